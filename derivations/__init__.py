@@ -1,0 +1,1 @@
+"""Check the mathematics of reinforcement-learning theory."""

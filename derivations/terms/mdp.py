@@ -1,0 +1,56 @@
+"""Definitions for Markov decision processes, as functions of (P, r, γ, π).
+
+The hatted quantities are the same functions of another model. A policy is an S by A matrix.
+"""
+
+from . import ops
+from .binding import lam
+from .build import choose, eq, max_over
+from .definition import Definition
+from .linear import INVERTIBLE, STOCHASTIC, identity
+from .nodes import Var
+from .sorts import index_set, matrix, product, vector
+
+S, A = index_set("S"), index_set("A")
+SA = product(S, A)
+
+s, a, _pair = Var("s", S), Var("a", A), Var("x", SA)
+P, r, gamma = Var("P", matrix(SA, S)), Var("r", vector(SA)), Var("gamma")
+pi, Q, V = Var("pi", matrix(S, A)), Var("Q", vector(SA)), Var("V", vector(S))
+_model = (P, r, gamma)
+
+POLICY_MATRIX = Definition(
+    "policy_matrix",
+    (pi,),
+    lam(s, lam(_pair, ops.DELTA(s, ops.FIRST(_pair)) * pi(s, ops.SECOND(_pair)))),
+)
+TRANSITION = Definition("transition", (P, pi), P @ POLICY_MATRIX(pi))
+STATE_MAX = Definition("state_max", (Q,), lam(s, max_over(a, Q(s, a))))
+GREEDY = Definition("greedy", (pi, Q), STOCHASTIC(pi) & eq(POLICY_MATRIX(pi) @ Q, STATE_MAX(Q)))
+
+_system = identity(SA) - gamma * TRANSITION(P, pi)
+_solvable = INVERTIBLE(_system)
+Q_VALUE = Definition("q_value", (*_model, pi), _system**-1 @ r, domain=_solvable)
+V_VALUE = Definition(
+    "v_value", (*_model, pi), POLICY_MATRIX(pi) @ Q_VALUE(*_model, pi), domain=_solvable
+)
+ADVANTAGE = Definition(
+    "advantage",
+    (*_model, pi),
+    lam(_pair, Q_VALUE(*_model, pi)(_pair) - V_VALUE(*_model, pi)(ops.FIRST(_pair))),
+    domain=_solvable,
+)
+
+# Operators: on action values, then on state values.
+BELLMAN = Definition("bellman", _model, lam(Q, r + gamma * (P @ STATE_MAX(Q))))
+BELLMAN_POLICY = Definition(
+    "bellman_policy", (*_model, pi), lam(Q, r + gamma * (TRANSITION(P, pi) @ Q))
+)
+BELLMAN_V = Definition("bellman_v", _model, lam(V, STATE_MAX(r + gamma * (P @ V))))
+BELLMAN_POLICY_V = Definition(
+    "bellman_policy_v", (*_model, pi), lam(V, POLICY_MATRIX(pi) @ (r + gamma * (P @ V)))
+)
+
+_discounted = STOCHASTIC(P) & (gamma >= 0) & (gamma < 1)
+Q_STAR = Definition("q_star", _model, choose(Q, eq(BELLMAN(*_model)(Q), Q)), domain=_discounted)
+V_STAR = Definition("v_star", _model, STATE_MAX(Q_STAR(*_model)), domain=_discounted)

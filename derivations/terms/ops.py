@@ -1,0 +1,168 @@
+"""The primitive operations and the sorts that they take.
+
+An operation marked "entrywise" acts on arrays one entry at a time. Outside its domain an operation
+has some unspecified value; `definedness` says where the domain ends.
+"""
+
+from collections.abc import Callable
+
+from .nodes import Op
+from .sorts import BOOL, INTEGER, REAL, SAMPLE, Sort, function, product, sequence
+
+RANDOM_VARIABLE = function(SAMPLE, REAL)
+
+
+def _op(name: str, arity: int, rule: Callable[..., Sort | None], binds: int = 0) -> Op:
+    return Op(name, lambda s, over: rule(*s) if len(s) == arity and not over else None, binds)
+
+
+def _fixed(name: str, result: Sort, *wanted: Sort, binds: int = 0) -> Op:
+    def rule(*sorts: Sort) -> Sort | None:
+        return result if all(map(Sort.accepts, wanted, sorts)) else None
+
+    return _op(name, len(wanted), rule, binds)
+
+
+def _connective(name: str) -> Op:
+    return Op(name, lambda s, over: BOOL if len(s) > 1 and {*s} == {BOOL} and not over else None)
+
+
+def _common(a: Sort, b: Sort) -> Sort | None:
+    return a if a.accepts(b) else b if b.accepts(a) else None
+
+
+def _numeric(a: Sort) -> Sort | None:
+    return a if a.shape is not None else None
+
+
+def _real(a: Sort) -> Sort | None:
+    return REAL if a.is_scalar else _numeric(a)
+
+
+def _alike(a: Sort, b: Sort) -> Sort | None:
+    return _numeric(a) and _common(a, b)
+
+
+def _scaled(a: Sort, b: Sort) -> Sort | None:
+    if a.is_scalar and b.is_scalar:
+        return _common(a, b)
+    return _numeric(b) if a.is_scalar else _numeric(a) if b.is_scalar else None
+
+
+def _equatable(a: Sort, b: Sort) -> Sort | None:
+    return BOOL if a != BOOL and _common(a, b) else None
+
+
+def _ordered(a: Sort, b: Sort) -> Sort | None:
+    return _alike(a, b) and BOOL
+
+
+def _is_predicate(f: Sort) -> bool:
+    return f.is_function and f.codomain == BOOL and f.domain != BOOL
+
+
+def _values(f: Sort) -> Sort | None:
+    return _numeric(f.codomain) if f.is_sequence else None
+
+
+def _extremum(where: Sort, f: Sort) -> Sort | None:
+    fits = _is_predicate(where) and f.is_function and f.domain == where.domain
+    return _numeric(f.codomain) if fits else None
+
+
+def _is_square(m: Sort) -> bool:
+    return m.is_matrix and m.domain == m.codomain.domain
+
+
+def _is_operator(f: Sort) -> bool:
+    return f.is_function and f.domain.is_vector and f.domain == f.codomain
+
+
+# Logic. `choose(p)` is something with the property p, if anything has it.
+TRUE = _fixed("true", BOOL)
+FALSE = _fixed("false", BOOL)
+NOT = _fixed("not", BOOL, BOOL)
+AND = _connective("and")
+OR = _connective("or")
+IMPLIES = _fixed("implies", BOOL, BOOL, BOOL)
+IFF = _fixed("iff", BOOL, BOOL, BOOL)
+FORALL = _op("forall", 1, lambda p: BOOL if _is_predicate(p) else None, binds=1)
+EXISTS = _op("exists", 1, lambda p: BOOL if _is_predicate(p) else None, binds=1)
+CHOOSE = _op("choose", 1, lambda p: p.domain if _is_predicate(p) else None, binds=1)
+
+# Relations. An order between arrays, strict or not, holds in every entry.
+EQ = _op("eq", 2, _equatable)
+NE = _op("ne", 2, _equatable)
+LE = _op("le", 2, _ordered)
+LT = _op("lt", 2, _ordered)
+GE = _op("ge", 2, _ordered)
+GT = _op("gt", 2, _ordered)
+RELATIONS = (EQ, NE, LE, LT, GE, GT)
+
+# Functions and indices. `delta(i, j)` is 1 if i = j and 0 if not.
+APPLY = _op("apply", 2, lambda f, x: f.codomain if f.is_function and f.domain.accepts(x) else None)
+PAIR = _op("pair", 2, lambda i, j: product(i, j) if i.is_index and j.is_index else None)
+FIRST = _op("first", 1, lambda p: p.parts[0] if p.kind == "product" else None)
+SECOND = _op("second", 1, lambda p: p.parts[1] if p.kind == "product" else None)
+DELTA = _op("delta", 2, lambda i, j: REAL if i.is_index and i == j else None)
+SIZE = Op(
+    "size", lambda s, over: INTEGER if not s and len(over) == 1 and over[0].is_index else None
+)
+FILL = Op(
+    "fill",
+    lambda s, over: (
+        over[0] if len(s) == len(over) == 1 and s[0].is_scalar and over[0].is_array else None
+    ),
+)
+
+# Arithmetic, entrywise. In `mul` one factor is a scalar, and so is the divisor in `div`.
+ADD = _op("add", 2, _alike)
+SUB = _op("sub", 2, _alike)
+NEG = _op("neg", 1, _numeric)
+MUL = _op("mul", 2, _scaled)
+DIV = _op("div", 2, lambda a, b: _real(a) if b.is_scalar else None)
+ABS = _op("abs", 1, _numeric)
+MAX = _op("max", 2, _alike)
+MIN = _op("min", 2, _alike)
+SQRT = _op("sqrt", 1, _real)
+
+# Scalars only. `pow(x, y)` is a repeated product for integer y (so 0^0 = 1), else exp(y log x).
+POW = _fixed("pow", REAL, REAL, REAL)
+EXP = _fixed("exp", REAL, REAL)
+LOG = _fixed("log", REAL, REAL)
+FLOOR = _fixed("floor", INTEGER, REAL)
+CEIL = _fixed("ceil", INTEGER, REAL)
+
+# A square matrix to the k-th power, and an operator on vectors applied k times, for k ≥ 0.
+MATRIX_POWER = _op("matrix_power", 2, lambda m, k: m if _is_square(m) and k == INTEGER else None)
+ITERATE = _op("iterate", 2, lambda f, k: f if _is_operator(f) and k == INTEGER else None)
+
+# Over a whole index set. The sum is entrywise.
+SUM_OVER = _op(
+    "sum_over",
+    1,
+    lambda f: _numeric(f.codomain) if f.is_function and f.domain.is_index else None,
+    1,
+)
+MAX_OVER = _op("max_over", 1, lambda f: REAL if f.is_vector else None, binds=1)
+
+# Over the integers from the first argument to the second, both included; the range may be empty.
+SUM_RANGE = _op("sum_range", 3, lambda a, b, f: _values(f) if a == b == INTEGER else None, binds=1)
+PRODUCT_RANGE = _fixed("product_range", REAL, INTEGER, INTEGER, sequence(REAL), binds=1)
+
+# Limits, entrywise. `series(a, f)` sums from a upwards; `tends(f, x)` says that f converges to x.
+SERIES = _op("series", 2, lambda a, f: _values(f) if a == INTEGER else None, binds=1)
+LIMIT = _op("limit", 1, _values, binds=1)
+LIMSUP = _op("limsup", 1, _values, binds=1)
+TENDS = _op("tends", 2, lambda f, x: BOOL if _values(f) and f.codomain.accepts(x) else None)
+
+# Extrema of f where a condition holds, entrywise. A maximum is a supremum that must be attained.
+SUPREMUM = _op("supremum", 2, _extremum, binds=2)
+INFIMUM = _op("infimum", 2, _extremum, binds=2)
+MAXIMUM = _op("maximum", 2, _extremum, binds=2)
+MINIMUM = _op("minimum", 2, _extremum, binds=2)
+
+# Probability binds the sample. `iid(X, a, b)`: X_0, X_1, … are independent, with one law on [a, b].
+PROBABILITY = _fixed("probability", REAL, function(SAMPLE, BOOL), binds=1)
+EXPECTATION = _fixed("expectation", REAL, RANDOM_VARIABLE, binds=1)
+IID = _fixed("iid", BOOL, sequence(RANDOM_VARIABLE), REAL, REAL)

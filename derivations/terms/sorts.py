@@ -1,0 +1,185 @@
+"""Sorts: what kind of object a term denotes.
+
+A vector is a function from an index set to the reals, a matrix a function from an index set to
+vectors, a sequence a function of an integer. Every index set is finite and non-empty, and its name
+is a variable: a theorem about one holds for all.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, NoReturn, final
+
+
+class SortError(TypeError):
+    """A term was put together from parts that do not fit."""
+
+
+@final
+@dataclass(frozen=True, eq=False, repr=False, slots=True)
+class Sort:
+    kind: str
+    name: str = ""
+    parts: tuple[Sort, ...] = ()
+    _hash: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        if not _well_formed(self):
+            raise SortError(f"there is no {self.kind} sort made of {self.parts}")
+        # Python salts the hashes of strings, and searches must not depend on the process.
+        digest = zlib.crc32(f"{self.kind} {self.name}".encode())
+        object.__setattr__(self, "_hash", hash((digest, self.parts)))
+
+    def __init_subclass__(cls) -> NoReturn:
+        raise TypeError("Sort cannot be subclassed")
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            type(other) is Sort
+            and (self.kind, self.name, self.parts) == (other.kind, other.name, other.parts)
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sort, (self.kind, self.name, self.parts)
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.kind in ("real", "integer")
+
+    @property
+    def is_index(self) -> bool:
+        return self.kind in ("index", "product")
+
+    @property
+    def is_function(self) -> bool:
+        return self.kind == "function"
+
+    @property
+    def domain(self) -> Sort:
+        return self.parts[0]
+
+    @property
+    def codomain(self) -> Sort:
+        return self.parts[1]
+
+    @property
+    def shape(self) -> tuple[Sort, ...] | None:
+        """The index sets of an array, () for a scalar, None for anything else."""
+        if self.is_scalar:
+            return ()
+        if self.is_function and self.domain.is_index and self.codomain.shape is not None:
+            return (self.domain, *self.codomain.shape)
+        return None
+
+    @property
+    def is_array(self) -> bool:
+        return bool(self.shape)
+
+    @property
+    def is_vector(self) -> bool:
+        return len(self.shape or ()) == 1
+
+    @property
+    def is_matrix(self) -> bool:
+        return len(self.shape or ()) == 2
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.is_function and self.domain == INTEGER
+
+    def accepts(self, other: Sort) -> bool:
+        """Whether a term of sort `other` may stand here: integers are reals."""
+        return self == other or (self.kind == "real" and other.kind == "integer")
+
+    def variables(self) -> frozenset[Sort]:
+        if self.kind in ("index", "any"):
+            return frozenset([self])
+        return frozenset().union(*(part.variables() for part in self.parts))
+
+    def substitute(self, sorts: Mapping[Sort, Sort]) -> Sort:
+        if not self.parts:
+            return sorts.get(self, self)
+        first, second = (part.substitute(sorts) for part in self.parts)
+        return function(first, second) if self.is_function else product(first, second)
+
+    def may_become(self, other: Sort) -> bool:
+        """Whether this is a sort variable of which `other` is an instance."""
+        return other.is_index if self.kind == "index" else self.kind == "any" and other != BOOL
+
+    def match(self, actual: Sort, found: dict[Sort, Sort]) -> bool:
+        """Extend `found` so that this sort, with its variables replaced, accepts `actual`."""
+        if self.kind in ("index", "any"):
+            return self.may_become(actual) and found.setdefault(self, actual) == actual
+        if not self.parts:
+            return self.accepts(actual)
+        if self.kind != actual.kind or (self.domain == REAL and actual.domain != REAL):
+            return False
+        return all(p.match(q, found) for p, q in zip(self.parts, actual.parts, strict=True))
+
+    def __repr__(self) -> str:
+        if self.kind == "product":
+            return "×".join(f"({p})" if p.parts else str(p) for p in self.parts)
+        if self.is_vector:
+            return f"vector over {self.domain}"
+        if self.is_matrix:
+            return f"{self.domain} by {self.codomain.domain} matrix"
+        if self.is_sequence:
+            return f"sequence ({self.codomain})"
+        if self.is_function:
+            return f"function ({self.domain} to {self.codomain})"
+        return self.name or self.kind
+
+
+def _well_formed(sort: Sort) -> bool:
+    if type(sort.kind) is not str or type(sort.name) is not str or type(sort.parts) is not tuple:
+        return False
+    if sort.kind in ("index", "any"):
+        return bool(sort.name) and not sort.parts
+    if sort.kind in ("real", "integer", "statement", "sample"):
+        return not sort.name and not sort.parts
+    if sort.name or [type(part) for part in sort.parts] != [Sort, Sort]:
+        return False
+    if sort.kind == "product":
+        return all(part.is_index for part in sort.parts)
+    # Values are never of integer sort, so putting an integer for a real keeps every term sorted.
+    return sort.is_function and sort.codomain.kind not in ("integer", "any")
+
+
+REAL = Sort("real")
+INTEGER = Sort("integer")
+BOOL = Sort("statement")
+SAMPLE = Sort("sample")  # the probability space, whose points `probability` binds
+ANY = Sort("any", "D")  # in a lemma: whatever a binder ranges over
+
+
+@cache
+def index_set(name: str) -> Sort:
+    return Sort("index", name)
+
+
+@cache
+def product(first: Sort, second: Sort) -> Sort:
+    return Sort("product", "", (first, second))
+
+
+@cache
+def function(domain: Sort, codomain: Sort) -> Sort:
+    return Sort("function", "", (domain, REAL if codomain == INTEGER else codomain))
+
+
+def vector(index: Sort) -> Sort:
+    return function(index, REAL)
+
+
+def matrix(rows: Sort, columns: Sort) -> Sort:
+    return function(rows, vector(columns))
+
+
+def sequence(values: Sort) -> Sort:
+    return function(INTEGER, values)

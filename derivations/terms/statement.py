@@ -1,0 +1,64 @@
+"""A claim together with everything that it may assume."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from .build import all_of, conjuncts
+from .definedness import conditions
+from .nodes import Term, Var, as_term, require_closed
+from .plain import assumed_of
+from .sorts import BOOL, SortError
+from .standard import RANGES
+
+
+@dataclass(frozen=True)
+class Statement:
+    """True when the claim is defined and holds wherever the hypotheses are defined and hold.
+
+    `given` is what the author said; `ranges` is what the standard symbols bring with them.
+    A definition `w := x` is the given `w = x`.
+    """
+
+    claim: Term
+    given: tuple[Term, ...] = ()
+    ranges: tuple[Term, ...] = ()
+
+    def __post_init__(self) -> None:
+        for part in (self.claim, *self.hypotheses):
+            if require_closed(part).sort != BOOL:
+                raise SortError(f"{part} is a {part.sort}, not a statement")
+
+    @property
+    def hypotheses(self) -> tuple[Term, ...]:
+        return self.ranges + self.given
+
+    @property
+    def assumptions(self) -> tuple[Term, ...]:
+        """What a proof may use: the hypotheses, taken apart, and that the givens are defined."""
+        defined = [condition for part in self.given for condition in conditions(part)]
+        parts = [part for hypothesis in self.hypotheses for part in conjuncts(hypothesis)]
+        return tuple(dict.fromkeys(parts + defined))
+
+    @property
+    def goal(self) -> Term:
+        """What a proof must show: that the claim is defined, and the claim."""
+        return all_of(*conditions(self.claim), self.claim)
+
+    @property
+    def free(self) -> frozenset[Var]:
+        return self.claim.free.union(*(part.free for part in self.hypotheses))
+
+
+def state(claim: object, given: Iterable[object] = (), replaced: Iterable[Var] = ()) -> Statement:
+    """A statement in which each standard symbol has its range, except those `replaced`."""
+    conclusion, hypotheses = as_term(claim), [as_term(part) for part in given]
+    hypotheses += [fact for part in (conclusion, *hypotheses) for fact in assumed_of(part)]
+    used, without = set(conclusion.free.union(*(h.free for h in hypotheses))), set(replaced)
+    for variable, within in reversed(RANGES.items()):  # a range mentions only earlier symbols
+        if variable in used - without:
+            used.update(*(part.free for part in within))
+    ranges = [part for v, within in RANGES.items() if v in used - without for part in within]
+    extra = [part for part in dict.fromkeys(hypotheses) if part not in ranges]
+    return Statement(conclusion, tuple(extra), tuple(ranges))

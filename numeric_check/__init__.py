@@ -1,0 +1,1 @@
+"""Random MDPs, solvers and search, in NumPy alone."""
