@@ -171,6 +171,9 @@ class Term(_Frozen, sympy.Expr):
                 yield term
                 stack.extend(reversed(term._args))
 
+    def extract_multiplicatively(self, factor: object) -> None:
+        """SymPy's functions, such as `log`, find no factor in a term."""
+
     def _eval_derivative(self, symbol: object) -> NoReturn:
         raise TypeError("a term is inert: differentiate to_sympy(term)")
 
