@@ -1,0 +1,70 @@
+"""Variables' names, taken apart, and the letters that an author prefers for them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .table import ACCENTS, LETTERS
+
+
+class Name(NamedTuple):
+    """`pi_hat_star` or `c_2`, as the base letter and what is written around it."""
+
+    base: str
+    accent: str = ""
+    star: bool = False
+    primes: int = 0
+    label: str = ""
+
+    @classmethod
+    def of(cls, name: str) -> Name:
+        base, *parts = name.split("_")
+        if not base or not all(parts):
+            return cls(name)
+        accent = next((part for part in parts if part in ACCENTS), "")
+        label = "_".join(part for part in parts if part not in (accent, "star", "prime"))
+        return cls(base, accent, "star" in parts, parts.count("prime"), label)
+
+    def __str__(self) -> str:
+        marks = ["star"] * self.star + ["prime"] * self.primes
+        return "_".join(filter(None, [self.base, self.accent, *marks, self.label]))
+
+
+_SYMBOL = re.compile(r"\\math(?:cal|bf|sf|rm)\{([A-Za-z])\}|([A-Za-z])|\\?([A-Za-z]+)")
+
+
+def letter_of(spelling: str) -> str:
+    r"""The letter in `B`, `\mathcal{B}`, `\beta` or `β`."""
+    for name, sign in LETTERS.items():
+        if spelling in sign.spellings:
+            return name
+    found = _SYMBOL.fullmatch(spelling)
+    if found is None or found[3]:
+        raise ValueError(rf"{spelling} is not a letter such as B, \mathcal{{B}} or \beta")
+    return found[1] or found[2]
+
+
+@dataclass(frozen=True)
+class Notation:
+    r"""An author's letters: `symbols={"T": r"\mathcal{B}"}` is printed and read, and
+    `aliases={"q": "Q"}` is only read. Hats, stars and scripts carry over."""
+
+    symbols: Mapping[str, str] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    meanings: Mapping[str, str] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        pairs = [(written, meant) for meant, written in self.symbols.items()]
+        meanings: dict[str, str] = {}
+        for written, meant in [*pairs, *self.aliases.items()]:
+            if meanings.setdefault(letter_of(written), letter_of(meant)) != letter_of(meant):
+                raise ValueError(f"{written} is given two meanings")
+        symbols = {letter_of(meant): written for written, meant in pairs}
+        object.__setattr__(self, "symbols", symbols)
+        object.__setattr__(self, "meanings", meanings)
+
+
+STANDARD_NOTATION = Notation()

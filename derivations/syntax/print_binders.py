@@ -1,0 +1,242 @@
+"""Terms to LaTeX and Unicode: statements, and whatever binds a variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice, pairwise
+
+from ..terms import INTEGER, App, Lam, Num, Sort, Term, Var, linear, mdp, open_with, ops
+from ..terms.build import all_of
+from ..terms.standard import omega
+from .bound_names import candidates, usual_range
+from .printer import Printer, indices, prints
+from .sets import set_of
+from .styles import Level, Piece
+from .table import EXTREMA, RANDOM
+
+
+@contextmanager
+def _bound(p: Printer, function: Term, first: Var | None = None) -> Iterator[Term]:
+    """The function's variable under a name of its own; over a product, a pair of variables."""
+    before = set(p.taken)
+
+    def named(hint: str, sort: Sort) -> Term:
+        if sort.kind == "product":
+            return ops.PAIR(*(named(hint, part) for part in sort.parts))
+        variable = first if first is not None else next(candidates(hint, sort, p.taken))
+        p.taken.add(variable.name)
+        return variable
+
+    yield named(function.name, function.sort.domain)
+    p.taken = before
+
+
+def _body(function: Term, variable: Term) -> Term:
+    body = open_with(function, variable)
+    return _project(body, variable) if variable.op is ops.PAIR else body
+
+
+def _project(term: Term, pair: Term) -> Term:
+    if term.free.isdisjoint(pair.free) or not term.args:
+        return term
+    args = tuple(_project(arg, pair) for arg in term.args)
+    if term.op in (ops.FIRST, ops.SECOND) and args[0].op is ops.PAIR:
+        return args[0].args[term.op is ops.SECOND]
+    return term.with_args(args)
+
+
+def _declared(p: Printer, variable: Term, *, always: bool = False, loose: bool = False) -> str:
+    """The bound variable, with its set unless the name tells."""
+    told = all(usual_range(part) is not None for part in variable.free) and not always
+    if not told:
+        name = p.show(variable).source
+        return f"{name} {p.style.sign('in')} {set_of(variable.sort, p.style)}"
+    return (indices(p, variable) if loose and not p.exact else p.show(variable)).source
+
+
+def _operator(p: Printer, sign: str, below: str, above: str, body: Term) -> Piece:
+    inside = p.show(body, Level.SLASH)
+    head = p.style.scripted(p.style.sign(sign), below, above)
+    tall = inside.tall or (sign in ("sum", "prod") and p.style.stacks)
+    return Piece(f"{head} {inside.source}", Level.PRODUCT, tall, True)
+
+
+@prints(None)
+def _mapping(p: Printer, term: Lam) -> Piece:
+    with _bound(p, term) as variable:
+        body = p.show(_body(term, variable), Level.IFF)
+        parts = [Piece(_declared(p, variable, always=not variable.sort.is_index)), body]
+    return p.style.infix("mapsto", parts, Level.BINDER)
+
+
+_OVER = {ops.SUM_OVER: "sum", ops.MAX_OVER: "max", linear.MIN_OVER: "min"}
+
+
+@prints(*_OVER)
+def _over_set(p: Printer, term: App, outer: str = "") -> Piece:
+    with _bound(p, term.args[0]) as variable:
+        below, body = outer + _declared(p, variable, loose=True), _body(term.args[0], variable)
+        if body.op is term.op and variable.sort == mdp.S and body.args[0].sort.domain == mdp.A:
+            return _over_set(p, body, below + ",")  # type: ignore[call-arg]
+        return _operator(p, _OVER[term.op], below, "", body)
+
+
+@prints(mdp.STATE_MAX)
+def _state_max(p: Printer, term: App) -> Piece:
+    free = {variable.name for variable in term.free}
+    action = next(candidates("a", mdp.A, free))
+    return _operator(p, "max", p.show(action).source, "", term.args[0])
+
+
+@prints(ops.SUM_RANGE, ops.PRODUCT_RANGE, ops.SERIES)
+def _over_range(p: Printer, term: App) -> Piece:
+    *limits, function = term.args
+    first, last, *_ = *map(p.script, limits), p.style.sign("infinity")
+    sign = "prod" if term.op is ops.PRODUCT_RANGE else "sum"
+    with _bound(p, function) as index:
+        return _operator(p, sign, f"{p.show(index).source}={first}", last, _body(function, index))
+
+
+@prints(ops.LIMIT, ops.LIMSUP)
+def _limit(p: Printer, term: App) -> Piece:
+    with _bound(p, term.args[0]) as index:
+        below = f"{p.show(index).source} {p.style.sign('to')} {p.style.sign('infinity')}"
+        sign = "lim" if term.op is ops.LIMIT else "limsup"
+        return _operator(p, sign, below, "", _body(term.args[0], index))
+
+
+def _is_lower_bound(guard: Term, variable: Var) -> bool:
+    return guard.op is ops.GE and guard.args[0] == variable and isinstance(guard.args[1], Num)
+
+
+def _ranged(p: Printer, function: Term) -> tuple[Var, str] | None:
+    """A name, and a binder that says `function` of it in short: `k`, `k ≥ 1` or `k < n`."""
+    if function.sort.domain.is_index:
+        return None
+    options = list(islice(candidates(function.name, function.sort.domain, p.taken), 5))
+    for variable in options:
+        within, guard = usual_range(variable), open_with(function, variable)
+        if within is None:
+            continue
+        if guard == all_of(*within):
+            return variable, p.show(variable).source
+        if variable.sort == INTEGER and _is_lower_bound(guard, variable):
+            return variable, p.small(guard).source
+        if guard.op is ops.AND and guard.args[:-1] == within:
+            last = guard.args[-1]
+            if last.op in (ops.LT, ops.LE) and last.args[0] == variable:
+                return variable, p.small(last).source
+    return None
+
+
+@prints(*EXTREMA.values())
+def _extremum(p: Printer, term: App) -> Piece:
+    where, function = term.args
+    sign = next(name for name, op in EXTREMA.items() if op is term.op)
+    first, below = _ranged(p, where) or (None, "")
+    with _bound(p, where, first) as variable:
+        if first is None:
+            below, condition = _declared(p, variable, always=True), _body(where, variable)
+            if condition.op is not ops.TRUE or variable.sort.is_index:
+                below += " : " + p.style.at_least(Level.IFF, p.small(condition)).source
+        return _operator(p, sign, below, "", _body(function, variable))
+
+
+@prints(ops.FORALL, ops.EXISTS, ops.CHOOSE)
+def _quantified(p: Printer, term: App) -> Piece:
+    (function,) = term.args
+    link, first, binder = ops.IMPLIES if term.op is ops.FORALL else ops.AND, None, ""
+    if function.body.op is link and len(function.body.args) == 2:
+        guard, rest = (function.with_args((part,)) for part in function.body.args)
+        first, binder = _ranged(p, guard) or (None, "")
+        if first is not None and function.body.args[0].op is not ops.TRUE:
+            function = rest
+        else:
+            first = None
+    with _bound(p, function, first) as variable:
+        if first is None:
+            ranged = any(usual_range(part) for part in variable.free)
+            binder = _declared(p, variable, always=ranged, loose=term.op is not ops.CHOOSE)
+        body = p.show(_body(function, variable))
+    sign = p.style.sign(term.op.name)
+    gap = " " if sign[-1].isascii() else ""
+    return Piece(f"{sign}{gap}{binder}: {body.source}", Level.BINDER, body.tall)
+
+
+@prints(*RANDOM.values())
+def _random(p: Printer, term: App) -> Piece:
+    sign = p.style.sign(next(name for name, op in RANDOM.items() if op is term.op))
+    with _bound(p, term.args[0], None if omega in term.free else omega) as sample:
+        head = p.style.scripted(sign, "" if sample == omega else p.show(sample).source)
+        bracket = "square" if term.op is ops.EXPECTATION else "round"
+        return p.style.call(head, p.show(_body(term.args[0], sample)), bracket)
+
+
+@prints(ops.IID)
+def _independent(p: Printer, term: App) -> Piece:
+    variables, *ends = term.args
+    index = next(candidates("i", INTEGER, {variable.name for variable in term.free}))
+    interval = p.style.enclose("square", p.style.listed([p.show(end) for end in ends]))
+    piece = p.style.infix("in", [p.show(variables(index)), interval], Level.BINDER)
+    return piece._replace(source=f"{piece.source} {p.style.sign('iid')}")
+
+
+@prints(mdp.GREEDY)
+def _greedy(p: Printer, term: App) -> Piece:
+    policies = p.style.call(p.style.word("greedy", operator=True), p.show(term.args[1]))
+    return p.style.infix("in", [p.show(term.args[0], Level.SUM), policies], Level.RELATION)
+
+
+@prints(linear.DISTRIBUTION)
+def _distribution(p: Printer, term: App) -> Piece:
+    (weights,) = term.args
+    simplex = p.style.call(p.style.letter("Delta"), Piece(set_of(weights.sort.domain, p.style)))
+    return p.style.infix("in", [p.show(weights, Level.SUM), simplex], Level.RELATION)
+
+
+@prints(*ops.RELATIONS)
+def _relation(p: Printer, term: App) -> Piece:
+    sides = [p.operand(term, side, Level.SUM) for side in (0, 1)]
+    return p.style.infix(term.op.name, sides, Level.RELATION)
+
+
+def _is_chain(links: tuple[Term, ...]) -> bool:
+    used = {link.op for link in links}
+    one_way = used <= {ops.EQ, ops.LE, ops.LT} or used <= {ops.EQ, ops.GE, ops.GT}
+    return one_way and all(
+        first.args[1] == second.args[0] and first.args[1].op is not ops.FILL
+        for first, second in pairwise(links)
+    )
+
+
+_CONNECTIVES = {
+    ops.AND: Level.AND,
+    ops.OR: Level.OR,
+    ops.IMPLIES: Level.IMPLIES,
+    ops.IFF: Level.IFF,
+}
+
+
+@prints(*_CONNECTIVES)
+def _connective(p: Printer, term: App) -> Piece:
+    if term.op is ops.AND and _is_chain(term.args):
+        piece = p.show(term.args[0])
+        for link in term.args[1:]:
+            piece = p.style.infix(str(link.op), [piece, p.operand(link, 1, Level.SUM)], piece.level)
+        return piece
+    level = _CONNECTIVES[term.op]
+    # Few readers know that "and" binds tighter than "or", or which way arrows group.
+    inner = Level.RELATION if level >= Level.OR else Level.OR
+    return p.style.infix(term.op.name, [p.show(arg, inner) for arg in term.args], level)
+
+
+@prints(ops.NOT)
+def _not(p: Printer, term: App) -> Piece:
+    inside = p.show(term.args[0], Level.CALL)
+    return Piece(f"{p.style.sign('not')} {inside.source}", Level.RELATION, inside.tall)
+
+
+@prints(ops.TRUE, ops.FALSE)
+def _truth(p: Printer, term: App) -> Piece:
+    return Piece(p.style.sign(term.op.name))
