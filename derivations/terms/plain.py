@@ -14,7 +14,7 @@ from .binding import unbind
 from .build import all_of, eq, false, ne, series, size, sum_range, true
 from .mdp import A, S
 from .nodes import App, Num, Op, Term, Var, as_term, convert
-from .sorts import INTEGER, REAL, SortError
+from .sorts import INTEGER, REAL, SortError, sequence
 from .standard import STANDARD
 
 _TRAITS: dict[str, Callable[[Term], Term]] = {
@@ -79,11 +79,14 @@ def assumed_of(term: Term) -> list[Term]:
     return list(dict.fromkeys(found))
 
 
-def _symbol(symbol: Any) -> Term:
+def _name(symbol: Any) -> str:
     name = symbol.name.replace("\\", "").replace("{", "").replace("}", "")
     name = _SYNONYMS.get(name, name)
-    if isinstance(symbol, sympy.Dummy):
-        name = f"{name}_{symbol.dummy_index}"
+    return f"{name}_{symbol.dummy_index}" if isinstance(symbol, sympy.Dummy) else name
+
+
+def _symbol(symbol: Any) -> Term:
+    name = _name(symbol)
     if name in ("S", "A", "|S|", "|A|"):
         return size(S if "S" in name else A)
     if symbol.is_real is False or symbol.is_prime or symbol.is_composite or symbol.is_irrational:
@@ -145,7 +148,9 @@ def _summation(expression: Any) -> Term:
 
 @convert.register(sympy.Basic)
 def _(expression: Any) -> Term:
-    if expression.is_Symbol:
+    if isinstance(expression, sympy.Indexed) and len(expression.indices) == 1:
+        return Var(_name(expression.base.label), sequence(REAL))[expression.indices[0]]
+    if isinstance(expression, sympy.Symbol):
         return _symbol(expression)
     if expression.is_Rational:
         return as_term(Fraction(expression.p, expression.q))
@@ -170,12 +175,23 @@ def _(expression: Any) -> Term:
     return all_of(*map(as_term, expression.args)) if op is ops.AND else op(*expression.args)
 
 
+def _is_entry_of_sequence(term: Term) -> bool:
+    named = term.op is ops.APPLY and isinstance(term.args[0], Var)
+    return named and term.args[0].sort == sequence(REAL)
+
+
+def _is_plain(term: Term) -> bool:
+    """Whether SymPy has a form for the outermost operation."""
+    scalar = term.op in _TO_SYMPY and not any(arg.sort.is_function for arg in term.args)
+    return scalar or isinstance(term, Var) or _is_entry_of_sequence(term)
+
+
 def to_sympy(term: Term, name_of: Callable[[Term], str] | None = None) -> Any:
     """A plain SymPy expression in symbols without assumptions, named like our variables.
 
-    |S| and |A| become `S` and `A`. Any other scalar that SymPy has no form for, such as a norm,
-    becomes the symbol that `name_of` names. SymPy simplifies the result, so it may be defined
-    where the term is not.
+    |S| and |A| become `S` and `A`, and x_k becomes an `Indexed`. Any other scalar that SymPy has
+    no form for, such as a norm, becomes the symbol that `name_of` names. SymPy simplifies the
+    result, so it may be defined where the term is not.
     """
     if isinstance(term, Num):
         return sympy.Rational(term.value.numerator, term.value.denominator)
@@ -188,11 +204,13 @@ def to_sympy(term: Term, name_of: Callable[[Term], str] | None = None) -> Any:
             if index.parts
             else sympy.Symbol(index.name)
         )
-    if term.op in _TO_SYMPY and not any(arg.sort.is_function for arg in term.args):
+    if _is_entry_of_sequence(term):
+        return sympy.IndexedBase(term.args[0].name)[to_sympy(term.args[1], name_of)]
+    if _is_plain(term) and term.op is not None:
         return _TO_SYMPY[term.op](*(to_sympy(arg, name_of) for arg in term.args))
     if term.op in (ops.SUM_RANGE, ops.SERIES) and term.sort.is_scalar:
         counter, body = unbind(term.args[-1], [term])
-        if all(t.sort.is_scalar or counter not in t.free for t in body.subterms()):
+        if all(_is_plain(t) or counter not in t.free for t in body.subterms()):
             first, last = [*(to_sympy(arg, name_of) for arg in term.args[:-1]), sympy.oo][:2]
             return sympy.Sum(to_sympy(body, name_of), (to_sympy(counter), first, last))
     if name_of is None or not term.sort.is_scalar:

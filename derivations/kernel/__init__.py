@@ -1,0 +1,28 @@
+"""The kernel: the only maker of theorems. It imports nothing but the terms and z3."""
+
+from .axioms import AXIOMS, Axiom
+from .forms import TooLarge
+from .normalise import normal_form
+from .reals import own_workspace
+from .rules import (
+    KernelError,
+    Theorem,
+    arithmetic,
+    assume,
+    axiom,
+    choice,
+    congruence,
+    counterexample_to,
+    discharge,
+    generalise,
+    genuine,
+    induction,
+    instantiate,
+    specialise,
+)
+
+__all__ = [
+    "AXIOMS", "Axiom", "KernelError", "Theorem", "TooLarge", "arithmetic", "assume", "axiom",
+    "choice", "congruence", "counterexample_to", "discharge", "generalise", "genuine", "induction",
+    "instantiate", "normal_form", "own_workspace", "specialise",
+]  # fmt: skip

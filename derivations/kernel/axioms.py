@@ -1,0 +1,162 @@
+"""Every axiom: textbook facts about numbers, sums, limits and probability. None mentions an MDP.
+
+A free variable stands for anything of its sort, and X for any finite, non-empty set.
+"""
+
+from types import MappingProxyType
+from typing import NamedTuple
+
+from ..terms import BOOL, INTEGER, REAL, Term, Var, lam
+from ..terms.analysis import HAS_SUPREMUM
+from ..terms.build import (
+    eq,
+    exists,
+    exp,
+    floor,
+    forall,
+    implies,
+    limit,
+    log,
+    max_over,
+    ne,
+    product_range,
+    sqrt,
+    sum_over,
+    sum_range,
+    supremum,
+    tends,
+)
+from ..terms.linear import INVERTIBLE, X, norm
+from ..terms.sorts import ANY, function, matrix, sequence, vector
+
+
+class Axiom(NamedTuple):
+    meaning: str
+    statement: Term
+
+
+x, y, c = Var("x"), Var("y"), Var("c")
+k, m, n, t = (Var(name, INTEGER) for name in "kmnt")
+i, j = Var("x", X), Var("y", X)
+u, v = Var("u", vector(X)), Var("v", vector(X))
+M, F = Var("M", matrix(X, X)), Var("F", function(vector(X), vector(X)))
+f, g = Var("f", sequence(REAL)), Var("g", sequence(REAL))
+
+_NUMBERS = {
+    "integers": Axiom("No integer lies between m and m + 1.", implies(m < n, m + 1 <= n)),
+    "floor": Axiom(
+        "The floor of x is the last integer up to x.", (floor(x) <= x) & (x < floor(x) + 1)
+    ),
+    "square-root": Axiom(
+        "A square root is not negative, and its square is the number.",
+        implies(x >= 0, (sqrt(x) >= 0) & eq(sqrt(x) ** 2, x)),
+    ),
+    "exp-sum": Axiom("The exponential turns sums into products.", eq(exp(x + y), exp(x) * exp(y))),
+    "exp-tangent": Axiom(
+        "The exponential lies above its tangent at 0, and touches it only there.",
+        (exp(x) >= 1 + x) & implies(ne(x, 0), exp(x) > 1 + x),
+    ),
+    "exp-taylor": Axiom(
+        "The exponential lies above its Taylor polynomial of degree 3.",
+        exp(x) >= 1 + x + x**2 / 2 + x**3 / 6,
+    ),
+    "logarithm": Axiom("The exponential undoes the logarithm.", implies(x > 0, eq(exp(log(x)), x))),
+    "real-power": Axiom(
+        "The powers of a positive number, and of zero.",
+        implies(x > 0, eq(x**y, exp(y * log(x)))) & implies(eq(x, 0) & (y > 0), eq(x**y, 0)),
+    ),
+    "integer-power": Axiom(
+        "A whole power is a repeated product.", implies(k >= 0, eq(x ** (k + 1), x * x**k))
+    ),
+}
+
+_FINITE = {
+    "sum-nonnegative": Axiom(
+        "A sum of non-negative terms is non-negative.", implies(u >= 0, sum_over(j, u(j)) >= 0)
+    ),
+    "maximum": Axiom(
+        "A maximum over a finite set bounds every entry and is attained.",
+        (u(i) <= max_over(j, u(j))) & exists(j, eq(u(j), max_over(i, u(i)))),
+    ),
+    "range-sum": Axiom(
+        "An empty sum is 0, and a longer one adds a term.",
+        implies(n < m, eq(sum_range(t, m, n, f[t]), 0))
+        & implies(m <= n, eq(sum_range(t, m, n, f[t]), sum_range(t, m, n - 1, f[t]) + f[n])),
+    ),
+    "range-product": Axiom(
+        "An empty product is 1, and a longer one takes another factor.",
+        implies(n < m, eq(product_range(t, m, n, f[t]), 1))
+        & implies(
+            m <= n, eq(product_range(t, m, n, f[t]), product_range(t, m, n - 1, f[t]) * f[n])
+        ),
+    ),
+    "matrix-power": Axiom(
+        "A power of a matrix is a repeated product.", implies(k >= 0, eq(M ** (k + 1), M @ M**k))
+    ),
+    "iterate": Axiom(
+        "A power of an operator applies it repeatedly.",
+        implies(k >= 0, eq((F ** (k + 1))(u), F((F**k)(u)))),
+    ),
+    "injective-invertible": Axiom(
+        "A square matrix that sends only 0 to 0 is invertible.",
+        implies(forall(u, implies(eq(M @ u, 0), eq(u, 0))), INVERTIBLE(M)),
+    ),
+}
+
+_p, _q = Var("x", ANY), Var("y", ANY)
+D, h = Var("D", function(ANY, BOOL)), Var("h", function(ANY, REAL))
+_sup = supremum(_q, D(_q), h(_q))
+
+_LIMITS = {
+    "limit-value": Axiom(
+        "The limit of a convergent sequence is the number to which it converges.",
+        implies(tends(n, f[n], x), eq(limit(n, f[n]), x) & tends(n, f[n], limit(n, f[n]))),
+    ),
+    "limit-algebra": Axiom(
+        "Limits respect constants, sums and products.",
+        tends(n, c, c)
+        & implies(
+            tends(n, f[n], x) & tends(n, g[n], y),
+            tends(n, f[n] + g[n], x + y) & tends(n, f[n] * g[n], x * y),
+        ),
+    ),
+    "limit-squeeze": Axiom(
+        "A sequence converges to x if its distance from x is in the end below a null sequence.",
+        implies(
+            tends(n, g[n], 0) & forall(n, implies(n >= m, abs(f[n] - x) <= g[n])), tends(n, f[n], x)
+        ),
+    ),
+    "limit-order": Axiom(
+        "A bound that holds in the end holds in the limit.",
+        implies(tends(n, f[n], x) & forall(n, implies(n >= m, f[n] <= y)), x <= y),
+    ),
+    "limit-geometric": Axiom(
+        "A geometric sequence tends to 0, and faster than any power grows.",
+        implies((abs(c) < 1) & (k >= 0), tends(n, n**k * c**n, 0)),
+    ),
+    "limit-harmonic": Axiom("Reciprocals tend to 0.", tends(n, 1 / (n + c), 0)),
+    "limit-monotone": Axiom(
+        "A bounded, increasing sequence converges.",
+        implies(
+            forall(n, implies(n >= m, (f[n] <= f[n + 1]) & (f[n] <= y))),
+            tends(n, f[n], limit(n, f[n])),
+        ),
+    ),
+    "supremum": Axiom(
+        "A non-empty set of reals that is bounded above has a least upper bound.",
+        implies(
+            HAS_SUPREMUM(lam(_q, D(_q)), lam(_q, h(_q))),
+            implies(D(_p), h(_p) <= _sup)
+            & implies(forall(_q, implies(D(_q), h(_q) <= y)), _sup <= y),
+        ),
+    ),
+    "banach": Axiom(
+        "Banach's theorem: a contraction in the maximum norm has a fixed point.",
+        implies(
+            (c >= 0) & (c < 1) & forall(u, forall(v, norm(F(u) - F(v)) <= c * norm(u - v))),
+            exists(u, eq(F(u), u)),
+        ),
+    ),
+}
+
+AXIOMS = MappingProxyType(_NUMBERS | _FINITE | _LIMITS)

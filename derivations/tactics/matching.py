@@ -1,0 +1,76 @@
+"""Matching a lemma's pattern against a term."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..kernel import normal_form
+from ..terms import App, Bound, Lam, Sort, SortError, Term, Var, as_term, ops, unbind
+from .matrix_form import as_vector
+from .shapes import contracted
+
+
+@dataclass(frozen=True)
+class Bindings:
+    """Values for a lemma's variables, and the index sets that those imply."""
+
+    values: dict[Var, Term] = field(default_factory=dict)
+    sorts: dict[Sort, Sort] = field(default_factory=dict)
+
+    def matching(self, pattern: Term, term: Term) -> Bindings | None:
+        """These bindings, extended so that the pattern becomes the term."""
+        extended = Bindings(dict(self.values), dict(self.sorts))
+        return extended if extended._match(pattern, term) else None
+
+    def giving(self, values: Mapping[Var, object]) -> Bindings:
+        """These bindings, with some variables set or set anew."""
+        extended = Bindings(
+            {v: t for v, t in self.values.items() if v not in values}, dict(self.sorts)
+        )
+        for variable, value in values.items():
+            if not extended._bind(variable, as_term(value)):
+                raise SortError(f"{variable.name} is {variable.sort}, so it cannot be {value}")
+        return extended
+
+    def key(self) -> frozenset[tuple[object, object]]:
+        return frozenset([*self.values.items(), *self.sorts.items()])
+
+    def _bind(self, variable: Var, term: Term) -> bool:
+        if term.loose or not variable.sort.match(term.sort, self.sorts):
+            return False
+        earlier = self.values.setdefault(variable, term)
+        return earlier == term or normal_form(earlier) is normal_form(term)
+
+    def _match(self, pattern: Term, term: Term) -> bool:
+        match pattern:
+            case Var():
+                return self._bind(pattern, term)
+            case App(op=ops.APPLY, args=(Var() as function, Bound(index=0) as variable)):
+                domain = variable.sort.substitute(self.sorts)
+                return self._bind(function, _plainest(Lam("x", domain, term)))
+            case Lam():
+                if not isinstance(term, Lam) or not pattern.sort.match(term.sort, self.sorts):
+                    return False
+                match pattern.body:  # the usual case, apart so that the variable keeps its name
+                    case App(op=ops.APPLY, args=(Var() as function, Bound(index=0))):
+                        return self._bind(function, _plainest(term))
+                return self._match(pattern.body, term.body)
+            case App():
+                return (
+                    term.op is pattern.op
+                    and len(term.args) == len(pattern.args)
+                    and all(
+                        p.match(s, self.sorts) for p, s in zip(pattern.over, term.over, strict=True)
+                    )
+                    and all(map(self._match, pattern.args, term.args))
+                )
+            case Bound():
+                return isinstance(term, Bound) and term.index == pattern.index
+        return pattern == term
+
+
+def _plainest(function: Lam) -> Term:
+    if function.sort.is_vector and not function.loose:
+        return as_vector(*unbind(function))
+    return contracted(function)

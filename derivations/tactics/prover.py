@@ -1,0 +1,113 @@
+"""Proving a goal: take it apart, and search for the facts that give each piece."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from ..kernel import assume
+from ..terms import Term, Var, fresh, open_with, ops
+from ..terms.build import all_of, conjuncts, implies
+from .budget import Budget
+from .facts import Fact, for_all, known, supposing
+from .lemmas import Instance, Lemma
+from .matching import Bindings
+from .matrix_form import in_matrix_form
+from .naming import Names
+from .search import Search
+from .shapes import as_universal, clauses
+from .triggers import Rule
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How many rounds a search has, and how many facts it may hand to arithmetic."""
+
+    rounds: int
+    facts: int
+
+
+class Toolbox:
+    """Lemmas, arranged for the search."""
+
+    def __init__(self, lemmas: Sequence[Lemma], cited: Sequence[Instance] = ()) -> None:
+        instances = [Instance(lemma, Bindings()) for lemma in lemmas] + list(cited)
+        self.lemmas, self.cited = lemmas, cited
+        self.backward = [each.lemma for each in instances if each.lemma.backward]
+        self.rules = [
+            Rule(each.lemma, t, each.bindings) for each in instances for t in each.lemma.triggers
+        ]
+
+
+def _applications(instance: Instance, goal: Term, mentioned: frozenset[Var]) -> Iterator[Instance]:
+    """A cited lemma is used as it stands, and wherever one of its sides occurs in the goal."""
+    lemma = instance.lemma
+    if instance.bindings.values or lemma.conclusion.free <= mentioned:
+        yield instance
+    relations = [part for part in conjuncts(lemma.conclusion) if part.op in ops.RELATIONS]
+    for side in (side for relation in relations for side in relation.args):
+        if side.args and side.op is not ops.FILL and lemma.conclusion.free - side.free <= mentioned:
+            for term in goal.subterms():
+                if not term.loose and (bindings := instance.bindings.matching(side, term)):
+                    yield Instance(lemma, bindings)
+
+
+def prove(
+    goal: Term, facts: Sequence[Fact], tools: Toolbox, effort: Effort, budget: Budget
+) -> Fact | None:
+    """A fact whose theorem is the goal, or None. The kernel has not been asked yet."""
+    attempt = partial(prove, tools=tools, effort=effort, budget=budget)
+    said = {
+        clause: fact for fact in facts if not fact.conditions for clause in clauses(fact.conclusion)
+    }
+    if all(clause in said for clause in clauses(goal)):
+        return Fact(goal, parents=tuple(dict.fromkeys(said[clause] for clause in clauses(goal))))
+    for instance in tools.cited:
+        premises, conclusion = instance.parts
+        if set(clauses(goal)) <= set(clauses(conclusion)):
+            others = Toolbox(
+                tools.lemmas, [other for other in tools.cited if other is not instance]
+            )
+            if found := prove(all_of(*premises), facts, others, effort, budget):
+                return Fact(goal, (), (found,), instance.theorem, instance)
+    if goal.op in (ops.AND, ops.IFF):
+        pieces = (
+            goal.args if goal.op is ops.AND else (implies(*goal.args), implies(*goal.args[::-1]))
+        )
+        proved: list[Fact] = []
+        for piece in pieces:
+            if (found := attempt(piece, facts)) is None:
+                return None
+            proved.append(found)
+        return Fact(goal, parents=tuple(proved))
+    if goal.op is ops.IMPLIES:
+        premise, conclusion = goal.args
+        found = attempt(conclusion, [*facts, known(assume(premise))])
+        return found and supposing(premise, found)
+    universal = as_universal(in_matrix_form(goal))
+    if universal is not None:
+        function = universal.args[0]
+        variable = fresh(
+            function.name, function.sort.domain, [goal, *(fact.formula for fact in facts)]
+        )
+        found = attempt(open_with(function, variable), facts)
+        return found and for_all(variable, found).giving(goal)
+    return _search(goal, facts, tools, effort, budget)
+
+
+def _search(
+    goal: Term, facts: Sequence[Fact], tools: Toolbox, effort: Effort, budget: Budget
+) -> Fact | None:
+    names = Names(facts)
+    plain = names.term(goal)
+    search = Search(plain, tools.rules, tools.backward, names, budget)
+    search.assume(names.facts)
+    mentioned = goal.free.union(*(fact.formula.free for fact in facts))
+    for instance in tools.cited:
+        for application in _applications(instance, goal, mentioned):
+            search.cite(names.instance(application))
+    for selected in search.rounds(effort.rounds, effort.facts):
+        if selected is not None:
+            return names.restored(goal, Fact(plain, parents=tuple(selected)))
+    return None

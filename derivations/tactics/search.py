@@ -1,0 +1,286 @@
+"""The search for a proof of one goal: gather facts in rounds until some of them give it.
+
+Nothing here is trusted. The facts found go to the kernel, which proves each and then the goal.
+"""
+
+import heapq
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from ..kernel import choice, counterexample_to, normal_form
+from ..terms import BOOL, Definition, Lam, Term, linear, mdp, open_with, ops, unfold
+from ..terms.build import conjuncts
+from .backward import Backward
+from .budget import Budget
+from .facts import Fact, specialised
+from .lemmas import Instance, Lemma
+from .matrix_form import in_matrix_form
+from .naming import Names
+from .polarity import BOTH, DOWN, UP, parts
+from .probes import Probes
+from .quantifiers import Quantifiers, Universal
+from .rewriting import Rewriter
+from .selection import Selector
+from .shapes import (
+    as_universal,
+    ascending,
+    is_array_relation,
+    is_plain,
+    is_predicate,
+    is_scalar_relation,
+    unfolded_application,
+)
+from .triggers import Firing, Rule, Triggers
+
+Origin = frozenset[Term]  # the terms that called for a fact, and that it should not call on again
+_NO_ORIGIN: Origin = frozenset()
+_CONNECTIVES = (ops.AND, ops.OR, ops.NOT, ops.IMPLIES, ops.IFF)
+_ENTRYWISE = (ops.ABS, ops.MAX, ops.MIN, ops.SQRT)
+WRONG_WAY_COST = 2
+
+
+class Search:
+    def __init__(
+        self,
+        goal: Term,
+        rules: Sequence[Rule],
+        backward: Iterable[Lemma],
+        names: Names,
+        budget: Budget,
+    ) -> None:
+        self._goal, self._names, self._budget = goal, names, budget
+        self._agenda: list[tuple[int, int, Callable[[], None]]] = []
+        self._serial = itertools.count()
+        self._backward = Backward(backward)
+        self._triggers, self._quantifiers = Triggers(rules), Quantifiers()
+        self._probes = Probes(self._backward, self._later, self._add, self._see_both_ways)
+        self._rewriter = Rewriter()
+        self._selector = Selector(goal, budget)
+        self._seen: dict[Term, int] = {}
+        self._added: set[Term] = set()
+
+    def assume(self, facts: Iterable[Fact]) -> None:
+        restated = [fact.giving(in_matrix_form(fact.conclusion)) for fact in facts]
+        for fact in restated:
+            self._backward.learn(fact)
+        for fact in restated:
+            self._later(0, partial(self._add, fact, 0, _NO_ORIGIN, rewrites=True))
+
+    def cite(self, instance: Instance) -> None:
+        fact = self._backward.apply(instance)
+        if fact is None:  # let the search try for the missing property from its definition
+            premises, conclusion = instance.parts
+            fact = Fact(conclusion, tuple(premises), (), instance.theorem, instance)
+        self.assume([fact])
+
+    def rounds(self, deepest: int, most_facts: int) -> Iterator[list[Fact] | None]:
+        """After each round, facts from which the goal follows by arithmetic, or None."""
+        self._see(in_matrix_form(self._goal), DOWN, 0, _NO_ORIGIN)
+        tried = -1
+        for depth in range(deepest + 1):
+            while self._agenda and self._agenda[0][0] <= depth and len(self._selector) < most_facts:
+                self._budget.spend()
+                heapq.heappop(self._agenda)[2]()
+                if len(self._selector) >= 2 * max(tried, 20):  # a long round may be done early
+                    tried = len(self._selector)
+                    yield self._selector.select()
+            if len(self._selector) > tried:
+                tried = len(self._selector)
+                yield self._selector.select()
+
+    def _later(self, depth: int, task: Callable[[], None]) -> None:
+        heapq.heappush(self._agenda, (depth, next(self._serial), task))
+
+    def _add(self, fact: Fact, depth: int, origin: Origin, rewrites: bool = False) -> None:
+        statement = ascending(fact.conclusion)
+        if statement != fact.conclusion:
+            fact = fact.giving(statement)
+        if statement.op is ops.AND:
+            for part in conjuncts(statement):
+                self._add(fact.giving(part), depth, origin, rewrites)
+        elif statement.op is ops.IMPLIES:
+            premise, conclusion = statement.args
+            conditions = tuple(dict.fromkeys([*fact.conditions, *conjuncts(premise)]))
+            self._add(Fact(conclusion, conditions, (fact,)), depth, origin, rewrites)
+        elif fact.formula not in self._added:
+            self._added.add(fact.formula)
+            if is_array_relation(statement):
+                self._add_array_fact(fact, depth, origin, rewrites)
+            else:
+                self._add_ground_fact(fact, depth, origin)
+
+    def _add_array_fact(self, fact: Fact, depth: int, origin: Origin, rewrites: bool) -> None:
+        """It lies dormant until an entry calls for it, unless it is one of the premises."""
+        self._probes.register(fact, depth, origin)
+        words = self._probes.speller.difference(fact.conclusion)
+        if any(len(w) == 1 and (isinstance(w[0], Lam) or w[0].op in _ENTRYWISE) for w in words):
+            self._instantiate(self._quantifiers.add(fact, depth, origin))
+        if rewrites:
+            self._fire(fact.conclusion, UP, depth)
+            for rewritten, cost in self._rewriter.equation(fact):
+                self._later(depth + cost, partial(self._add, rewritten, depth + cost, _NO_ORIGIN))
+
+    def _add_ground_fact(self, fact: Fact, depth: int, origin: Origin) -> None:
+        statement = fact.conclusion
+        self._selector.add(fact)
+        for condition in fact.conditions:
+            self._see(condition, DOWN, depth, origin)
+        if is_predicate(statement):
+            self._backward.learn(fact)
+            self._see_parts(statement, UP, depth, origin)
+            if unfold(statement).op is ops.AND:
+                self._add(fact.giving(unfold(statement)), depth, origin)
+        elif as_universal(statement) is not None:
+            self._instantiate(self._quantifiers.add(fact, depth, origin))
+            self._see_parts(statement, UP, depth, origin)
+        else:
+            self._see(statement, UP, depth, origin)
+
+    def _see_both_ways(self, term: Term, depth: int) -> None:
+        self._see(term, BOTH, depth, _NO_ORIGIN)
+
+    def _see(self, term: Term, direction: int, depth: int, origin: Origin) -> None:
+        """Take note of a term that the proof may have to bound, or a statement it may need."""
+        before = self._seen.get(term, 0)
+        if term in origin and before:
+            return
+        if term.sort != BOOL and not term.sort.is_scalar and not _carries_direction(term):
+            direction = BOTH
+        if before | direction == before:
+            return
+        self._seen[term] = before | direction
+        if term.sort == BOOL:
+            self._see_statement(term, direction & ~before, depth, origin)
+        elif term.sort.is_scalar and self._seen[term] != BOTH and term.args:
+            later = depth + WRONG_WAY_COST
+            self._later(later, partial(self._see_both_ways, term, later))
+        if term.op is not ops.CHOOSE:
+            self._see_parts(term, direction, depth, origin)
+        if term.sort.is_scalar and (view := self._other_view(term)) is not None:
+            self._see(view, direction, depth, origin)
+        if not before:
+            self._see_first_time(term, depth)
+
+    def _other_view(self, scalar: Term) -> Term | None:
+        """The same number, written so that more lemmas apply."""
+        if scalar.op is ops.APPLY:
+            array, index = scalar.args
+            if array.op in _ENTRYWISE:
+                return array.op(*(arg(index) for arg in array.args))
+            return unfolded_application(scalar) if array.op is mdp.STATE_MAX else None
+        opaque = scalar.op is linear.DOT or self._triggers.speak_of(scalar.op)
+        return unfold(scalar) if isinstance(scalar.op, Definition) and not opaque else None
+
+    def _see_parts(self, term: Term, direction: int, depth: int, origin: Origin) -> None:
+        self._fire(ascending(term), direction, depth)
+        if isinstance(term, Lam):
+            for part in _closed_parts(term.body):
+                self._see(part, BOTH, depth, origin)
+        elif not is_array_relation(term):
+            for part, inner in parts(term, direction):
+                self._see(part, inner, depth, origin)
+
+    def _see_first_time(self, term: Term, depth: int) -> None:
+        self._instantiate(self._quantifiers.offer(term, depth))
+        for rewritten, cost in self._rewriter.term(term):
+            self._later(depth + cost, partial(self._add, rewritten, depth + cost, _NO_ORIGIN))
+        if term.sort.kind == "product":
+            for part in (ops.FIRST, ops.SECOND) if term.op is not ops.PAIR else ():
+                self._see_both_ways(part(term), depth)
+        if term.sort.is_scalar:
+            for array, at in _entries_read(term):
+                self._probes.read(array, at, depth)
+
+    def _see_statement(self, statement: Term, direction: int, depth: int, origin: Origin) -> None:
+        """Open up what hides a quantifier: name its worst case, or look for instances."""
+        if statement.op in _CONNECTIVES:
+            return
+        if statement.op is ops.NE and statement.args[0].sort.is_function:
+            self._see(~ops.EQ(*statement.args), direction, depth, origin)
+        if (
+            direction & DOWN
+            and not is_scalar_relation(statement)
+            and (settled := self._backward.settle(statement))
+        ):
+            self._selector.add(settled)
+            for condition in settled.conditions:
+                self._see(condition, DOWN, depth, origin)
+            if direction == DOWN and not (settled.conditions and is_array_relation(statement)):
+                return
+        if is_predicate(statement):
+            self._see(in_matrix_form(unfold(statement)), direction, depth, origin)
+            return
+        negated = statement.op is ops.EXISTS
+        universal = as_universal(~statement if negated else statement)
+        if universal is None:
+            return
+        if direction & (UP if negated else DOWN):
+            worst = in_matrix_form(open_with(universal.args[0], counterexample_to(universal)))
+            self._selector.add(Fact(universal, (worst,), rule=partial(choice, universal)))
+            self._later(depth, partial(self._see, worst, DOWN, depth, origin))
+        if direction & (DOWN if negated else UP):
+            general = universal if negated else statement
+            self._later(depth, partial(self._use_if_true, general, depth, origin))
+
+    def _use_if_true(self, statement: Term, depth: int, origin: Origin) -> None:
+        fact = Fact(ascending(statement), (statement,))
+        if is_array_relation(statement):
+            self._add_array_fact(fact, depth, origin, rewrites=False)
+        else:
+            self._instantiate(self._quantifiers.add(fact, depth, origin))
+
+    def _fire(self, term: Term, direction: int, depth: int) -> None:
+        for firing in self._triggers.offer(term, direction, depth):
+            self._later(firing.depth, partial(self._use_lemma, firing))
+
+    def _use_lemma(self, firing: Firing) -> None:
+        instance = self._names.instance(firing.instance)
+        if self._triggers.is_new(instance) and (fact := self._backward.apply(instance)):
+            if firing.quiet:
+                self._selector.add(fact)
+            else:
+                self._add(fact, firing.depth, firing.terms)
+
+    def _instantiate(self, instances: Iterable[tuple[Universal, Term, int]]) -> None:
+        for universal, value, depth in list(instances):
+            self._later(depth, partial(self._use_universal, universal, value, depth))
+
+    def _use_universal(self, universal: Universal, value: Term, depth: int) -> None:
+        if normal_form(value) not in universal.used:
+            universal.used.add(normal_form(value))
+            fact = specialised(universal.fact, value)
+            restated = fact.giving(in_matrix_form(fact.conclusion))
+            self._add(restated, depth, universal.origin, rewrites=not universal.origin)
+
+
+def _carries_direction(array: Term) -> bool:
+    return array.op is ops.FILL or any(
+        _carries_direction(arg) for arg in array.args if arg.sort.is_array
+    )
+
+
+def _closed_parts(term: Term) -> Iterator[Term]:
+    if not term.loose:
+        if term.sort != BOOL:
+            yield term
+    elif term.op is not ops.CHOOSE:
+        for arg in term.args:
+            yield from _closed_parts(arg)
+
+
+def _entries_read(scalar: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    if scalar.op is linear.DOT:
+        weights, values = scalar.args
+        while weights.op is linear.VEC_MAT:
+            weights, values = weights.args[0], weights.args[1] @ values
+        yield values, (weights,)
+    elif scalar.op is ops.APPLY and scalar.args[0].sort.is_vector:
+        vector, index = scalar.args
+        matrix = (
+            vector.args[0] if vector.op is ops.APPLY and vector.args[0].sort.is_matrix else None
+        )
+        if matrix is not None:
+            yield matrix, (vector.args[1], index)
+        if matrix is None or is_plain(matrix):
+            yield vector, (index,)

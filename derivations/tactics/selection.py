@@ -1,0 +1,157 @@
+"""Choosing, from the many facts gathered, a few that give the goal by arithmetic.
+
+z3 is complete for polynomial problems only when they are small. So the facts are mostly judged
+with the few quantities that make them non-linear, such as γ, fixed at numbers. That finds facts
+which work for those numbers; the polynomial solver then confirms them or supplies new numbers.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+import z3
+
+from ..kernel import normal_form
+from ..kernel.forms import Form, Monomial, Number, negation
+from ..kernel.normalise import TRUE
+from ..kernel.reals import Problem, numeral, script_for, solver_for
+from ..terms import Term
+from .budget import Budget
+from .facts import Fact
+
+DIRECT_STEPS = 30_000
+LINEAR_STEPS = 2_000_000
+POLYNOMIAL_STEPS = 60_000
+MOST_REFINEMENTS = 30
+SOLVER_CALL = 10  # what one costs of the budget
+
+
+class _Problem(Problem):
+    def __init__(self) -> None:
+        super().__init__()
+        self.nonlinear: dict[Monomial, None] = {}
+
+    def product(self, monomial: Monomial, coefficient: Number) -> str:
+        if sum(power for _, power in monomial) > 1:
+            self.nonlinear[monomial] = None
+        return super().product(monomial, coefficient)
+
+    def parameters(self) -> list[Form]:
+        """Few atoms which, once fixed, leave every formula linear."""
+        products = [dict(monomial) for monomial in self.nonlinear]
+        chosen = {atom for p in products for atom, power in p.items() if power > 1}
+        for atom in self.meanings:
+            if atom.head == "reciprocal":
+                chosen.add(atom)
+        while products := [p for p in products if len(p.keys() - chosen) > 1]:
+            counts = Counter(atom for p in products for atom in p.keys() - chosen)
+            chosen.add(max(counts, key=lambda a: (counts[a], a.head == "variable", a.digest)))
+        return [atom for atom in self.unknowns if atom in chosen]
+
+
+class Selector:
+    def __init__(self, goal: Term, budget: Budget) -> None:
+        self._budget = budget
+        self._problem = _Problem()
+        self._facts: list[Fact] = []
+        self._texts: list[str] = []
+        self._forms = {TRUE}
+        self._switches: list[Any] = []  # one for each fact, to learn which ones z3 used
+        self._denial = negation(normal_form(goal))
+        self._denial_text = self._problem.formula(self._denial)
+
+    def __len__(self) -> int:
+        return len(self._facts)
+
+    def add(self, fact: Fact) -> None:
+        form = normal_form(fact.formula)
+        if form not in self._forms:
+            self._forms.add(form)
+            self._texts.append(self._problem.formula(form))
+            self._facts.append(fact)
+
+    def select(self) -> list[Fact] | None:
+        answer, core = self._core({}, DIRECT_STEPS)
+        if answer == z3.unknown:
+            core = self._refine()
+        return None if core is None else [self._facts[number] for number in sorted(core)]
+
+    def _core(self, fixed: dict[Form, Fraction], steps: int) -> tuple[Any, set[int] | None]:
+        """Which facts contradict the denial, with these atoms set to numbers."""
+        self._budget.spend(SOLVER_CALL)
+        problem = self._problem
+        lines = [
+            f"(define-fun {name} () Real {numeral(fixed[atom])})"
+            if atom in fixed
+            else f"(declare-const {name} {'Real' if name[0] == 'x' else 'Bool'})"
+            for atom, name in problem.unknowns.items()
+        ]
+        meanings = [
+            text
+            for atom, text in problem.meanings.items()
+            if atom.head != "reciprocal" or not fixed
+        ]
+        lines += [f"(assert {text})" for text in (self._denial_text, *meanings)]
+        for number, text in enumerate(self._texts):
+            lines.append(f"(declare-const f{number} Bool) (assert (=> f{number} {text}))")
+        solver = solver_for("\n".join(lines), "smt", steps)
+        self._switches += [
+            z3.Bool(f"f{n}", solver.ctx) for n in range(len(self._switches), len(self))
+        ]
+        # `Solver.check` spends longer checking the types of its arguments than z3 does solving.
+        switches = (z3.Ast * len(self))(*(switch.as_ast() for switch in self._switches))
+        code = z3.Z3_solver_check_assumptions(solver.ctx.ref(), solver.solver, len(self), switches)
+        answer = z3.CheckSatResult(code)
+        if answer != z3.unsat:
+            return answer, None
+        return answer, {int(switch.decl().name()[1:]) for switch in solver.unsat_core()}
+
+    def _refine(self) -> set[int] | None:
+        parameters = self._problem.parameters()
+        core: set[int] = set()
+        for _ in range(MOST_REFINEMENTS):
+            answer, values = self._polynomial_check(core, parameters)
+            if answer != z3.sat:
+                return core if answer == z3.unsat else None
+            _, more = self._core(values, LINEAR_STEPS)
+            if more is None or more <= core:
+                return None
+            core |= more
+        return None
+
+    def _polynomial_check(
+        self, core: Iterable[int], parameters: list[Form]
+    ) -> tuple[Any, dict[Form, Fraction]]:
+        self._budget.spend(SOLVER_CALL)
+        forms = [normal_form(self._facts[number].formula) for number in sorted(core)]
+        problem, script = script_for([*forms, self._denial])
+        for tactic in ("qfnra-nlsat", "smt"):
+            solver = solver_for(script, tactic, POLYNOMIAL_STEPS)
+            if (answer := solver.check()) != z3.unknown:
+                break
+        if answer != z3.sat:
+            return answer, {}
+        model = {declaration.name(): solver.model()[declaration] for declaration in solver.model()}
+        values: dict[Form, Fraction] = {}
+
+        def value(atom: Form) -> Fraction:
+            if atom not in values:
+                found = model.get(problem.unknowns.get(atom, ""))
+                if found is not None:
+                    values[atom] = (
+                        found.approx(30) if z3.is_algebraic_value(found) else found
+                    ).as_fraction()
+                elif atom.head == "reciprocal":
+                    divisor = sum(
+                        c * math.prod(value(a) ** p for a, p in m) for m, c in atom.parts[0].parts
+                    )
+                    values[atom] = 1 / Fraction(divisor or 1)
+                else:
+                    values[atom] = Fraction(1, 2)
+            return values[atom]
+
+        for atom in parameters:
+            value(atom)
+        return answer, values
