@@ -1,0 +1,178 @@
+"""The four steps from which most derivations are made."""
+
+from collections.abc import Iterator
+
+import sympy
+
+from ..symbols import (
+    REAL,
+    Var,
+    delta,
+    epsilon,
+    eq,
+    exp,
+    for_every,
+    gamma,
+    i,
+    iff,
+    k,
+    log,
+    n,
+    norm,
+    sequence,
+    series,
+    sum_range,
+    t,
+)
+from ..tactics import Step, calc, have, induct, suppose
+from ..terms import Term, as_term, lam, to_sympy
+from . import limits
+from .limits import scalar_series
+from .norms import triangle, triangle_l1, triangle_l2
+from .numbers import exp_against_log, log_quotient
+from .sums import range_sum_congruent, range_sum_monotone, sum_first, sum_last
+from .topic import Result, Topic
+from .variables import b, c, u, v
+
+topic = Topic("Four basic steps", after=limits.topic)
+
+
+@topic.result(
+    "reverse-triangle", "Reverse triangle inequality", norm(u - v) >= abs(norm(u) - norm(v))
+)
+def reverse_triangle() -> Iterator[Step]:
+    """Two vectors are at least as far apart as their lengths are."""
+    yield calc(norm(u)).eq(norm((u - v) + v)).le(norm(u - v) + norm(v), by=triangle)
+    yield "and, with $u$ and $v$ exchanged,"
+    yield have(norm(v) <= norm(u - v) + norm(u), by=triangle)
+
+
+def _reverse_triangle_in(order: int, inequality: Result) -> Result:
+    def length(vector: Term) -> Term:
+        return norm(vector, order)
+
+    def steps() -> Iterator[Step]:
+        yield have(length(u) <= length(u - v) + length(v), by=inequality(u=u - v))
+        yield have(length(v) <= length(u - v) + length(u), by=inequality(u=v - u, v=u))
+
+    title = f"Reverse triangle inequality, {order}-norm"
+    claim = length(u - v) >= abs(length(u) - length(v))
+    return topic.result(f"reverse-triangle.l{order}", title, claim)(steps)
+
+
+reverse_triangle_l1 = _reverse_triangle_in(1, triangle_l1)
+reverse_triangle_l2 = _reverse_triangle_in(2, triangle_l2)
+
+horizon = as_term(1) / (1 - gamma)
+_partial_sum, _closed_form = sum_range(t, 0, k - 1, gamma**t), (1 - gamma**k) / (1 - gamma)
+
+
+@topic.result(
+    "geometric-series.finite",
+    "Finite geometric series",
+    eq(_partial_sum, _closed_form) & (_closed_form <= horizon),
+)
+def geometric_sum() -> Iterator[Step]:
+    r"""The first $k$ discount factors add up to less than the horizon $1/(1-\gamma)$."""
+    yield induct(
+        k,
+        eq(_partial_sum, _closed_form),
+        calc(sum_range(t, 0, k, gamma**t))
+        .eq(_partial_sum + gamma**k, by=sum_last)
+        .eq(_closed_form + gamma**k, by="induction hypothesis")
+        .eq((1 - gamma ** (k + 1)) / (1 - gamma)),
+    )
+    yield have(_closed_form <= horizon, by=r"$\gamma^k \ge 0$")
+
+
+@topic.result(
+    "geometric-series.infinite", "Geometric series", eq(series(t, 0, gamma**t * c), c / (1 - gamma))
+)
+def geometric_series() -> Iterator[Step]:
+    r"""A reward of $c$ at every step, from $t = 0$ on, is worth $c/(1-\gamma)$."""
+    value, scale = c / (1 - gamma), abs(c) / (1 - gamma)
+    error = (
+        calc(abs(sum_range(t, 0, k - 1, gamma**t * c) - value))
+        .eq(abs(_closed_form * c - value), by=geometric_sum)
+        .eq(scale * gamma**k)
+    )
+    yield (errors := suppose([k >= 0], error, fixing=[k]))
+    limit = scalar_series(f=lam(t, gamma**t * c), L=value, b=scale, c=gamma)
+    yield have(eq(series(t, 0, gamma**t * c), value), by=[errors, limit])
+
+
+e, errors = Var("e", sequence(REAL)), Var("epsilon", sequence(REAL))
+_recursion = for_every(k, e[k + 1] <= errors[k] + gamma * e[k])
+_carried = sum_range(i, 0, k - 1, gamma**i * errors[k - 1 - i])
+
+
+@topic.result(
+    "contraction-unrolling",
+    "Unrolling a contraction",
+    e[k] <= _carried + gamma**k * e[0],
+    [_recursion],
+)
+def contraction_unrolling() -> Iterator[Step]:
+    r"""An error made $i$ steps ago has shrunk by $\gamma^i$, and so has the error at the start."""
+    aged = gamma ** (i + 1) * errors[k - 1 - i]
+    one_more = lam(i, gamma * (gamma**i * errors[k - 1 - i]))
+    start = gamma ** (k + 1) * e[0]
+    yield induct(
+        k,
+        e[k] <= _carried + gamma**k * e[0],
+        calc(e[k + 1])
+        .le(errors[k] + gamma * e[k], by="hypothesis")
+        .le(errors[k] + gamma * (_carried + gamma**k * e[0]), by="induction hypothesis")
+        .eq(
+            errors[k] + sum_range(i, 0, k - 1, aged) + start,
+            by=range_sum_congruent(f=one_more, g=lam(i, aged), m=0, j=k - 1),
+        )
+        .eq(sum_range(i, 0, k, gamma**i * errors[k - i]) + start, by=sum_first),
+    )
+
+
+@topic.result(
+    "contraction-unrolling.uniform",
+    "Unrolling with bounded errors",
+    e[k] <= epsilon * _closed_form + gamma**k * e[0],
+    [_recursion, for_every(k, errors[k] <= epsilon)],
+)
+def contraction_unrolling_uniform() -> Iterator[Step]:
+    r"""Errors of at most $\epsilon$ a step never add up to more than $\epsilon/(1-\gamma)$."""
+    start = gamma**k * e[0]
+    yield (
+        calc(e[k])
+        .le(_carried + start, by=contraction_unrolling)
+        .le(sum_range(i, 0, k - 1, gamma**i * epsilon) + start, by=range_sum_monotone)
+        .eq(epsilon * _closed_form + start, by=geometric_sum)
+    )
+
+
+_exponent = -(2 * n * epsilon**2 / b**2)
+_tail = as_term(2) * exp(_exponent)
+_enough = n >= b**2 * log(2 / delta) / (2 * epsilon**2)
+
+
+def _solved_by_sympy(tail: Term) -> Term:
+    """The n at which the tail equals δ. SymPy only proposes it."""
+    equation = to_sympy(tail) - to_sympy(delta)
+    positive = {x: sympy.Symbol(x.name, positive=True) for x in equation.free_symbols}
+    (root,) = sympy.solve(equation.xreplace(positive), positive[to_sympy(n)])
+    factors = sympy.factor_terms(sympy.expand_log(root)).as_ordered_factors()
+    tidied = sympy.Mul(*map(sympy.logcombine, factors))
+    return as_term(tidied.xreplace({new: old for old, new in positive.items()}))
+
+
+@topic.result(
+    "hoeffding-sample-size.inversion",
+    "Solving Hoeffding's bound for the sample size",
+    iff(_tail <= delta, _enough),
+    [b > 0],
+)
+def hoeffding_inversion() -> Iterator[Step]:
+    r"""For $n$ observations in an interval of length $b$, Hoeffding's bound on the chance of
+    an error above $\epsilon$ falls to $\delta$ exactly at this sample size."""
+    solved = n >= _solved_by_sympy(_tail)
+    logged = _exponent <= log(delta / 2)
+    yield have(iff(_tail <= delta, logged), by=exp_against_log)
+    yield have(iff(logged, solved), by=[log_quotient, "solving for $n$"])

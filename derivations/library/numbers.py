@@ -1,0 +1,149 @@
+"""Integers, roots, exponentials, logarithms and powers."""
+
+from ..symbols import ceil, eq, exp, floor, iff, implies, log, ne, sqrt
+from ..tactics import induct, when
+from ..tactics.shapes import value_of
+from ..terms import INTEGER, Var
+from .proposals import step_towards_name
+from .topic import Topic
+from .variables import j, m, x, y
+
+topic = Topic("Numbers")
+_n = Var("n", INTEGER)
+
+integers = topic.axiom(
+    "integers",
+    "integers differ by at least 1",
+    routine=True,
+    use=[
+        when(m < _n, cost=0, quiet=True),
+        when(_n <= m, cost=0, quiet=True),
+        when(eq(m, _n), cost=0, quiet=True, propose=lambda m, n: [{}, {"m": n, "n": m}]),
+    ],
+)
+floor_bounds = topic.axiom(
+    "floor",
+    "rounding",
+    use=[when(floor(x), cost=0), when(ceil(x), cost=0, propose=lambda x: [{"x": -x}])],
+    routine=True,
+)
+square_root = topic.axiom("square-root", "square roots", use=[when(sqrt(x), cost=0)], routine=True)
+
+exp_sum = topic.axiom(
+    "exp-sum",
+    "laws of exponentials",
+    use=[
+        when(exp(x + y), cost=0),
+        when(exp(x - y), cost=0, propose=lambda x, y: [{"x": x - y}]),
+        when(exp(-x), propose=lambda x: [{"y": -x}]),
+    ],
+)
+exp_tangent = topic.axiom("exp-tangent", "$e^x \\ge 1 + x$", use=[when(exp(x))])
+exp_zero = topic.fact(
+    "exp-zero",
+    "laws of exponentials",
+    eq(exp(0), 1),
+    by=[exp_sum(x=0, y=0), exp_tangent(x=0)],
+    use=[when(exp(x), cost=0, propose=lambda x: value_of(x) == 0), when(exp(x))],
+    routine=True,
+)
+exp_positive = topic.fact(
+    "exp-positive",
+    "exponentials are positive",
+    exp(x) > 0,
+    by=[exp_sum(x=x / 2, y=x / 2), exp_sum(y=-x)],
+    use=[when(exp(x), cost=0)],
+    routine=True,
+)
+exp_monotone = topic.fact(
+    "exp-monotone",
+    "the exponential is increasing",
+    implies(x < y, exp(x) < exp(y)) & implies(x <= y, exp(x) <= exp(y)),
+    by=[exp_sum(y=y - x), exp_tangent(x=y - x), exp_sum(x=y, y=x - y), exp_tangent(x=x - y)],
+    use=[when(exp(x), exp(y), cost=0)],
+)
+
+logarithm = topic.axiom(
+    "logarithm", "the logarithm undoes the exponential", use=[when(exp(log(x)), cost=0)]
+)
+exp_against_log = topic.fact(
+    "exp-against-log",
+    "taking logarithms",
+    iff(x <= log(y), exp(x) <= y) & iff(x < log(y), exp(x) < y),
+    [y > 0],
+    by=[logarithm(x=y), exp_monotone(y=log(y)), exp_monotone(x=log(y), y=x)],
+    use=[when(exp(x), log(y))],
+)
+log_exp = topic.fact(
+    "log-exp",
+    "the logarithm undoes the exponential",
+    eq(log(exp(x)), x),
+    by=exp_against_log(y=exp(x)),
+    use=[when(log(exp(x)), cost=0)],
+)
+log_monotone = topic.fact(
+    "log-monotone",
+    "the logarithm is increasing",
+    implies(x < y, log(x) < log(y)) & implies(x <= y, log(x) <= log(y)),
+    [x > 0, y > 0],
+    by=[logarithm, exp_against_log(x=log(x))],
+    use=[when(log(x), log(y))],
+)
+log_sign = topic.fact(
+    "log-sign",
+    "the sign of a logarithm",
+    iff(x <= 1, log(x) <= 0) & iff(x < 1, log(x) < 0),
+    [x > 0],
+    by=exp_against_log(x=0, y=x),
+    use=[when(log(x), cost=0)],
+    routine=True,
+)
+log_product = topic.fact(
+    "log-product",
+    "laws of logarithms",
+    eq(log(x * y), log(x) + log(y)),
+    [x > 0, y > 0],
+    by=[
+        logarithm,
+        logarithm(x=y),
+        exp_sum(x=log(x), y=log(y)),
+        exp_against_log(x=log(x) + log(y), y=x * y),
+    ],
+    use=[when(log(x * y), cost=0)],
+)
+log_quotient = topic.fact(
+    "log-quotient",
+    "laws of logarithms",
+    eq(log(x / y), log(x) - log(y)),
+    [x > 0, y > 0],
+    by=[log_product(x=x / y), log_monotone(y=x / y * y), log_monotone(x=x / y * y, y=x)],
+    use=[when(log(x / y), cost=0)],
+)
+
+power_step = topic.axiom(
+    "integer-power",
+    "laws of powers",
+    use=[when(x**j, cost=0, propose=lambda x, j: [{"k": k} for k in step_towards_name(j)])],
+    routine=True,
+)
+_power_signs = (
+    implies(x >= 0, x**j >= 0) & implies(x > 0, x**j > 0) & implies(ne(x, 0), ne(x**j, 0))
+)
+power_sign = topic.fact(
+    "power-sign",
+    "the sign of a power",
+    _power_signs,
+    [j >= 0],
+    steps=lambda: [induct(j, _power_signs)],
+    use=[when(x**j, cost=0, propose=lambda x, j: value_of(j) is None)],
+    routine=True,
+)
+power_at_most_one = topic.fact(
+    "power-at-most-one",
+    "powers of a number below 1",
+    x**j <= 1,
+    [x >= 0, x <= 1, j >= 0],
+    steps=lambda: [induct(j, x**j <= 1)],
+    use=[when(x**j, cost=0, propose=lambda x, j: value_of(j) is None)],
+    routine=True,
+)

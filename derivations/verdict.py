@@ -1,0 +1,49 @@
+"""What the judge says of a statement. It is plain data, so it can pass between processes."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from .evidence import Counterexample
+
+Outcome = Literal["proved", "refuted", "open", "vacuous", "unreadable"]
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    latex: str
+
+
+@dataclass(frozen=True)
+class ProofLine:
+    """A fact that the proof uses, or a remark if there is no formula."""
+
+    formula: Formula | None
+    reason: str  # prose, with any formulas in LaTeX between $ signs
+    result: str | None = None  # the id of the library result that it comes from
+    level: int = 0  # how deep it stands within an induction or a case
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A statement close to a false one, which has been proved."""
+
+    change: str
+    claim: Formula
+    given: Formula | None = None  # a further given that it needs
+
+
+@dataclass(frozen=True)
+class Verdict:
+    verdict: Outcome
+    reading: Formula | None = None  # the claim as it was understood
+    given: tuple[Formula, ...] = ()
+    message: str = ""  # why it is unreadable, vacuous or open
+    proof: tuple[ProofLine, ...] = ()
+    axioms: tuple[str, ...] = ()
+    counterexample: "Counterexample | None" = None
+    repair: Repair | None = None
+    tried: int = 0  # instances that met the givens and did not break the claim
+    closest: str | None = None  # the one among them that came nearest
+    timed_out: bool = False
