@@ -34,14 +34,14 @@ from ..terms.build import choose
 from ..terms.linear import X, Y
 from ..terms.mdp import SA, A, S
 from ..terms.sorts import function
-from . import basics
+from . import recursions
 from .limits import D, least_upper_bound, point
 from .norms import operator_norm
 from .sums import weighted_sum_monotone
 from .topic import Topic
 from .variables import M, c, ix, iy, u, v, vy, wy
 
-topic = Topic("Averages and maxima", after=basics.topic)
+topic = Topic("Averages and maxima", after=recursions.topic)
 epsilon_P = Var("epsilon_P")
 row_error = eq(epsilon_P, norm(P - P_hat))
 

@@ -26,7 +26,7 @@ from ..symbols import (
 )
 from ..tactics import Step, calc, have, induct, suppose
 from ..terms import Term, as_term, lam, to_sympy
-from . import limits
+from . import summation
 from .limits import scalar_series
 from .norms import triangle, triangle_l1, triangle_l2
 from .numbers import exp_against_log, log_quotient
@@ -34,7 +34,7 @@ from .sums import range_sum_congruent, range_sum_monotone, sum_first, sum_last
 from .topic import Result, Topic
 from .variables import b, c, u, v
 
-topic = Topic("Four basic steps", after=limits.topic)
+topic = Topic("Four basic steps", after=summation.topic)
 
 
 @topic.result(

@@ -35,7 +35,7 @@ from ..tactics.lemmas import Trigger
 from ..tactics.script import Calc
 from ..terms import Term
 from ..terms.mdp import S
-from . import optimality
+from . import planning
 from .averaging import (
     epsilon_P,
     greedy_exists,
@@ -50,7 +50,7 @@ from .norms import triangle
 from .optimality import dominates, fixed_point, greedy_optimal, value_bound_states
 from .topic import Result, Topic
 
-topic = Topic("Planning in an estimated model", after=optimality.topic)
+topic = Topic("Planning in an estimated model", after=planning.topic)
 _hat_system = I - gamma * P_hat_pi()
 _gap = Q_pi() - Q_hat_pi()
 _one_step = (P - P_hat) @ V_pi()

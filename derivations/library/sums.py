@@ -18,12 +18,12 @@ from ..tactics import Step, have, induct, pick, suppose, when
 from ..tactics.shapes import value_of
 from ..terms import INTEGER, Sort, Term, Var, lam, ops
 from ..terms.linear import X
-from . import numbers
+from . import inequalities
 from .proposals import FARTHEST_STEP
 from .topic import Result, Topic
 from .variables import M, f, g, ix, ix2, iy, j, l, m, u, v, w
 
-topic = Topic("Sums and maxima", after=numbers.topic)
+topic = Topic("Sums and maxima", after=inequalities.topic)
 _t = Var("t", INTEGER)
 
 sum_nonnegative = topic.axiom("sum-nonnegative", "a sum of non-negative terms")

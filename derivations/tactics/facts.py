@@ -42,6 +42,10 @@ class Fact:
         return Fact(conclusion, self.conditions, (self,), rule)
 
 
+class Induction(Fact):
+    """A fact whose parents are the base case and the step."""
+
+
 def known(theorem: Theorem) -> Fact:
     return Fact(theorem.conclusion, rule=lambda: theorem)
 

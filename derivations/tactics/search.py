@@ -65,7 +65,7 @@ class Search:
         for fact in restated:
             self._backward.learn(fact)
         for fact in restated:
-            self._later(0, partial(self._add, fact, 0, _NO_ORIGIN, rewrites=True))
+            self._later(-1, partial(self._add, fact, 0, _NO_ORIGIN, rewrites=True))
 
     def cite(self, instance: Instance) -> None:
         fact = self._backward.apply(instance)
@@ -78,7 +78,7 @@ class Search:
         """After each round, facts from which the goal follows by arithmetic, or None."""
         self._see(in_matrix_form(self._goal), DOWN, 0, _NO_ORIGIN)
         tried = -1
-        for depth in range(deepest + 1):
+        for depth in range(-1, deepest + 1):  # the first round has only what was assumed
             while self._agenda and self._agenda[0][0] <= depth and len(self._selector) < most_facts:
                 self._budget.spend()
                 heapq.heappop(self._agenda)[2]()

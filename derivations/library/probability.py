@@ -1,0 +1,6 @@
+"""Events, expectations and tail bounds."""
+
+from . import fitted
+from .topic import Topic
+
+topic = Topic("Probability", after=fitted.topic)

@@ -1,0 +1,6 @@
+"""Sequences that obey a recursion."""
+
+from . import basics
+from .topic import Topic
+
+topic = Topic("Recursions", after=basics.topic)

@@ -1,0 +1,94 @@
+"""Proving a statement without hints: searches of growing effort, and induction."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ..kernel import assume, induction
+from ..terms import INTEGER, Statement, Term, Var, as_term, conditions, ops, substitute
+from ..terms.build import conjuncts, forall, implies
+from .budget import Budget
+from .facts import Fact, Induction, known, specialised
+from .lemmas import Lemma
+from .prover import Effort, Toolbox, prove
+from .shapes import ascending, value_of
+
+QUICK, MODERATE, THOROUGH = Effort(1, 120), Effort(3, 250), Effort(6, 600)
+_COUNTED = (ops.SUM_RANGE, ops.PRODUCT_RANGE, ops.POW, ops.MATRIX_POWER, ops.ITERATE, ops.APPLY)
+
+
+class Prover:
+    """Attempts at one statement. What an attempt has shown, later ones keep."""
+
+    def __init__(self, statement: Statement, lemmas: Sequence[Lemma]) -> None:
+        self._statement, self._tools = statement, Toolbox(lemmas)
+        self._facts = [known(assume(assumption)) for assumption in statement.assumptions]
+        self._shown: dict[Term, Fact] = {}
+
+    def attempt(self, effort: Effort, budget: Budget) -> tuple[Fact, list[Fact]] | None:
+        """The statement's goal, and the facts for the claim apart from its definedness."""
+        claims = conjuncts(self._statement.claim)
+        for goal in (*claims, *conditions(self._statement.claim)):
+            if goal not in self._shown:
+                found = self._prove(goal, effort, budget)
+                if found is None:
+                    return None
+                self._shown[goal] = found
+        whole = Fact(self._statement.goal, parents=tuple(self._shown.values()))
+        return whole, [self._shown[claim] for claim in claims]
+
+    def contradiction(self, effort: Effort, budget: Budget) -> Fact | None:
+        """That the hypotheses cannot all hold."""
+        return prove(ops.FALSE(), self._facts, self._tools, effort, budget)
+
+    def _prove(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
+        direct = prove(goal, self._facts, self._tools, effort, budget)
+        if direct is not None or effort is QUICK:
+            return direct
+        attempts = (
+            self._by_induction(goal, counter, effort, budget) for counter in _counters(goal)
+        )
+        return next(filter(None, attempts), None)
+
+    def _by_induction(
+        self, goal: Term, counter: Var, effort: Effort, budget: Budget
+    ) -> Fact | None:
+        """Whatever else is given about the counter is set aside, apart from where it starts."""
+        starts = [
+            (start, fact)
+            for fact in self._facts
+            for start in _lower_bound(fact.conclusion, counter)
+        ]
+        if not starts:
+            return None
+        lowest, bounded = max(starts, key=lambda pair: pair[0])
+        start, others = as_term(lowest), [f for f in self._facts if counter not in f.formula.free]
+        attempt = partial(prove, facts=others, tools=self._tools, effort=effort, budget=budget)
+        base = attempt(substitute(goal, {counter: start}))
+        onwards = implies((counter >= start) & goal, substitute(goal, {counter: counter + 1}))
+        step = base and attempt(forall(counter, onwards))
+        if base is None or step is None:
+            return None
+        always = forall(counter, implies(counter >= start, goal))
+        principle = Induction(always, (), (base, step), partial(induction, counter, start, goal))
+        return Fact(goal, parents=(specialised(principle, counter), bounded))
+
+
+def _counters(goal: Term) -> list[Var]:
+    """The integers that count terms, factors or steps in the goal."""
+    counts = (
+        arg
+        for term in goal.subterms()
+        if term.op in _COUNTED
+        for arg in term.args
+        if arg.sort == INTEGER
+    )
+    found = {variable for count in counts for variable in count.free if variable.sort == INTEGER}
+    return sorted(found, key=lambda variable: variable.name)
+
+
+def _lower_bound(statement: Term, counter: Var) -> Iterator[int]:
+    relation = ascending(statement)
+    if relation.op is ops.LE and relation.args[1] == counter:
+        bound = value_of(relation.args[0])
+        if bound is not None and bound.denominator == 1:
+            yield int(bound)
