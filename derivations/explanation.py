@@ -1,0 +1,50 @@
+"""A proof that the search found, as lines for a reader."""
+
+from collections.abc import Iterator, Sequence
+
+from .library import Result
+from .syntax import latex, text
+from .tactics import Instance, Lemma
+from .tactics.facts import Fact
+from .tactics.outline import Point, outline
+from .tactics.script import Reason, lines_of
+from .terms import Statement, Term
+from .verdict import Formula, ProofLine
+
+
+def formula(term: Term) -> Formula:
+    return Formula(text(term), latex(term))
+
+
+def explain(claims: Sequence[Fact], statement: Statement) -> tuple[ProofLine, ...]:
+    points = [point for claim in claims for point in outline(claim, statement.given)]
+    lines = list(dict.fromkeys(map(_line, points)))
+    cited = [point.reason.lemma for point in points if isinstance(point.reason, Instance)]
+    if len(points) == len(cited) == 1 and isinstance(cited[0], Result) and cited[0].headline:
+        lines += _own_proof(cited[0])
+    return tuple(lines)
+
+
+def _line(point: Point) -> ProofLine:
+    shown = None if point.statement is None else formula(point.statement)
+    return ProofLine(shown, _words(point.reason), _result_id(point.reason), point.level)
+
+
+def _own_proof(result: Result) -> Iterator[ProofLine]:
+    """A claim that is just a result of the library is explained by that result's proof."""
+    yield ProofLine(None, "That result is proved like this:")
+    for line, _ in lines_of(result.steps):
+        reasons = ", ".join(dict.fromkeys(map(_words, line.reasons))) or "algebra"
+        ids = filter(None, map(_result_id, line.reasons))
+        yield ProofLine(formula(line.claim), reasons, next(ids, None), level=1)
+
+
+def _words(reason: Reason) -> str:
+    if isinstance(reason, Instance | Lemma):
+        return (reason.lemma if isinstance(reason, Instance) else reason).title
+    return reason if isinstance(reason, str) else "the above"
+
+
+def _result_id(reason: Reason) -> str | None:
+    lemma = reason.lemma if isinstance(reason, Instance) else reason
+    return lemma.name if isinstance(lemma, Result) and lemma.headline else None

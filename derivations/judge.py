@@ -1,0 +1,156 @@
+"""A statement in, a verdict out. Every use of `derive` decides through this module."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from . import library
+from .evidence import Counterexample, Evaluation, Search, refute
+from .explanation import explain, formula
+from .kernel import KernelError, Theorem, TooLarge, genuine, own_workspace
+from .repairs import variants
+from .tactics import Budget, Lemma, OutOfBudget
+from .tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
+from .tactics.facts import Fact, ancestors
+from .tactics.prover import Effort
+from .terms import Statement, Term, ops, standard, state
+from .verdict import Repair, Verdict
+
+DEEPEST_TERM = 150
+_STEPS = {QUICK: 3_000, MODERATE: 12_000, THOROUGH: 40_000}
+_REPAIRS_TO_PROVE = 2
+
+
+def establishes(theorem: Theorem, goal: Term, statement: Statement) -> bool:
+    """The last check on a proof: the kernel made it, of this very goal, from the givens alone."""
+    return genuine(theorem).conclusion == goal and theorem.hypotheses <= set(statement.assumptions)
+
+
+@dataclass
+class _Trial:
+    """The work on one statement, against one clock."""
+
+    statement: Statement
+    lemmas: Sequence[Lemma]
+    seed: int
+    deadline: float
+    on_found: Callable[[], None]
+
+    def __post_init__(self) -> None:
+        self._prover = Prover(self.statement, self.lemmas)
+        self._reading = Verdict(
+            "open", formula(self.statement.claim), tuple(map(formula, self.statement.given))
+        )
+
+    def verdict(self) -> Verdict:
+        first = refute(self.statement, self.seed, "quick", self.deadline)
+        found = self._refuted(first) or self._vacuous(first) or self._proved(QUICK)
+        if found := found or self._proved(MODERATE, share=0.4):
+            return found
+        second = refute(self.statement, self.seed, "thorough", self._within(0.6))
+        if found := self._refuted(second) or self._proved(THOROUGH):
+            return found
+        timed_out = second.timed_out or time.monotonic() > self.deadline
+        ratios = [search.closest for search in (first, second) if search.closest is not None]
+        return replace(
+            self._reading,
+            message="no proof was found, and no counterexample",
+            tried=first.tried + second.tried,
+            closest=f"the smaller side reached {max(ratios):.4g} of the larger" if ratios else None,
+            timed_out=timed_out,
+        )
+
+    def repair(self, counterexample: Counterexample) -> Repair | None:
+        """The first small change that survives the search for counterexamples, and is proved."""
+        attempts = _REPAIRS_TO_PROVE
+        for change, variant in variants(self.statement):
+            if not attempts or time.monotonic() > self.deadline:
+                break
+            if Evaluation(counterexample.values, counterexample.sizes).breaks(variant):
+                continue
+            search = refute(variant, self.seed, "quick", self.deadline)
+            if search.counterexample is None and search.tried:
+                attempts -= 1
+                trial = replace(self, statement=variant)
+                if trial._proved(QUICK) or trial._proved(MODERATE, steps=_STEPS[QUICK]):
+                    extra = variant.given[len(self.statement.given) :]
+                    return Repair(change, formula(variant.claim), *map(formula, extra))
+        return None
+
+    def _within(self, share: float) -> float:
+        """A deadline that leaves time for what comes after."""
+        now = time.monotonic()
+        return now + share * (self.deadline - now)
+
+    def _refuted(self, search: Search) -> Verdict | None:
+        found = search.counterexample
+        return found and replace(self._reading, verdict="refuted", counterexample=found)
+
+    def _vacuous(self, search: Search) -> Verdict | None:
+        """Contradictory givens prove anything. They are suspect if no instance met them."""
+        if search.tried or not self.statement.given:
+            return None
+        try:
+            fact = self._prover.contradiction(MODERATE, Budget(_STEPS[QUICK], self._within(0.3)))
+        except (OutOfBudget, TooLarge):
+            return None
+        if fact is None or self._checked(fact, ops.FALSE()) is None:
+            return None
+        message = "the givens contradict each other, or the ranges of the standard symbols"
+        return replace(self._reading, verdict="vacuous", message=message)
+
+    def _proved(self, effort: Effort, share: float = 1, steps: int = 0) -> Verdict | None:
+        try:
+            found = self._prover.attempt(
+                effort, Budget(steps or _STEPS[effort], self._within(share))
+            )
+        except (OutOfBudget, TooLarge):
+            return None
+        if found is None or (theorem := self._checked(found[0], self.statement.goal)) is None:
+            return None
+        proof, axioms = explain(found[1], self.statement), tuple(sorted(theorem.axioms))
+        return replace(self._reading, verdict="proved", proof=proof, axioms=axioms)
+
+    def _checked(self, fact: Fact, goal: Term) -> Theorem | None:
+        self.on_found()
+        started = time.monotonic()
+        for step in ancestors([fact]):
+            if step.instance is not None:
+                genuine(step.instance.lemma.theorem)
+        self.deadline += time.monotonic() - started  # lemmas are proved once, for every statement
+        try:
+            theorem = fact.theorem
+        except (KernelError, TooLarge):
+            return None
+        return theorem if establishes(theorem, goal, self.statement) else None
+
+
+def judge(
+    statement: Statement,
+    *,
+    seed: int = 0,
+    timeout: float = 10.0,
+    on_found: Callable[[], None] | None = None,
+    lemmas: Sequence[Lemma] | None = None,
+    repair: bool = True,
+) -> Verdict:
+    """Prove or refute a statement, in this process, giving up soon after `timeout` seconds.
+
+    `on_found` is called when a search has succeeded, before the lemmas that it used are proved.
+    `lemmas` are those that a proof may use: by default, the whole library.
+    """
+    if max(part.depth for part in (statement.claim, *statement.hypotheses)) > DEEPEST_TERM:
+        return Verdict("unreadable", message=f"it is nested more than {DEEPEST_TERM} deep")
+    tools = library.LAST_TOPIC.lemmas if lemmas is None else lemmas
+    trial = _Trial(statement, tools, seed, time.monotonic() + timeout, on_found or (lambda: None))
+    with own_workspace():
+        verdict = trial.verdict()
+        if repair and verdict.counterexample is not None:
+            return replace(verdict, repair=trial.repair(verdict.counterexample))
+    return verdict
+
+
+def warm_up() -> None:
+    """Do the work that the first statement would otherwise pay for."""
+    gamma = standard.STANDARD["gamma"]
+    judge(state(gamma * gamma < gamma))
