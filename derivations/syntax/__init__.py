@@ -1,9 +1,14 @@
 """Reading and printing mathematics, over one table of notation."""
 
 from ..terms import Term
+from .errors import ReadError
 from .names import Notation
 from .printing import latex, latex_declaration, text, text_declaration
+from .scope import Reading, Scope, read
 
 Term.printers.update(latex=latex, text=text)
 
-__all__ = ["Notation", "latex", "latex_declaration", "text", "text_declaration"]
+__all__ = [
+    "Notation", "ReadError", "Reading", "Scope", "latex", "latex_declaration", "read", "text",
+    "text_declaration",
+]  # fmt: skip

@@ -1,0 +1,246 @@
+"""The symbols in force while one formula is read, and the walk over its tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from ..terms import BOOL, INTEGER, REAL, Num, Sort, SortError, Term, Var, mdp, ops
+from ..terms.nodes import level
+from ..terms.standard import RANGES, STANDARD
+from .errors import MAX_DEPTH, MAX_NESTING, MAX_STEPS, Place, ReadError, fault
+from .names import Name
+from .printing import latex
+from .tree import Node
+from .values import NoSizeError, Unsized, Value, combine, described, is_operator
+
+
+@dataclass
+class Symbols:
+    """What the givens have declared. A sequence ε_k and a number ε may live side by side."""
+
+    variables: dict[str, Var] = field(default_factory=dict)
+    sequences: dict[str, Var] = field(default_factory=dict)
+    ranges: dict[Var, tuple[Term, ...]] = field(default_factory=dict)  # stated with ∈
+    definitions: dict[Var, Term] = field(default_factory=dict)
+    sets: dict[str, Sort] = field(default_factory=lambda: {"S": mdp.S, "A": mdp.A})
+
+    def copy(self) -> Symbols:
+        return replace(self, **{name: dict(table) for name, table in vars(self).items()})
+
+    def declare(self, variable: Var) -> None:
+        (self.sequences if variable.sort.is_sequence else self.variables)[variable.name] = variable
+
+    def range_of(self, variable: Var) -> tuple[Term, ...] | None:
+        if variable in self.ranges or variable in self.definitions:
+            return self.ranges.get(variable)
+        return RANGES.get(variable)
+
+
+@dataclass
+class Binding:
+    variable: Var
+    names: dict[str, Term]  # for a variable over S×A, the names of its two parts
+    guard: list[Term] = field(default_factory=list)
+    narrows: bool = False  # whether an index such as k-1 adds to the guard
+
+
+class FinalError(ReadError):
+    """An error that no other choice of sorts would mend."""
+
+
+class TooEarlyError(FinalError):
+    """A symbol was used that another given, not yet read, declares."""
+
+
+def final(place: Place, message: str) -> FinalError:
+    return FinalError(message, "", place.start, place.end)
+
+
+Rule = Callable[["Reader", Node], Value]
+RULES: dict[str, Rule] = {}
+
+
+def reads(*kinds: str) -> Callable[[Rule], Rule]:
+    def register(rule: Rule) -> Rule:
+        RULES.update(dict.fromkeys(kinds, rule))
+        return rule
+
+    return register
+
+
+class Reader:
+    """Gives one formula its meaning. In a given, it also declares the new symbols."""
+
+    def __init__(self, source: str, symbols: Symbols, awaited: frozenset[str]) -> None:
+        self.source, self.symbols, self.awaited = source, symbols, awaited
+        self.bindings: list[Binding] = []
+        self.implied: list[Term] = []  # givens that the formula brings with it
+        self.may_declare = False
+        self.assumed_real: list[Var] = []  # new symbols that nothing has shown to be otherwise
+        self.sequence_sorts: dict[str, Sort] = {}  # to try for new sequences
+        self.steps = self.nesting = 0
+
+    def quote(self, place: Place) -> str:
+        written = " ".join(self.source[place.start : place.end].split())
+        return written if len(written) <= 50 else written[:50] + "…"
+
+    @contextmanager
+    def inside(self, place: Place) -> Iterator[None]:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            raise final(place, "too much is left to infer: give each bound variable its set")
+        if self.nesting > 2 * MAX_NESTING:
+            raise final(place, "the formula is nested too deeply")
+        self.nesting += 1
+        try:
+            yield
+        except SortError as error:
+            raise fault(place, str(error)) from None
+        finally:
+            self.nesting -= 1
+
+    def value(self, node: Node) -> Value:
+        if node.kind not in RULES:
+            raise fault(node, f"{self.quote(node)} cannot stand here")
+        with self.inside(node):
+            return self.within_limits(node, RULES[node.kind](self, node))
+
+    def within_limits(self, place: Place, value: Value) -> Value:
+        if value.depth > MAX_DEPTH:
+            raise final(place, f"this has more than {MAX_DEPTH} operations inside one another")
+        return value
+
+    def sized(self, place: Place, value: Value) -> Term:
+        if isinstance(value, Unsized) and not is_operator(value.sort):
+            raise fault(place, str(NoSizeError()))
+        return value.over(mdp.SA) if isinstance(value, Unsized) else value
+
+    def term(self, node: Node, sort: Sort | None = None) -> Term:
+        value = self.value(node)
+        if sort is not None and not sort.accepts(value.sort):
+            wanted = {BOOL: "a statement", INTEGER: "an integer"}.get(sort, "a number")
+            raise fault(node, f"{self.quote(node)} is {described(value)}, where {wanted} is needed")
+        return self.sized(node, value)
+
+    def build(self, place: Place, what: str, make: Callable[..., Term], *values: Value) -> Value:
+        """`make(*values)`, or an error that says "cannot `what`" of their sorts."""
+        try:
+            return self.within_limits(place, combine(make, *values))
+        except NoSizeError as error:
+            raise fault(place, str(error)) from None
+        except SortError:
+            sorts = " and ".join(map(described, values))
+            raise fault(place, f"cannot {what} {sorts}") from None
+
+    def levelled(self, place: Place, what: str, op: Callable[..., Term], *sides: Value) -> Value:
+        """As `build`, with a scalar beside an array spread over its entries."""
+        if any(side.sort.is_array for side in sides):
+            for side in sides:
+                if side.sort.is_scalar:
+                    self.require_declared(place, side)
+        return self.build(place, what, lambda left, right: op(*level(left, right)), *sides)
+
+    def require_declared(self, place: Place, value: Value) -> None:
+        for variable in self.assumed_real:
+            if isinstance(value, Term) and variable in value.free:
+                name = latex(variable).replace(r"{\bullet}", "k")
+                raise final(
+                    place,
+                    rf"{name} could be a number or a vector: add a given such as "
+                    rf"{name} \in \mathbb{{R}} or {name} \in \mathbb{{R}}^{{|S||A|}}",
+                )
+
+    def bound(self, name: str) -> Term | None:
+        return next((b.names[name] for b in reversed(self.bindings) if name in b.names), None)
+
+    def variable(self, name: str, place: Place) -> Term | None:
+        """What the name stands for, unless it is a sequence or unknown."""
+        found = self.bound(name)
+        if found is not None:
+            return found
+        if name in self.awaited:
+            message = f"{self.quote(place)} rests on a given that rests on this one"
+            raise TooEarlyError(message, "", place.start, place.end)
+        found = self.symbols.variables.get(name) or STANDARD.get(name)
+        return None if found is None or found.sort.is_sequence else self.fixed(found, place)
+
+    def sequence(self, name: str, place: Place) -> Var | None:
+        found = self.symbols.sequences.get(name) or STANDARD.get(name)
+        return self.fixed(found, place) if found and found.sort.is_sequence else None
+
+    def fixed(self, variable: Var, place: Place) -> Var:
+        """The variable, unless it rests on a symbol that is bound here, so might seem to vary."""
+        rests_on: set[Var] = set()
+        waiting = [variable] if self.bindings else []
+        while waiting:
+            current = waiting.pop()
+            definition = self.symbols.definitions.get(current)
+            parts = [] if definition is None else [definition]
+            if Name.of(current.name).star:
+                parts += self.symbols.range_of(current) or ()
+            waiting += [v for part in parts for v in part.free if v not in rests_on]
+            rests_on.update(waiting)
+        for binding in self.bindings:
+            if binding.variable in rests_on - {variable}:
+                name = latex(binding.variable)
+                message = f"{self.quote(place)} depends on {name}, which is bound here"
+                raise final(place, f"{message}: write it out, or bind another letter")
+        return variable
+
+    def model(self, names: tuple[str, ...], place: Place) -> list[Term]:
+        """The standard symbols on which a derived one rests, as they stand now."""
+        parts = []
+        for name in names:
+            part = self.variable(name, place)
+            if part is None or not STANDARD[name].sort.accepts(part.sort):
+                raise fault(
+                    place,
+                    f"{self.quote(place)} is defined from {latex(STANDARD[name])}, "
+                    "which has been given another meaning",
+                )
+            parts.append(part)
+        return parts
+
+    @contextmanager
+    def binding(self, binding: Binding) -> Iterator[Binding]:
+        self.bindings.append(binding)
+        try:
+            yield binding
+        finally:
+            self.bindings.pop()
+
+    def natural(self, index: Term, place: Place) -> Term:
+        """A sequence's index or a count. One such as k-1 implies that it is not negative."""
+        if index.sort != INTEGER:
+            raise fault(place, f"{self.quote(place)} is {described(index)}, not an integer")
+        if not index.free and index.op is ops.NEG:
+            raise fault(place, "sequences and powers start at 0")
+        binder = next((b for b in reversed(self.bindings) if b.variable in index.free), None)
+        if not index.free or all(part.op is not ops.SUB for part in index.subterms()):
+            return index
+        known = list(binder.guard) if binder else []
+        needed = index >= 0
+        if index.op is ops.SUB and (type(index.args[0]), type(index.args[1])) == (Var, Num):
+            needed = index.args[0] >= index.args[1]
+            known += [] if binder else self.symbols.range_of(index.args[0]) or ()
+        if not any(at_least(fact, needed) for fact in known):
+            if binder is None:
+                self.implied.append(needed)
+            elif binder.narrows:
+                binder.guard[:] = [g for g in binder.guard if not at_least(needed, g)] + [needed]
+        return index
+
+
+def at_least(fact: Term, needed: Term) -> bool:
+    """Whether `fact` is `needed`, or they are x ≥ m and x ≥ n for numerals m ≥ n."""
+    if fact.op is ops.GE and needed.op is ops.GE and fact.args[0] == needed.args[0]:
+        have, want = fact.args[1], needed.args[1]
+        if isinstance(have, Num) and isinstance(want, Num):
+            return have.value >= want.value
+    return fact == needed
+
+
+def real_or(sort: Sort) -> Sort:
+    return REAL if sort.is_scalar else sort

@@ -1,0 +1,100 @@
+"""Text to a tree."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from .context import settled
+from .errors import MAX_LENGTH, MAX_NESTING, ReadError, fault
+from .lexer import tokens_of
+from .names import Notation
+from .tree import Node, joined
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+_PUNCTUATION = (
+    "OPEN", "CLOSE", "MID", "COMMA", "COLON", "SUB", "SUP", "POWER", "FRAC", "AND", "OR", "NOT",
+    "IMPLIES", "IFF", "MAPSTO",
+)  # fmt: skip
+_HEADS = ("OPERATOR", "QUANTIFIER", "ACCENT", "ROOT", "NTH_ROOT")
+_MAX_QUANTIFIERS = 20
+
+
+@cache
+def _parser() -> Lark:
+    from lark import Lark, Token
+    from lark.lexer import Lexer
+
+    class Positions(Lexer):
+        """Hands the parser the kind of each token, and its position in the list as its value."""
+
+        def __init__(self, configuration: object) -> None:
+            pass
+
+        def lex(self, tokens: list[Node]) -> Iterator[Token]:  # type: ignore[override]
+            return (Token(token.kind, at) for at, token in enumerate(tokens))
+
+    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer=Positions, maybe_placeholders=False)
+
+
+def parse(source: str, notation: Notation, words: Collection[str] = ()) -> Node:
+    if len(source) > MAX_LENGTH:
+        message = f"a formula may have at most {MAX_LENGTH:,} characters"
+        raise ReadError(message, "", MAX_LENGTH, MAX_LENGTH + 1)
+    tokens = tokens_of(source, words)
+    for token in tokens:
+        if token.kind == "NAME" and token.note != "set":
+            token.value = notation.meanings.get(token.value, token.value)
+    for token, after in pairwise(tokens):
+        if token.kind == "ROOT" and token.command and after.matches("OPEN", "square"):
+            token.kind = "NTH_ROOT"
+    quantifiers = [token for token in tokens if token.kind == "QUANTIFIER"]
+    if len(quantifiers) > _MAX_QUANTIFIERS:
+        raise fault(quantifiers[-1], f"a formula may have at most {_MAX_QUANTIFIERS} quantifiers")
+    independent = next((token for token in tokens if token.kind == "IID"), None)
+    if independent is None:
+        return _tree(settled(tokens), source)
+    at = tokens.index(independent)
+    before = tokens[: at - 1] if at and tokens[at - 1].kind == "COMMA" else tokens[:at]
+    return joined("iid", [_tree(settled(before + tokens[at + 1 :]), source), independent])
+
+
+def _tree(tokens: list[Node], source: str) -> Node:
+    from lark import UnexpectedToken
+
+    if not tokens:
+        raise ReadError("there is no formula here", "", 0, len(source))
+    try:
+        return _node(_parser().parse(tokens), tokens, 0)  # type: ignore[arg-type]
+    except UnexpectedToken as error:
+        if error.token.type == "$END":
+            raise fault(tokens[-1], "the formula stops short after this") from None
+        token = tokens[error.token.value]
+        raise fault(token, f"did not expect {source[token.start : token.end]} here") from None
+
+
+def _node(tree: Any, tokens: list[Node], depth: int) -> Node:
+    if isinstance(tree, str):
+        return tokens[tree.value]  # type: ignore[attr-defined]
+    if depth > 4 * MAX_NESTING:
+        while not isinstance(tree, str):
+            tree = tree.children[0]
+        raise fault(_node(tree, tokens, 0), "the formula is nested too deeply")
+    parts = [_node(child, tokens, depth + 1) for child in tree.children]
+    node, first = joined(str(tree.data), parts), parts[0]
+    node.parts = tuple(part for part in parts if part.kind not in _PUNCTUATION)
+    node.command = first.command
+    if first.kind in _HEADS:
+        node.value, node.parts = first.value, node.parts[1:]
+    elif first.kind == "OPEN":
+        last = parts[-1].value
+        node.value = first.value if first.value == last else f"{first.value}-{last}"
+    if node.kind == "variables":
+        node.kind = "list"
+    return node

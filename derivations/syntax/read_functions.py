@@ -1,0 +1,161 @@
+"""Sums of terms, fractions, roots, brackets, norms and named functions."""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from ..terms import Num, Op, Term, Var, lam, linear, mdp, ops
+from ..terms.build import size
+from .environment import Reader, reads
+from .errors import fault
+from .read_entries import as_index_set, pair
+from .table import ENCLOSED, FUNCTIONS, NORMS, QUANTITIES
+from .tree import Node, joined, listed, unwrapped
+from .values import Unsized, Value, described
+
+_SCALAR = {"log": ops.LOG, "exp": ops.EXP}
+
+
+@reads("sum")
+def _sum(r: Reader, node: Node) -> Value:
+    total: Value | None = None
+    sign: Node | None = None
+    for part in node.parts:
+        if part.kind == "SIGN":
+            sign = part
+            continue
+        value, minus = r.value(part), sign is not None and sign.value == "sub"
+        if total is None or sign is None:
+            total = r.build(part, "negate", ops.NEG, value) if minus else value
+        elif {total.sort.is_scalar, value.sort.is_matrix} == {True} or (
+            total.sort.is_matrix and value.sort.is_scalar
+        ):
+            raise fault(sign, "cannot add a number and a matrix: write I for the identity")
+        else:
+            verb, op = ("subtract", ops.SUB) if minus else ("add", ops.ADD)
+            total = r.levelled(sign, verb, op, total, value)
+    assert total is not None
+    return total
+
+
+@reads("frac")
+def _fraction(r: Reader, node: Node) -> Value:
+    return r.build(node, "divide", ops.DIV, *map(r.value, node.parts))
+
+
+@reads("root")
+def _root(r: Reader, node: Node) -> Value:
+    *degree, radicand = map(r.term, node.parts)
+    if degree in ([], [Num(2)]):
+        return r.build(node, "take the root of", ops.SQRT, radicand)
+    even = isinstance(degree[0], Num) and degree[0].value % 2 == 0
+    if not even and not _plainly_non_negative(r, radicand):
+        raise fault(node, "an odd root of a negative number is no power: write x^{1/3}")
+    return r.build(node, "take a root with", lambda x, n: x ** (1 / n), radicand, degree[0])
+
+
+def _plainly_non_negative(r: Reader, term: Term) -> bool:
+    if isinstance(term, Var):
+        signs = (term > 0, term >= 0, term >= 1) if term.sort.is_scalar else ()
+        return r.bound(term.name) is None and any(
+            s in (r.symbols.range_of(term) or ()) for s in signs
+        )
+    kept = term.op in (ops.ADD, ops.MUL, ops.DIV, ops.POW, ops.SIZE, None)
+    return kept and all(_plainly_non_negative(r, arg) for arg in term.args)
+
+
+@reads("group")
+def _group(r: Reader, node: Node) -> Value:
+    (inside,) = node.parts
+    if node.value in ("abs", "norm"):
+        return _bars(r, joined("bars", [node]))
+    if node.value in ENCLOSED:
+        return r.build(node, "round", ENCLOSED[node.value], r.value(inside))
+    if node.value == "angle":
+        if len(listed(inside)) != 2:
+            raise fault(node, "an inner product is of two vectors")
+        return r.build(node, "take the inner product of", linear.DOT, *map(r.value, inside.parts))
+    if "-" in node.value:
+        raise fault(node, r"these brackets do not match, and an interval stands only after \in")
+    if node.value == "round" and inside.kind == "list" and len(inside.parts) == 2:
+        if all(part.kind != "chain" for part in inside.parts):
+            return r.build(node, "make a pair of", pair, *map(r.value, inside.parts))
+    return r.value(inside)
+
+
+@reads("bars")
+def _bars(r: Reader, node: Node) -> Value:
+    group, *order = node.parts
+    inside, double = group.parts[0], group.value == "norm"
+    doubled = not double and inside.matches("group", "abs")
+    if not double and not doubled and not order:
+        index = as_index_set(r, inside)
+        names = [part for part in inside.walk() if part.kind == "NAME" and part.note != "set"]
+        if index is not None and all(r.variable(name.value, name) is None for name in names):
+            return size(index)
+        return r.build(group, "take the absolute value of", ops.ABS, r.value(inside))
+    value = r.value(inside.parts[0] if doubled else inside)
+    if doubled and value.sort.is_scalar and not order:
+        r.require_declared(group, value)
+        return ops.ABS(value)
+    return _norm(r, node, value, unwrapped(order[0].parts[0]) if order else None)
+
+
+def _norm(r: Reader, place: Node, value: Value, order: Node | None) -> Value:
+    name = "infinity" if order is None else order.value
+    if order is not None and (order.parts or name not in NORMS):
+        raise fault(order, "the norms are those with 1, 2 and ∞")
+    if value.sort.is_scalar:
+        r.require_declared(place, value)
+        raise fault(place, "this is the norm of a number: its absolute value is |x|")
+    if value.sort.is_matrix and name != "infinity":
+        raise fault(place, "a matrix has only the ∞-norm here, its largest absolute row sum")
+    if isinstance(value, Unsized) and name == "infinity":
+        operators = {quantity.op for quantity in QUANTITIES}
+        if all(part.op not in operators for part in value.over(mdp.SA).subterms()):
+            value = value.over(mdp.SA)  # the norm of I or 1 is the same at any size
+    op = linear.MATRIX_NORM if value.sort.is_matrix else NORMS[name]
+    return r.build(place, "take the norm of", op, value)
+
+
+def call(r: Reader, node: Node, arguments: tuple[Node, ...]) -> Value:
+    """`name(arguments)`."""
+    name, place = node.value, joined("", [node, *arguments])
+    if name == "norm" and len(arguments) <= 2:
+        order = arguments[1] if arguments[1:] else None
+        return _norm(r, place, r.value(arguments[0]), order)
+    if name == "sum" and len(arguments) > 1:
+        return _sympy_sum(r, node, arguments)
+    values = [r.value(argument) for argument in arguments]
+    if name in ("max", "min") and len(values) > 1:
+        op = ops.MAX if name == "max" else ops.MIN
+        return reduce(lambda x, y: r.levelled(place, f"take the {name} of", op, x, y), values)
+    over: dict[str, Op] = {"sum": ops.SUM_OVER, "max": ops.MAX_OVER, "min": linear.MIN_OVER}
+    if name in over:
+        entries = r.sized(place, values[0])
+        if not entries.sort.is_vector:
+            message = f"{r.quote(node)} of {described(entries)} needs a subscript with its variable"
+            raise fault(node, message)
+        index = Var("#", entries.sort.domain)
+        return over[name](renamed(lam(index, entries(index))))
+    if name not in FUNCTIONS | _SCALAR:
+        raise fault(node, f"{r.quote(node)} needs a subscript with its variable")
+    return r.build(place, f"apply {name} to", (FUNCTIONS | _SCALAR)[name], *values)
+
+
+def renamed(function: Term) -> Term:
+    """The function, with a letter in place of a name that no text can spell."""
+    hidden = function.name.startswith("#")
+    return type(function)("x", function.sort.domain, function.body) if hidden else function
+
+
+def _sympy_sum(r: Reader, node: Node, arguments: tuple[Node, ...]) -> Value:
+    """`sum(body, t, 0, n)` and `Sum(body, (t, 0, n))`."""
+    body, *limits = arguments
+    limits = list(listed(unwrapped(limits[0]))) if len(limits) == 1 else limits
+    if len(limits) != 3:
+        raise fault(node, "write a sum as sum_{t=0}^{n} body, or as sum(body, t, 0, n)")
+    index, first, last = limits
+    below = joined("sub", [joined("chain", [index, index.retyped("RELATION", "eq"), first])])
+    operator = Node("operator", "sum", node.start, node.end, (below, joined("sup", [last])))
+    return r.value(joined("product", [operator, joined("group", [body], "round")]))

@@ -1,0 +1,207 @@
+"""Givens: declarations, definitions and hypotheses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+
+from ..terms import BOOL, REAL, Sort, Term, Var, lam, linear, mdp, ops
+from ..terms.build import eq, forall
+from ..terms.sorts import sequence
+from ..terms.standard import RANGES, STANDARD, omega
+from .environment import FinalError, Reader
+from .errors import MAX_LENGTH, ReadError, fault
+from .read_sets import domain
+from .read_statements import spread
+from .read_symbols import Symbol, is_indexed, symbol_of
+from .table import QUANTITIES
+from .tree import Node, joined
+from .values import Unsized
+
+_DERIVED = {
+    f"{quantity.letter}{hat}_star"
+    for quantity in QUANTITIES
+    if quantity.superscript == "star"
+    for hat in ("", "_hat")
+}
+_MAX_TRIED = 3  # new sequences in one given whose sorts are worked out together
+
+
+def _clauses(r: Reader, node: Node) -> list[Node]:
+    if node.kind not in ("list", "and"):
+        return [node]
+    return [clause for part in spread(r, node.parts) for clause in _clauses(r, part)]
+
+
+def _target(node: Node) -> Symbol | None:
+    """The symbol that `x ∈ …` or `x := …` gives a meaning to."""
+    if node.kind != "chain" or node.parts[1].value not in ("in", "define") or node.parts[3:]:
+        return None
+    symbol = symbol_of(node.parts[0])
+    return symbol if symbol is not None and not symbol.raised else None
+
+
+def targets(r: Reader, node: Node) -> set[str]:
+    """The names that this given declares or defines outright."""
+    symbols = [_target(clause) for clause in _clauses(r, node)]
+    return {symbol.labelled for symbol in symbols if symbol and symbol.labelled}
+
+
+def read_given(r: Reader, node: Node) -> Iterator[Term]:
+    """The given's hypotheses. What it declares goes into the reader's symbols."""
+    for clause in _clauses(r, node):
+        with r.inside(clause):
+            facts = _clause(r, clause)
+        yield from (forall(omega, fact) if omega in fact.free else fact for fact in facts)
+
+
+def _clause(r: Reader, node: Node) -> list[Term]:
+    symbol = _target(node)
+    if node.kind == "quantified" and node.value == "forall" and _target(node.parts[1]):
+        return _hypothesis(
+            r, joined("quantified", [node.parts[0], _equation(node.parts[1])], "forall")
+        )
+    if symbol is None:
+        return _hypothesis(r, node)
+    if is_indexed(r, symbol) and symbol.sub is not None and symbol.sub.kind == "NAME":
+        return _every_term(r, symbol, node)
+    if symbol.labelled is None or _is_term_of_sequence(r, symbol, node):
+        return _hypothesis(r, _equation(node))
+    if symbol.labelled in _DERIVED:
+        raise fault(
+            node.parts[0], "this is defined from P, r and γ: give those, or use a new letter"
+        )
+    if node.parts[1].value == "in":
+        return _declaration(r, symbol.labelled, node)
+    return _definition(r, symbol.labelled, node)
+
+
+def _is_term_of_sequence(r: Reader, symbol: Symbol, node: Node) -> bool:
+    numbered = symbol.sub is not None and symbol.sub.kind == "NUMBER"
+    return numbered and r.sequence(str(symbol.name), node) is not None
+
+
+def _equation(node: Node) -> Node:
+    left, sign, right = node.parts
+    return joined(
+        "chain", [left, sign if sign.value == "in" else sign.retyped(sign.kind, "eq"), right]
+    )
+
+
+def _every_term(r: Reader, symbol: Symbol, node: Node) -> list[Term]:
+    """`x_k := …` and `x_k ∈ …` speak of every k."""
+    assert symbol.sub is not None
+    if node.parts[1].value == "define" and any(
+        v.sort.codomain == ops.RANDOM_VARIABLE for v in r.symbols.sequences.values()
+    ):
+        body, index = r.term(node.parts[2]), r.term(symbol.sub)
+        if omega in body.free:
+            return _abbreviation(r, str(symbol.name), lam(index, lam(omega, body)), node)
+    return _hypothesis(r, joined("quantified", [symbol.sub, _equation(node)], "forall"))
+
+
+def _hypothesis(r: Reader, node: Node) -> list[Term]:
+    """New symbols are real, unless that makes no sense and exactly one other choice does."""
+    symbols, implied, r.may_declare = r.symbols.copy(), list(r.implied), True
+    try:
+        return _nontrivial(r.term(node, BOOL))
+    except FinalError:
+        raise
+    except ReadError as error:
+        unsure = [v.name for v in r.assumed_real if v.sort.is_sequence]
+        if len(unsure) > _MAX_TRIED:
+            raise
+        found = []
+        for sorts in product((REAL, mdp.Q.sort, mdp.V.sort), repeat=len(unsure)):
+            r.symbols, r.implied, r.assumed_real = symbols.copy(), list(implied), []
+            r.sequence_sorts = dict(zip(unsure, sorts, strict=True))
+            try:
+                found.append((r.term(node, BOOL), r.symbols, r.implied))
+            except ReadError:
+                continue
+        if len(found) != 1:
+            if unsure:
+                error.message += (
+                    rf"; if {unsure[0]} is a sequence of vectors, declare its terms first"
+                )
+            raise error from None
+        fact, r.symbols, r.implied = found[0]
+        return _nontrivial(fact)
+    finally:
+        r.may_declare, r.assumed_real, r.sequence_sorts = False, [], {}
+
+
+def _nontrivial(fact: Term) -> list[Term]:
+    """`∀k: x_k ∈ ℝ` declares, and says nothing."""
+    inner = fact
+    while inner.op in (ops.FORALL, ops.IMPLIES):
+        inner = inner.args[0].body if inner.op is ops.FORALL else inner.args[1]
+    return [] if inner.op is ops.TRUE else [fact]
+
+
+def _variable(r: Reader, name: str, sort: Sort, place: Node) -> Var:
+    variable, earlier = Var(name, sort), r.symbols.variables.get(name)
+    if earlier is not None and earlier != variable:
+        raise fault(place, f"{r.quote(place)} is declared already, as something else")
+    if name == "Pi" and sort.is_matrix:
+        raise fault(place, r"this is the matrix of \pi: give \pi, or use a new letter")
+    r.symbols.declare(variable)
+    return variable
+
+
+def _declaration(r: Reader, name: str, node: Node) -> list[Term]:
+    within, earlier = domain(r, node.parts[2]), r.symbols.variables.get(name)
+    sort = within.sort
+    if earlier is not None and sort == REAL and earlier.sort.shape is not None:
+        sort = earlier.sort if within.conditions(earlier) else sort
+    elif name in STANDARD and STANDARD[name].sort.is_array and sort == REAL:
+        if name in ("r", "r_hat") and within.conditions(Var(name)):
+            raise fault(node, r"a number, or a bound on rewards? Write r \in [0, 1]^{|S||A|}")
+    variable = _variable(r, name, sort, node.parts[0])
+    facts = within.conditions(variable)
+    kept = RANGES.get(variable) == (linear.STOCHASTIC(variable),) if sort.is_matrix else False
+    if not (kept and facts and facts[0].op is mdp.GREEDY):  # a greedy policy is still a policy
+        r.symbols.ranges[variable] = (*r.symbols.ranges.get(variable, ()), *facts)
+    return facts
+
+
+def _definition(r: Reader, name: str, node: Node) -> list[Term]:
+    left, _, right = node.parts
+    value, usual = r.value(right), r.symbols.variables.get(name) or STANDARD.get(name)
+    base = STANDARD.get(name.split("_")[0])
+    if usual is None and name[0] in "QV" and name.split("_")[-1].isdigit():
+        usual = base
+    if isinstance(value, Unsized) and usual is not None and usual.sort.is_array:
+        value = value.over(usual.sort.domain)
+    body = r.sized(right, value)
+    if body.sort == BOOL:
+        raise fault(right, "a symbol cannot stand for a statement")
+    if omega in body.free:
+        return _abbreviation(r, name, lam(omega, body), node)
+    spread_out = usual is not None and usual.name != name and body.sort.is_scalar
+    keeps = usual is not None and (usual.sort.accepts(body.sort) or spread_out)
+    if any(variable.name == name and not variable.sort.is_sequence for variable in body.free):
+        raise fault(node, f"{r.quote(left)} is defined from itself: use a new letter")
+    variable = _variable(r, name, usual.sort if keeps else body.sort, left)
+    if variable in r.symbols.definitions:
+        raise fault(left, f"{r.quote(left)} is defined already")
+    r.symbols.definitions[variable] = body
+    return [eq(variable, body)]
+
+
+def _abbreviation(r: Reader, name: str, body: Term, node: Node) -> list[Term]:
+    """A name for something random is written out wherever it is used."""
+    variable = Var(name, body.sort)
+    if body.sort not in (ops.RANDOM_VARIABLE, sequence(ops.RANDOM_VARIABLE)):
+        raise fault(node, "a random variable is a number")
+    if name in (r.symbols.sequences if body.sort.is_sequence else r.symbols.variables):
+        raise fault(node.parts[0], f"{r.quote(node.parts[0])} is declared already")
+    waiting, size = [body], 0
+    while waiting:
+        waiting.extend(waiting.pop().args)
+        size += 1
+        if size > MAX_LENGTH // 10:
+            raise fault(node, "this is too long once the random variables in it are written out")
+    r.symbols.declare(variable)
+    r.symbols.definitions[variable] = body
+    return []

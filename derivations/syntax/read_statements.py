@@ -1,0 +1,162 @@
+"""Relations, chains and connectives."""
+
+from __future__ import annotations
+
+from ..terms import BOOL, INTEGER, REAL, Sort, Term, Var, lam, ops
+from ..terms.build import all_of
+from ..terms.sorts import sequence
+from ..terms.standard import omega
+from .environment import Binding, Reader, reads
+from .errors import ReadError, fault
+from .read_sets import Domain, domain
+from .read_symbols import declare_new, is_indexed, known, symbol_of
+from .table import RELATIONS
+from .tree import Node, joined
+from .values import Unsized, Value, describe, described
+
+_CONNECTIVES = {
+    "and": ops.AND,
+    "or": ops.OR,
+    "implies": ops.IMPLIES,
+    "iff": ops.IFF,
+    "not": ops.NOT,
+}
+_MISPLACED = {
+    "define": "a definition is a given, with one new symbol on its left",
+    "sim": r"a law cannot be named: write X_i \in [0, 1] \text{ iid}",
+}
+
+
+@reads(*_CONNECTIVES)
+def _connective(r: Reader, node: Node) -> Value:
+    parts = spread(r, node.parts) if node.kind == "and" else node.parts
+    return _CONNECTIVES[node.kind](*(r.term(part, BOOL) for part in parts))
+
+
+@reads("list")
+def _list(r: Reader, node: Node) -> Value:
+    return all_of(*(r.term(part, BOOL) for part in spread(r, node.parts)))
+
+
+def spread(r: Reader, items: tuple[Node, ...]) -> list[Node]:
+    """`x, y > 0` as `x > 0, y > 0`."""
+    done: list[Node] = []
+    shared: tuple[Node, ...] = ()
+    for item in reversed(items):
+        if item.kind == "chain":
+            ends = symbol_of(item.parts[-1]), symbol_of(item.parts[0])
+            if ends[0] and not ends[1] and len(item.parts) == 3 and len(shared) == 2:
+                if shared[0].value in ("le", "lt") and item.parts[1].value in ("le", "lt"):
+                    raise fault(item, "do both bounds hold for both symbols? State each in full")
+            shared = item.parts[1:] if ends[1] else ()
+        elif shared and symbol_of(item):
+            item = joined("chain", [item, *shared])
+        else:
+            shared = ()
+        done.append(item)
+    return done[::-1]
+
+
+def is_new(r: Reader, node: Node) -> bool:
+    symbol = symbol_of(node)
+    return r.may_declare and symbol is not None and not symbol.raised and not known(r, symbol, node)
+
+
+def _sort_by_equation(r: Reader, new: Node, other: Node) -> None:
+    """In `w = Q - Q'` a new symbol has the sort of the other side."""
+    symbol = symbol_of(new)
+    assert symbol is not None
+    r.may_declare = False
+    try:
+        value = r.value(other)
+    except ReadError:
+        return
+    finally:
+        r.may_declare = True
+    if isinstance(value, Term) and not value.sort.is_scalar and value.sort != BOOL:
+        declare_new(r, symbol, new, value.sort)
+
+
+@reads("chain")
+def _chain(r: Reader, node: Node) -> Value:
+    sides, signs = node.parts[::2], node.parts[1::2]
+    for sign in signs:
+        if sign.value in _MISPLACED:
+            raise fault(sign, _MISPLACED[sign.value])
+        if (
+            sign.value in ("in", "to")
+            and (sign is not signs[-1] or sign.value == "to")
+            and signs[1:]
+        ):
+            raise fault(sign, f"{r.quote(sign)} cannot stand inside a chain")
+    if signs[-1].value == "in":
+        member = membership(r, sides[-2], domain(r, sides[-1]))
+        return all_of(*([r.term(joined("chain", node.parts[:-2]))] if signs[1:] else []), *member)
+    if signs[0].value == "to":
+        return _convergence(r, *sides)
+    if len(signs) > 1 and all(sign.value == "ne" for sign in signs):
+        raise fault(signs[1], "is the first also unequal to the last? State each in full")
+    if signs[0].value == "eq" and is_new(r, sides[0]):
+        _sort_by_equation(r, sides[0], sides[1])
+    values = [r.value(side) for side in sides]
+    shapes = [v.sort.shape for v in values if isinstance(v, Term) and v.sort.is_array]
+    if len({*shapes}) == 1 and len(values) > 2:
+        values = [v.over(shapes[0][0]) if isinstance(v, Unsized) else v for v in values]
+    links = [
+        r.levelled(sign, "compare", RELATIONS[sign.value], left, right)
+        for sign, left, right in zip(signs, values, values[1:], strict=False)
+    ]
+    return all_of(*links)
+
+
+def _fits(within: Domain, sort: Sort) -> bool:
+    entrywise = within.sort == REAL and sort.is_array
+    return within.sort.accepts(sort) or entrywise or (within.sort, sort) == (INTEGER, REAL)
+
+
+def membership(r: Reader, node: Node, within: Domain) -> list[Term]:
+    if is_new(r, node):
+        declare_new(r, symbol_of(node), node, within.sort)  # type: ignore[arg-type]
+    member = r.term(node)
+    if not _fits(within, member.sort):
+        raise fault(node, f"{r.quote(node)} is {described(member)}, not {describe(within.sort)}")
+    whole = (
+        [ops.EQ(ops.FLOOR(member), member)] if (within.sort, member.sort) == (INTEGER, REAL) else []
+    )
+    return whole + within.conditions(member)
+
+
+def _convergence(r: Reader, left: Node, right: Node) -> Term:
+    """`x_k → 0`, where one standard index is free on the left."""
+    terms, limit = r.term(left), r.value(right)
+    counters = [v for v in terms.free if v.sort == INTEGER and r.bound(v.name) is None]
+    if len(counters) != 1 or (isinstance(limit, Term) and counters[0] in limit.free):
+        raise fault(left, r"which variable tends to ∞? Write \lim_{k \to \infty}")
+    (index,) = counters
+    with r.binding(Binding(index, {index.name: index})):
+        terms = r.term(left)
+    return r.levelled(right, "compare", lambda x, to: ops.TENDS(lam(index, x), to), terms, limit)
+
+
+@reads("iid")
+def _independent(r: Reader, node: Node) -> Value:
+    *others, chain = node.parts[0].parts if node.parts[0].kind == "list" else node.parts[:1]
+    form = r"write X_i \in [0, 1] \text{ iid}, with a closed interval"
+    if chain.kind != "chain" or len(chain.parts) != 3 or chain.parts[1].value != "in":
+        raise fault(chain, form)
+    symbol, within = symbol_of(chain.parts[0]), domain(r, chain.parts[2])
+    if symbol is None or symbol.raised or within.limits is None or within.sort != REAL:
+        raise fault(chain, form)
+    written = [symbol_of(other) for other in others if not other.matches("CONSTANT", "dots")]
+    if any(other is None or other.name != symbol.name for other in written):
+        raise fault(node, "declare one family of random variables in each given")
+    if not (is_indexed(r, symbol) or (symbol.sub and symbol.sub.matches("NAME", "j"))):
+        raise fault(chain.parts[0], form)
+    name = str(symbol.name)
+    variables = r.symbols.sequences.get(name) or Var(name, sequence(ops.RANDOM_VARIABLE))
+    if name not in r.symbols.sequences and not r.may_declare:
+        raise fault(node, "random variables are declared in a given")
+    if any(omega in end.free for end in within.limits):
+        raise fault(chain.parts[2], "the ends of the interval cannot be random")
+    r.symbols.declare(variables)
+    return ops.IID(variables, *within.limits)

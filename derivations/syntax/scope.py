@@ -1,0 +1,204 @@
+"""Reading a claim under its givens."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from typing import NamedTuple
+
+from ..terms import BOOL, SortError, Statement, Term, Var, as_term, state, substitute
+from ..terms.binding import sort_variables
+from ..terms.nodes import require_closed
+from ..terms.standard import RANGES, STANDARD
+from . import read_products  # noqa: F401 - files its rules
+from .environment import Reader, Symbols, TooEarlyError
+from .errors import MAX_GIVENS, ReadError
+from .names import STANDARD_NOTATION, Name, Notation
+from .parser import parse
+from .printing import latex
+from .read_givens import read_given, targets
+from .read_symbols import term_number
+from .tree import Node
+from .values import described
+
+
+class Reading(NamedTuple):
+    term: Term
+    implied: tuple[Term, ...]  # such as k ≥ 1, for an index k-1
+
+
+@contextmanager
+def _located(written: object, given: int | None = None) -> Iterator[None]:
+    source = written if isinstance(written, str) else ""
+    try:
+        yield
+    except ReadError as error:
+        raise ReadError(error.message, source, error.start, error.end, given) from None
+    except SortError as error:
+        raise ReadError(str(error), source, 0, len(source), given) from None
+
+
+class Scope:
+    """The standard symbols and the givens so far. A given that fails changes nothing."""
+
+    def __init__(
+        self, given: Sequence[object] = (), notation: Notation = STANDARD_NOTATION
+    ) -> None:
+        self.notation = notation
+        self._symbols = Symbols()
+        self._facts: dict[int, tuple[Term, ...]] = {}
+        self.add_all(given)
+
+    def copy(self) -> Scope:
+        """A scope to add to, leaving this one as it is."""
+        other = copy(self)
+        other._symbols, other._facts = self._symbols.copy(), dict(self._facts)
+        return other
+
+    @property
+    def given(self) -> tuple[Term, ...]:
+        return tuple(fact for _, facts in sorted(self._facts.items()) for fact in facts)
+
+    @property
+    def variables(self) -> tuple[Var, ...]:
+        """What the givens have declared."""
+        return (*self._symbols.variables.values(), *self._symbols.sequences.values())
+
+    def declare(self, *variables: Var) -> None:
+        """Let text use these variables by their names. It states nothing about them."""
+        symbols = self._symbols.copy()
+        for variable in variables:
+            table = symbols.sequences if variable.sort.is_sequence else symbols.variables
+            if STANDARD.get(variable.name) != variable or variable.name in table:
+                if table.setdefault(variable.name, variable) != variable:
+                    raise ReadError(
+                        f"{variable} has two meanings: it is also {described(table[variable.name])}"
+                    )
+            symbols.sets |= {s.name: s for s in sort_variables(variable) if s.kind == "index"}
+        self._symbols = symbols
+
+    def add(self, given: object) -> tuple[Term, ...]:
+        """Add a given, as text or a term, and return the hypotheses that it states."""
+        number = max(self._facts, default=-1) + 1
+        with _located(given, number):
+            self._add(number, given, self._parse(given), frozenset())
+        return self._facts[number]
+
+    def reading(self, written: str) -> Reading:
+        """An expression or a statement, and the givens that it implies."""
+        with _located(written):
+            reader = Reader(written, self._symbols.copy(), frozenset())
+            return Reading(reader.term(self._parse(written)), tuple(dict.fromkeys(reader.implied)))
+
+    def read(self, written: str) -> Term:
+        return self.reading(written).term
+
+    def state(self, claim: object) -> Statement:
+        """The claim, as text or a term, under the givens and the standard ranges."""
+        with _located(claim):
+            term, implied = self.reading(claim) if isinstance(claim, str) else (_term(claim), ())
+            if term.sort != BOOL:
+                raise SortError(f"this is {described(term)}, not a statement: it needs = or ≤")
+            replaced = [*self._symbols.ranges, *self._symbols.definitions]
+            statement = state(term, [*self.given, *implied], replaced)
+            self._check_ranges(statement)
+            return statement
+
+    def _check_ranges(self, statement: Statement) -> None:
+        """A standard range must not speak of a symbol that now means something else."""
+        for variable, within in RANGES.items():
+            for part in within:
+                for used in sorted(part.free, key=str) if part in statement.ranges else ():
+                    if self._symbols.variables.get(used.name, used) != used != variable:
+                        raise SortError(
+                            f"{latex(variable)} is defined from {latex(used)}, "
+                            "which has been given another meaning"
+                        )
+
+    def _parse(self, written: object) -> Node | None:
+        if not isinstance(written, str):
+            return None
+        words = {Name.of(variable.name).base for variable in self.variables}
+        return parse(written, self.notation, {word for word in words if len(word) > 1})
+
+    def _add(self, number: int, given: object, node: Node | None, awaited: frozenset[str]) -> None:
+        if node is None:
+            term = _term(given)
+            if term.sort != BOOL:
+                raise SortError(f"{term} is {described(term)}, not a statement")
+            self.declare(*sorted(term.free, key=str))
+            self._facts[number] = (term,)
+            return
+        reader = Reader(str(given), self._symbols.copy(), awaited)
+        stated = list(read_given(reader, node))
+        symbols, facts = reader.symbols, self._facts | {number: (*reader.implied, *stated)}
+        for variable in sorted({v for fact in self.given for v in fact.free}, key=str):
+            table = symbols.sequences if variable.sort.is_sequence else symbols.variables
+            if table.get(variable.name, variable) != variable:
+                raise SortError(f"an earlier given uses {latex(variable)} in another sense")
+        terms = _terms_of_sequences(symbols)
+        self._facts = {at: tuple(substitute(f, terms) for f in part) for at, part in facts.items()}
+        self._symbols = symbols
+
+    def add_all(self, together: Sequence[object]) -> None:
+        """Add givens in any order: each waits for those that declare its symbols."""
+        written = [together] if isinstance(together, str) else together
+        givens = dict(enumerate(written, max(self._facts, default=-1) + 1))
+        if len(givens) > MAX_GIVENS:
+            raise ReadError(f"there may be at most {MAX_GIVENS} givens")
+        declares: dict[int, set[str]] = {}
+        for number, given in givens.items():
+            with _located(given, number):
+                node = self._parse(given)
+                reader = Reader(str(given), self._symbols, frozenset())
+                declares[number] = set() if node is None else targets(reader, node)
+        while declares:
+            errors: dict[int, ReadError] = {}
+            waiting = len(declares)
+            # Terms carry their own sorts, so they go first.
+            for number in sorted(declares, key=lambda at: isinstance(givens[at], str)):
+                awaited = frozenset().union(*declares.values()) - declares[number]
+                try:
+                    self._add(number, givens[number], self._parse(givens[number]), awaited)
+                    del declares[number]
+                except ReadError as error:
+                    errors[number] = error
+                except SortError as error:
+                    errors[number] = ReadError(str(error), "", 0, len(str(givens[number])))
+            if len(errors) == waiting:
+                number = min(errors, key=lambda at: (isinstance(errors[at], TooEarlyError), at))
+                with _located(givens[number], number):
+                    raise errors[number]
+
+
+def _term(value: object) -> Term:
+    return require_closed(as_term(value))
+
+
+def _terms_of_sequences(symbols: Symbols) -> dict[Var, Term]:
+    """x_0 was a name of its own until x became a sequence; take such names out of `symbols`."""
+    terms: dict[Var, Term] = {}
+    for name, whole in symbols.sequences.items():
+        for variable in list(symbols.variables.values()):
+            number = term_number(variable, name)
+            if number is not None:
+                if variable.sort != whole.sort.codomain:
+                    raise SortError(
+                        f"{latex(variable)} is {described(variable)} in another given, "
+                        f"but here it is {described(whole(number))}"
+                    )
+                terms[symbols.variables.pop(variable.name)] = whole(number)
+    return terms
+
+
+def read(
+    claim: object, given: Sequence[object] = (), notation: Notation = STANDARD_NOTATION
+) -> Statement:
+    """The statement that a claim makes under its givens, each of them text or a term."""
+    scope = Scope((), notation)
+    if not isinstance(claim, str):
+        with _located(claim):
+            scope.declare(*sorted(_term(claim).free, key=str))
+    scope.add_all(given)
+    return scope.state(claim)
