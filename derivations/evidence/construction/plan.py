@@ -1,0 +1,219 @@
+"""Choosing, for each hypothesis, which variable is to meet it."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from random import Random
+
+from numeric_check import Block, Kind
+
+from ...terms import REAL, Definition, Sort, Statement, Term, Var, conditions, mdp, ops
+from ...terms.binding import sort_variables
+from ...terms.build import conjuncts, eq
+from ...terms.sorts import sequence
+from ..exact.recurrences import offset
+from .recipes import Recipe, recipe
+from .rules import POSITION, Rule, Way, choices
+
+POSITIONS = "(positions)"  # the axis along a sequence's genes; its last two repeat for ever
+# How unwilling the planner is to make a variable depend on others.
+_RELUCTANCE = {"gamma": 4, "P": 4, "r": 3, "R_max": 3, "P_hat": 2, "r_hat": 2, "delta": 1.5}
+_DEFINING = (Way.EQUAL, Way.SOLVED, Way.GREEDY)
+_FIXED_POINTS = {
+    mdp.BELLMAN: mdp.Q_STAR,
+    mdp.BELLMAN_V: mdp.V_STAR,
+    mdp.BELLMAN_POLICY: mdp.Q_VALUE,
+    mdp.BELLMAN_POLICY_V: mdp.V_VALUE,
+}
+
+
+@dataclass(eq=False)
+class Plan:
+    statement: Statement
+    space: dict[str, Block] = field(default_factory=dict)  # the genes, by name
+    recipes: dict[Var, Recipe] = field(default_factory=dict)
+    # For a sequence, a recipe for each of its first positions; the last serves all the rest.
+    sequences: dict[Var, list[Recipe]] = field(default_factory=dict)
+    recurrences: dict[Var, list[Rule]] = field(default_factory=dict)
+    laws: dict[Var, tuple[Recipe, Recipe, Recipe]] = field(default_factory=dict)  # x, y, Pr(y)
+    counted: dict[str, str] = field(default_factory=dict)  # sets of which only the size occurs
+    genes: dict[Var, list[str]] = field(default_factory=dict)  # those of each variable
+
+    @property
+    def index_sets(self) -> list[str]:
+        axes = (axis for block in self.space.values() for axis in block.axes)
+        return [axis for axis in dict.fromkeys(axes) if axis != POSITIONS]
+
+
+@lru_cache(maxsize=256)
+def make_plan(statement: Statement, variant: int = 0) -> Plan:
+    """Variant 0 makes the obvious choices. Others vary them, and aim at ties and singularities."""
+    chooser = _Chooser(Random(variant), noise=0 if variant == 0 else 2.5)
+    hypotheses = list(statement.hypotheses)
+    if variant % 2 == 0 and variant and (edges := _edges(statement.claim)):
+        hypotheses.append(edges[(variant // 2 - 1) % len(edges)])
+    pending = [choice for hypothesis in hypotheses for choice in choices(hypothesis) if choice]
+    for choice in sorted(pending, key=lambda c: (c[0].way not in (*_DEFINING, Way.ROWS), len(c))):
+        chooser.take_one(choice)
+    variables = sorted(statement.free, key=lambda v: (v.name not in ("P", "r"), v.name))
+    if variant % 2:
+        for variable in variables:
+            if variable not in chooser.rules and chooser.random.random() < 0.8:
+                chooser.take_one(_anchors(statement, variable))
+    plan = Plan(statement)
+    for variable in variables:
+        _add(plan, variable, chooser.rules.get(variable, []))
+    _add_sizes(plan)
+    return plan
+
+
+class _Chooser:
+    def __init__(self, random: Random, noise: float) -> None:
+        self.random, self.noise = random, noise
+        self.rules: dict[Var, list[Rule]] = {}
+
+    def take_one(self, options: tuple[Rule, ...]) -> None:
+        def cost(rule: Rule) -> float:
+            reluctance = _RELUCTANCE.get(rule.variable.name, 0) + 0.5 * rule.variable.sort.is_array
+            return min(rule.steps, 6) / 2 + reluctance + self.noise * self.random.random()
+
+        for rule in sorted(options, key=cost):
+            if self._is_free(rule) and not self._loops(rule):
+                self.rules.setdefault(rule.variable, []).append(rule)
+                return
+            if not any(term.free for term in rule.terms) and rule.steps == 0:
+                return  # a plain range of a variable that is defined: it holds or it does not
+
+    def _is_free(self, rule: Rule) -> bool:
+        for other in self.rules.get(rule.variable, []):
+            overlap = (
+                not rule.positions or not other.positions or rule.positions[0] in other.positions
+            )
+            if other.way in _DEFINING and overlap:
+                return False
+            if other.way is Way.ROWS and rule.way in (Way.UPPER, Way.SOLVED):
+                return False
+        return True
+
+    def _loops(self, rule: Rule) -> bool:
+        """Whether the variable would depend on itself, other than on its own earlier values."""
+        waiting, seen = [(rule, True, False)], set()
+        while waiting:
+            current, among_sequences, earlier = waiting.pop()
+            for used, is_earlier in _uses(current):
+                state = (
+                    used,
+                    among_sequences and is_earlier is not None,
+                    earlier or bool(is_earlier),
+                )
+                if used == rule.variable and not (state[1] and state[2]):
+                    return True
+                if used != rule.variable and state not in seen:
+                    seen.add(state)
+                    waiting += [(other, *state[1:]) for other in self.rules.get(used, [])]
+        return False
+
+
+@lru_cache(maxsize=1024)
+def _uses(rule: Rule) -> list[tuple[Var, bool | None]]:
+    """Each variable used: True if only at earlier positions, False if at no later, else None."""
+    used = frozenset().union(*(term.free for term in rule.terms))
+    found: list[tuple[Var, bool | None]] = []
+    for variable in used:
+        leads: list[int | None] = [None]
+        if variable.sort.is_sequence and rule.positions:
+            users = [x for t in rule.terms for x in t.subterms() if variable in x.args]
+            leads = [_lead(x, rule.positions) for x in users]
+        known = [lead for lead in leads if lead is not None and lead <= 0]
+        found.append((variable, max(known) < 0 if len(known) == len(leads) > 0 else None))
+    return found
+
+
+def _lead(entry: Term, positions: range) -> int | None:
+    if entry.op is not ops.APPLY:
+        return None
+    constant = getattr(entry.args[1], "value", None)
+    return offset(entry.args[1], POSITION) if constant is None else int(constant) - positions[0]
+
+
+def _edges(claim: Term) -> list[Term]:
+    """Equations at which the claim may be undefined, or a strict relation may be a tie."""
+    return [
+        eq(*part.args)
+        for condition in (claim, *conditions(claim))
+        for part in conjuncts(condition)
+        if part.op in (ops.LT, ops.GT, ops.NE) and part.free
+    ]
+
+
+def _anchors(statement: Statement, variable: Var) -> tuple[Rule, ...]:
+    """Places near which a free array is interesting: its like in the claim, and fixed points."""
+    if not variable.sort.is_array:
+        return ()
+    parts = [x for x in statement.claim.subterms() if not x.loose]
+    anchors = [x for x in parts if isinstance(x, Var) or isinstance(x.op, Definition)]
+    anchors += [_FIXED_POINTS[x.op](*x.args) for x in parts if x.op in _FIXED_POINTS]
+    return tuple(
+        Rule(variable, Way.NEAR, (x,), steps=3 * isinstance(x, Var))
+        for x in anchors
+        if x.sort == variable.sort and variable not in x.free
+    )
+
+
+def _axes(sorts: tuple[Sort, ...]) -> tuple[str, ...]:
+    return tuple(name for s in sorts for name in (_axes(s.parts) if s.parts else (s.name,)))
+
+
+def _add(plan: Plan, variable: Var, rules: list[Rule]) -> None:
+    names = plan.genes[variable] = []
+
+    def gene(kind: Kind, sort: Sort, along: bool = False) -> Term:
+        name = f"({variable.name} {len(names)})"
+        names.append(name)
+        axes = _axes((sort,) if sort.is_index else sort.shape or ())
+        plan.space[name] = Block(kind, (POSITIONS,) * along + axes)
+        return Var(name, sequence(sort))(POSITION) if along else Var(name, sort)
+
+    sort = variable.sort
+    if sort in (ops.RANDOM_VARIABLE, sequence(ops.RANDOM_VARIABLE)):
+        ends = [
+            Rule(variable, way, (end,))
+            for rule in rules[:1]
+            for way, end in zip((Way.LOWER, Way.UPPER), rule.terms, strict=False)
+        ]
+        if ends:
+            # Drawn from opposite ends, so that the simplest genes give the widest law.
+            low, high = (rule.terms[0] for rule in ends)
+            first = low + (high - low) * gene(Kind.FRACTION, REAL) ** 3
+            second = high - (high - low) * gene(Kind.FRACTION, REAL) ** 3
+            values = Recipe(first, (low + high) / 2), Recipe(second, (low + high) / 2)
+        else:
+            values = recipe(REAL, [], gene), recipe(REAL, [], gene)
+        plan.laws[variable] = (*values, Recipe(gene(Kind.INTERIOR, REAL)))
+    elif sort.is_sequence and sort.codomain.shape is not None:
+        spans = [rule.positions for rule in rules if rule.positions]
+        special = max([span.start + (len(span) == 1) for span in spans], default=0)
+        plan.sequences[variable] = [
+            recipe(sort.codomain, [r for r in rules if at in (r.positions or ())], gene)
+            for at in range(special)
+        ]
+        lasting = [rule for rule in rules if special in (rule.positions or ())]
+        plan.sequences[variable].append(
+            recipe(sort.codomain, lasting, lambda k, s: gene(k, s, True))
+        )
+        plan.recurrences[variable] = [rule for rule in lasting if rule.recurrence is not None]
+    else:
+        plan.recipes[variable] = recipe(sort, rules, gene)
+
+
+def _add_sizes(plan: Plan) -> None:
+    parts = (plan.statement.claim, *plan.statement.hypotheses)
+    subterms = [x for part in parts for x in part.subterms()]
+    spanned = {v.name for x in subterms for v in x.sort.variables()}
+    for name in sorted({v.name for part in parts for v in sort_variables(part)}):
+        if name not in spanned:
+            plan.counted[name] = f"(size {name})"
+            plan.space[f"(size {name})"] = Block(Kind.COUNT)
+        elif name not in plan.index_sets:
+            plan.space[f"(over {name})"] = Block(Kind.FRACTION, (name,))
+    if not plan.space:
+        plan.space["(nothing)"] = Block(Kind.FRACTION)  # a batch needs an array to have a length

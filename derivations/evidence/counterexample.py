@@ -1,0 +1,149 @@
+"""A confirmed counterexample as plain data, with its text, JSON and Python forms."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, ctx
+
+from ..syntax import text
+from ..terms import Statement, Term, Var, ops, unbind
+from ..terms.standard import STANDARD
+from .exact import Evaluation, Law, Recurrence, Sequence, Unknown
+from .exact.evaluation import PRECISION
+from .exact.values import Plain
+from .instances import Instance
+from .script import script
+
+_LONGEST_FRACTION = 24  # characters; a longer one is shown as a decimal
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """`values` and `sizes` are complete, and `Evaluation(values, sizes).breaks(statement)`.
+
+    The other fields are for display. Rows over S×A come in the order (0,0), (0,1), …
+    """
+
+    statement: Statement
+    values: dict[str, Plain]
+    sizes: dict[str, int]
+    shown: dict[str, str]  # the quantities that matter
+    failing: Term  # the part of the claim that is false or undefined
+    left: str | None
+    right: str | None
+    undefined: str | None  # why the claim has no value, if that is its fault
+
+    @property
+    def outcome(self) -> str:
+        if self.undefined is not None:
+            return self.undefined
+        part = "" if self.failing == self.statement.claim else f"in {text(self.failing)}, "
+        if self.left is None:
+            return f"{text(self.failing)} is false"
+        return f"{part}the left side is {self.left}, the right side is {self.right}"
+
+    def __str__(self) -> str:
+        sizes = [f"|{name}| = {size}" for name, size in self.sizes.items()]
+        listed = ", ".join(sizes + [_equation(*item) for item in self.shown.items()])
+        return f"{listed}: {self.outcome}" if listed else self.outcome
+
+    def as_dict(self) -> dict[str, Any]:
+        """Ready for `json.dumps`."""
+        return {
+            "sizes": self.sizes,
+            "values": self.shown,
+            "failing": text(self.failing),
+            "left": self.left,
+            "right": self.right,
+            "undefined": self.undefined,
+        }
+
+    def python(self) -> str:
+        """A program that evaluates the statement at this instance, and asserts that it fails."""
+        return script(self.statement, self.values, self.sizes)
+
+
+def _equation(name: str, value: str) -> str:
+    if value.startswith("≈"):
+        return f"{name} ≈ {value[1:]}"
+    return f"{name} ~ {value}" if value.startswith("{") else f"{name} = {value}"
+
+
+def describe(
+    statement: Statement, instance: Instance, idle: set[str], steps: int
+) -> Counterexample:
+    evaluation = Evaluation(instance.values, instance.sizes, 2 * steps)
+    failing, left, right, undefined = statement.claim, None, None, None
+    outcome = evaluation(failing)
+    if isinstance(outcome, Unknown):
+        culprit = failing if outcome.culprit is None else outcome.culprit
+        undefined = f"{text(culprit)} is undefined, as {outcome.reason}"
+    else:
+        while failing.op is ops.AND:
+            failing = next(part for part in failing.args if evaluation(part) is False)
+        if failing.op in ops.RELATIONS and failing.args[0].sort.shape is not None:
+            left, right = _told_apart(*map(evaluation, failing.args))
+    order = list(STANDARD)
+    variables = sorted(
+        statement.free,
+        key=lambda v: (order.index(v.name) if v.name in order else len(order), v.name),
+    )
+    shown = {
+        text(variable): _value(instance.values[variable.name], variable, evaluation)
+        for variable in variables
+        if variable.name not in idle
+    }
+    sizes = dict(sorted(instance.sizes.items(), key=lambda item: (item[0] != "S", item[0])))
+    return Counterexample(statement, instance.values, sizes, shown, failing, left, right, undefined)
+
+
+def _told_apart(left: Plain, right: Plain) -> tuple[str, str]:
+    """Both sides, with as many digits as it takes to see that they differ."""
+    for digits in (6, 12, 24, 70):
+        if _number(left, digits, longest=0) != _number(right, digits, longest=0):
+            break
+    else:
+        digits = 6
+    return _number(left, digits), _number(right, digits)
+
+
+def _number(value: Plain, digits: int = 6, longest: int = _LONGEST_FRACTION) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(_number(entry, digits, longest) for entry in value)}]"
+    if isinstance(value, Term):
+        return text(value)
+    if not isinstance(value, arb):
+        exact = Fraction(value)
+        if exact.numerator.bit_length() + exact.denominator.bit_length() <= 3 * longest:
+            return str(exact)
+        with ctx.workprec(PRECISION):
+            value = arb(exact.numerator) / exact.denominator
+    if value.rel_accuracy_bits() < 12:
+        low, high = (end.str(4, radius=False) for end in (value.lower(), value.upper()))
+        return f"between {low} and {high}"
+    return f"≈{value.str(digits, radius=False)}"
+
+
+def _value(value: Plain, variable: Var, evaluation: Evaluation) -> str:
+    if isinstance(value, Law):
+        atoms = zip(value.values, value.weights, strict=True)
+        return f"{{{', '.join(f'{x} with probability {p}' for x, p in atoms)}}}"
+    if isinstance(value, Recurrence):
+        first = "".join(f"{_number(x)}, " for x in value.prefix)
+        return f"({first}then {text(unbind(value.rule)[1])})"
+    if isinstance(value, Sequence):
+        first, cycle = (
+            "".join(f"{_number(x)}, " for x in value.prefix),
+            list(map(_number, value.cycle)),
+        )
+        modes = "".join(
+            f" + {_number(c)}" + f"·k^{d}" * (d > 0) + f"·({b})^k" * (b != 1)
+            for c, d, b in value.modes
+        )
+        if not modes:
+            return f"({first}{', '.join(cycle * 2)}, …)"
+        return f"({first}then {' and '.join(cycle)}{' in turn' * (len(cycle) > 1)}{modes})"
+    if isinstance(value, Term):
+        return _number(evaluation(variable)) if variable.sort.shape is not None else text(value)
+    return _number(value)

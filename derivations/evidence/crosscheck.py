@@ -1,0 +1,134 @@
+"""Trying a proved result, and each line of its proof, on random instances."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import cycle
+
+import numpy as np
+from flint import arb
+
+from ..terms import Statement, ops
+from .counterexample import Counterexample
+from .exact import Evaluation, Unknown
+from .floats import Unsupported
+from .hunt import Hunt, Round
+from .trial import Trial, inequalities
+
+_SIZES = ((2, 1), (1, 2), (2, 2), (3, 2), (4, 2), (3, 3))
+_CHUNK = 400
+_STEPS = 60_000
+_PATIENCE = 12  # at most this many times the instances asked for are drawn
+_CONFIRMATIONS = 6  # exact evaluations for each statement, beyond which suspects go unchecked
+_CLIMBS = (((2, 1), 25), ((2, 2), 40), ((3, 2), 40), ((4, 2), 40))  # sizes and generations
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What was found for one statement."""
+
+    instances: int  # that met the hypotheses
+    violations: int  # confirmed exactly; the search stops at the first batch that has any
+    unsettled: int  # violations in floating point that exact arithmetic could not decide
+    counterexample: Counterexample | None
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    result: Tally
+    lines: tuple[Tally, ...]
+    worst_ratio: float | None  # of an inequality: the side claimed smaller over the other
+
+    @property
+    def instances(self) -> int:
+        return self.result.instances
+
+    @property
+    def violations(self) -> int:
+        return sum(tally.violations for tally in (self.result, *self.lines))
+
+    @property
+    def line(self) -> int | None:
+        """The position in `lines`, from 0, of the first that is broken."""
+        return next((place for place, tally in enumerate(self.lines) if tally.violations), None)
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        """For the first broken line, or else for the result."""
+        return (self.result if self.line is None else self.lines[self.line]).counterexample
+
+    @property
+    def untried_lines(self) -> tuple[int, ...]:
+        return tuple(place for place, tally in enumerate(self.lines) if not tally.instances)
+
+    @property
+    def passed(self) -> bool:
+        """A statement that no instance could test has failed."""
+        return bool(self.instances) and not self.violations and not self.untried_lines
+
+
+def cross_check(
+    statement: Statement, lines: Iterable[Statement] = (), instances: int = 2000, seed: int = 0
+) -> CrossCheck:
+    """Try the statement and each line on at least this many instances, if that many are found."""
+    hunt = Hunt(statement, seed, _STEPS)
+    result = _tally(hunt, instances, climbing=True)
+    tallies = tuple(_tally(Hunt(line, seed, _STEPS), instances, climbing=False) for line in lines)
+    return CrossCheck(result, tallies, _worst_ratio(hunt))
+
+
+def _tally(hunt: Hunt, wanted: int, climbing: bool) -> Tally:
+    checks = _CONFIRMATIONS
+    for trial in _trials(hunt, wanted, climbing):
+        if climbing:
+            hunt.note_ratio(trial)
+        suspects = list(hunt.suspects(trial, 2, 0))[: max(checks, int((trial.score > 1e-3).any()))]
+        checks -= len(suspects)
+        found = [(point, exact) for point in suspects if (exact := hunt.confirm(point))]
+        if found:
+            return Tally(hunt.tried, len(found), hunt.unsettled, hunt.counterexample(*found[0]))
+    return Tally(hunt.tried, 0, hunt.unsettled, None)
+
+
+def _trials(hunt: Hunt, wanted: int, climbing: bool) -> Iterator[Trial]:
+    count = max(16, min(_CHUNK, -(-wanted // len(_SIZES))))
+    rounds = max(len(_SIZES), _PATIENCE * wanted // count)
+    try:
+        for number, sizes in zip(range(rounds), cycle(_SIZES)):
+            if hunt.tried >= wanted and number >= len(_SIZES):
+                break
+            yield hunt.explore(Round(sizes, count, variant=(0, 0, 0, 1, 0, 0, 3, 5)[number % 8]))
+        if climbing and (inequalities(hunt.statement.claim) or hunt.tried < wanted):
+            for number, (sizes, generations) in enumerate(_CLIMBS):
+                start = hunt.explore(Round(sizes, _CHUNK, variant=number % 2))
+                yield start
+                yield hunt.climb(start, 6, generations)
+    except Unsupported:
+        return
+
+
+def _worst_ratio(hunt: Hunt) -> float | None:
+    ratios: list[float] = []
+    for estimate, trial, row in sorted(hunt.tightest.values(), key=lambda best: -best[0])[:8]:
+        if ratios and max(ratios) >= min(estimate, 1) - 1e-4:
+            break
+        for _, evaluation in hunt.versions(trial.only(row), coarse=False):
+            if found := _ratios(hunt.statement, evaluation):
+                ratios += found
+                break
+    return max(ratios, default=None)
+
+
+def _ratios(statement: Statement, evaluation: Evaluation) -> list[float]:
+    """Where a side is known only within bounds, the lower end of the ratio."""
+    ratios = []
+    for relation in inequalities(statement.claim):
+        sides = [evaluation(side) for side in relation.args]
+        if not any(isinstance(side, Unknown) for side in sides):
+            entries = [np.ravel(np.array(side, object)) for side in sides]
+            for pair in zip(*entries[:: 1 if relation.op in (ops.LE, ops.LT) else -1], strict=True):
+                smaller, larger = (
+                    x if isinstance(x, arb) else arb(x.numerator) / x.denominator for x in pair
+                )
+                if larger > 0:
+                    ratios.append(round(float((smaller / larger).lower()), 12))
+    return ratios

@@ -1,0 +1,6 @@
+"""The exact evaluator. It is trusted: an instance refutes a statement only on its word."""
+
+from .evaluation import Evaluation, Unknown, evaluate
+from .values import Law, Recurrence, Sequence
+
+__all__ = ["Evaluation", "Law", "Recurrence", "Sequence", "Unknown", "evaluate"]

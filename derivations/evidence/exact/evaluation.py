@@ -1,0 +1,129 @@
+"""The exact value of a term at given values of its variables."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NoReturn
+
+from flint import ctx
+
+from ...terms import BOOL, Sort, Statement, Term, Var, ops, unbind
+from ...terms.nodes import require_closed
+from . import finite, integers, probability, quantifiers  # noqa: F401 (they register meanings)
+from .arrays import Value
+from .inputs import load, plain
+from .numbers import Undecided, Undefined
+from .recurrences import by_rules, well_posed
+from .scope import Exhausted, Scope, World
+from .values import Plain, Recurrence
+
+Values = Mapping[Var, Plain] | Mapping[str, Plain]
+Sizes = Mapping[Sort, int] | Mapping[str, int]
+
+STEPS = 300_000
+PRECISION = 256  # bits
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """No value: either the term is certainly `undefined`, or the evaluator could not decide."""
+
+    undefined: bool
+    reason: str
+    culprit: Term | None = None
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(f"there is no truth value, as {self.reason}: compare with `is True`")
+
+
+class Evaluation:
+    """One choice of values and sizes, at which many terms can be evaluated within one budget."""
+
+    def __init__(
+        self, values: Values, sizes: Sizes, steps: int = STEPS, precision: int = PRECISION
+    ) -> None:
+        self.values = {getattr(key, "name", key): value for key, value in values.items()}
+        named = {str(getattr(key, "name", key)): size for key, size in sizes.items()}
+        if not all(isinstance(size, int) and size >= 1 for size in named.values()):
+            raise ValueError("the size of an index set is a whole number from 1 up")
+        self.precision = precision
+        self._scope = Scope(World(named, self._lookup, steps))
+
+    def value_of(self, variable: Var) -> Plain:
+        if variable.name not in self.values:
+            raise ValueError(f"{variable.name} has no value")
+        return self.values[variable.name]
+
+    def _lookup(self, variable: Var) -> Value:
+        return load(self._scope, self.value_of(variable), variable.sort)
+
+    def __call__(self, term: Term) -> Plain | Unknown:
+        try:
+            with ctx.workprec(self.precision):
+                value = self._scope.value(require_closed(term))
+        except Undefined as error:
+            return Unknown(True, *error.args)
+        except Undecided as error:
+            return Unknown(False, str(error))
+        except (Exhausted, RecursionError):
+            return Unknown(False, "it takes too many steps")
+        if term.sort == BOOL and value is None:
+            return Unknown(False, "it is too close to call, or ranges over too much")
+        return plain(value, term.sort)
+
+    def meets(self, statement: Statement) -> bool:
+        """Whether every hypothesis is certainly defined and true."""
+        variables = {variable.name: variable for variable in statement.free}
+        rules = {
+            variables[name]: value
+            for name, value in self.values.items()
+            if isinstance(value, Recurrence) and name in variables
+        }
+        # A rule may use a variable whose value is a term, if that term has one value already.
+        for used in {
+            variable for recurrence in rules.values() for variable in recurrence.rule.free
+        }:
+            is_term = isinstance(self.values.get(used.name), Term)
+            if is_term and (used.sort.shape is None or isinstance(self(used), Unknown)):
+                return False
+        return self(well_posed(rules)) is True and all(
+            self(by_rules(hypothesis, rules)) is True for hypothesis in statement.hypotheses
+        )
+
+    def breaks(self, statement: Statement) -> bool:
+        """Whether the hypotheses certainly hold, and the claim is certainly false or undefined.
+
+        A claim ∀x is tried at the value given for x, under the name that `opened` gives it.
+        """
+        statement = opened(statement)
+        if not self.meets(statement):
+            return False
+        outcome = self(statement.claim)
+        return outcome is False or (isinstance(outcome, Unknown) and outcome.undefined)
+
+
+def opened(statement: Statement) -> Statement:
+    """The claim's leading ∀ as free variables, and its premises as givens.
+
+    An instance that breaks the result breaks the original.
+    """
+    claim, given = statement.claim, statement.given
+    while claim.op in (ops.FORALL, ops.IMPLIES):
+        if claim.op is ops.IMPLIES:
+            given, claim = (*given, claim.args[0]), claim.args[1]
+        elif claim.args[0].sort.domain.kind == "sample":
+            break
+        else:
+            claim = unbind(claim.args[0], [*statement.ranges, *given])[1]
+    return Statement(claim, given, statement.ranges)
+
+
+def evaluate(
+    term: Term, values: Values | None = None, sizes: Sizes | None = None, steps: int = STEPS
+) -> Plain | Unknown:
+    """True or False, an int, a Fraction, a ball (`flint.arb`), nested lists of these, or `Unknown`.
+
+    Values and sizes are keyed by variable and index set, or by their names.
+    """
+    return Evaluation(values or {}, sizes or {}, steps)(term)

@@ -1,0 +1,188 @@
+"""The meanings of the operations that need no infinite process."""
+
+import operator
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+from flint import fmpq
+
+from ...terms import App, Op, analysis, linear, mdp, ops
+from . import arrays, numbers
+from .arrays import Value, entries, entrywise, every, largest, negation, stack
+from .numbers import ONE, ZERO, Number, Truth, Undecided, Undefined, has_sign, minus, require, whole
+from .scope import MEANINGS, Scope, meaning
+
+_SIGNS = {ops.EQ: (0,), ops.LE: (-1, 0), ops.LT: (-1,), ops.GE: (0, 1), ops.GT: (1,)}
+
+
+def _absolute(array: Value) -> Value:
+    return entrywise(numbers.absolute, array)
+
+
+def _log_base(base: Number, x: Number) -> Number:
+    ratio = numbers.log(x) * numbers.reciprocal(numbers.log(base))
+    nearest = numbers.ball(ratio).unique_fmpz()
+    if nearest is not None and has_sign(numbers.power(base, fmpq(nearest)) - x, 0):
+        return fmpq(nearest)
+    return ratio
+
+
+def _policy_matrix(policy: Value) -> Value:
+    states = len(policy)
+    return (arrays.identity(states)[:, :, None] * policy).reshape(states, -1)
+
+
+def _q_value(P: Value, r: Value, gamma: Number, policy: Value) -> Value:
+    """By a system over states, which has the same determinant as the one over pairs."""
+    discounted, averaging = P * stack([gamma]), _policy_matrix(policy)
+    resolvent = arrays.inverse(arrays.identity(len(policy)) - averaging @ discounted)
+    return r + discounted @ (resolvent @ (averaging @ r))
+
+
+_ENTRYWISE: dict[Op, Callable[..., Number]] = {
+    ops.ADD: operator.add,
+    ops.SUB: minus,
+    ops.NEG: operator.neg,
+    ops.MUL: operator.mul,
+    ops.DIV: lambda x, y: x * numbers.reciprocal(y),
+    ops.ABS: numbers.absolute,
+    ops.MAX: numbers.larger,
+    ops.MIN: numbers.smaller,
+    ops.SQRT: numbers.sqrt,
+    ops.POW: numbers.power,
+    ops.EXP: numbers.exp,
+    ops.LOG: numbers.log,
+    ops.FLOOR: numbers.floor,
+    ops.CEIL: lambda x: -numbers.floor(-x),
+}
+_OF_VALUES: dict[Op, Callable[..., Value]] = {
+    ops.TRUE: lambda: True,
+    ops.FALSE: lambda: False,
+    ops.NOT: negation,
+    ops.IFF: lambda p, q: None if None in (p, q) else p == q,
+    ops.DELTA: lambda i, j: ONE if i == j else ZERO,
+    ops.SUM_OVER: lambda table: table.sum(0),
+    ops.MAX_OVER: largest,
+    # These definitions choose something, so unfolding them gives no value.
+    linear.INVERTIBLE: arrays.invertible,
+    linear.INVERSE: arrays.inverse,
+    # These give what their bodies give, faster or more often exactly.
+    **dict.fromkeys((linear.MAT_VEC, linear.VEC_MAT, linear.MAT_MAT, linear.DOT), operator.matmul),
+    linear.NORM_INF: lambda vector: largest(_absolute(vector)),
+    linear.MATRIX_NORM: lambda matrix: largest(_absolute(matrix).sum(1)),
+    mdp.POLICY_MATRIX: _policy_matrix,
+    mdp.Q_VALUE: _q_value,
+    analysis.LOG_BASE: _log_base,
+}
+
+
+@meaning(*_ENTRYWISE)
+def _arithmetic(scope: Scope, term: App) -> Value:
+    return entrywise(_ENTRYWISE[term.op], *map(scope.value, term.args))
+
+
+@meaning(*_OF_VALUES)
+def _of_values(scope: Scope, term: App) -> Value:
+    return _OF_VALUES[term.op](*map(scope.value, term.args))
+
+
+@meaning(ops.AND, ops.OR, ops.IMPLIES)
+def _connective(scope: Scope, term: App) -> Truth:
+    """From left to right, while the outcome is open: a later part need be defined only then."""
+    decisive, unsure = term.op is not ops.AND, False
+    for position, part in enumerate(term.args):
+        try:
+            truth = scope.value(part)
+        except Undefined as error:
+            if unsure:
+                raise Undecided("an undefined part may not matter") from error
+            raise
+        if term.op is ops.IMPLIES and position == 0:
+            truth = negation(truth)
+        if truth is decisive:
+            return decisive
+        unsure = unsure or truth is None
+    return None if unsure else not decisive
+
+
+@meaning(*ops.RELATIONS)
+def _relation(scope: Scope, term: App) -> Truth:
+    left, right = map(scope.value, term.args)
+    sort, truth = term.args[0].sort, None
+    if sort.shape is not None:
+        wanted = _SIGNS.get(term.op, (0,))
+        truth = every([has_sign(x, *wanted) for x in entries(entrywise(minus, left, right))])
+    elif sort.is_index:
+        truth = left == right
+    elif left is right:
+        truth = True
+    return negation(truth) if term.op is ops.NE else truth
+
+
+def _natural(count: Number, complaint: str) -> Number:
+    require(has_sign(count, 0, 1), complaint)
+    return count
+
+
+@meaning(ops.APPLY)
+def _apply(scope: Scope, term: App) -> Value:
+    function, argument = map(scope.value, term.args)
+    if term.args[0].sort.is_sequence:
+        _natural(argument, "its index is negative")
+    return function[argument] if isinstance(function, np.ndarray) else function(argument)
+
+
+@meaning(ops.PAIR)
+def _pair(scope: Scope, term: App) -> int:
+    first, second = map(scope.value, term.args)
+    return first * scope.size(term.args[1].sort) + second
+
+
+@meaning(ops.FIRST, ops.SECOND)
+def _component(scope: Scope, term: App) -> int:
+    (pair,) = term.args
+    return divmod(scope.value(pair), scope.size(pair.sort.parts[1]))[term.op is ops.SECOND]
+
+
+MEANINGS[ops.SIZE] = lambda scope, term: fmpq(scope.size(term.over[0]))
+MEANINGS[linear.IDENTITY] = lambda scope, term: arrays.identity(scope.size(term.over[0]))
+
+
+@meaning(ops.FILL)
+def _fill(scope: Scope, term: App) -> Value:
+    return np.full(scope.shape(term.sort), stack([scope.value(term.args[0])]))
+
+
+@meaning(ops.MATRIX_POWER)
+def _matrix_power(scope: Scope, term: App) -> Value:
+    matrix, count = map(scope.value, term.args)
+    times = whole(_natural(count, "its exponent is negative"))
+    scope.spend(len(matrix) ** 3 * times.bit_length() // 4)
+    return arrays.matrix_power(matrix, times)
+
+
+@meaning(ops.ITERATE)
+def _iterate(scope: Scope, term: App) -> Value:
+    step, count = map(scope.value, term.args)
+    times = whole(_natural(count, "its exponent is negative"))
+
+    def iterated(start: Value) -> Value:
+        scope.spend(times)
+        return reduce(lambda vector, _: step(vector), range(times), start)
+
+    return iterated
+
+
+@meaning(ops.PRODUCT_RANGE)
+def _product(scope: Scope, term: App) -> Number:
+    first, last = (whole(scope.value(end)) for end in term.args[:2])
+    scope.spend(max(0, last - first))
+    factors = (scope.at(term.args[2], fmpq(index)) for index in range(first, last + 1))
+    return reduce(lambda x, y: numbers.tidy(x * y), factors, ONE)
+
+
+@meaning(mdp.Q_STAR)
+def _q_star(scope: Scope, term: App) -> Value:
+    P, r, gamma = map(scope.value, term.args)
+    return arrays.optimal_values(P, r, gamma, scope.spend)

@@ -1,0 +1,128 @@
+"""The core of batched evaluation. Every value is an array with one row for each instance.
+
+A binder makes a larger batch, with a row for each value of its variable in each instance. A
+statement's value is its gap: positive where it is false, larger the more so, and ±TIE where
+rounding decides. NaN stands for undefined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from ...terms import App, Definition, Lam, Num, Op, Sort, Term, Var
+from ..exact.scope import unbind, unfold
+
+Rows = Any  # an array whose first axis is the batch
+Table = Callable[[Rows, Rows], Rows]  # a sequence: its values at these instances and positions
+Meaning = Callable[["Frame", App], Rows]
+
+TIE = 1e-30
+MEANINGS: dict[Op, Meaning] = {}
+_MAX_ROWS = 2_000_000
+
+
+class Unsupported(Exception):
+    """The statement has a part that cannot be sampled, or is too large to."""
+
+
+def meaning(*operations: Op) -> Callable[[Meaning], Meaning]:
+    def register(function: Meaning) -> Meaning:
+        MEANINGS.update(dict.fromkeys(operations, function))
+        return function
+
+    return register
+
+
+@dataclass(eq=False)
+class Setting:
+    """What all frames over one batch share. Its arrays have a row for each instance."""
+
+    sizes: Mapping[str, Rows]  # an int, or an array if only the set's size occurs
+    lookup: Callable[[Var], Any]  # rows, a Table, or a Term for a function
+    reach: int  # how far sequences and iterations are followed
+    room: int  # how many terms a sum may have, over all rows together
+    precision: Rows  # the relative rounding error to expect
+    beyond: Rows  # set where an instance needs more than the reach
+    furthest: Rows  # the last position of a sequence that was asked for by name
+
+
+class Frame:
+    def __init__(self, setting: Setting, count: int) -> None:
+        self.setting, self.count = setting, count
+        self.parent: Frame | None = None
+        self.rows: Rows = None  # of the parent
+        self.variable: Var | None = None
+        self.sampling = False  # whether some variable runs through a sample of an infinite range
+        self.known: dict[Term, Rows] = {}
+
+    @cached_property
+    def instances(self) -> Rows:
+        return np.arange(self.count) if self.parent is None else self.parent.instances[self.rows]
+
+    def size(self, index: Sort) -> Rows:
+        return prod(map(self.size, index.parts)) if index.parts else self.setting.sizes[index.name]
+
+    def shape(self, sort: Sort) -> tuple[int, ...]:
+        return (self.count, *map(self.size, sort.shape or ()))
+
+    def give_up(self, where: Rows) -> None:
+        self.setting.beyond[self.instances[where]] = True
+
+    def bind(self, variable: Var, values: Rows, rows: Rows, sampling: bool = False) -> Frame:
+        if len(rows) > _MAX_ROWS:
+            raise Unsupported("too many nested sums")
+        inner = Frame(self.setting, len(rows))
+        inner.parent, inner.rows, inner.variable = self, rows, variable
+        inner.sampling = sampling or self.sampling
+        inner.known[variable] = values
+        return inner
+
+    def across(self, function: Term, points: Rows, sampling: bool = False) -> Rows:
+        """A function at the same points in every row, along a new second axis."""
+        variable, body = unbind(function)
+        rows, which = np.divmod(np.arange(self.count * len(points)), len(points))
+        values = self.bind(variable, points[which], rows, sampling).value(body)
+        return values.reshape(self.count, len(points), *values.shape[1:])
+
+    def locate(self, term: Term) -> tuple[Rows, Rows]:
+        """A term's value in the frame that owns it, and our rows in that frame."""
+        frame, rows = self, np.arange(self.count)
+        while frame.parent is not None and frame.variable not in term.free:
+            frame, rows = frame.parent, frame.rows[rows]
+        return frame.value(term), rows
+
+    def value(self, term: Term) -> Rows:
+        found = self.known.get(term)
+        if found is None:
+            found = self.known[term] = self._compute(term)
+        return found
+
+    def _compute(self, term: Term) -> Rows:
+        if isinstance(term, Num):
+            return np.full(self.count, float(term.value) if term.value < 1e300 else np.inf)
+        if self.parent is not None and self.variable not in term.free:
+            return self.parent.value(term)[self.rows]
+        if isinstance(term, Var):
+            return self.setting.lookup(term)
+        if isinstance(term, Lam) and term.sort.domain.is_index:
+            return self.across(term, np.arange(self.size(term.sort.domain)))
+        if term.op in MEANINGS:
+            return MEANINGS[term.op](self, term)
+        if isinstance(term.op, Definition):
+            return self.value(unfold(term))
+        raise Unsupported(f"{term} cannot be sampled")
+
+
+def lifted(values: Rows, like: Rows) -> Rows:
+    """With axes added at the end, to broadcast against the other."""
+    return values.reshape(values.shape + (1,) * (like.ndim - values.ndim))
+
+
+def flat(values: Rows) -> Rows:
+    return values.reshape(len(values), -1)

@@ -1,0 +1,181 @@
+"""From one member of a batch of genes to exact values for a statement's variables."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache, partial
+
+import numpy as np
+from flint import arb
+
+from numeric_check import Batch, Kind, as_fraction
+from numeric_check.space import sizes_of
+
+from ..terms import Lam, Num, Term, Var, ops, substitute
+from .construction import POSITIONS, Plan, Recipe
+from .construction.rules import POSITION, Way
+from .exact import Evaluation, Law, Recurrence, Sequence, Unknown
+from .exact.numbers import Undecided, rational
+from .exact.values import Plain
+from .fitting import FIT_LENGTH, fit
+from .trial import gene_position
+
+_DIGITS = (2, 7, 30)  # to which an irrational bound is rounded, in turn
+_INFINITE = (ops.SERIES, ops.LIMIT, ops.LIMSUP, ops.TENDS, ops.SUPREMUM, ops.INFIMUM)
+
+
+@dataclass(frozen=True)
+class Instance:
+    values: dict[str, Plain]
+    sizes: dict[str, int]
+
+
+def instances(
+    plan: Plan, point: Batch, furthest: int, steps: int, coarse: bool
+) -> Iterator[Instance]:
+    """Exact instances close to the point, simplest first. They need not meet the hypotheses."""
+    for digits in _DIGITS[0 if coarse else 1 :]:
+        builder = _Builder(plan, point, digits, steps)
+        try:
+            yield from builder.instances(furthest)
+        except Undecided:
+            return
+        if not builder.rounded:
+            return
+
+
+@lru_cache(maxsize=4096)
+def _at(term: Term, position: int) -> Term:
+    return substitute(term, {POSITION: Num(position)})
+
+
+class _Builder(Evaluation):
+    """Works each variable out from its recipe when it is first needed."""
+
+    def __init__(self, plan: Plan, point: Batch, digits: int, steps: int) -> None:
+        self.sizes = sizes_of(plan.space, point)
+        self.gene_length = self.sizes.pop(POSITIONS, 0)
+        self.sizes |= {name: int(point[gene][0]) + 1 for name, gene in plan.counted.items()}
+        super().__init__({}, self.sizes, steps)
+        self.plan, self.point, self.digits, self.rounded = plan, point, digits, False
+        self.entries: dict[Var, list[Plain]] = {variable: [] for variable in plan.sequences}
+
+    def value_of(self, variable: Var) -> Plain:
+        if variable in self.entries:
+            return partial(self._entry, variable)
+        if variable.name not in self.values:
+            self.values[variable.name] = self._built(variable)
+        return self.values[variable.name]
+
+    def _built(self, variable: Var) -> Plain:
+        if variable in self.plan.laws:
+            first, second, chance = map(self._cooked, self.plan.laws[variable])
+            return Law((first, second), (1 - chance, chance))
+        if variable in self.plan.recipes:
+            return self._cooked(self.plan.recipes[variable])
+        genes, sort = self.point[variable.name][0], variable.sort
+        if sort.is_index:
+            return int(genes.argmax())
+        exact = np.array([as_fraction(x) for x in genes.ravel().tolist()], object).reshape(
+            genes.shape
+        )
+        if self.plan.space[variable.name].kind is Kind.ROWS:
+            exact = exact / exact.sum(-1, keepdims=True)
+        if not sort.is_sequence:
+            return exact.reshape(self._scope.shape(sort)).tolist()
+        table = exact.reshape(-1, *self._scope.shape(sort.codomain)).tolist()
+        return lambda position: table[gene_position(position, len(table))]
+
+    def _known(self, term: Term) -> Plain:
+        value = self(term)
+        if isinstance(value, Unknown):
+            raise Undecided(value.reason)
+        return value
+
+    def _cooked(self, recipe: Recipe) -> Plain:
+        if isinstance(recipe.term, Lam) and not recipe.term.sort.is_array:
+            return recipe.term
+        value = np.array(self._known(recipe.term), object)
+        if not any(isinstance(x, arb) for x in value.flat):
+            return value.tolist()
+        if recipe.inward is None:
+            return recipe.term
+        self.rounded, inward = True, np.array(self._known(recipe.inward), object)
+        return np.array(np.frompyfunc(self._rounded, 2, 1)(value, inward), object).tolist()
+
+    def _rounded(self, value: Plain, inward: Plain) -> Fraction:
+        if not isinstance(value, arb):
+            return value
+        upwards = float(inward) > float(value)
+        end = rational(value.upper() if upwards else value.lower())
+        bound = Fraction(int(end.p), int(end.q))
+        magnitude = int((abs(end.p).bit_length() - end.q.bit_length()) * 0.30103)
+        unit = Fraction(10) ** (magnitude - self.digits)
+        return -(-bound // unit) * unit if upwards else bound // unit * unit
+
+    def _entry(self, variable: Var, position: int) -> Plain:
+        known, recipes = self.entries[variable], self.plan.sequences[variable]
+        while len(known) <= position:
+            at = len(known)
+            recipe = recipes[min(at, len(recipes) - 1)]
+            inward = None if recipe.inward is None else _at(recipe.inward, at)
+            known.append(self._cooked(Recipe(_at(recipe.term, at), inward)))
+        return known[position]
+
+    def instances(self, furthest: int) -> Iterator[Instance]:
+        finite, waiting = {}, [v for v in self.plan.genes if v not in self.entries]
+        for variable in waiting:
+            value = finite[variable.name] = self.value_of(variable)
+            if isinstance(value, Term):  # it may have genes in it, which then need values too
+                waiting += sorted(value.free - {*waiting, *self.entries}, key=lambda v: v.name)
+        if not self.entries:
+            yield Instance(finite, self.sizes)
+            return
+        statement = self.plan.statement
+        endless = any(x.op in _INFINITE for x in statement.claim.subterms())
+        lengths = [len(recipes) for recipes in self.plan.sequences.values()]
+        short, long = max(furthest + 1, *lengths), max(furthest + 1, self.gene_length, *lengths)
+        endings = [(self._steady, short), (self._by_rule, short), (self._vanishing, short)]
+        endings.insert(0 if endless else 3, (self._fitted, long))
+        endings += [(self._steady, long + 2), (self._by_rule, long + 2)]
+        seen = []
+        for ending, length in endings:
+            sequences = {v.name: ending(v, length) for v in self.entries}
+            if sequences not in seen:
+                seen.append(sequences)
+                yield Instance(finite | sequences, self.sizes)
+
+    def _prefix(self, variable: Var, length: int) -> tuple[Plain, ...]:
+        return tuple(self._entry(variable, position) for position in range(length))
+
+    def _rule(self, variable: Var, *ways: Way) -> Term | None:
+        rules = [rule for rule in self.plan.recurrences[variable] if rule.way in ways]
+        richest = max(rules, key=lambda rule: len(rule.terms[0].free), default=None)
+        return None if richest is None else richest.recurrence
+
+    def _steady(self, variable: Var, length: int) -> Plain:
+        """By its equation if it has one, and otherwise constant in the end."""
+        if rule := self._rule(variable, Way.EQUAL):
+            start = len(self.plan.sequences[variable]) - 1
+            return Recurrence(self._prefix(variable, start), rule)
+        *prefix, last = self._prefix(variable, length)
+        while prefix and prefix[-1] == last:
+            prefix.pop()
+        return Sequence(tuple(prefix), (last,))
+
+    def _by_rule(self, variable: Var, length: int) -> Plain:
+        """In the end on the edge, or at the centre, of what a hypothesis allows."""
+        rule = self._rule(variable, Way.BALL, Way.UPPER, Way.LOWER)
+        if rule is None or not rule.args[0].args[1].free or self._rule(variable, Way.EQUAL):
+            return self._steady(variable, length)
+        return Recurrence(self._prefix(variable, length), rule)
+
+    def _vanishing(self, variable: Var, length: int) -> Plain:
+        if self._rule(variable, Way.EQUAL):
+            return self._steady(variable, length)
+        zero = np.zeros(self._scope.shape(variable.sort.codomain), int).tolist()
+        return Sequence(self._prefix(variable, length), (zero,))
+
+    def _fitted(self, variable: Var, length: int) -> Plain:
+        start = max(self.gene_length, len(self.plan.sequences[variable]))
+        return fit(self._prefix(variable, start + FIT_LENGTH)) or self._by_rule(variable, length)

@@ -1,0 +1,73 @@
+"""Values of policies and optimal values, by linear solves over states."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .mdp import MDP, Array, InvalidMDP, check_rows
+
+# A backup costs far less than a solve, and a few of them save most rounds of policy iteration.
+_WARM_UP_BACKUPS = 3
+# An action replaces the current one only for a gain above rounding error, so ties cannot cycle.
+_GAIN = 1e-14
+_MAX_ROUNDS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    Q: Array  # (batch, states, actions)
+    V: Array  # (batch, states)
+    actions: NDArray[np.intp]  # (batch, states): an optimal deterministic policy
+
+
+def backup(mdp: MDP, V: Array) -> Array:
+    """r + γPV, with shape (batch, states, actions)."""
+    following = mdp.P.reshape(len(mdp), -1, mdp.states) @ (mdp.gamma[:, None] * V)[..., None]
+    return mdp.r + following.reshape(mdp.r.shape)
+
+
+def evaluate_policy(mdp: MDP, policy: ArrayLike) -> tuple[Array, Array]:
+    """Q^π and V^π. The policy has shape (states, actions), or one such for each MDP."""
+    weights = np.asarray(policy, dtype=float)
+    if weights.shape not in (mdp.r.shape, mdp.r.shape[1:]):
+        raise InvalidMDP(f"the policy must have shape {mdp.r.shape[1:]}, not {weights.shape}")
+    check_rows("policy", weights)
+    moves = (weights[..., None, :] @ mdp.P)[..., 0, :]
+    V = _values(moves, (weights * mdp.r).sum(-1), mdp.gamma)
+    return backup(mdp, V), V
+
+
+def policy_iteration(mdp: MDP) -> Solution:
+    """Q*, V* and an optimal policy. Each round solves only the MDPs that are still improving."""
+    Q = mdp.r
+    for _ in range(_WARM_UP_BACKUPS):
+        Q = backup(mdp, _at(Q, Q.argmax(-1)))
+    actions, V = Q.argmax(-1), np.empty(mdp.r.shape[:2])
+    active, rest = np.arange(len(mdp)), mdp
+    for _ in range(_MAX_ROUNDS):
+        current = actions[active]
+        V[active] = values = _values(_at(rest.P, current), _at(rest.r, current), rest.gamma)
+        Q[active] = backed_up = backup(rest, values)
+        best, held = backed_up.argmax(-1), _at(backed_up, current)
+        gains = _at(backed_up, best) - held > _GAIN * abs(values).max(-1, keepdims=True)
+        improving = gains.any(-1)
+        if not improving.any():
+            break
+        actions[active] = np.where(gains, best, current)
+        if not improving.all():
+            active = active[improving]
+            rest = MDP(rest.P[improving], rest.r[improving], rest.gamma[improving])
+    return Solution(Q, V, actions)
+
+
+def _at(table: Array, actions: NDArray[np.intp]) -> Array:
+    """For each MDP and state, the table's entry or row at the given action."""
+    flat = np.arange(actions.size).reshape(actions.shape) * table.shape[2] + actions
+    return table.reshape(-1, *table.shape[3:]).take(flat, axis=0)
+
+
+def _values(moves: Array, rewards: Array, gamma: Array) -> Array:
+    system = moves * -gamma[:, None, None]
+    np.einsum("bii->bi", system)[...] += 1
+    return np.asarray(np.linalg.solve(system, rewards[..., None])[..., 0], float)
