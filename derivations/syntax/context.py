@@ -83,11 +83,12 @@ def _split_digits(tokens: list[Node]) -> list[Node]:
 def _in_place(before: Node, token: Node, after: Node, tokens: list[Node], at: int) -> Node:
     alone = before.kind == "OPEN" and after.kind == "CLOSE"
     script = _at(tokens, at - 2) if alone else before
+    leads = starts_operand(after) and not after.gap
     if token.matches("OPERATOR", "inf") and after.kind != "SUB":
         return token.retyped("CONSTANT", "infinity")
     if token.kind == "OPERATOR" and script.kind == "SUB":
         return token.retyped("NAME", token.value)
-    if token.matches("SIGN", "add") and (alone or after is _NOTHING) and script.kind[:2] == "SU":
+    if token.matches("SIGN", "add") and script.kind in ("SUB", "SUP") and (alone or not leads):
         return token.retyped("CONSTANT", "plus")
     if token.kind in ("STOP", "COLON") or token.matches("TIMES", "cdot"):
         if before.kind in ("OPEN", "COMMA") and after.kind in ("BAR", "COMMA", "CLOSE"):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from typing import overload
 
 from ..terms import BOOL, INTEGER, REAL, Num, Sort, SortError, Term, Var, mdp, ops
 from ..terms.nodes import level
@@ -54,10 +55,16 @@ class TooEarlyError(FinalError):
     """A symbol was used that another given, not yet read, declares."""
 
 
+def too_early(place: Place, name: str) -> TooEarlyError:
+    message = f"the given that declares {latex(Var(name))} rests on this one"
+    return TooEarlyError(message, "", place.start, place.end)
+
+
 def final(place: Place, message: str) -> FinalError:
     return FinalError(message, "", place.start, place.end)
 
 
+Make = Callable[..., Term]
 Rule = Callable[["Reader", Node], Value]
 RULES: dict[str, Rule] = {}
 
@@ -73,7 +80,8 @@ def reads(*kinds: str) -> Callable[[Rule], Rule]:
 class Reader:
     """Gives one formula its meaning. In a given, it also declares the new symbols."""
 
-    def __init__(self, source: str, symbols: Symbols, awaited: frozenset[str]) -> None:
+    def __init__(self, source: str, symbols: Symbols, awaited: Mapping[str, str]) -> None:
+        """`awaited` holds the names that givens yet to be read declare, and with which sign."""
         self.source, self.symbols, self.awaited = source, symbols, awaited
         self.bindings: list[Binding] = []
         self.implied: list[Term] = []  # givens that the formula brings with it
@@ -119,10 +127,41 @@ class Reader:
 
     def term(self, node: Node, sort: Sort | None = None) -> Term:
         value = self.value(node)
+        if sort == INTEGER and isinstance(value, Term):
+            value = self._as_integer(value)
         if sort is not None and not sort.accepts(value.sort):
             wanted = {BOOL: "a statement", INTEGER: "an integer"}.get(sort, "a number")
             raise fault(node, f"{self.quote(node)} is {described(value)}, where {wanted} is needed")
         return self.sized(node, value)
+
+    def _as_integer(self, number: Term) -> Term:
+        """A power has the sort of a real, even 2^n, and then its floor is the same number."""
+
+        def whole(term: Term) -> bool:
+            if term.op is ops.POW:
+                base, count = term.args
+                return whole(base) and count.sort == INTEGER and self.is_non_negative(count)
+            parts = term.op in (ops.ADD, ops.SUB, ops.MUL) and all(map(whole, term.args))
+            return term.sort == INTEGER or parts
+
+        return ops.FLOOR(number) if number.sort == REAL and whole(number) else number
+
+    def is_non_negative(self, term: Term) -> bool:
+        """Whether its form and the ranges of its symbols show so."""
+        if isinstance(term, Var):
+            binding = next((b for b in reversed(self.bindings) if b.variable == term), None)
+            facts = binding.guard if binding else self.symbols.range_of(term) or ()
+            return term.sort.is_scalar and any(
+                f == (term > 0) or at_least(f, term >= 0) for f in facts
+            )
+        kept = term.op in (ops.ADD, ops.MUL, ops.DIV, ops.POW, ops.SIZE) or isinstance(term, Num)
+        return kept and all(map(self.is_non_negative, term.args))
+
+    @overload
+    def build(self, place: Place, what: str, make: Make, *values: Term) -> Term: ...
+
+    @overload
+    def build(self, place: Place, what: str, make: Make, *values: Value) -> Value: ...
 
     def build(self, place: Place, what: str, make: Callable[..., Term], *values: Value) -> Value:
         """`make(*values)`, or an error that says "cannot `what`" of their sorts."""
@@ -161,8 +200,7 @@ class Reader:
         if found is not None:
             return found
         if name in self.awaited:
-            message = f"{self.quote(place)} rests on a given that rests on this one"
-            raise TooEarlyError(message, "", place.start, place.end)
+            raise too_early(place, name)
         found = self.symbols.variables.get(name) or STANDARD.get(name)
         return None if found is None or found.sort.is_sequence else self.fixed(found, place)
 
@@ -213,6 +251,7 @@ class Reader:
 
     def natural(self, index: Term, place: Place) -> Term:
         """A sequence's index or a count. One such as k-1 implies that it is not negative."""
+        index = self._as_integer(index)
         if index.sort != INTEGER:
             raise fault(place, f"{self.quote(place)} is {described(index)}, not an integer")
         if not index.free and index.op is ops.NEG:
@@ -240,7 +279,3 @@ def at_least(fact: Term, needed: Term) -> bool:
         if isinstance(have, Num) and isinstance(want, Num):
             return have.value >= want.value
     return fact == needed
-
-
-def real_or(sort: Sort) -> Sort:
-    return REAL if sort.is_scalar else sort

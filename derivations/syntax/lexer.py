@@ -50,7 +50,8 @@ _INNER_WORD = re.compile(
     )
     + "|."
 )
-_ENGLISH = ("if", "of", "on", "is", "so", "we")
+# These are no products of letters.
+_UNKNOWN_WORDS = ("if", "of", "on", "is", "so", "we", "sin", "cos", "tan", "mod", "arg", "argmax")
 _TEXT_FONTS = "text(?:rm|it|bf|sf|tt|up|normal)?|mbox|operatorname\\*?|mathop|math(?:rm|it|sf|tt)"
 _MATH_FONTS = "math(?:bf|bb|bbm|ds|cal|scr)|boldsymbol|bm|pmb|vec|Bbb|bf|cal"
 _END = "(?![A-Za-z])"
@@ -59,7 +60,7 @@ _TOKEN = re.compile(
     (?P<wide> \\q?quad{_END} | \\\\(?:\[[\d.]+[a-z]{{2}}\])? )
   | (?P<space> \s+ | [$\u200b-\u200d\u2060-\u2063\ufeff] | &(?!&) | \\[,;:!>\s()\[\]]
       | \\(?:left|right)\s*\.
-      | \\(?:[hm]space\*?|label|tag\*?|[hv]?phantom|color)\s*\{{[^{{}}]*\}}
+      | \\(?:[hm]space\*?|label|tag\*?|[hv]?phantom|(?:text)?color)\s*\{{[^{{}}]*\}}
       | \\(?:begin|end)\s*\{{(?:equation|align|aligned|gather|gathered|split|multline)\*?\}}
       | \\(?:(?:display|text|script)style|(?:no)?limits|(?:neg)?(?:thin|med|thick)space|enspace
           |nonumber|notag|boxed|ensuremath|mathstrut|rm|it){_END} )
@@ -199,8 +200,8 @@ class _Lexer:
             self.decoration(written, start, end)
         elif as_text or written in self.words or self.is_being_declared(written, end):
             self.emit("NAME", written, start, end)
-        elif written in _ENGLISH:
-            raise self.error(f"the word '{written}' is not part of a formula", start, end)
+        elif written in _UNKNOWN_WORDS:
+            raise self.error(f"the word '{written}' is not known", start, end)
         else:
             self.letters(written, start)
         digits = re.match(r"[0-9]+(?![0-9]*\.[0-9])", self.text[end : end + 20])

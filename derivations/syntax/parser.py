@@ -71,7 +71,7 @@ def _tree(tokens: list[Node], source: str) -> Node:
     if not tokens:
         raise ReadError("there is no formula here", "", 0, len(source))
     try:
-        return _node(_parser().parse(tokens), tokens, 0)  # type: ignore[arg-type]
+        return _node(_parser().parse(tokens), tokens, 0)
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise fault(tokens[-1], "the formula stops short after this") from None

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice, pairwise
 
-from ..terms import INTEGER, App, Lam, Num, Sort, Term, Var, linear, mdp, open_with, ops
+from ..terms import INTEGER, App, Bound, Lam, Num, Op, Sort, Term, Var, linear, mdp, open_with, ops
+from ..terms.binding import shift
 from ..terms.build import all_of
 from ..terms.standard import omega
 from .bound_names import candidates, usual_range
-from .printer import Printer, indices, prints
+from .print_arrays import indices
+from .printer import Printer, prints
 from .sets import set_of
 from .styles import Level, Piece
 from .table import EXTREMA, RANDOM
@@ -49,10 +51,10 @@ def _project(term: Term, pair: Term) -> Term:
 def _declared(p: Printer, variable: Term, *, always: bool = False, loose: bool = False) -> str:
     """The bound variable, with its set unless the name tells."""
     told = all(usual_range(part) is not None for part in variable.free) and not always
-    if not told:
+    if not told or (p.exact and variable.op is ops.PAIR):
         name = p.show(variable).source
         return f"{name} {p.style.sign('in')} {set_of(variable.sort, p.style)}"
-    return (indices(p, variable) if loose and not p.exact else p.show(variable)).source
+    return (indices(p, variable) if loose else p.show(variable)).source
 
 
 def _operator(p: Printer, sign: str, below: str, above: str, body: Term) -> Piece:
@@ -70,15 +72,19 @@ def _mapping(p: Printer, term: Lam) -> Piece:
     return p.style.infix("mapsto", parts, Level.BINDER)
 
 
-_OVER = {ops.SUM_OVER: "sum", ops.MAX_OVER: "max", linear.MIN_OVER: "min"}
+_OVER: dict[Op | None, str] = {ops.SUM_OVER: "sum", ops.MAX_OVER: "max", linear.MIN_OVER: "min"}
 
 
 @prints(*_OVER)
-def _over_set(p: Printer, term: App, outer: str = "") -> Piece:
+def _over_set(p: Printer, term: App) -> Piece:
+    return _over_sets(p, term, "")
+
+
+def _over_sets(p: Printer, term: Term, outer: str) -> Piece:
     with _bound(p, term.args[0]) as variable:
         below, body = outer + _declared(p, variable, loose=True), _body(term.args[0], variable)
-        if body.op is term.op and variable.sort == mdp.S and body.args[0].sort.domain == mdp.A:
-            return _over_set(p, body, below + ",")  # type: ignore[call-arg]
+        if body.op is term.op and (variable.sort, body.args[0].sort.domain) == mdp.SA.parts:
+            return _over_sets(p, body, below + ",")
         return _operator(p, _OVER[term.op], below, "", body)
 
 
@@ -104,6 +110,18 @@ def _limit(p: Printer, term: App) -> Piece:
         below = f"{p.show(index).source} {p.style.sign('to')} {p.style.sign('infinity')}"
         sign = "lim" if term.op is ops.LIMIT else "limsup"
         return _operator(p, sign, below, "", _body(term.args[0], index))
+
+
+@prints(ops.TENDS)
+def _convergence(p: Printer, term: App) -> Piece:
+    function, limit = term.args
+    if not isinstance(function, Lam):
+        function = Lam("k", INTEGER, ops.APPLY(shift(function, 1), Bound(0, INTEGER)))
+    with _bound(p, function) as index:
+        sides = [p.show(_body(function, index), Level.SUM), p.show(limit, Level.SUM)]
+        ends = [p.show(index), Piece(p.style.sign("infinity"))]
+    arrows = [p.style.infix("to", parts, Level.RELATION) for parts in (sides, ends)]
+    return p.style.infix("as", arrows, Level.RELATION)
 
 
 def _is_lower_bound(guard: Term, variable: Var) -> bool:
@@ -148,20 +166,27 @@ def _quantified(p: Printer, term: App) -> Piece:
     (function,) = term.args
     link, first, binder = ops.IMPLIES if term.op is ops.FORALL else ops.AND, None, ""
     if function.body.op is link and len(function.body.args) == 2:
-        guard, rest = (function.with_args((part,)) for part in function.body.args)
+        guard, guarded = (function.with_args((part,)) for part in function.body.args)
         first, binder = _ranged(p, guard) or (None, "")
         if first is not None and function.body.args[0].op is not ops.TRUE:
-            function = rest
+            function = guarded
         else:
             first = None
     with _bound(p, function, first) as variable:
         if first is None:
             ranged = any(usual_range(part) for part in variable.free)
             binder = _declared(p, variable, always=ranged, loose=term.op is not ops.CHOOSE)
-        body = p.show(_body(function, variable))
+        inner = _body(function, variable)
+        body = p.show(inner)
     sign = p.style.sign(term.op.name)
     gap = " " if sign[-1].isascii() else ""
-    return Piece(f"{sign}{gap}{binder}: {body.source}", Level.BINDER, body.tall)
+    rest = f": {body.source}"
+    if (
+        inner.op is term.op is not ops.CHOOSE
+        and (variable.sort, inner.args[0].sort.domain) == mdp.SA.parts
+    ):
+        rest = "," + body.source.removeprefix(sign + gap)
+    return Piece(sign + gap + binder + rest, Level.BINDER, body.tall)
 
 
 @prints(*RANDOM.values())

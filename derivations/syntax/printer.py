@@ -1,17 +1,15 @@
-"""Terms to LaTeX and Unicode: arithmetic, arrays and the quantities of an MDP."""
+"""Terms to LaTeX and Unicode: the walk, and arithmetic."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from decimal import Decimal
-from functools import partial
 
-from ..terms import SAMPLE, App, Bound, Num, Op, Term, Var, analysis, linear, mdp, ops
-from ..terms.standard import STANDARD, omega
+from ..terms import App, Bound, Num, Op, Term, Var, analysis, linear, ops
 from .names import Name
-from .sets import set_of, size_of
+from .sets import set_of
 from .styles import Level, Piece, Style
-from .table import ENCLOSED, FUNCTIONS, MODEL, NORMS, QUANTITIES, Quantity
+from .table import ENCLOSED, FUNCTIONS, NORMS, QUANTITIES
 
 Rule = Callable[["Printer", App], Piece]
 RULES: dict[Op | None, Rule] = {}  # a `Lam` has no operation, so its rule is filed under None
@@ -46,6 +44,10 @@ def _sizeless(term: Term) -> bool:
     return term.sort.is_function and _shares_size(term) and all(map(_sizeless, arrays))
 
 
+def _is_multiple(term: Term) -> bool:
+    return term.op is ops.FILL and term.args[0] not in (Num(0), Num(1))
+
+
 class Printer:
     """Prints one term. With `exact`, brackets show how each product is grouped."""
 
@@ -65,14 +67,15 @@ class Printer:
         term = parent.args[position]
         if parent.op in _LEVELLED and term.op is ops.FILL:
             other = parent.args[1 - position]
-            spread = parent.op in ops.RELATIONS or (term.sort.is_vector and not self._is_one(term))
-            if spread and not _sizeless(other):
+            ordered = parent.op in ops.RELATIONS and parent.op is not ops.EQ
+            plain = ordered or term.args[0] != Num(1)
+            spread = plain and (term.sort.is_vector or parent.op in ops.RELATIONS)
+            # One side has to show that these are arrays.
+            if spread and (
+                not _sizeless(other) or (_is_multiple(term) and not _is_multiple(other))
+            ):
                 return self.show(term.args[0], level)
         return self.show(term, level, sized=self.sizes_known(parent))
-
-    @staticmethod
-    def _is_one(term: Term) -> bool:
-        return term.args[0] == Num(1)
 
     def sizes_known(self, parent: Term) -> bool:
         arrays = [arg for arg in parent.args if arg.sort.is_function]
@@ -210,7 +213,7 @@ def _is_long_quotient(term: Term) -> bool:
     return term.op is ops.DIV and term.depth > 3
 
 
-def _raised(p: Printer, base: Piece, exponent: str) -> Piece:
+def raised(p: Printer, base: Piece, exponent: str) -> Piece:
     base = p.style.at_least(Level.ATOM, base)
     return Piece(p.style.scripted(base.source, above=exponent), Level.RAISED, base.tall)
 
@@ -220,17 +223,17 @@ def _power(p: Printer, term: App) -> Piece:
     base = p.operand(term, 0)
     if base.level == Level.CALL and term.args[0].op is ops.APPLY:
         base = base._replace(level=Level.ATOM)
-    return _raised(p, base, p.script(term.args[1]))
+    return raised(p, base, p.script(term.args[1]))
 
 
 @prints(linear.INVERSE)
 def _inverse(p: Printer, term: App) -> Piece:
-    return _raised(p, p.operand(term, 0), p.style.sign("sub") + "1")
+    return raised(p, p.operand(term, 0), p.style.sign("sub") + "1")
 
 
 @prints(linear.TRANSPOSE)
 def _transpose(p: Printer, term: App) -> Piece:
-    return _raised(p, p.show(term.args[0]), p.style.sign("top"))
+    return raised(p, p.show(term.args[0]), p.style.sign("top"))
 
 
 @prints(linear.VEC_MAT)
@@ -289,99 +292,3 @@ def _logarithm(p: Printer, term: App) -> Piece:
 @prints(analysis.EULER)
 def _euler(p: Printer, term: App) -> Piece:
     return Piece("e")
-
-
-@prints(ops.SIZE)
-def _size(p: Printer, term: App) -> Piece:
-    (index,) = term.over
-    if p.exact:
-        return Piece(f"|{set_of(index, p.style)}|")
-    return Piece(size_of(index, p.style), Level.PRODUCT if index.parts else Level.ATOM)
-
-
-@prints(linear.IDENTITY)
-def _identity(p: Printer, term: App) -> Piece:
-    return p.style.name(Name("I"), "" if p.size_shown else set_of(term.over[0], p.style))
-
-
-@prints(ops.FILL)
-def _constant_array(p: Printer, term: App) -> Piece:
-    style, (value,) = p.style, term.args
-    shown = p.size_shown and term.sort.is_vector
-    below = "" if shown else ", ".join(set_of(index, style) for index in term.sort.shape or ())
-    array = style.scripted(style.sign("zeros" if value == Num(0) else "ones"), below)
-    if value in (Num(0), Num(1)):
-        return Piece(array)
-    factor = p.show(value, Level.CALL)
-    return Piece(f"{factor.source} {array}", Level.PRODUCT, factor.tall)
-
-
-def indices(p: Printer, index: Term) -> Piece:
-    """An index as it stands between an entry's brackets: `s,a` for a pair."""
-    parts = index.args if index.op is ops.PAIR else (index,)
-    return p.style.listed([p.show(part, Level.IFF) for part in parts], ",")
-
-
-@prints(ops.PAIR)
-def _pair(p: Printer, term: App) -> Piece:
-    return p.style.enclose("round", indices(p, term))
-
-
-def _is_conditional(matrix: Term) -> bool:
-    return matrix.sort in (mdp.P.sort, mdp.pi.sort) or matrix.op is mdp.TRANSITION
-
-
-@prints(ops.APPLY)
-def _application(p: Printer, term: App) -> Piece:
-    style, (function, argument) = p.style, term.args
-    if argument == omega:
-        return p.show(function)
-    if function.sort.is_sequence:
-        if isinstance(function, Var) and not Name.of(function.name).label:
-            return style.name(Name.of(function.name), p.script(argument))
-        head = style.enclose("round", p.show(function))
-        return head._replace(source=style.scripted(head.source, p.script(argument)))
-    if argument.sort.is_vector and function.sort.codomain == argument.sort:
-        head = p.operand(term, 0, Level.RAISED)
-        operand = p.operand(term, 1, Level.RAISED)
-        written = style.beside(head.source, operand.source)
-        return Piece(written, Level.PRODUCT, head.tall or operand.tall)
-    inside, mid = indices(p, argument), r" \mid " if style.stacks else " | "
-    if function.op is ops.APPLY and function.args[0].sort.is_matrix:
-        function, row = function.args
-        parts = [indices(p, row), inside]
-        conditional = _is_conditional(function)
-        inside = style.listed(parts[::-1], mid) if conditional else style.listed(parts, ",")
-    elif _is_conditional(function):
-        inside = style.listed([Piece(style.sign("cdot")), inside], mid)
-    head = p.show(function, Level.RAISED if argument.sort != SAMPLE else Level.CALL)
-    piece = style.call(head.source, inside)
-    return piece._replace(tall=piece.tall or head.tall)
-
-
-def _quantity(quantity: Quantity, p: Printer, term: App) -> Piece:
-    model, policy = term.args[:3], term.args[3:]
-    hatted = model == tuple(STANDARD[name] for name in quantity.hatted)
-    usual = hatted or model == tuple(STANDARD[name] for name in MODEL)
-    below = [] if usual else [p.script(part) for part in model]
-    if term.op is quantity.on_states and not p.size_shown:
-        below.append(set_of(mdp.S, p.style))
-    elif quantity.on_states and not p.size_shown and p.exact:
-        below.append(set_of(mdp.SA, p.style))
-    name = Name(quantity.letter, "hat" * hatted, quantity.superscript == "star")
-    return p.style.name(name, ",".join(below), "".join(map(p.script, policy)))
-
-
-for _entry in QUANTITIES:
-    prints(*filter(None, (_entry.op, _entry.on_states)))(partial(_quantity, _entry))
-
-
-@prints(mdp.TRANSITION)
-def _transition(p: Printer, term: App) -> Piece:
-    return _raised(p, p.show(term.args[0]), p.script(term.args[1]))
-
-
-@prints(mdp.POLICY_MATRIX)
-def _policy_matrix(p: Printer, term: App) -> Piece:
-    (policy,) = term.args
-    return p.style.name(Name("Pi"), above="" if policy == mdp.pi else p.script(policy))

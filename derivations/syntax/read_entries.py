@@ -59,7 +59,8 @@ def entry(r: Reader, array: Value, indices: Node, known: Value | None = None) ->
         array = array.over(
             product(*sorts[:2]) if whole else sorts[0] if sorts else array.sort.domain
         )
-    result, blanks, place = array, [], joined("", written)
+    result, place = array, joined("", written)
+    blanks: list[Var] = []
 
     def take(sort: Sort) -> Term:
         if not given:

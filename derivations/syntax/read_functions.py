@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from ..terms import Num, Op, Term, Var, lam, linear, mdp, ops
+from ..terms import Lam, Num, Op, Term, Var, lam, linear, mdp, ops
 from ..terms.build import size
 from .environment import Reader, reads
 from .errors import fault
@@ -27,7 +27,7 @@ def _sum(r: Reader, node: Node) -> Value:
         value, minus = r.value(part), sign is not None and sign.value == "sub"
         if total is None or sign is None:
             total = r.build(part, "negate", ops.NEG, value) if minus else value
-        elif {total.sort.is_scalar, value.sort.is_matrix} == {True} or (
+        elif (total.sort.is_scalar and value.sort.is_matrix) or (
             total.sort.is_matrix and value.sort.is_scalar
         ):
             raise fault(sign, "cannot add a number and a matrix: write I for the identity")
@@ -49,19 +49,9 @@ def _root(r: Reader, node: Node) -> Value:
     if degree in ([], [Num(2)]):
         return r.build(node, "take the root of", ops.SQRT, radicand)
     even = isinstance(degree[0], Num) and degree[0].value % 2 == 0
-    if not even and not _plainly_non_negative(r, radicand):
+    if not even and not r.is_non_negative(radicand):
         raise fault(node, "an odd root of a negative number is no power: write x^{1/3}")
     return r.build(node, "take a root with", lambda x, n: x ** (1 / n), radicand, degree[0])
-
-
-def _plainly_non_negative(r: Reader, term: Term) -> bool:
-    if isinstance(term, Var):
-        signs = (term > 0, term >= 0, term >= 1) if term.sort.is_scalar else ()
-        return r.bound(term.name) is None and any(
-            s in (r.symbols.range_of(term) or ()) for s in signs
-        )
-    kept = term.op in (ops.ADD, ops.MUL, ops.DIV, ops.POW, ops.SIZE, None)
-    return kept and all(_plainly_non_negative(r, arg) for arg in term.args)
 
 
 @reads("group")
@@ -77,9 +67,9 @@ def _group(r: Reader, node: Node) -> Value:
         return r.build(node, "take the inner product of", linear.DOT, *map(r.value, inside.parts))
     if "-" in node.value:
         raise fault(node, r"these brackets do not match, and an interval stands only after \in")
-    if node.value == "round" and inside.kind == "list" and len(inside.parts) == 2:
-        if all(part.kind != "chain" for part in inside.parts):
-            return r.build(node, "make a pair of", pair, *map(r.value, inside.parts))
+    paired = node.value == "round" and inside.kind == "list" and len(inside.parts) == 2
+    if paired and all(part.kind != "chain" for part in inside.parts):
+        return r.build(node, "make a pair of", pair, *map(r.value, inside.parts))
     return r.value(inside)
 
 
@@ -146,7 +136,7 @@ def call(r: Reader, node: Node, arguments: tuple[Node, ...]) -> Value:
 def renamed(function: Term) -> Term:
     """The function, with a letter in place of a name that no text can spell."""
     hidden = function.name.startswith("#")
-    return type(function)("x", function.sort.domain, function.body) if hidden else function
+    return Lam("x", function.sort.domain, function.body) if hidden else function
 
 
 def _sympy_sum(r: Reader, node: Node, arguments: tuple[Node, ...]) -> Value:

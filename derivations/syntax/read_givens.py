@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 
-from ..terms import BOOL, REAL, Sort, Term, Var, lam, linear, mdp, ops
+from ..terms import BOOL, INTEGER, REAL, Sort, Term, Var, lam, linear, mdp, ops
 from ..terms.build import eq, forall
 from ..terms.sorts import sequence
 from ..terms.standard import RANGES, STANDARD, omega
 from .environment import FinalError, Reader
 from .errors import MAX_LENGTH, ReadError, fault
 from .read_sets import domain
-from .read_statements import spread
-from .read_symbols import Symbol, is_indexed, symbol_of
+from .read_statements import membership, spread
+from .read_symbols import is_indexed
 from .table import QUANTITIES
 from .tree import Node, joined
 from .values import Unsized
+from .written import Symbol, symbol_of
 
 _DERIVED = {
     f"{quantity.letter}{hat}_star"
@@ -41,10 +42,16 @@ def _target(node: Node) -> Symbol | None:
     return symbol if symbol is not None and not symbol.raised else None
 
 
-def targets(r: Reader, node: Node) -> set[str]:
-    """The names that this given declares or defines outright."""
-    symbols = [_target(clause) for clause in _clauses(r, node)]
-    return {symbol.labelled for symbol in symbols if symbol and symbol.labelled}
+def targets(r: Reader, node: Node) -> dict[str, str]:
+    """The names that this given declares or defines outright, each with its sign."""
+    found = [(_target(clause), clause) for clause in _clauses(r, node)]
+    return {s.labelled: clause.parts[1].value for s, clause in found if s and s.labelled}
+
+
+def declares_sequence(node: Node) -> bool:
+    inner = node.parts[1] if node.kind == "quantified" else node
+    symbol = _target(inner)
+    return node.kind == "iid" or bool(symbol and symbol.sub and inner.parts[1].value == "in")
 
 
 def read_given(r: Reader, node: Node) -> Iterator[Term]:
@@ -154,9 +161,8 @@ def _declaration(r: Reader, name: str, node: Node) -> list[Term]:
     sort = within.sort
     if earlier is not None and sort == REAL and earlier.sort.shape is not None:
         sort = earlier.sort if within.conditions(earlier) else sort
-    elif name in STANDARD and STANDARD[name].sort.is_array and sort == REAL:
-        if name in ("r", "r_hat") and within.conditions(Var(name)):
-            raise fault(node, r"a number, or a bound on rewards? Write r \in [0, 1]^{|S||A|}")
+    elif earlier is not None and (earlier.sort, sort) == (REAL, INTEGER):
+        return membership(r, node.parts[0], within)
     variable = _variable(r, name, sort, node.parts[0])
     facts = within.conditions(variable)
     kept = RANGES.get(variable) == (linear.STOCHASTIC(variable),) if sort.is_matrix else False
@@ -182,7 +188,7 @@ def _definition(r: Reader, name: str, node: Node) -> list[Term]:
     keeps = usual is not None and (usual.sort.accepts(body.sort) or spread_out)
     if any(variable.name == name and not variable.sort.is_sequence for variable in body.free):
         raise fault(node, f"{r.quote(left)} is defined from itself: use a new letter")
-    variable = _variable(r, name, usual.sort if keeps else body.sort, left)
+    variable = _variable(r, name, usual.sort if usual and keeps else body.sort, left)
     if variable in r.symbols.definitions:
         raise fault(left, f"{r.quote(left)} is defined already")
     r.symbols.definitions[variable] = body

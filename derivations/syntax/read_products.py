@@ -5,20 +5,23 @@ from __future__ import annotations
 import operator
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 
-from ..terms import Num, Term, analysis, lam, linear, ops
+from ..terms import INTEGER, Num, Term, analysis, lam, linear, ops
 from ..terms.build import fill
 from ..terms.sorts import vector
 from ..terms.standard import omega
 from .environment import Reader, reads
 from .errors import fault
-from .read_binders import binds, read_binder_operator
 from .read_entries import entry, is_blank
 from .read_functions import call
-from .read_symbols import is_transposition, known, scripts_of, symbol_of, with_scripts
+from .read_operators import binds, read_binder_operator
+from .read_scripts import is_transposition, with_scripts
+from .read_symbols import attempt, known
 from .table import RANDOM
 from .tree import Node, joined, listed, unwrapped
 from .values import Unsized, Value, described, is_operator
+from .written import scripts_of, symbol_of
 
 _BRACKETS = ("round", "square", "curly", "brace")
 _STATEMENTS = ("chain", "and", "or", "not", "quantified")
@@ -40,7 +43,7 @@ def _multiplied(r: Reader, factors: list[Factor]) -> Value:
     at = [i for i, factor in enumerate(factors) if not factor.value.sort.is_scalar]
     values = [factor.value for factor in factors]
     if at:
-        for before, factor in zip(factors, factors[1:], strict=False):
+        for before, factor in pairwise(factors):
             if is_operator(before.value.sort) and factor.value.sort.is_scalar:
                 raise fault(
                     factor.place, "an operator needs a vector: put its argument in brackets"
@@ -202,18 +205,29 @@ class _Product:
 
     def called_sequence(self, node: Node) -> Value | None:
         """x(k) and x[k] for x_k."""
-        symbol, (group, scripts) = symbol_of(node), scripts_of(self.peek())
-        if symbol is None or symbol.sub or symbol.raised or group.kind != "group":
+        r, symbol, (group, scripts) = self.r, symbol_of(node), scripts_of(self.peek())
+        if (
+            symbol is None
+            or symbol.sub
+            or symbol.raised
+            or not group.matches("group", "round", "square")
+        ):
             return None
-        name = str(symbol.name)
-        if group.value not in ("round", "square") or name not in self.r.symbols.sequences:
-            if group.value != "square" or self.r.sequence(name, node) is None:
-                return None
-        if known(self.r, symbol, node) is not None and group.value == "round":
+        new, listed_before = known(r, symbol, node) is None, r.sequence(str(symbol.name), node)
+        if not (new or listed_before) or group.gap:
+            return None
+        index = attempt(r, group.parts[0])
+        counts = isinstance(index, Term) and index.sort == INTEGER
+        if not counts or (group.value == "round" and not (new and listed_before)):
+            doubtful = counts and (listed_before or r.may_declare)
+            if doubtful or (new and r.may_declare and symbol_of(group.parts[0])):
+                raise fault(
+                    group, "an index, an argument or a factor? Write x_k, or put \\cdot before this"
+                )
             return None
         self.take()
         parts = node.parts if node.kind == "factor" else (node,)
-        return self.r.value(joined("factor", [*parts, joined("sub", group.parts), *scripts]))
+        return r.value(joined("factor", [*parts, joined("sub", group.parts), *scripts]))
 
     def as_operator(self, node: Node) -> Node:
         """A plain E[…] is an expectation, and P(…) of a statement is a probability."""
@@ -222,9 +236,8 @@ class _Product:
         if base.matches("NAME", "E") and self.r.variable("E", base) is None:
             if group.kind == "group" or (scripts and group.kind != "END"):
                 return Node("operator", "expectation", node.start, node.end, tuple(scripts))
-        elif node.matches("NAME", "P") and group.kind == "group":
-            if group.parts[0].kind in _STATEMENTS:
-                return node.retyped("operator", "probability")
+        elif node.matches("NAME", "P") and group.parts[:1] and group.parts[0].kind in _STATEMENTS:
+            return node.retyped("operator", "probability")
         return node
 
     def operation(self, node: Node) -> Value:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..terms import INTEGER, REAL, Num, Sort, Term, linear, mdp, ops
+from ..terms import INTEGER, REAL, SAMPLE, Num, Sort, Term, Var, linear, mdp, ops
 from ..terms.build import eq
 from ..terms.nodes import level
 from ..terms.sorts import function, product, vector
 from .environment import Reader
 from .errors import fault
 from .read_entries import as_index_set, index_set
-from .read_symbols import scripts_of
 from .table import RELATIONS
 from .tree import Node, joined, listed, unwrapped
+from .written import scripts_of
 
 
 class Domain(NamedTuple):
@@ -41,6 +41,11 @@ def domain(r: Reader, node: Node) -> Domain:
     index = as_index_set(r, node)
     if index is not None:
         return Domain(index)
+    inside = unwrapped(node)
+    if inside.kind == "chain" and len(inside.parts) == 3 and inside.parts[1].value == "to":
+        return Domain(function(*(_whole(r, side) for side in inside.parts[::2])))
+    if node.matches("NAME", "Omega"):
+        return Domain(SAMPLE)
     head, *rest = node.parts if node.kind == "product" else (node,)
     base, scripts = scripts_of(head)
     if base.matches("operator", "greedy") and len(rest) == 1 and not scripts:
@@ -68,6 +73,13 @@ def domain(r: Reader, node: Node) -> Domain:
     if found.sort != REAL:
         raise fault(node, "the entries of a vector are real")
     return Domain(_array(r, unwrapped(powers[0])), found.conditions)
+
+
+def _whole(r: Reader, node: Node) -> Sort:
+    found = domain(r, node)
+    if found.conditions(Var("#", found.sort)):
+        raise fault(node, r"a function is between whole sets, such as S and \mathbb{R}")
+    return found.sort
 
 
 def _array(r: Reader, node: Node) -> Sort:
@@ -111,8 +123,9 @@ def _scalars(r: Reader, base: Node, below: list[Node]) -> Domain | None:
         above = [] if low is None else [x > low if brackets[0] == "round" else x >= low]
         return above + ([] if high is None else [x < high if brackets[1] == "round" else x <= high])
 
-    closed = low is not None and high is not None and base.value == "square"
-    return Domain(REAL, conditions, (low, high) if closed else None)
+    if low is None or high is None or base.value != "square":
+        return Domain(REAL, conditions)
+    return Domain(REAL, conditions, (low, high))
 
 
 def _run(first: Term, last: Term) -> Domain:

@@ -8,11 +8,12 @@ from ..terms.sorts import sequence
 from ..terms.standard import omega
 from .environment import Binding, Reader, reads
 from .errors import ReadError, fault
-from .read_sets import Domain, domain
-from .read_symbols import declare_new, is_indexed, known, symbol_of
+from .read_sets import Domain, domain, is_infinity
+from .read_symbols import declare_new, is_indexed, known
 from .table import RELATIONS
 from .tree import Node, joined
 from .values import Unsized, Value, describe, described
+from .written import symbol_of
 
 _CONNECTIVES = {
     "and": ops.AND,
@@ -45,9 +46,9 @@ def spread(r: Reader, items: tuple[Node, ...]) -> list[Node]:
     for item in reversed(items):
         if item.kind == "chain":
             ends = symbol_of(item.parts[-1]), symbol_of(item.parts[0])
-            if ends[0] and not ends[1] and len(item.parts) == 3 and len(shared) == 2:
-                if shared[0].value in ("le", "lt") and item.parts[1].value in ("le", "lt"):
-                    raise fault(item, "do both bounds hold for both symbols? State each in full")
+            two_links = ends[0] and not ends[1] and len(item.parts) == 3 and len(shared) == 2
+            if two_links and {shared[0].value, item.parts[1].value} <= {"le", "lt"}:
+                raise fault(item, "do both bounds hold for both symbols? State each in full")
             shared = item.parts[1:] if ends[1] else ()
         elif shared and symbol_of(item):
             item = joined("chain", [item, *shared])
@@ -80,30 +81,26 @@ def _sort_by_equation(r: Reader, new: Node, other: Node) -> None:
 @reads("chain")
 def _chain(r: Reader, node: Node) -> Value:
     sides, signs = node.parts[::2], node.parts[1::2]
+    if [sign.value for sign in signs] in (["to"], ["to", "as", "to"]):
+        return _convergence(r, sides)
     for sign in signs:
         if sign.value in _MISPLACED:
             raise fault(sign, _MISPLACED[sign.value])
-        if (
-            sign.value in ("in", "to")
-            and (sign is not signs[-1] or sign.value == "to")
-            and signs[1:]
-        ):
+        if sign.value not in RELATIONS and (sign.value != "in" or sign is not signs[-1]):
             raise fault(sign, f"{r.quote(sign)} cannot stand inside a chain")
     if signs[-1].value == "in":
         member = membership(r, sides[-2], domain(r, sides[-1]))
         return all_of(*([r.term(joined("chain", node.parts[:-2]))] if signs[1:] else []), *member)
-    if signs[0].value == "to":
-        return _convergence(r, *sides)
     if len(signs) > 1 and all(sign.value == "ne" for sign in signs):
         raise fault(signs[1], "is the first also unequal to the last? State each in full")
     if signs[0].value == "eq" and is_new(r, sides[0]):
         _sort_by_equation(r, sides[0], sides[1])
     values = [r.value(side) for side in sides]
-    shapes = [v.sort.shape for v in values if isinstance(v, Term) and v.sort.is_array]
-    if len({*shapes}) == 1 and len(values) > 2:
-        values = [v.over(shapes[0][0]) if isinstance(v, Unsized) else v for v in values]
+    sorts = [v.sort for v in values if isinstance(v, Term) and v.sort.is_array]
+    if len({*sorts}) == 1:
+        values = [v.over(sorts[0].domain) if isinstance(v, Unsized) else v for v in values]
     links = [
-        r.levelled(sign, "compare", RELATIONS[sign.value], left, right)
+        r.sized(sign, r.levelled(sign, "compare", RELATIONS[sign.value], left, right))
         for sign, left, right in zip(signs, values, values[1:], strict=False)
     ]
     return all_of(*links)
@@ -126,16 +123,28 @@ def membership(r: Reader, node: Node, within: Domain) -> list[Term]:
     return whole + within.conditions(member)
 
 
-def _convergence(r: Reader, left: Node, right: Node) -> Term:
-    """`x_k → 0`, where one standard index is free on the left."""
-    terms, limit = r.term(left), r.value(right)
-    counters = [v for v in terms.free if v.sort == INTEGER and r.bound(v.name) is None]
+def _convergence(r: Reader, sides: tuple[Node, ...]) -> Value:
+    """`x_k → 0 as k → ∞`, where the end may be left out if k is the only integer on the left."""
+    left, right, *rest = sides
+    limit = r.value(right)
+    if rest:
+        symbol = symbol_of(rest[0])
+        named = symbol and not symbol.raised and not symbol.sub and is_infinity(rest[1])
+        counters = [Var(str(symbol.name), INTEGER)] if symbol and named else []
+    else:
+        counters = [v for v in r.term(left).free if v.sort == INTEGER and r.bound(v.name) is None]
     if len(counters) != 1 or (isinstance(limit, Term) and counters[0] in limit.free):
-        raise fault(left, r"which variable tends to ∞? Write \lim_{k \to \infty}")
+        raise fault(left, r"which index tends to ∞? Write \lim_{k \to \infty}")
     (index,) = counters
+    if rest and (index.name in ("x", "y", "z") or not _counts(r.variable(index.name, rest[0]))):
+        raise fault(rest[0], "a limit is of a sequence: name its index k, n or t")
     with r.binding(Binding(index, {index.name: index})):
         terms = r.term(left)
     return r.levelled(right, "compare", lambda x, to: ops.TENDS(lam(index, x), to), terms, limit)
+
+
+def _counts(variable: Term | None) -> bool:
+    return variable is None or variable.sort == INTEGER
 
 
 @reads("iid")

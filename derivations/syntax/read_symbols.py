@@ -1,108 +1,25 @@
-"""Letters with their hats, stars and scripts; numerals; powers."""
+"""What letters and numerals stand for, and how a new letter is declared by its use."""
 
 from __future__ import annotations
 
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..terms import INTEGER, REAL, Num, Sort, Term, Var, analysis, linear, mdp, open_with, ops
 from ..terms.build import fill
 from ..terms.sorts import function, sequence, vector
-from ..terms.standard import STANDARD, for_every, k, omega
+from ..terms.standard import STANDARD, for_every, k
 from .environment import FinalError, Reader, final, reads
 from .errors import MAX_DIGITS, ReadError, fault
 from .names import Name
 from .printing import latex
 from .read_entries import entry, index_set
-from .table import ACCENTS, LETTERS, MODEL, QUANTITIES
+from .read_scripts import sampled, with_scripts
+from .table import LETTERS, MODEL, QUANTITIES
 from .tree import Node, joined, listed, unwrapped
-from .values import Unsized, Value, described, is_operator
-
-
-class Symbol(NamedTuple):
-    """A letter as written: its name, its subscript, and its other scripts in order."""
-
-    letter: Node
-    name: Name
-    sub: Node | None
-    raised: tuple[Node, ...]
-
-    @property
-    def labelled(self) -> str | None:
-        """Its name if the subscript is a label, as in c_2 and R_max."""
-        if self.sub is None:
-            return str(self.name)
-        parts = self.sub.parts if self.sub.kind == "product" else (self.sub,)
-        if any(part.kind not in ("NAME", "NUMBER") or "." in part.value for part in parts):
-            return None
-        if len(parts) > 1 and any(part.kind != "NAME" or len(part.value) > 1 for part in parts):
-            return None
-        return str(self.name._replace(label="".join(part.value for part in parts)))
-
-
-def scripts_of(node: Node) -> tuple[Node, list[Node]]:
-    """The base and its scripts. In `Q^pi*` the star belongs to the policy."""
-    if node.kind not in ("factor", "operator"):
-        return node, []
-    base, *rest = (node, *node.parts) if node.kind == "operator" else node.parts
-    scripts: list[Node] = []
-    for script in rest:
-        last = scripts[-1] if scripts else None
-        if last is not None and _belongs_to(script, last, node.kind == "operator"):
-            *sign, inner = last.parts
-            inner = joined(
-                "factor", [*(inner.parts if inner.kind == "factor" else [inner]), script]
-            )
-            scripts[-1] = joined(last.kind, [*sign, inner])
-        else:
-            scripts.append(script)
-    return base, scripts
-
-
-def _belongs_to(script: Node, last: Node, of_operator: bool) -> bool:
-    if last.kind not in ("sub", "sup"):
-        return False
-    inner = last.parts[-1]
-    while inner.kind in ("factor", "accent"):
-        inner = inner.parts[0] if inner.kind == "factor" else unwrapped(inner.parts[0])
-    if inner.kind != "NAME":
-        return False
-    if script.kind == "MARK":
-        return last.kind == "sup" or of_operator or inner.value in ("pi", "s", "a")
-    single = script.kind == "sub" and unwrapped(script.parts[0]).kind != "list"
-    return single and last.kind == "sup" and inner.value == "pi"
-
-
-def symbol_of(node: Node) -> Symbol | None:
-    """The node as a decorated letter, if it is one."""
-    base, scripts = scripts_of(node)
-    if base.kind == "NAME":
-        found = Symbol(base, Name(base.value), None, ())
-    elif base.kind == "accent" or base.matches("group", "brace"):
-        inner = symbol_of(unwrapped(base.parts[0]) if base.kind == "accent" else base.parts[0])
-        if inner is None or (inner.raised and base.kind == "group" and scripts):
-            return None
-        found = inner
-        scripts = [base.retyped("MARK", base.value)] * (base.kind == "accent") + scripts
-    else:
-        return None
-    letter, name, sub, raised = found
-    for script in scripts:
-        if script.matches("MARK", "prime"):
-            name = name._replace(primes=name.primes + 1)
-        elif script.matches("MARK", "star") and not name.star:
-            name = name._replace(star=True)
-        elif script.matches("MARK", *ACCENTS) and not name.accent:
-            name = name._replace(accent=script.value)
-        elif script.kind == "sub" and sub is None:
-            sub = unwrapped(script.parts[0])
-        elif script.kind in ("sup", "power"):
-            raised += (script,)
-        else:
-            raise fault(script, "the letter has such a mark or subscript already")
-    return Symbol(letter, name, sub, raised)
+from .values import Unsized, Value
+from .written import Symbol, scripts_of, symbol_of
 
 
 @reads("NAME", "accent", "factor")
@@ -110,7 +27,7 @@ def _factor(r: Reader, node: Node) -> Value:
     symbol = symbol_of(node)
     if symbol is not None:
         value, raised = _symbol(r, symbol, node)
-        return with_scripts(r, _sampled(value), raised, node)
+        return with_scripts(r, sampled(value), raised, node)
     if node.kind == "accent":
         raise fault(node, "an accent goes on one letter")
     base, scripts = scripts_of(node)
@@ -126,21 +43,13 @@ def _factor(r: Reader, node: Node) -> Value:
     return with_scripts(r, r.value(base), scripts, node)
 
 
-def _sampled(value: Value) -> Value:
-    """A random variable stands for its value at the sample."""
-    if isinstance(value, Term) and value.sort == ops.RANDOM_VARIABLE:
-        return open_with(value, omega)
-    return value
-
-
 def _meaning(r: Reader, variable: Term) -> Term:
     """The variable, or its definition if that is random: Pr has to see the sample in it."""
-    definition = r.symbols.definitions.get(variable)
-    random = definition is not None and ops.RANDOM_VARIABLE in (variable.sort, *variable.sort.parts)
-    return definition if random else variable
+    random = ops.RANDOM_VARIABLE in (variable.sort, *variable.sort.parts)
+    return r.symbols.definitions.get(variable, variable) if random else variable
 
 
-def _attempt(r: Reader, node: Node) -> Value | None:
+def attempt(r: Reader, node: Node) -> Value | None:
     """The node's value if it has one as things stand, with nothing new declared."""
     before, r.may_declare = r.may_declare, False
     try:
@@ -153,10 +62,18 @@ def _attempt(r: Reader, node: Node) -> Value | None:
         r.may_declare = before
 
 
+def _is_iterate(symbol: Symbol) -> bool:
+    """Whether it is written x^{(k)}."""
+    above = symbol.raised[0].parts[0] if symbol.raised and symbol.sub is None else symbol.letter
+    return above.matches("group", "brace") and above.parts[0].matches("group", "round")
+
+
 def known(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ...]] | None:
     """What the letter stands for, and the scripts that remain to be applied to that."""
+    variables = r.sequence(str(symbol.name), place)
+    if variables is not None and _is_iterate(symbol):
+        symbol = symbol._replace(sub=unwrapped(symbol.raised[0].parts[0]), raised=symbol.raised[1:])
     _, name, sub, raised = symbol
-    variables = r.sequence(str(name), place)
     counted = sub is not None and variables is not None and r.bound(sub.value) is not None
     if symbol.labelled is not None and not counted and symbol.letter.note != "set":
         variable = r.variable(symbol.labelled, place)
@@ -168,16 +85,12 @@ def known(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ..
     if found is not None:
         return found
     if variables is not None:
-        if sub is None and raised and raised[0].parts[0].matches("group", "brace"):
-            iterate = raised[0].parts[0].parts[0]
-            if iterate.matches("group", "round"):
-                sub, raised = iterate, raised[1:]
         if sub is not None and sub.matches("CONSTANT", "blank"):
             return variables, raised
         if sub is not None:
             return open_with(_meaning(r, variables), r.natural(r.term(sub), sub)), raised
     if sub is not None and (array := r.variable(str(name), place)) and array.sort.is_array:
-        first = _attempt(r, listed(sub)[0])
+        first = attempt(r, listed(sub)[0])
         if first is not None and first.sort.is_index:
             return entry(r, array, sub), raised
         if first is not None and first.sort == mdp.pi.sort and array.sort == mdp.P.sort:
@@ -195,7 +108,7 @@ def _policy(r: Reader, node: Node) -> Term | None:
     if written is not None and written.name.base == "pi":
         found: Value | None = r.value(node)
     else:
-        found = _attempt(r, node)
+        found = attempt(r, node)
     return found if isinstance(found, Term) and found.sort == mdp.pi.sort else None
 
 
@@ -231,7 +144,7 @@ def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node
     arguments = [*model, policy] if policy else model
     if quantity.on_states is None:
         value = quantity.op(*arguments)
-        indexed = below and (first := _attempt(r, below[0])) and first.sort.is_index
+        indexed = below and (first := attempt(r, below[0])) and first.sort.is_index
         if below and not indexed:
             return None
         return entry(r, value, joined("list", below)) if below else value, raised
@@ -257,12 +170,14 @@ def is_indexed(r: Reader, symbol: Symbol) -> bool:
     """Whether the subscript counts, as in x_{k+1}, and is no label, as in c_2."""
     if symbol.sub is None or (symbol.labelled and symbol.sub.kind != "NAME"):
         return False
-    index = _attempt(r, symbol.sub)
+    index = attempt(r, symbol.sub)
     return isinstance(index, Term) and index.sort == INTEGER
 
 
 def declare_new(r: Reader, symbol: Symbol, place: Node, sort: Sort | None = None) -> Var:
     """Declare a symbol by its use in a hypothesis. Unless something shows a sort, it is real."""
+    if _is_iterate(symbol):
+        symbol = symbol._replace(sub=unwrapped(symbol.raised[0].parts[0]))
     indexed, name = is_indexed(r, symbol), symbol.name
     full = str(name) if indexed else symbol.labelled
     if full is None:
@@ -320,58 +235,6 @@ def _undeclared(r: Reader, symbol: Symbol, variable: Var, indexed: bool) -> Read
     sets[mdp.pi.sort] = r"\operatorname{greedy}(Q)"
     given = r"\forall k: " * indexed + rf"{name} \in " + sets.get(variable.sort, r"\mathbb{R}")
     return fault(place, f"{name} is not declared: add a given such as {given}")
-
-
-def with_scripts(
-    r: Reader, value: Value, scripts: list[Node] | tuple[Node, ...], place: Node
-) -> Value:
-    rest = list(scripts)
-    while rest:
-        script = rest.pop(0)
-        if script.kind == "MARK":
-            raise fault(script, "a star, prime or hat goes on a letter")
-        if script.kind == "sub":
-            value = _subscripted(r, value, unwrapped(script.parts[0]))
-            continue
-        *sign, exponent = script.parts
-        if value.sort.is_scalar and rest and rest[0].kind in ("sup", "power"):
-            exponent, rest = joined("factor", [exponent, *rest]), []  # 2^3^4 is 2^(3^4)
-        value = _raised(r, value, joined("sum", [*sign, exponent]) if sign else exponent, place)
-    return value
-
-
-def _subscripted(r: Reader, value: Value, sub: Node) -> Value:
-    if isinstance(value, Term) and value.sort.is_sequence:
-        return _sampled(ops.APPLY(value, r.natural(r.term(sub), sub)))
-    return entry(r, value, sub)
-
-
-def is_transposition(node: Node) -> bool:
-    return unwrapped(node).matches("CONSTANT", "top") or unwrapped(node).matches("NAME", "T")
-
-
-def _raised(r: Reader, base: Value, node: Node, place: Node) -> Value:
-    if base.sort.is_array and is_transposition(node):
-        if unwrapped(node).kind == "NAME" and r.variable("T", node) is not None:
-            if base.sort.is_vector:
-                return base
-        else:
-            return base if base.sort.is_vector else r.build(place, "", linear.TRANSPOSE, base)
-    exponent = r.term(node)
-    if base.sort.is_scalar:
-        return r.build(place, "take a power with", ops.POW, base, exponent)
-    if base.sort == mdp.P.sort and exponent.sort == mdp.pi.sort:
-        return mdp.TRANSITION(base, exponent)
-    if is_operator(base.sort):
-        return r.build(place, "iterate", ops.ITERATE, base, r.natural(exponent, node))
-    if not base.sort.is_matrix or base.sort.domain != base.sort.codomain.domain:
-        message = f"only a number or a square matrix has powers, and this is {described(base)}"
-        raise fault(place, message)
-    if exponent.op is ops.NEG:
-        base, exponent = r.build(place, "invert", linear.INVERSE, base), exponent.args[0]
-        if exponent == Num(1):
-            return base
-    return r.build(place, "take a power with", ops.MATRIX_POWER, base, r.natural(exponent, node))
 
 
 @reads("NUMBER")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from .errors import MAX_GIVENS, ReadError
 from .names import STANDARD_NOTATION, Name, Notation
 from .parser import parse
 from .printing import latex
-from .read_givens import read_given, targets
+from .read_givens import declares_sequence, read_given, targets
 from .read_symbols import term_number
 from .tree import Node
 from .values import described
@@ -37,6 +37,8 @@ def _located(written: object, given: int | None = None) -> Iterator[None]:
         raise ReadError(error.message, source, error.start, error.end, given) from None
     except SortError as error:
         raise ReadError(str(error), source, 0, len(source), given) from None
+    except RecursionError:  # the limits leave room, unless the caller is itself deep in the stack
+        raise ReadError("the formula is nested too deeply", source, 0, len(source), given) from None
 
 
 class Scope:
@@ -70,11 +72,11 @@ class Scope:
         symbols = self._symbols.copy()
         for variable in variables:
             table = symbols.sequences if variable.sort.is_sequence else symbols.variables
-            if STANDARD.get(variable.name) != variable or variable.name in table:
-                if table.setdefault(variable.name, variable) != variable:
-                    raise ReadError(
-                        f"{variable} has two meanings: it is also {described(table[variable.name])}"
-                    )
+            standard = STANDARD.get(variable.name) == variable and variable.name not in table
+            if not standard and table.setdefault(variable.name, variable) != variable:
+                raise ReadError(
+                    f"{variable} has two meanings: it is also {described(table[variable.name])}"
+                )
             symbols.sets |= {s.name: s for s in sort_variables(variable) if s.kind == "index"}
         self._symbols = symbols
 
@@ -82,14 +84,14 @@ class Scope:
         """Add a given, as text or a term, and return the hypotheses that it states."""
         number = max(self._facts, default=-1) + 1
         with _located(given, number):
-            self._add(number, given, self._parse(given), frozenset())
+            self._add(number, given, self._parse(given), {})
         return self._facts[number]
 
     def reading(self, written: str) -> Reading:
         """An expression or a statement, and the givens that it implies."""
         with _located(written):
-            reader = Reader(written, self._symbols.copy(), frozenset())
-            return Reading(reader.term(self._parse(written)), tuple(dict.fromkeys(reader.implied)))
+            reader = Reader(written, self._symbols.copy(), {})
+            return Reading(reader.term(self._tree(written)), tuple(dict.fromkeys(reader.implied)))
 
     def read(self, written: str) -> Term:
         return self.reading(written).term
@@ -100,6 +102,7 @@ class Scope:
             term, implied = self.reading(claim) if isinstance(claim, str) else (_term(claim), ())
             if term.sort != BOOL:
                 raise SortError(f"this is {described(term)}, not a statement: it needs = or ≤")
+            _require_one_meaning(self._symbols, term.free)
             replaced = [*self._symbols.ranges, *self._symbols.definitions]
             statement = state(term, [*self.given, *implied], replaced)
             self._check_ranges(statement)
@@ -117,12 +120,13 @@ class Scope:
                         )
 
     def _parse(self, written: object) -> Node | None:
-        if not isinstance(written, str):
-            return None
+        return self._tree(written) if isinstance(written, str) else None
+
+    def _tree(self, written: str) -> Node:
         words = {Name.of(variable.name).base for variable in self.variables}
         return parse(written, self.notation, {word for word in words if len(word) > 1})
 
-    def _add(self, number: int, given: object, node: Node | None, awaited: frozenset[str]) -> None:
+    def _add(self, number: int, given: object, node: Node | None, awaited: dict[str, str]) -> None:
         if node is None:
             term = _term(given)
             if term.sort != BOOL:
@@ -133,10 +137,7 @@ class Scope:
         reader = Reader(str(given), self._symbols.copy(), awaited)
         stated = list(read_given(reader, node))
         symbols, facts = reader.symbols, self._facts | {number: (*reader.implied, *stated)}
-        for variable in sorted({v for fact in self.given for v in fact.free}, key=str):
-            table = symbols.sequences if variable.sort.is_sequence else symbols.variables
-            if table.get(variable.name, variable) != variable:
-                raise SortError(f"an earlier given uses {latex(variable)} in another sense")
+        _require_one_meaning(symbols, {v for fact in self.given for v in fact.free})
         terms = _terms_of_sequences(symbols)
         self._facts = {at: tuple(substitute(f, terms) for f in part) for at, part in facts.items()}
         self._symbols = symbols
@@ -147,29 +148,45 @@ class Scope:
         givens = dict(enumerate(written, max(self._facts, default=-1) + 1))
         if len(givens) > MAX_GIVENS:
             raise ReadError(f"there may be at most {MAX_GIVENS} givens")
-        declares: dict[int, set[str]] = {}
+        declares: dict[int, dict[str, str]] = {}
+        later: dict[int, int] = {}
         for number, given in givens.items():
             with _located(given, number):
                 node = self._parse(given)
-                reader = Reader(str(given), self._symbols, frozenset())
-                declares[number] = set() if node is None else targets(reader, node)
+                reader = Reader(str(given), self._symbols, {})
+                declares[number] = {} if node is None else targets(reader, node)
+                # What shows its sorts goes before what leaves them to be inferred.
+                later[number] = 0 if node is None else 1 if declares_sequence(node) else 2
         while declares:
             errors: dict[int, ReadError] = {}
-            waiting = len(declares)
-            # Terms carry their own sorts, so they go first.
-            for number in sorted(declares, key=lambda at: isinstance(givens[at], str)):
-                awaited = frozenset().union(*declares.values()) - declares[number]
+            waiting, too_early = len(declares), set()
+            for number in sorted(declares, key=later.__getitem__):
+                awaited = {
+                    name: sign
+                    for names in declares.values()
+                    for name, sign in names.items()
+                    if name not in declares[number]
+                }
                 try:
-                    self._add(number, givens[number], self._parse(givens[number]), awaited)
+                    with _located(givens[number], number):
+                        self._add(number, givens[number], self._parse(givens[number]), awaited)
                     del declares[number]
                 except ReadError as error:
                     errors[number] = error
-                except SortError as error:
-                    errors[number] = ReadError(str(error), "", 0, len(str(givens[number])))
+                    if isinstance(error.__context__, TooEarlyError):
+                        too_early.add(number)
             if len(errors) == waiting:
-                number = min(errors, key=lambda at: (isinstance(errors[at], TooEarlyError), at))
-                with _located(givens[number], number):
-                    raise errors[number]
+                raise errors[min(errors, key=lambda at: (at in too_early, at))]
+
+
+def _require_one_meaning(symbols: Symbols, used: Collection[Var]) -> None:
+    for variable in sorted(used, key=lambda v: v.name):
+        table = symbols.sequences if variable.sort.is_sequence else symbols.variables
+        if table.get(variable.name, variable) != variable:
+            declared = described(table[variable.name])
+            raise SortError(
+                f"{latex(variable)} is used as {described(variable)}, and declared as {declared}"
+            )
 
 
 def _term(value: object) -> Term:

@@ -1,6 +1,6 @@
 """Sorts, printed as the sets over which they range."""
 
-from ..terms import Sort
+from ..terms import Sort, mdp
 from .names import Name
 from .styles import Style
 
@@ -16,7 +16,8 @@ def set_of(sort: Sort, style: Style) -> str:
     if sort.kind == "statement":
         left, right = (r"\{", r"\}") if style.stacks else "{}"
         return f"{left}{style.sign('true')}, {style.sign('false')}{right}"
-    if sort.is_array:
+    # |S| × |A| is read as the size of a vector, so a policy's set is written as a function's.
+    if sort.is_vector or (sort.is_matrix and sort != mdp.pi.sort):
         sizes = times.join(size_of(index, style) for index in sort.shape or ())
         return style.scripted(style.sign("reals"), above=sizes)
     if not sort.parts:

@@ -186,6 +186,8 @@ class Unicode(Style):
             base += self._script("_", below, SUBSCRIPTS)
         if above in ("⋆", "⊤"):
             return base + ("ᵀ" if above == "⊤" else "^*" if below else "*")
+        if base.endswith("}") and above.isdecimal():
+            return f"{base}^{above}"
         return base + (self._script("^", above, SUPERSCRIPTS) if above else "")
 
     @staticmethod
@@ -219,4 +221,5 @@ class Unicode(Style):
         return Piece(left + source + right)
 
     def root(self, inside: Piece) -> Piece:
-        return Piece(f"√({inside.source})", Level.CALL)
+        lone = len(inside.source) == 1 or inside.source.isdecimal()
+        return Piece(f"√{inside.source}" if lone else f"√({inside.source})", Level.CALL)

@@ -68,5 +68,5 @@ def combine(build: Callable[..., Term], *values: Value) -> Value:
 class NoSizeError(SortError):
     def __init__(self) -> None:
         super().__init__(
-            r"nothing here shows whether this is over S or S×A: write I_S or \mathbf{1}_{S \times A}"
+            r"nothing shows whether this is over S or S×A: write I_S or \mathbf{1}_{S \times A}"
         )

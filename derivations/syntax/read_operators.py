@@ -1,0 +1,194 @@
+"""Sums, products, extrema, averages and limits."""
+
+from __future__ import annotations
+
+from ..terms import BOOL, INTEGER, Num, SortError, Term, Var, lam, linear, mdp, ops
+from ..terms.build import all_of, conjuncts
+from .environment import Binding, Reader
+from .errors import fault
+from .read_binders import FLIPPED, Clause, bind, clause_of, clauses_of, function_of, usual_meaning
+from .read_sets import domain, is_infinity
+from .table import EXTREMA
+from .tree import Node, joined, listed, unwrapped
+from .values import described
+from .written import scripts_of, symbol_of
+
+_BINDERS = ("sum", "prod", "lim", "limsup", "liminf", "expectation", *EXTREMA)
+
+
+def binds(node: Node) -> bool:
+    below = any(part.kind == "sub" for part in node.parts)
+    return node.matches("operator", *_BINDERS) and below
+
+
+def read_binder_operator(r: Reader, node: Node, body: Node) -> Term:
+    scripts = scripts_of(node)[1]
+    kinds = sorted(script.kind for script in scripts)
+    if kinds != ["sub"] and (kinds != ["sub", "sup"] or node.value not in ("sum", "prod")):
+        raise fault(node, f"{r.quote(node)} takes no such scripts")
+    below = unwrapped(next(script for script in scripts if script.kind == "sub").parts[0])
+    above = next((joined("sum", script.parts) for script in scripts if script.kind == "sup"), None)
+    if node.value in EXTREMA:
+        return _extremum(r, node, below, body)
+    if node.value == "expectation":
+        return _average(r, below, body)
+    if node.value in ("sum", "prod"):
+        return _sum(r, node, below, above, body)
+    return _limit(r, node, below, body)
+
+
+def _counted(r: Reader, clause: Clause, body: Node, first: Term | None = None) -> Term:
+    index = Var(clause.names[0], INTEGER)
+    guard = [index >= 0] if first is None or r.is_non_negative(first) else []
+    with r.binding(Binding(index, {index.name: index}, guard)):
+        return lam(index, r.term(body))
+
+
+def _limits(r: Reader, clause: Clause, above: Node | None) -> tuple[Term, Term | None] | None:
+    """The first and last value of a counting variable; the last is None for ∞."""
+    if clause.within is not None:
+        within = domain(r, clause.within)
+        if within.sort != INTEGER or above is not None:
+            return None
+        facts = within.conditions(Var("#", INTEGER))
+        if len(facts) == 1 and facts[0].op is ops.GE:
+            return facts[0].args[1], None
+        return within.limits
+    ends = dict(clause.relations)
+    if above is not None:
+        if [*ends] != ["eq"]:
+            return None
+        ends = {"ge": ends["eq"], "le": above.parts[0] if len(above.parts) == 1 else above}
+    if not ends or len(ends) < len(clause.relations) or not {*ends} <= {*FLIPPED}:
+        return None
+    if {"ge", "gt"} <= {*ends} or {"le", "lt"} <= {*ends}:
+        return None
+    low, high = ends.get("ge") or ends.get("gt"), ends.get("le") or ends.get("lt")
+    if low is None:
+        raise fault(clause.node, "does this start at 0 or at 1? Give both limits")
+    first = r.term(low, INTEGER) + 1 if "gt" in ends else r.term(low, INTEGER)
+    if high is None or is_infinity(high):
+        return first, None
+    return first, r.term(high, INTEGER) - 1 if "lt" in ends else r.term(high, INTEGER)
+
+
+def _sum(r: Reader, node: Node, below: Node, above: Node | None, body: Node) -> Term:
+    clauses = clauses_of(r, below)
+    clause = clauses[0]
+    limits = _limits(r, clause, above) if len(clauses) == len(clause.names) == 1 else None
+    if limits is None and above is None and len(clauses) == 1 and _sums_samples(r, clause, body):
+        limits = Num(1), r.model(("n",), node)[0]
+    if limits is not None:
+        (first, last), function = limits, _counted(r, clause, body, limits[0])
+        if node.value == "prod" and last is None:
+            raise fault(node, "a product has finitely many factors here")
+        op = (
+            ops.SERIES
+            if last is None
+            else ops.SUM_RANGE
+            if node.value == "sum"
+            else ops.PRODUCT_RANGE
+        )
+        ends = [first] if last is None else [first, last]
+        return r.build(
+            body, f"take a {node.value} of", lambda _: op(*ends, function), function.body
+        )
+    counting = clause.names[0] in ("t", "k", "n") and not clause.within
+    if above or node.value == "prod" or counting or any(c.relations for c in clauses):
+        raise fault(node, f"{r.quote(node)} needs limits such as _{{t=0}}^{{n}}, or a whole set")
+
+    def finish(binding: Binding, inner: Term) -> Term:
+        if not binding.variable.sort.is_index:
+            raise fault(below, "a sum is over integers, states or actions")
+        return ops.SUM_OVER(function_of(binding, inner))
+
+    return bind(r, clauses, body, finish, over_indices=True)
+
+
+def _sums_samples(r: Reader, clause: Clause, body: Node) -> bool:
+    r"""Whether this is `\sum_i X_i`, which runs over the n samples."""
+    random = {
+        name for name, v in r.symbols.sequences.items() if v.sort.codomain == ops.RANDOM_VARIABLE
+    }
+    symbols = [symbol_of(part) for part in body.walk() if part.kind == "factor"]
+    return not (clause.within or clause.relations) and any(
+        symbol and str(symbol.name) in random and symbol.sub and symbol.sub.value == clause.names[0]
+        for symbol in symbols
+    )
+
+
+def _extremum(r: Reader, node: Node, below: Node, body: Node) -> Term:
+    upwards = node.value in ("max", "sup")
+    condition: Node | None = None
+    if below.kind in ("such", "conditional"):
+        below, condition = below.parts
+    clauses = clauses_of(r, below)
+    if condition is not None and len(clauses) > 1:
+        raise fault(condition, "a condition goes with one variable")
+
+    def finish(binding: Binding, inner: Term) -> Term:
+        variable = binding.variable
+        if condition is not None:
+            with r.binding(binding):
+                binding.guard += conjuncts(r.term(condition, BOOL))
+        if not variable.sort.is_index or binding.guard or condition is not None:
+            where = function_of(binding, all_of(*binding.guard))
+            return EXTREMA[node.value](where, function_of(binding, inner))
+        if inner.sort.is_vector and variable not in inner.free:
+            if variable.sort == mdp.A and inner.sort == mdp.Q.sort:
+                return mdp.STATE_MAX(inner) if upwards else -mdp.STATE_MAX(-inner)
+            if variable.sort == inner.sort.domain:
+                inner = inner(variable)
+        if not inner.sort.is_scalar:
+            return _of_arrays(node, binding, inner)
+        return (ops.MAX_OVER if upwards else linear.MIN_OVER)(function_of(binding, inner))
+
+    return bind(r, clauses, body, finish)
+
+
+def _of_arrays(node: Node, binding: Binding, inner: Term) -> Term:
+    r"""`\max_a Q(\cdot, a)`, and any other extremum of arrays, entry by entry."""
+    variable = binding.variable
+    if variable not in inner.free:
+        raise SortError(f"{node.value} over {variable.sort} does not fit {described(inner)}")
+    for values in inner.subterms():
+        if values.sort == mdp.Q.sort and not values.loose and variable not in values.free:
+            column = variable.sort == mdp.A and lam(
+                Var("#", mdp.S), values(Var("#", mdp.S), variable)
+            )
+            if node.value in ("max", "sup") and column == inner:
+                return mdp.STATE_MAX(values)
+    return EXTREMA[node.value](function_of(binding, ops.TRUE()), function_of(binding, inner))
+
+
+def _average(r: Reader, below: Node, body: Node) -> Term:
+    """The expectation over s' ∼ P(· | s,a) is a weighted sum."""
+    first, *others = listed(below)
+    if not (first.kind == "chain" and len(first.parts) == 3 and first.parts[1].value == "sim"):
+        raise fault(below, r"write what is drawn, as in \mathbb{E}_{s' \sim P(\cdot \mid s,a)}")
+    clause, weights = clause_of(r, first.parts[0]), r.term(first.parts[2])
+    if not weights.sort.is_vector:
+        raise fault(first.parts[2], f"{described(weights)} is not a distribution")
+    # The weights lie outside the binder, even where they use its letter.
+    variable = Var(f"#{len(r.bindings)}", weights.sort.domain)
+    if len(clause.names) == 2:
+        names = dict(zip(clause.names, (ops.FIRST(variable), ops.SECOND(variable)), strict=True))
+    else:
+        names = {clause.names[0]: variable}
+    with r.inside(below), r.binding(Binding(variable, names)) as binding:
+        inner = _average(r, joined("list", others), body) if others else r.term(body)
+    return ops.SUM_OVER(function_of(binding, weights(variable) * inner))
+
+
+def _limit(r: Reader, node: Node, below: Node, body: Node) -> Term:
+    clause = clause_of(r, below)
+    to_infinity = all(sign == "to" and is_infinity(side) for sign, side in clause.relations)
+    usual = usual_meaning(r, clause.names[0], below)
+    if not to_infinity or clause.within or (usual is not None and usual[0].sort != INTEGER):
+        raise fault(below, r"a limit is of a sequence, as in \lim_{k \to \infty}")
+    if usual is None and clause.names[0] in ("x", "y", "z"):
+        raise fault(below, "a limit is of a sequence: name its index k, n or t")
+    function = _counted(r, clause, body)
+    if node.value == "liminf":
+        return -ops.LIMSUP(function.with_args((-function.body,)))
+    return (ops.LIMIT if node.value == "lim" else ops.LIMSUP)(function)
