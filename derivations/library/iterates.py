@@ -1,0 +1,220 @@
+"""Powers of the Bellman operators, and sequences that repeat a backup."""
+
+from collections.abc import Iterator
+
+from ..symbols import Var, eq, for_every, gamma, k, norm, sequence
+from ..tactics import Step, calc, have, induct, suppose, when
+from ..tactics.lemmas import Trigger
+from ..tactics.script import Reasons
+from ..tactics.shapes import value_of
+from ..terms import Term, lam, ops
+from ..terms.build import limit, tends
+from ..terms.sorts import function
+from . import residuals
+from .limits import geometric_squeeze, limit_value
+from .operators import OPERATORS, Operator
+from .order import CONTRACTION, FIXED, MONOTONE
+from .proposals import step_towards_name
+from .residuals import RESIDUAL
+from .topic import Result, Topic
+from .variables import j, m, u, v
+
+topic = Topic("Repeated backups", after=residuals.topic)
+_F = Var("F", function(u.sort, u.sort))
+_LAWS = "laws of powers"
+
+
+def _one_step(F: Term, u: Term, j: Term) -> list[dict[str, Term]]:
+    return [{"k": count} for count in step_towards_name(j)]
+
+
+last_backup = topic.axiom(
+    "iterate", _LAWS, use=[when((_F**j)(u), cost=0, propose=_one_step)], routine=True
+)
+same_backup = topic.fact("equal-arguments", "equals for equals", eq(_F(u), _F(v)), [eq(u, v)])
+_backup_first = eq((_F ** (j + 1))(u), (_F**j)(_F(u)))
+first_backup = topic.fact(
+    "iterate-first",
+    _LAWS,
+    _backup_first,
+    [j >= 0],
+    steps=lambda: [
+        induct(
+            j,
+            _backup_first,
+            calc((_F ** (j + 2))(u))
+            .eq(_F((_F ** (j + 1))(u)))
+            .eq(_F((_F**j)(_F(u))), by=same_backup(u=(_F ** (j + 1))(u), v=(_F**j)(_F(u))))
+            .eq((_F ** (j + 1))(_F(u))),
+        )
+    ],
+    use=[when((_F**j)(_F(u)), cost=0)],
+)
+_in_two_runs = eq((_F ** (j + m))(u), (_F**j)((_F**m)(u)))
+topic.fact(
+    "iterate-sum",
+    _LAWS,
+    _in_two_runs,
+    [j >= 0, m >= 0],
+    steps=lambda: [
+        induct(
+            j,
+            _in_two_runs,
+            calc((_F ** (j + m + 1))(u))
+            .eq(_F((_F ** (j + m))(u)))
+            .eq(
+                _F((_F**j)((_F**m)(u))), by=same_backup(u=(_F ** (j + m))(u), v=(_F**j)((_F**m)(u)))
+            )
+            .eq((_F ** (j + 1))((_F**m)(u))),
+        )
+    ],
+    use=[when((_F**j)((_F**m)(u)), cost=0)],
+)
+
+
+def _is_symbolic(j: Term, **_: Term) -> bool:
+    return value_of(j) is None
+
+
+_x = Var("x", sequence(u.sort))
+_repeats, _closed = for_every(k, eq(_x[k + 1], _F(_x[k]))), eq(_x[j], (_F**j)(_x[0]))
+topic.fact(
+    "iterates-are-powers",
+    "unrolling the iteration",
+    _closed,
+    [_repeats, j >= 0],
+    steps=lambda: [
+        induct(j, _closed, have(_closed.subs(j, j + 1), by=same_backup(u=_x[j], v=(_F**j)(_x[0]))))
+    ],
+    use=[when(_repeats, _x[j], propose=_is_symbolic)],
+)
+
+
+def _by_induction(
+    name: str, title: str, claim: Term, given: list[Term], by: Reasons, *use: Trigger
+) -> Result:
+    def steps() -> Iterator[Step]:
+        yield induct(j, claim, have(claim.subs(j, j + 1), by=by))
+
+    return topic.fact(name, title, claim, [*given, j >= 0], steps=steps, use=use)
+
+
+def _distances(operator: Operator) -> None:
+    name, values, others, fixed = (
+        operator.name,
+        operator.values,
+        operator.others,
+        operator.fixed_point,
+    )
+    ours, theirs = operator.repeated(j, values), operator.repeated(j, others)
+    title = r"each backup contracts by $\gamma$"
+    contracts = _by_induction(
+        f"powers-contract-{name}",
+        title,
+        norm(ours - theirs) <= gamma**j * norm(values - others),
+        [],
+        operator.at(CONTRACTION[operator], ours, theirs),
+        when(ours, theirs, cost=0),
+    )
+    rate = _by_induction(
+        f"powers-converge-{name}",
+        title,
+        norm(ours - fixed) <= gamma**j * norm(values - fixed),
+        [],
+        [operator.at(CONTRACTION[operator], ours, fixed), FIXED[operator]],
+        when(ours, fixed, cost=0, propose=_is_symbolic),
+    )
+    stays = operator.repeated(j, fixed)
+    topic.fact(
+        f"powers-fix-{name}",
+        "a backup leaves the fixed point where it is",
+        eq(stays, fixed),
+        [j >= 0],
+        by=operator.at(rate, fixed),
+        use=[when(stays, cost=0)],
+    )
+    following, residual = operator.repeated(j + 1, values), norm(operator(values) - values)
+    topic.fact(
+        f"steps-shrink-{name}",
+        title,
+        norm(following - ours) <= gamma**j * residual,
+        [j >= 0],
+        by=[
+            operator.at(contracts, operator(values), values),
+            first_backup(F=operator.function, u=values),
+        ],
+        use=[
+            when(
+                ours,
+                operator.repeated(m, values),
+                cost=0,
+                propose=lambda j, m, **_: value_of(m - j) == 1,
+            )
+        ],
+    )
+    topic.fact(
+        f"first-step-bound-{name}",
+        "the first step bounds the error of every iterate",
+        norm(ours - fixed) <= gamma**j / (1 - gamma) * residual,
+        [j >= 0],
+        by=[rate, RESIDUAL[operator]],
+        use=[when(ours, fixed, propose=_is_symbolic)],
+    )
+    entry = Var("x", values.sort.domain)
+    entries, reached = lam(j, ours(entry)), limit(j, ours)
+    at_entry = {"f": entries, "x": fixed(entry)}
+
+    def converges() -> Iterator[Step]:
+        start = norm(values - fixed)
+        close = suppose(
+            [j >= 0], have(abs(ours(entry) - fixed(entry)) <= start * gamma**j, by=rate), fixing=[j]
+        )
+        tending = have(
+            ops.TENDS(entries, fixed(entry)),
+            by=[close, geometric_squeeze(b=start, c=gamma, **at_entry)],
+        )
+        value = have(
+            ops.TENDS(entries, reached(entry)) & eq(reached(entry), fixed(entry)),
+            by=[tending, limit_value(**at_entry)],
+        )
+        yield suppose([], close, tending, value, fixing=[entry])
+
+    topic.fact(
+        f"powers-limit-{name}",
+        "repeated backups converge to the fixed point",
+        tends(j, ours, reached) & eq(reached, fixed),
+        steps=converges,
+        use=[when(reached, cost=0), when(limit(j, ours(entry)), cost=0)],
+    )
+
+
+def _order(operator: Operator) -> None:
+    name, values, others = operator.name, operator.values, operator.others
+    ours, theirs = operator.repeated(j, values), operator.repeated(j, others)
+    following, title = operator.repeated(j + 1, values), f"${operator.symbol}$ keeps order"
+    keeps = _by_induction(
+        f"powers-monotone-{name}",
+        title,
+        ours <= theirs,
+        [values <= others],
+        operator.at(MONOTONE[operator], ours, theirs),
+        when(ours, theirs),
+    )
+    backup, once_more = operator(values), first_backup(F=operator.function, u=values)
+    for trend, start, step, arguments in (
+        ("rise", values <= backup, ours <= following, (values, backup)),
+        ("fall", backup <= values, following <= ours, (backup, values)),
+    ):
+        topic.fact(
+            f"powers-{trend}-{name}",
+            title,
+            step,
+            [start, j >= 0],
+            by=[operator.at(keeps, *arguments), once_more],
+            use=[when(start, ours, cost=0, propose=_is_symbolic)],
+        )
+
+
+for _operator in OPERATORS:
+    _distances(_operator)
+    _order(_operator)

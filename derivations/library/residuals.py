@@ -1,0 +1,303 @@
+"""How far values are from the optimal ones, and what acting greedily on them costs."""
+
+from collections.abc import Iterator
+
+from ..symbols import (
+    P,
+    Pi,
+    Q,
+    Q_pi,
+    Q_star,
+    T,
+    T_pi,
+    V,
+    V_pi,
+    V_star,
+    Var,
+    epsilon,
+    eq,
+    gamma,
+    greedy,
+    max_a,
+    norm,
+    pi,
+    pi_prime,
+    r,
+)
+from ..tactics import Step, calc, have, when
+from ..tactics.lemmas import Trigger
+from ..terms import Term, mdp
+from . import order
+from .averaging import average_at_most_max, max_nonexpansive, nonexpansive
+from .evaluation import bellman_equation
+from .norms import triangle
+from .operators import OPERATORS, OPTIMAL, POLICY, Operator
+from .optimality import contraction, fixed_point, fixed_point_unique
+from .order import BELOW, CONTRACTION, FIXED, MONOTONE, best_backup, greedy_backup
+from .topic import Result, Topic
+
+topic = Topic("Residuals and greedy policies", after=order.topic)
+rho = Var("rho")
+_residual = eq(rho, norm(T(Q) - Q))
+
+
+def _with_residual(operator: Operator) -> list[Trigger]:
+    values = operator.values
+    return [when(norm(operator(values) - values)), when(norm(values - operator(values)))]
+
+
+def _through_a_backup(operator: Operator, residual: Term) -> Iterator[Step]:
+    values, fixed = operator.values, operator.fixed_point
+    yield (
+        calc(norm(values - fixed))
+        .le(residual + norm(operator(values) - fixed), by=triangle)
+        .eq(residual + norm(operator(values) - operator(fixed)), by=FIXED[operator])
+        .le(residual + gamma * norm(values - fixed), by=CONTRACTION[operator])
+    )
+    yield r"Now collect terms and divide by $1-\gamma$."
+
+
+@topic.result(
+    "bellman-residual",
+    "Bellman residual",
+    norm(Q - Q_star) <= rho / (1 - gamma),
+    [_residual],
+    use=_with_residual(OPTIMAL),
+)
+def residual_bound() -> Iterator[Step]:
+    r"""The residual $\rho$ can be computed without knowing $Q^\star$, and yet it bounds the error."""
+    yield from _through_a_backup(OPTIMAL, rho)
+
+
+def _residual_bound(operator: Operator) -> Result:
+    values, fixed = operator.values, operator.fixed_point
+    residual = norm(operator(values) - values)
+    return topic.fact(
+        f"residual-{operator.name}",
+        "the residual bounds the error",
+        norm(values - fixed) <= residual / (1 - gamma),
+        steps=lambda: _through_a_backup(operator, residual),
+        use=_with_residual(operator),
+    )
+
+
+RESIDUAL = {OPTIMAL: residual_bound} | {
+    operator: _residual_bound(operator) for operator in OPERATORS[1:]
+}
+
+
+@topic.result(
+    "bellman-residual.lower",
+    "A large residual means a large error",
+    norm(Q - Q_star) >= rho / (1 + gamma),
+    [_residual],
+)
+def residual_lower_bound() -> Iterator[Step]:
+    """So the residual measures the error to within a factor of twice the horizon."""
+    yield (
+        calc(rho)
+        .le(norm(T(Q) - Q_star) + norm(Q_star - Q), by=triangle)
+        .eq(norm(T(Q) - T(Q_star)) + norm(Q - Q_star), by=fixed_point)
+        .le((1 + gamma) * norm(Q - Q_star), by=contraction)
+    )
+
+
+loss = norm(V_star - V_pi())
+
+
+@topic.result(
+    "bellman-residual.policy",
+    "Acting on values with a small residual",
+    loss <= 2 * rho / (1 - gamma),
+    [_residual, greedy(pi, Q)],
+    use=[when(greedy(pi, Q), T(Q), V_pi())],
+)
+def residual_loss() -> Iterator[Step]:
+    """The residual also certifies the greedy policy, with one factor of the horizon only."""
+    yield (
+        own := calc(norm(Q - Q_pi()))
+        .le(norm(T_pi(Q) - Q) / (1 - gamma), by=RESIDUAL[POLICY])
+        .eq(rho / (1 - gamma), by=greedy_backup)
+    )
+    yield "and therefore"
+    yield (
+        calc(loss)
+        .le(norm(V_star - max_a(Q)) + norm(max_a(Q) - V_pi()), by=triangle)
+        .eq(norm(V_star - max_a(Q)) + norm(Pi() @ (Q - Q_pi())), by=r"$\pi$ is greedy")
+        .le(
+            norm(Q_star - Q) + norm(Q - Q_pi()),
+            by=[max_nonexpansive(Q=Q_star, Q_prime=Q), nonexpansive],
+        )
+        .le(2 * rho / (1 - gamma), by=[residual_bound, own])
+    )
+
+
+def _action_loss_steps() -> Iterator[Step]:
+    yield (
+        calc(norm(Q_star - Q_pi()))
+        .eq(gamma * norm(P @ (V_star - V_pi())), by=[fixed_point, bellman_equation])
+        .le(gamma * loss, by=nonexpansive)
+    )
+
+
+action_loss = topic.fact(
+    "action-loss",
+    "the first reward is common to both policies",
+    norm(Q_star - Q_pi()) <= gamma * loss,
+    steps=_action_loss_steps,
+    use=[when(norm(Q_star - Q_pi())), when(norm(Q_pi() - Q_star))],
+)
+_near_and_greedy = [norm(Q - Q_star) <= epsilon, greedy(pi, Q)]
+
+
+def _greedy_loss_steps(error: Term) -> Iterator[Step]:
+    slip = norm(V_star - Pi() @ Q_star)
+    yield (
+        one_step := calc(slip)
+        .le(norm(V_star - max_a(Q)) + norm(max_a(Q) - Pi() @ Q_star), by=triangle)
+        .eq(norm(V_star - max_a(Q)) + norm(Pi() @ (Q - Q_star)), by=r"$\pi$ is greedy")
+        .le(2 * norm(Q - Q_star), by=[max_nonexpansive(Q=Q_star, Q_prime=Q), nonexpansive])
+        .le(2 * error, by="hypothesis")
+    )
+    yield "is the loss in one step. Over all steps,"
+    yield (
+        calc(loss)
+        .le(slip + norm(Pi() @ (Q_star - Q_pi())), by=triangle)
+        .le(2 * error + norm(Q_star - Q_pi()), by=[one_step, nonexpansive])
+        .le(2 * error + gamma * loss, by=action_loss)
+    )
+    yield r"Now collect terms and divide by $1-\gamma$."
+
+
+def _is_estimate(Q: Term, P: Term, r: Term, gamma: Term, **_: Term) -> bool:
+    return mdp.Q_STAR(P, r, gamma) != Q
+
+
+@topic.result(
+    "greedy-loss",
+    "Loss of a greedy policy",
+    loss <= 2 * epsilon / (1 - gamma),
+    _near_and_greedy,
+    use=[when(greedy(pi, Q), _near_and_greedy[0], cost=0)],
+)
+def greedy_loss() -> Iterator[Step]:
+    r"""The chosen action may be overrated by $\epsilon$ and the best one underrated by as much,
+    and that can happen at every step."""
+    yield from _greedy_loss_steps(epsilon)
+
+
+@topic.result(
+    "greedy-loss.actions",
+    "Loss of a greedy policy, in action values",
+    norm(Q_star - Q_pi()) <= 2 * gamma * epsilon / (1 - gamma),
+    _near_and_greedy,
+)
+def greedy_loss_actions() -> Iterator[Step]:
+    r"""The first action is not the policy's choice, which gains a factor $\gamma$."""
+    yield (
+        calc(norm(Q_star - Q_pi()))
+        .le(gamma * loss, by=action_loss)
+        .le(2 * gamma * epsilon / (1 - gamma), by=greedy_loss)
+    )
+
+
+topic.fact(
+    "greedy-loss-by-error",
+    "loss of a greedy policy",
+    loss <= 2 * norm(Q - Q_star) / (1 - gamma),
+    [greedy(pi, Q)],
+    steps=lambda: _greedy_loss_steps(norm(Q - Q_star)),
+    use=[when(greedy(pi, Q), Q_star, propose=_is_estimate)],
+)
+_lookahead = r + gamma * (P @ V)
+
+
+@topic.result(
+    "greedy-loss.states",
+    "Loss of a policy that looks one step ahead",
+    loss <= 2 * gamma * epsilon / (1 - gamma),
+    [norm(V - V_star) <= epsilon, greedy(pi, _lookahead)],
+)
+def lookahead_loss() -> Iterator[Step]:
+    """To act on state values takes a step of the true model, which discounts their error."""
+    yield (
+        near := calc(norm(_lookahead - Q_star))
+        .eq(gamma * norm(P @ (V - V_star)), by=fixed_point)
+        .le(gamma * epsilon, by=nonexpansive)
+    )
+    yield "and so"
+    yield have(
+        loss <= 2 * gamma * epsilon / (1 - gamma),
+        by=[near, greedy_loss(Q=_lookahead, epsilon=gamma * epsilon)],
+    )
+
+
+_improving = [greedy(pi_prime, Q_pi())]
+
+
+@topic.result(
+    "policy-improvement",
+    "Policy improvement",
+    (Q_pi() <= T(Q_pi())) & (T(Q_pi()) <= Q_pi(pi_prime)),
+    _improving,
+    use=[when(*_improving, cost=0)],
+)
+def improvement() -> Iterator[Step]:
+    """Acting greedily on a policy's values gains at least as much as one backup does."""
+    new = {"pi": pi_prime}
+    yield (gain := calc(Q_pi()).eq(T_pi(Q_pi()), by=bellman_equation).le(T(Q_pi()), by=best_backup))
+    yield (same := have(eq(T(Q_pi()), T_pi(Q_pi(), pi_prime)), by=greedy_backup(Q=Q_pi(), **new)))
+    yield r"So a backup under $\pi'$ does not lower $Q^\pi$, and"
+    yield (
+        better := have(Q_pi() <= Q_pi(pi_prime), by=[gain, same, BELOW[POLICY](Q=Q_pi(), **new)])
+    )
+    yield "One more backup gives"
+    yield (
+        calc(T(Q_pi()))
+        .eq(T_pi(Q_pi(), pi_prime), by=same)
+        .le(
+            T_pi(Q_pi(pi_prime), pi_prime),
+            by=[better, MONOTONE[POLICY](Q=Q_pi(), Q_prime=Q_pi(pi_prime), **new)],
+        )
+        .eq(Q_pi(pi_prime), by=bellman_equation)
+    )
+
+
+@topic.result(
+    "policy-improvement.states",
+    "Policy improvement, in state values",
+    (V_pi() <= max_a(Q_pi())) & (max_a(Q_pi()) <= V_pi(pi_prime)),
+    _improving,
+    use=[when(*_improving, cost=0)],
+)
+def improvement_states() -> Iterator[Step]:
+    """The new policy is at least as good from every state."""
+    yield calc(V_pi()).eq(Pi() @ Q_pi(), by="definition").le(max_a(Q_pi()), by=average_at_most_max)
+    yield "and"
+    yield (
+        calc(max_a(Q_pi()))
+        .eq(Pi(pi_prime) @ Q_pi(), by=r"$\pi'$ is greedy")
+        .le(Pi(pi_prime) @ Q_pi(pi_prime), by=improvement)
+        .eq(V_pi(pi_prime))
+    )
+
+
+@topic.result(
+    "policy-improvement.optimal",
+    "A policy that cannot be improved is optimal",
+    eq(Q_pi(), Q_star) & eq(V_pi(), V_star),
+    [*_improving, eq(V_pi(pi_prime), V_pi())],
+)
+def unimprovable() -> Iterator[Step]:
+    """Improvement cannot get stuck at a policy that is only locally the best."""
+    yield (tight := have(eq(max_a(Q_pi()), V_pi()), by=improvement_states))
+    yield "and so"
+    yield (
+        fixed := calc(T(Q_pi()))
+        .eq(r + gamma * (P @ V_pi()), by=tight)
+        .eq(Q_pi(), by=bellman_equation)
+    )
+    yield "Therefore"
+    yield (same := have(eq(Q_pi(), Q_star), by=[fixed, fixed_point_unique(Q=Q_pi())]))
+    yield "and"
+    yield calc(V_pi()).eq(max_a(Q_pi()), by=tight).eq(V_star, by=same)
