@@ -1,1 +1,50 @@
-"""Check the mathematics of reinforcement-learning theory."""
+"""Check the mathematics of reinforcement-learning theory.
+
+Each command of `derive` is a function here: `list`, `show`, `eval`, `verify`, `notes`, `prove`.
+They are imported on first use, so that importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .catalogue import list_results as list  # noqa: F401
+    from .catalogue import result
+    from .errors import UsageError
+    from .proving import prove, prove_batch
+    from .publish import notes, show
+    from .values import bound_at as eval  # noqa: F401
+    from .verdict import Verdict
+    from .verification import Verification, VerificationError, verify
+
+# `list` and `eval` are left out, so that `import *` does not hide Python's own.
+__all__ = [
+    "UsageError", "Verdict", "Verification", "VerificationError", "notes", "prove", "prove_batch",
+    "result", "show", "verify",
+]  # fmt: skip
+
+_PLACES = {
+    "UsageError": "errors.UsageError",
+    "Verdict": "verdict.Verdict",
+    "Verification": "verification.Verification",
+    "VerificationError": "verification.VerificationError",
+    "eval": "values.bound_at",
+    "list": "catalogue.list_results",
+    "notes": "publish.notes",
+    "prove": "proving.prove",
+    "prove_batch": "proving.prove_batch",
+    "result": "catalogue.result",
+    "show": "publish.show",
+    "verify": "verification.verify",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PLACES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module, _, attribute = _PLACES[name].partition(".")
+    return getattr(import_module(f".{module}", __name__), attribute)
+
+
+def __dir__() -> Any:
+    return sorted({*globals(), *_PLACES})

@@ -1,7 +1,9 @@
 """What the judge says of a statement. It is plain data, so it can pass between processes."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import reports
 
 if TYPE_CHECKING:
     from .evidence import Counterexample
@@ -34,7 +36,7 @@ class Repair:
     given: Formula | None = None  # a further given that it needs
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verdict:
     verdict: Outcome
     reading: Formula | None = None  # the claim as it was understood
@@ -47,3 +49,13 @@ class Verdict:
     tried: int = 0  # instances that met the givens and did not break the claim
     closest: str | None = None  # the one among them that came nearest
     timed_out: bool = False
+
+    def as_dict(self) -> dict[str, Any]:
+        """Ready for `json.dumps`."""
+        return reports.as_dict(self)
+
+    def __repr__(self) -> str:
+        return reports.as_text(self)
+
+    def _repr_markdown_(self) -> str:
+        return reports.as_markdown(self)

@@ -1,0 +1,74 @@
+"""What all commands share: options, exit statuses, JSON lines and the progress bar."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from typing import Annotated
+
+import typer
+
+from ..options import Progress
+
+app = typer.Typer(
+    help="Prove, refute and typeset the derivations of reinforcement-learning theory.",
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the random instances.")]
+
+
+class Status(IntEnum):
+    OK = 0
+    FALSE = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"derive {version('derive')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def print_json(record: object) -> None:
+    print(json.dumps(record), flush=True)
+
+
+@contextmanager
+def progress_bar(activity: str) -> Iterator[Progress | None]:
+    """A bar on standard error, if that is a terminal. It is gone when the work is done."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        activity,
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as bar:
+        task = bar.add_task(activity, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

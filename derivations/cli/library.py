@@ -1,0 +1,145 @@
+"""The commands about the library: list, show, eval, verify and notes."""
+
+import math
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import derivations
+
+from ..errors import UsageError
+from ..options import INSTANCES
+from ..prose import counted, readable
+from .app import Json, Seed, Status, app, print_json, progress_bar
+
+if TYPE_CHECKING:
+    from ..verification import Verification
+
+Id = Annotated[str, typer.Argument(metavar="ID", help="A result, as `derive list` names it.")]
+Ids = Annotated[
+    list[str] | None, typer.Argument(metavar="[ID]...", help="Results; by default, all of them.")
+]
+Instances = Annotated[int, typer.Option(metavar="N", help="Random instances for each result.")]
+Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="Limit for each result.")]
+
+
+@app.command("list")
+def list_(json: Json = False) -> None:
+    """List the results in the library."""
+    from ..catalogue import list_results
+    from ..syntax import latex
+
+    results = list_results()
+    width = max(len(result.name) for result in results)
+    for result in results:
+        claim, given = result.statement.claim, result.statement.given
+        if json:
+            named = {"id": result.name, "title": readable(result.title), "status": "proved"}
+            print_json(named | {"statement": latex(claim), "given": [*map(latex, given)]})
+        else:
+            print(f"{result.name:{width}}  {claim}")
+            for hypothesis in given:
+                print(f"{'':{width}}    given {hypothesis}")
+
+
+@app.command()
+def show(id: Id) -> None:
+    """Show a result with its hypotheses, proof and axioms."""
+    print(derivations.show(id))
+
+
+def _assignments(arguments: Sequence[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for assignment in re.sub(r"\s*=\s*", "=", " ".join(arguments)).split():
+        name, _, value = assignment.rstrip(",").partition("=")
+        if not name or not value:
+            raise UsageError(f"write each value as NAME=VALUE, such as gamma=0.9, not {assignment}")
+        if name in values:
+            raise UsageError(f"{name} is given twice")
+        values[name] = value
+    return values
+
+
+@app.command("eval")
+def eval_(
+    id: Id,
+    values: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="NAME=VALUE...", help="Such as gamma=0.9, epsilon=1/3, delta=1e-6."),
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Give the value of a result's bound."""
+    from ..values import bound_at, exact_form, in_figures
+
+    value = bound_at(id, **_assignments(values or []))
+    if json:
+        number = float(value) if math.isfinite(value) else None
+        print_json({"id": derivations.result(id).name, "value": number, "exact": exact_form(value)})
+    else:
+        print(in_figures(value))
+
+
+def _print_table(checks: "Sequence[Verification]") -> None:
+    width = max(len(check.id) for check in checks)
+    print(f"{'result':{width}}  status  instances  violations  worst ratio")
+    for check in checks:
+        ratio = "" if check.worst_ratio is None else f"{check.worst_ratio:.4f}"
+        counts = f"{check.instances:9,}  {check.violations:10,}  {ratio:>11}"
+        print(f"{check.id:{width}}  {check.status}  {counts}".rstrip())
+    failures = [check for check in checks if not check.passed]
+    for check in failures:
+        print(*(f"FAILED {check.id}: {problem}" for problem in check.problems), sep="\n")
+    print(f"{len(checks) - len(failures)} of {counted(len(checks), 'result')} passed")
+
+
+@app.command()
+def verify(
+    ids: Ids = None,
+    json: Json = False,
+    instances: Instances = INSTANCES,
+    seed: Seed = 0,
+    timeout: Timeout = None,
+) -> None:
+    """Prove results afresh, and cross-check them on random MDPs."""
+    with progress_bar("Verifying") as progress:
+        checks = derivations.verify(
+            *ids or (), instances=instances, seed=seed, timeout=timeout, progress=progress
+        )
+    if json:
+        for check in checks:
+            print_json(check.as_dict())
+    else:
+        _print_table(checks)
+    raise typer.Exit(Status.OK if all(check.passed for check in checks) else Status.FALSE)
+
+
+@app.command()
+def notes(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="A .tex or .pdf file to write.")
+    ],
+    ids: Ids = None,
+    instances: Instances = INSTANCES,
+    seed: Seed = 0,
+    timeout: Timeout = None,
+) -> None:
+    """Prove and cross-check results, and write them as lecture notes."""
+    try:
+        with progress_bar("Verifying") as progress:
+            checks = derivations.notes(
+                *ids or (),
+                output=output,
+                instances=instances,
+                seed=seed,
+                timeout=timeout,
+                progress=progress,
+            )
+    except derivations.VerificationError as error:
+        print(f"error: {output} was not written, as a result failed\n{error}", file=sys.stderr)
+        raise typer.Exit(Status.FALSE) from None
+    print(f"wrote {output}: {counted(len(checks), 'result')}, proved and cross-checked")

@@ -1,0 +1,29 @@
+"""Writing files so that a failure loses nothing."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from .errors import UsageError
+
+
+def check_writable(path: Path) -> None:
+    """Fail before long work, where it is plain already that the file cannot be written."""
+    if path.is_dir():
+        raise UsageError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """The file has either its old content or all of the new."""
+    target = path.resolve()
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".derive-") as folder:
+            draft = Path(folder, target.name)
+            draft.write_bytes(content)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            os.replace(draft, target)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,21 @@
+"""Defaults and ranges of the options that several commands share."""
+
+from collections.abc import Callable
+
+from .errors import UsageError
+
+Progress = Callable[[int, int], None]  # is told how many items are done, and of how many
+
+INSTANCES = 2000
+TIMEOUT = 10.0
+_LONGEST_TIMEOUT = 86_400 * 7
+
+
+def check_seed(seed: int) -> None:
+    if not isinstance(seed, int) or seed < 0:
+        raise UsageError(f"the seed must be a whole number from 0 up, not {seed}")
+
+
+def check_timeout(seconds: float) -> None:
+    if not 0 < seconds <= _LONGEST_TIMEOUT:
+        raise UsageError(f"the timeout must be above 0 seconds and at most a week, not {seconds}")

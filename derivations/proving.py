@@ -1,0 +1,139 @@
+"""Deciding claims in worker processes, under hard limits.
+
+Nothing here imports SymPy in the calling process, unless a value that comes back holds terms.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TypeVar
+
+from .batches import Item, Record, answered, read_batch
+from .options import TIMEOUT, Progress, check_seed, check_timeout
+from .verdict import Verdict
+from .workers import Done, Job, fall_back_on, shared_pool, stop_clock
+
+T = TypeVar("T")
+Question = tuple[object, tuple[object, ...]]  # a claim and its givens
+
+_SEARCH_SHARE = 0.85  # of the time limit: the judge stops itself before its worker is ended
+_LEMMA_SECONDS = 120.0  # for the proofs of library lemmas, each of which a worker does once
+
+
+@dataclass(frozen=True, repr=False)
+class Decision(Verdict):
+    """A verdict with the time that it took. It is true only if the claim is proved."""
+
+    seconds: float = field(default=0.0, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+
+def _prepare() -> None:
+    from .judge import warm_up
+
+    warm_up()
+
+
+def _verdict(question: Question, seed: int, timeout: float) -> Verdict:
+    from .explanation import formula
+    from .judge import judge
+    from .syntax import ReadError, read
+    from .terms import SortError
+
+    deadline = time.monotonic() + _SEARCH_SHARE * timeout
+    try:
+        statement = read(*question)
+    except (ReadError, SortError) as error:
+        return Verdict("unreadable", message=str(error))
+    fall_back_on(Verdict("open", formula(statement.claim), tuple(map(formula, statement.given))))
+    return judge(
+        statement,
+        seed=seed,
+        timeout=deadline - time.monotonic(),
+        on_found=lambda: stop_clock(timeout + _LEMMA_SECONDS),
+    )
+
+
+def _presented(present: Callable[[Verdict], T], question: Question, seed: int, limit: float) -> T:
+    return present(_verdict(question, seed, limit))
+
+
+def decide(
+    questions: Iterable[Question], present: Callable[[Verdict], T], seed: int, timeout: float
+) -> Iterator[tuple[T, float]]:
+    """For each question in order, what `present` makes of its verdict, and the seconds it took.
+
+    `present` runs in the worker, so a caller that wants only text or JSON never sees a term.
+    """
+    check_seed(seed)
+    check_timeout(timeout)
+    jobs = (
+        Job(partial(_presented, present, q, seed, timeout), timeout, _prepare) for q in questions
+    )
+    for outcome in shared_pool().map(jobs):
+        if isinstance(outcome, Done):
+            yield outcome.value, outcome.seconds
+        else:
+            known = outcome.fallback if isinstance(outcome.fallback, Verdict) else Verdict("open")
+            verdict = replace(known, message=outcome.message, timed_out=outcome.cause == "time")
+            yield present(verdict), outcome.seconds
+
+
+def _as_decision(verdict: Verdict) -> Decision:
+    return Decision(**vars(verdict))
+
+
+def _question(claim: object, given: Sequence[object]) -> Question | Decision:
+    """Plain SymPy becomes terms here, since SymPy would simplify it in unpickling it."""
+    if all(isinstance(part, str) for part in (claim, *given)):
+        return claim, tuple(given)
+    from .terms import SortError, as_term
+
+    try:
+        first, *rest = (
+            part if isinstance(part, str) else as_term(part) for part in (claim, *given)
+        )
+    except SortError as error:
+        return Decision("unreadable", message=str(error))
+    except RecursionError:
+        return Decision("unreadable", message="it is nested too deeply")
+    return first, tuple(rest)
+
+
+def prove(
+    claim: object, given: Iterable[object] = (), *, seed: int = 0, timeout: float = TIMEOUT
+) -> Decision:
+    """Prove or refute a claim. It and each given is text, a term, or a plain SymPy relation.
+
+    The work is done in another process, which is kept for the next call.
+    """
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    question = _question(claim, list(given) if several else [given])
+    if isinstance(question, Decision):
+        return question
+    ((decision, seconds),) = decide([question], _as_decision, seed, timeout)
+    return replace(decision, seconds=seconds)
+
+
+def prove_batch(
+    file: str | os.PathLike[str],
+    *,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+    progress: Progress | None = None,
+) -> Iterator[Record]:
+    """Decide each line of a JSON Lines file with `id`, `given` and `claim`, on all cores."""
+    check_seed(seed)
+    check_timeout(timeout)
+    items = read_batch(file, ["claim"])
+
+    def judge(good: Sequence[Item]) -> Iterator[tuple[Record, float]]:
+        return decide(
+            ((item.texts[0], item.given) for item in good), Verdict.as_dict, seed, timeout
+        )
+
+    return answered(items, judge, progress)

@@ -1,0 +1,68 @@
+"""Blocks of a document as Unicode text, for a terminal."""
+
+import textwrap
+from collections.abc import Iterable
+
+from ..prose import columns
+from ..verdict import Formula
+from .document import Chain, Code, Display, Inline, Items, Paragraph, Reference, Words
+
+_WIDTH = 96
+_INDENT = "    "
+_GLUE = "\0"  # stands for a space at which no line may break
+
+
+def _inline(piece: Inline) -> str:
+    match piece:
+        case Formula():
+            return piece.text.replace(" ", _GLUE)
+        case Reference():
+            return piece.label
+        case Code():
+            return piece.source
+    return piece
+
+
+def _words(words: Words) -> str:
+    return "".join(map(_inline, words))
+
+
+def _filled(words: Words, first: str = "", rest: str = "") -> str:
+    return textwrap.fill(
+        _words(words),
+        _WIDTH,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def _chain(chain: Chain) -> str:
+    rows = [link.formula.text for link in chain.links]
+    rows[-1] += chain.punctuation
+    width = max(map(columns, rows))
+    lines = [
+        f"{_INDENT}  {row}{' ' * (width - columns(row))}   [{_words(link.reason)}]"
+        if link.reason
+        else f"{_INDENT}  {row}"
+        for row, link in zip(rows, chain.links, strict=True)
+    ]
+    return "\n".join([_INDENT + chain.start.text, *lines])
+
+
+def _block(block: Paragraph | Display | Chain | Items) -> str:
+    match block:
+        case Paragraph():
+            return "\n" * block.new + _filled(block.words)
+        case Display():
+            formulas = ",   ".join(formula.text for formula in block.formulas) + block.punctuation
+            return _INDENT + formulas + (f"   [{_words(block.reason)}]" if block.reason else "")
+        case Chain():
+            return _chain(block)
+    return "\n".join(_filled(item, "  - ", _INDENT) for item in block.items)
+
+
+def as_text(blocks: Iterable[Paragraph | Display | Chain | Items]) -> str:
+    """A reference appears as the id that `derive show` takes."""
+    return "\n".join(map(_block, blocks)).replace(_GLUE, " ")

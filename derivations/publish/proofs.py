@@ -1,0 +1,156 @@
+"""A result's written proof, as a lecturer would word them."""
+
+from collections.abc import Sequence
+
+from ..library import Result
+from ..symbols import P, P_hat
+from ..tactics import Instance, Lemma, Step
+from ..tactics.script import Calc, Induction, Line, Pick, Reason, Suppose
+from ..terms import Op, Term, Var, ops
+from ..terms.build import all_of, conjuncts
+from ..verdict import Formula
+from .document import Chain, Link, Passage, Reference, Words, formula, joined, words
+from .passages import Writer, aside
+from .phrases import chosen, is_formula, phrase
+
+
+def proof_of(result: Result) -> Passage:
+    writer, claim = Writer(), result.statement.claim
+    _Narrator(writer, claim).write(result.steps)
+    if not _ends_with_claim(result.steps, claim):
+        writer.prose("and the claim follows.")
+    return writer.finished()
+
+
+def _ends_with_claim(steps: Sequence[Step], claim: Term) -> bool:
+    """Whether the proof needs no closing words."""
+    last = steps[-1]
+    if isinstance(last, str) or (isinstance(last, Suppose) and len(steps) == 1):
+        return True
+    shown = last.statement if isinstance(last, Induction) else last.conclusion
+    return conjuncts(shown)[-1] == conjuncts(claim)[-1]
+
+
+def _cited(reason: Lemma | Instance) -> Words:
+    lemma = reason.lemma if isinstance(reason, Instance) else reason
+    if not (isinstance(lemma, Result) and lemma.headline):
+        return words(lemma.title)
+    values = reason.bindings.values if isinstance(reason, Instance) else {}
+    hatted = values.get(P) == P_hat and P_hat not in values
+    return words(Reference(lemma.name), r" for $\hat P$" if hatted else "")
+
+
+def _reasons(reasons: Sequence[Reason], *, earlier_steps: bool = False) -> list[Words]:
+    found = []
+    for reason in reasons:
+        if isinstance(reason, str):
+            found.append(words(reason))
+        elif isinstance(reason, Lemma | Instance):
+            found.append(_cited(reason))
+        elif earlier_steps:
+            found.append(words("shown above"))
+    return list(dict.fromkeys(found))
+
+
+def _together(reasons: list[Words]) -> Words:
+    return joined(reasons, "; ", "; ")
+
+
+def _aside(reasons: list[Words]) -> Words:
+    return aside(_together(reasons))
+
+
+def _rests_on_steps(calc: Calc) -> bool:
+    return any(not isinstance(r, str | Lemma | Instance) for r in calc.lines[0].reasons)
+
+
+def _continuation(relation: Op, side: Term) -> Formula:
+    """The sign and the side. They are printed after a stand-in for the side before, which shows
+    the printer that the sizes of 1 and I go without saying."""
+    whole = formula(relation(Var("Z", side.sort), side))
+    return Formula(whole.text.removeprefix("Z "), whole.latex.removeprefix("Z "))
+
+
+def _chain(calc: Calc) -> Chain:
+    links = []
+    for line in calc.lines:
+        assert line.claim.op is not None
+        reason = _together(_reasons(line.reasons, earlier_steps=True))
+        links.append(Link(_continuation(line.claim.op, line.claim.args[1]), reason))
+    start = _continuation(ops.EQ, calc.lines[0].claim.args[0])
+    return Chain(Formula(*(s.removeprefix("= ") for s in (start.text, start.latex))), tuple(links))
+
+
+class _Narrator:
+    def __init__(self, writer: Writer, claim: Term) -> None:
+        self.writer, self.claim = writer, claim
+        self.after_formula = False
+
+    def write(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            match step:
+                case str():
+                    self.writer.prose(step)
+                case Calc():
+                    self._calculation(step)
+                case Pick():
+                    self.writer.begin("let" if step.is_definition else "choose")
+                    self.writer.say(self._picked(step) + _aside(_reasons(step.reasons)))
+                case Suppose():
+                    self._supposition(step)
+                case Induction():
+                    self._induction(step)
+            self.after_formula = isinstance(step, Calc | Suppose | Induction)
+
+    @staticmethod
+    def _picked(step: Pick) -> Words:
+        if is_formula(step.conclusion) and step.conclusion.args[:1] == (step.variable,):
+            return words(step.conclusion)
+        return words(step.variable, " such that ", phrase(step.conclusion))
+
+    def _calculation(self, calc: Calc) -> None:
+        first, alone = calc.lines[0], len(calc.lines) == 1
+        if alone and first.claim == self.claim and self._by_citation(first):
+            return
+        if not self.writer.leading:
+            opening = "also" if self.after_formula else "then"
+            opening = "we have" if self.writer.is_empty else opening
+            self.writer.begin("hence" if _rests_on_steps(calc) else opening)
+        if alone:
+            self.writer.state(first.claim, _together(_reasons(first.reasons)))
+        else:
+            self.writer.display(_chain(calc))
+
+    def _by_citation(self, line: Line) -> bool:
+        """Where the line is the claim itself, name the results that give it, if there are any."""
+        reasons = _reasons(line.reasons)
+        results = [reason for reason in reasons if isinstance(reason[0], Reference)]
+        if not results or self.writer.leading or _rests_on_steps(Calc((line,))):
+            return False
+        self.writer.begin("apply" if self.writer.is_empty else "now apply")
+        self.writer.say(joined(results) + _aside([r for r in reasons if r not in results]))
+        return True
+
+    def _supposition(self, step: Suppose) -> None:
+        if step.fixed and len(step.steps) > 1:
+            self.writer.begin("take any")
+            self.writer.say(chosen(step.fixed, step.assumed))
+            self.after_formula = False
+        elif step.fixed:
+            self.writer.begin("for every ", words(chosen(step.fixed, step.assumed), ","))
+        else:
+            self.writer.begin("if ", words(phrase(all_of(*step.assumed)), ", then"))
+        self.write(step.steps)
+
+    def _induction(self, step: Induction) -> None:
+        variable, writer = step.variable, self.writer
+        if step.statement in conjuncts(self.claim):
+            writer.begin("we use induction on")
+            writer.say(words(variable))
+        else:
+            writer.begin("we show by induction on ", words(variable, " that"))
+            writer.state(step.statement, displayed=True)
+        writer.begin("the case ", words(ops.EQ(variable, step.start)))
+        writer.say(words("is immediate", _aside(_reasons(step.base_reasons))))
+        writer.begin("for the step from ", words(variable, " to ", variable + 1, ","))
+        self.write(step.steps)

@@ -1,0 +1,172 @@
+"""A verdict for a terminal, for Jupyter, and as JSON."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from .prose import columns, counted, listed, pieces, readable
+
+if TYPE_CHECKING:
+    from .evidence import Counterexample
+    from .verdict import Formula, ProofLine, Repair, Verdict
+
+_LONGEST_LIST = 72  # of a counterexample's values on one line
+_WIDEST_ALIGNED = 64  # of a formula in a proof that has its reason beside it
+
+
+def _headline(verdict: Verdict) -> str:
+    if verdict.verdict == "proved":
+        return "it holds whenever the givens do" if verdict.given else "it always holds"
+    if verdict.counterexample is None:
+        return verdict.message
+    example = verdict.counterexample
+    fault = "false" if example.undefined is None else "undefined"
+    nouns = {"S": "state", "A": "action"}
+    sizes = [
+        counted(example.sizes[name], noun) for name, noun in nouns.items() if name in example.sizes
+    ]
+    return f"it is {fault} for an MDP with {listed(sizes)}" if sizes else f"it can be {fault}"
+
+
+def _values(example: Counterexample) -> list[str]:
+    sizes = [f"|{name}| = {size}" for name, size in example.sizes.items() if name not in ("S", "A")]
+    return sizes + [
+        f"{name} ≈ {value[1:]}" if value[0] == "≈" else f"{name} {'=~'[value[0] == '{']} {value}"
+        for name, value in example.shown.items()
+    ]
+
+
+def _notes(verdict: Verdict) -> Iterator[str]:
+    example = verdict.counterexample
+    if example and min(example.sizes.get("S", 1), example.sizes.get("A", 1)) > 1:
+        yield "pairs (s, a) come in the order (0, 0), (0, 1), …"
+    if verdict.verdict == "open" and verdict.tried:
+        closest = f"; at the closest, {verdict.closest}" if verdict.closest else ""
+        yield f"it held on {counted(verdict.tried, 'random instance')}{closest}"
+    if verdict.timed_out:
+        yield "time ran out, so a longer timeout may decide it"
+
+
+def _repair(repair: Repair, shown: Callable[[Formula], str], prose: Callable[[str], str]) -> str:
+    given = f", given {shown(repair.given)}" if repair.given else ""
+    return f"{prose(repair.change)}, and it is proved: {shown(repair.claim)}{given}"
+
+
+def _reason(line: ProofLine) -> str:
+    return line.reason + (f" ({line.result})" if line.result else "")
+
+
+def _proof_text(proof: tuple[ProofLine, ...]) -> Iterator[str]:
+    starts = ["  " * line.level + (line.formula.text if line.formula else "") for line in proof]
+    width = max((columns(s) for s in starts if columns(s) <= _WIDEST_ALIGNED), default=0)
+    for start, line in zip(starts, proof, strict=True):
+        reason = readable(_reason(line))
+        if line.formula is None:
+            yield start + reason
+        elif not reason:
+            yield start
+        elif columns(start) > width:
+            yield from (start, f"{' ' * min(width, 8):8}[{reason}]")
+        else:
+            yield f"{start}{' ' * (width - columns(start))}   [{reason}]"
+
+
+def as_text(verdict: Verdict) -> str:
+    lines, example = [f"{verdict.verdict}: {_headline(verdict)}"], verdict.counterexample
+
+    def add(label: str, *content: str) -> None:
+        start = f"  {label}: "
+        lines.extend((" " * len(start) if n else start) + row for n, row in enumerate(content))
+
+    if verdict.reading:
+        add("claim", verdict.reading.text)
+    add("given", *(given.text for given in verdict.given))
+    if example:
+        together = ", ".join(values := _values(example))
+        add("counterexample", *([together] if 0 < len(together) <= _LONGEST_LIST else values))
+        add("there", example.outcome)
+    if verdict.proof:
+        lines += ["  proof:", *(f"    {row}" for row in _proof_text(verdict.proof))]
+    add("axioms", *textwrap.wrap(", ".join(verdict.axioms), 86, break_on_hyphens=False))
+    for note in _notes(verdict):
+        add("note", note)
+    if verdict.repair:
+        add("help", _repair(verdict.repair, lambda formula: formula.text, readable))
+    return "\n".join(lines)
+
+
+def _escaped(words: str) -> str:
+    """As entities, which neither Markdown, HTML nor MathJax's search for backslashes acts on."""
+    return re.sub(r"[\\`*_{}\[\]<>&#|~!$]", lambda found: f"&#{ord(found[0])};", words)
+
+
+def _markdown_prose(prose: str) -> str:
+    return "".join(f"${piece}$" if math else _escaped(piece) for piece, math in pieces(prose))
+
+
+def _math(formula: Formula) -> str:
+    return f"${formula.latex}$"
+
+
+def as_markdown(verdict: Verdict) -> str:
+    headline, _, caret = _headline(verdict).partition("\n")
+    blocks = [f"**{verdict.verdict}**: {_escaped(headline)}", textwrap.indent(caret, "    ")]
+    if verdict.reading:
+        blocks.append(f"$${verdict.reading.latex}$$")
+    if verdict.given:
+        blocks.append(f"Given {listed([_math(given) for given in verdict.given])}.")
+    if example := verdict.counterexample:
+        blocks.append("\n".join(f"- {_escaped(value)}" for value in _values(example)))
+        blocks.append(f"There, {_escaped(example.outcome)}.")
+    proof = []
+    for line in verdict.proof:
+        reason = _markdown_prose(_reason(line))
+        shown = f"{_math(line.formula)} &emsp; {reason}" if line.formula else reason
+        proof.append(f"{'  ' * line.level}- {shown}")
+    blocks.append("\n".join(proof))
+    blocks += [f"Note: {_escaped(note)}." for note in _notes(verdict)]
+    if verdict.repair:
+        blocks.append(f"Help: {_repair(verdict.repair, _math, _markdown_prose)}.")
+    return "\n\n".join(filter(None, blocks))
+
+
+def as_dict(verdict: Verdict) -> dict[str, Any]:
+    """Formulas are in LaTeX. A field that says nothing is left out."""
+    repair, example = verdict.repair, verdict.counterexample
+    fields = {
+        "verdict": verdict.verdict,
+        "reading": verdict.reading and verdict.reading.latex,
+        "given": [given.latex for given in verdict.given],
+        "message": verdict.message,
+        "proof": [
+            {
+                "formula": line.formula and line.formula.latex,
+                "reason": line.reason,
+                "result": line.result,
+                "level": line.level,
+            }
+            for line in verdict.proof
+        ],
+        "axioms": list(verdict.axioms),
+        "counterexample": example and example.as_dict(),
+        "repair": repair
+        and {
+            "change": repair.change,
+            "claim": repair.claim.latex,
+            "given": repair.given and repair.given.latex,
+        },
+        "tried": verdict.tried,
+        "closest": verdict.closest,
+        "timed_out": verdict.timed_out,
+    }
+    kept = ("tried",) if verdict.verdict == "open" else ()
+    return {name: value for name, value in fields.items() if value or name in kept}
+
+
+def in_every_form(verdict: Verdict) -> tuple[str, dict[str, Any], str | None]:
+    """As text, as JSON, and its counterexample as a program. None of them holds a term."""
+    example = verdict.counterexample
+    return as_text(verdict), as_dict(verdict), example.python() if example else None
