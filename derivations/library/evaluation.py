@@ -42,7 +42,7 @@ system = I - gamma * P_pi()
 resolvent = system**-1
 
 
-def _invertibility(discount: Term, matrix: Term) -> Iterator[Step]:
+def kernel_is_trivial(discount: Term, matrix: Term) -> Iterator[Step]:
     unknown = Var("w", vector(matrix.sort.domain))
     square = identity(matrix.sort.domain) - discount * matrix
     moved = matrix @ unknown
@@ -73,10 +73,10 @@ def _invertibility(discount: Term, matrix: Term) -> Iterator[Step]:
 )
 def bellman_invertible() -> Iterator[Step]:
     """So the Bellman equation of a policy has exactly one solution."""
-    yield from _invertibility(gamma, P_pi())
+    yield from kernel_is_trivial(gamma, P_pi())
 
 
-def _positivity(discount: Term, matrix: Term) -> Iterator[Step]:
+def inverse_is_monotone(discount: Term, matrix: Term) -> Iterator[Step]:
     index = matrix.sort.domain
     given, value, entry = Var("v", vector(index)), Var("w", vector(index)), Var("x", index)
     worst = max_over(entry, -value(entry))
@@ -88,6 +88,7 @@ def _positivity(discount: Term, matrix: Term) -> Iterator[Step]:
     )
     yield "At the entry where $-w$ is largest, this gives"
     yield have(worst <= 0, by=bound)
+    yield r"so that $w \ge 0$."
 
 
 @topic.result(
@@ -97,14 +98,14 @@ def _positivity(discount: Term, matrix: Term) -> Iterator[Step]:
     [v >= 0],
 )
 def resolvent_monotone() -> Iterator[Step]:
-    yield from _positivity(gamma, P_pi())
+    yield from inverse_is_monotone(gamma, P_pi())
 
 
-def _columns(inverse: Term, monotone: Lemma) -> Iterator[Step]:
+def columns_are_images(inverse: Term, monotone: Lemma) -> Iterator[Step]:
     row, column = Var("x", inverse.sort.domain), Var("y", inverse.sort.domain)
     unit = identity(column.sort)(column)
     entry = calc(inverse(row, column)).eq((inverse @ unit)(row)).ge(0, by=monotone(v=unit))
-    yield "Each column is the image of a row of the identity."
+    yield "Each column of the inverse is the image of a unit vector."
     yield suppose([], entry, fixing=[row, column])
 
 
@@ -112,7 +113,7 @@ def _columns(inverse: Term, monotone: Lemma) -> Iterator[Step]:
     "bellman-invertible.nonnegative", "The inverse is non-negative", resolvent >= 0, backward=True
 )
 def resolvent_nonnegative() -> Iterator[Step]:
-    yield from _columns(resolvent, resolvent_monotone)
+    yield from columns_are_images(resolvent, resolvent_monotone)
 
 
 @topic.result(
@@ -122,12 +123,13 @@ def resolvent_nonnegative() -> Iterator[Step]:
     use=[when(resolvent @ ones(SA), cost=0)],
 )
 def resolvent_row_sums() -> Iterator[Step]:
-    r"""With the last result, this makes $(1-\gamma)(I - \gamma P^\pi)^{-1}$ a stochastic matrix."""
+    r"""So $(1-\gamma)(I - \gamma P^\pi)^{-1}$ is itself a row-stochastic matrix."""
     yield (
         calc(ones(SA))
         .eq(resolvent @ (system @ ones(SA)), by=inverse_cancels)
         .eq((1 - gamma) * (resolvent @ ones(SA)), by=keeps_constants)
     )
+    yield r"Now divide by $1-\gamma$."
 
 
 @topic.result(
@@ -224,7 +226,7 @@ _discounted_reward = gamma**t * (P_pi() ** t @ r)
     eq(Q_pi(), series(t, 0, _discounted_reward)),
 )
 def value_series() -> Iterator[Step]:
-    r"""Here $(P^\pi)^t r$ is the expected reward after $t$ steps."""
+    r"""The vector $(P^\pi)^t r$ is the expected reward after $t$ steps."""
     so_far, rest = sum_range(t, 0, k - 1, _discounted_reward), gamma**k * (P_pi() ** k @ Q_pi())
     summand = lam(t, _discounted_reward)
     yield (

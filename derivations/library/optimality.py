@@ -35,7 +35,7 @@ from ..tactics import Step, calc, have, pick, suppose, when
 from ..terms import Term, lam, mdp, ops
 from ..terms.analysis import HAS_MAXIMUM
 from ..terms.build import fill
-from . import evaluation
+from . import inverses
 from .averaging import (
     average_at_most_max,
     greedy_exists,
@@ -53,7 +53,7 @@ from .evaluation import (
 from .limits import greatest_value
 from .topic import Topic
 
-topic = Topic("Optimal values", after=evaluation.topic)
+topic = Topic("Optimal values", after=inverses.topic)
 V_max = R_max / (1 - gamma)
 banach = topic.axiom("banach", "Banach's fixed-point theorem")
 
@@ -138,11 +138,12 @@ def contraction_policy_states() -> Iterator[Step]:
     use=[when(Q_star, cost=0)],
 )
 def fixed_point() -> Iterator[Step]:
-    r"""The operator $T$ has a fixed point, which we call $Q^\star$. The next results show that it
-    is the only one, and that it deserves the name."""
+    r"""The operator $T$ has a fixed point, which we call $Q^\star$. It is the only one, and no
+    policy has larger values."""
     shrinks = have(norm(T(Q) - T(Q_prime)) <= gamma * norm(Q - Q_prime), by=contraction)
     yield (always := suppose([], shrinks, fixing=[Q, Q_prime]))
     yield have(exists(Q, eq(T(Q), Q)), by=[always, banach(F=mdp.BELLMAN(P, r, gamma), c=gamma)])
+    yield r"By definition, $Q^\star$ is such a vector."
 
 
 @topic.result(
@@ -164,7 +165,6 @@ def fixed_point_unique() -> Iterator[Step]:
     use=[when(Q_pi(), Q_star, cost=0)],
 )
 def dominates() -> Iterator[Step]:
-    """The comparison holds in every entry at once."""
     regret = gamma * (P @ (V_star - Pi() @ Q_star))
     yield (
         residual := calc(system @ (Q_star - Q_pi()))
@@ -189,7 +189,7 @@ def dominates() -> Iterator[Step]:
     use=[when(Q_pi(pi_star), Q_star, cost=0), when(greedy(pi_star, Q_star))],
 )
 def greedy_optimal() -> Iterator[Step]:
-    r"""Here $\pi^\star$ is any policy that is greedy for $Q^\star$, however it breaks ties."""
+    r"""Any policy that is greedy for $Q^\star$ will do for $\pi^\star$, however it breaks ties."""
     yield (
         solves := calc(Q_star)
         .eq(T(Q_star), by=fixed_point)
@@ -276,4 +276,5 @@ def value_bound_states() -> Iterator[Step]:
 def value_bound_optimal() -> Iterator[Step]:
     yield pick(pi_star, greedy(pi_star, Q_star), by=greedy_exists(Q=Q_star))
     yield have(_between(Q_star), by=[greedy_optimal, value_bound])
+    yield "and"
     yield have(_between(V_star), by=[greedy_optimal, value_bound_states])

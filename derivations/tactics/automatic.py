@@ -8,7 +8,9 @@ from ..terms import INTEGER, Statement, Term, Var, as_term, conditions, ops, sub
 from ..terms.build import conjuncts, forall, implies
 from .budget import Budget
 from .facts import Fact, Induction, known, specialised
-from .lemmas import Lemma
+from .lemmas import Instance, Lemma
+from .matching import Bindings
+from .matrix_form import in_matrix_form
 from .prover import Effort, Toolbox, prove
 from .shapes import ascending, value_of
 
@@ -41,6 +43,10 @@ class Prover:
         return prove(ops.FALSE(), self._facts, self._tools, effort, budget)
 
     def _prove(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
+        if effort is QUICK and (cited := list(_instances(goal, self._tools.lemmas))):
+            tools = Toolbox([lemma for lemma in self._tools.lemmas if lemma.routine], cited)
+            if found := prove(goal, self._facts, tools, Effort(0, 60), budget):
+                return found
         direct = prove(goal, self._facts, self._tools, effort, budget)
         if direct is not None or effort is QUICK:
             return direct
@@ -71,6 +77,17 @@ class Prover:
         always = forall(counter, implies(counter >= start, goal))
         principle = Induction(always, (), (base, step), partial(induction, counter, start, goal))
         return Fact(goal, parents=(specialised(principle, counter), bounded))
+
+
+def _instances(goal: Term, lemmas: Sequence[Lemma]) -> Iterator[Instance]:
+    """The lemmas that say just what the goal does."""
+    plain = ascending(in_matrix_form(goal))
+    shapes = [plain, ops.EQ(*plain.args[::-1])] if plain.op is ops.EQ else [plain]
+    for lemma in lemmas:
+        for head in [] if lemma.routine else lemma.heads:
+            for shape in shapes:
+                if head.op is shape.op and (bindings := Bindings().matching(head, shape)):
+                    yield Instance(lemma, bindings)
 
 
 def _counters(goal: Term) -> list[Var]:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..kernel import Theorem, instantiate
 from ..terms import Sort, SortError, Term, Var, substitute, substitute_sorts
-from ..terms.build import all_of, implies
+from ..terms.build import all_of, conjuncts, implies
 from .matching import Bindings
+from .matrix_form import in_matrix_form
+from .shapes import ascending
 
 Proposer = Callable[..., Iterable[Mapping[str, object]] | bool]
 
@@ -20,19 +23,31 @@ class Trigger:
     cost: int
     propose: Proposer | None
     quiet: bool = False
+    wanted: bool = False
+
+    @cached_property
+    def asks_for(self) -> set[str]:
+        names = inspect.signature(self.propose).parameters if self.propose else ()
+        return {"goal", "given"}.intersection(names)
 
 
 def when(
-    *patterns: Term, cost: int = 1, propose: Proposer | None = None, quiet: bool = False
+    *patterns: Term,
+    cost: int = 1,
+    propose: Proposer | None = None,
+    quiet: bool = False,
+    wanted: bool = False,
 ) -> Trigger:
     """Try the lemma once the search has seen a term for each pattern.
 
     A search goes in rounds, and `cost` is how many rounds the instance waits; 0 suits only a lemma
     that cannot feed itself for ever. `propose` is called with the matched terms by name. It
     returns whether to go on, or any number of mappings that give other variables their values.
-    The terms of a `quiet` instance call for no further lemmas.
+    If it has a parameter `goal` or `given`, that gets the goal or the statements assumed.
+    The terms of a `quiet` instance call for no further lemmas. With `wanted`, a pattern matches
+    only a statement that is to be proved.
     """
-    return Trigger(patterns, cost, propose, quiet)
+    return Trigger(patterns, cost, propose, quiet, wanted)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -56,6 +71,11 @@ class Lemma:
         return (
             implies(all_of(*self.premises), self.conclusion) if self.premises else self.conclusion
         )
+
+    @cached_property
+    def heads(self) -> list[Term]:
+        """What the conclusion says, in the shape in which the search states its goals."""
+        return [ascending(in_matrix_form(part)) for part in conjuncts(self.conclusion)]
 
     @cached_property
     def theorem(self) -> Theorem:

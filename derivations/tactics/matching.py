@@ -24,14 +24,15 @@ class Bindings:
         return extended if extended._match(pattern, term) else None
 
     def giving(self, values: Mapping[Var, object]) -> Bindings:
-        """These bindings, with some variables set or set anew."""
-        extended = Bindings(
-            {v: t for v, t in self.values.items() if v not in values}, dict(self.sorts)
-        )
+        """These bindings, with some variables set anew. Old ones that no longer fit are dropped."""
+        extended = Bindings()
         for variable, value in values.items():
             if not extended._bind(variable, as_term(value)):
                 raise SortError(f"{variable.name} is {variable.sort}, so it cannot be {value}")
-        return extended
+        for variable, term in self.values.items():
+            if variable not in values:
+                extended = extended.matching(variable, term) or extended
+        return Bindings(extended.values, self.sorts | extended.sorts)
 
     def key(self) -> frozenset[tuple[object, object]]:
         return frozenset([*self.values.items(), *self.sorts.items()])

@@ -8,10 +8,11 @@ from operator import mul
 
 from ..kernel import normal_form
 from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unbind
-from ..terms.build import fill, ones
+from ..terms.build import fill, ones, sum_over
 from ..terms.sorts import product, vector
 from .shapes import contracted, is_scalar_relation
 
+_PRODUCTS = (linear.MAT_VEC, linear.MAT_MAT, linear.VEC_MAT)
 _BINDERS = (ops.SUM_OVER, ops.MAX_OVER, ops.FORALL)
 
 
@@ -25,6 +26,8 @@ def in_matrix_form(term: Term) -> Term:
         return term if inner == body else lam(variable, inner)
     args = tuple(map(in_matrix_form, term.args))
     term = term if args == term.args else term.with_args(args)
+    if term.op in (*_PRODUCTS, ops.MUL):
+        return _scalars_first(term)
     if term.op in _BINDERS and term.args[0].sort.domain.is_index:
         restated = _restated(term)
         if restated is not None and normal_form(restated) is normal_form(term):
@@ -32,16 +35,38 @@ def in_matrix_form(term: Term) -> Term:
     return term
 
 
+def _scalars_first(term: Term) -> Term:
+    """(γM)v as γ(Mv), and vγ as γv."""
+    left, right = term.args
+    if term.op is ops.MUL:
+        if left.sort.is_array:
+            left, right = right, left
+        if right.sort.is_array and right.op is ops.MUL:
+            return (left * right.args[0]) * right.args[1]
+        return left * right
+    if left.op is ops.MUL:
+        return _scalars_first(left.args[0] * _scalars_first(term.func(left.args[1], right)))
+    if right.op is ops.MUL and right.args[1].op is not ops.FILL:
+        return _scalars_first(right.args[0] * _scalars_first(term.func(left, right.args[1])))
+    return term
+
+
 def _restated(term: Term) -> Term | None:
     index, body = unbind(term.args[0])
     if term.op is ops.FORALL:
         index, body = _merged(index, body, ops.FORALL)
-        if is_scalar_relation(body) and body.op is not ops.NE:
-            return body.func(*(as_vector(index, side) for side in body.args))
-        return None
+        if not is_scalar_relation(body) or body.op is ops.NE:
+            return None
+        sides = [as_vector(index, side) for side in body.args]
+        return body.func(*sides) if all(map(_is_whole, sides)) else None
     if not body.sort.is_scalar:
         return None
     return _maximum(index, body) if term.op is ops.MAX_OVER else _sum(index, body)
+
+
+def _is_whole(vector: Term) -> bool:
+    """Whether it is built from named vectors, with none given entry by entry."""
+    return not isinstance(vector, Lam) and all(_is_whole(a) for a in vector.args if a.sort.is_array)
 
 
 def _merged(first: Var, body: Term, binder: object) -> tuple[Var, Term]:
@@ -90,7 +115,9 @@ def _maximum(index: Var, body: Term) -> Term | None:
         values = body.args[0].args[0]
         pair = fresh("x", values.sort.domain, [values])
         return ops.MAX_OVER(lam(pair, values(pair)))
-    index, body = _merged(index, body, ops.MAX_OVER)
+    pair, entry = _merged(index, body, ops.MAX_OVER)
+    if entry.op is linear.NORM_1 or _is_whole(as_vector(pair, entry)):
+        index, body = pair, entry
     if body.op is ops.ABS:
         return linear.NORM_INF(as_vector(index, body.args[0]))
     if body.op is linear.NORM_1 and (rows := _rows_at(index, body.args[0])) is not None:
@@ -122,6 +149,10 @@ def _sum(index: Var, body: Term) -> Term | None:
     if body.op is ops.ABS:
         return linear.NORM_1(as_vector(index, body.args[0]))
     factors = _factors(body)
+    outside = [factor for factor in factors if index not in factor.free]
+    if outside and len(outside) < len(factors):
+        inside = reduce(mul, [factor for factor in factors if index in factor.free])
+        return reduce(mul, outside) * in_matrix_form(sum_over(index, inside))
     for place, weight in enumerate(factors):
         weights = as_vector(index, weight)
         if index not in weight.free or any(isinstance(t, Lam) for t in (weights, *weights.args)):

@@ -29,11 +29,12 @@ class Effort:
 
 
 class Toolbox:
-    """Lemmas, arranged for the search."""
+    """Lemmas arranged for the search, and the searches that have been begun with them."""
 
     def __init__(self, lemmas: Sequence[Lemma], cited: Sequence[Instance] = ()) -> None:
         instances = [Instance(lemma, Bindings()) for lemma in lemmas] + list(cited)
         self.lemmas, self.cited = lemmas, cited
+        self.searches: dict[tuple[Term, ...], tuple[Names, Search]] = {}
         self.backward = [each.lemma for each in instances if each.lemma.backward]
         self.rules = [
             Rule(each.lemma, t, each.bindings) for each in instances for t in each.lemma.triggers
@@ -99,15 +100,22 @@ def prove(
 def _search(
     goal: Term, facts: Sequence[Fact], tools: Toolbox, effort: Effort, budget: Budget
 ) -> Fact | None:
+    key = (goal, *(fact.formula for fact in facts))
+    if key not in tools.searches:
+        tools.searches[key] = _started(goal, facts, tools)
+    names, search = tools.searches[key]
+    selected = search.run(effort.rounds, effort.facts, budget)
+    if selected is None:
+        return None
+    return names.restored(goal, Fact(names.term(goal), parents=tuple(selected)))
+
+
+def _started(goal: Term, facts: Sequence[Fact], tools: Toolbox) -> tuple[Names, Search]:
     names = Names(facts)
-    plain = names.term(goal)
-    search = Search(plain, tools.rules, tools.backward, names, budget)
+    search = Search(names.term(goal), tools.rules, tools.backward, names)
     search.assume(names.facts)
     mentioned = goal.free.union(*(fact.formula.free for fact in facts))
     for instance in tools.cited:
         for application in _applications(instance, goal, mentioned):
             search.cite(names.instance(application))
-    for selected in search.rounds(effort.rounds, effort.facts):
-        if selected is not None:
-            return names.restored(goal, Fact(plain, parents=tuple(selected)))
-    return None
+    return names, search

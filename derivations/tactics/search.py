@@ -47,22 +47,26 @@ class Search:
         rules: Sequence[Rule],
         backward: Iterable[Lemma],
         names: Names,
-        budget: Budget,
     ) -> None:
-        self._goal, self._names, self._budget = goal, names, budget
+        self._goal, self._names = goal, names
         self._agenda: list[tuple[int, int, Callable[[], None]]] = []
         self._serial = itertools.count()
         self._backward = Backward(backward)
-        self._triggers, self._quantifiers = Triggers(rules), Quantifiers()
+        self._given: list[Term] = []
+        self._triggers = Triggers(rules, {"goal": in_matrix_form(goal), "given": self._given})
+        self._quantifiers = Quantifiers()
         self._probes = Probes(self._backward, self._later, self._add, self._see_both_ways)
         self._rewriter = Rewriter()
-        self._selector = Selector(goal, budget)
+        self._selector = Selector(goal)
+        self._tried = -1  # how many facts there were at the last selection
+        self._found: list[Fact] | None = None
         self._seen: dict[Term, int] = {}
         self._added: set[Term] = set()
 
     def assume(self, facts: Iterable[Fact]) -> None:
         restated = [fact.giving(in_matrix_form(fact.conclusion)) for fact in facts]
         for fact in restated:
+            self._given.append(fact.conclusion)
             self._backward.learn(fact)
         for fact in restated:
             self._later(-1, partial(self._add, fact, 0, _NO_ORIGIN, rewrites=True))
@@ -74,20 +78,26 @@ class Search:
             fact = Fact(conclusion, tuple(premises), (), instance.theorem, instance)
         self.assume([fact])
 
-    def rounds(self, deepest: int, most_facts: int) -> Iterator[list[Fact] | None]:
-        """After each round, facts from which the goal follows by arithmetic, or None."""
-        self._see(in_matrix_form(self._goal), DOWN, 0, _NO_ORIGIN)
-        tried = -1
-        for depth in range(-1, deepest + 1):  # the first round has only what was assumed
+    def run(self, rounds: int, most_facts: int, budget: Budget) -> list[Fact] | None:
+        """Facts from which the goal follows by arithmetic. A later call goes on from this one."""
+        if self._tried < 0:
+            self._see(in_matrix_form(self._goal), DOWN, 0, _NO_ORIGIN)
+        for depth in range(-1, rounds + 1):  # the first round has only what was assumed
             while self._agenda and self._agenda[0][0] <= depth and len(self._selector) < most_facts:
-                self._budget.spend()
+                budget.spend()
                 heapq.heappop(self._agenda)[2]()
-                if len(self._selector) >= 2 * max(tried, 20):  # a long round may be done early
-                    tried = len(self._selector)
-                    yield self._selector.select()
-            if len(self._selector) > tried:
-                tried = len(self._selector)
-                yield self._selector.select()
+                # A long round may have found enough early.
+                if len(self._selector) >= 2 * max(self._tried, 20) and self._select(budget):
+                    return self._found
+            if self._select(budget):
+                return self._found
+        return None
+
+    def _select(self, budget: Budget) -> bool:
+        if self._found is None and len(self._selector) > self._tried:
+            self._found = self._selector.select(budget)
+            self._tried = len(self._selector)
+        return self._found is not None
 
     def _later(self, depth: int, task: Callable[[], None]) -> None:
         heapq.heappush(self._agenda, (depth, next(self._serial), task))
@@ -116,6 +126,9 @@ class Search:
         words = self._probes.speller.difference(fact.conclusion)
         if any(len(w) == 1 and (isinstance(w[0], Lam) or w[0].op in _ENTRYWISE) for w in words):
             self._instantiate(self._quantifiers.add(fact, depth, origin))
+        elif rewrites and any(letter.op is linear.INVERSE for word in words for letter in word):
+            # Its words may cancel down to ones that matter.
+            self._instantiate(self._quantifiers.add(fact, depth + 1, origin))
         if rewrites:
             self._fire(fact.conclusion, UP, depth)
             for rewritten, cost in self._rewriter.equation(fact):
@@ -168,7 +181,9 @@ class Search:
             array, index = scalar.args
             if array.op in _ENTRYWISE:
                 return array.op(*(arg(index) for arg in array.args))
-            return unfolded_application(scalar) if array.op is mdp.STATE_MAX else None
+            return (
+                unfolded_application(scalar) if array.op in (mdp.STATE_MAX, mdp.ADVANTAGE) else None
+            )
         opaque = scalar.op is linear.DOT or self._triggers.speak_of(scalar.op)
         return unfold(scalar) if isinstance(scalar.op, Definition) and not opaque else None
 
@@ -238,7 +253,8 @@ class Search:
         instance = self._names.instance(firing.instance)
         if self._triggers.is_new(instance) and (fact := self._backward.apply(instance)):
             if firing.quiet:
-                self._selector.add(fact)
+                for part in conjuncts(fact.conclusion):
+                    self._selector.add(fact.giving(part))
             else:
                 self._add(fact, firing.depth, firing.terms)
 

@@ -52,8 +52,11 @@ class _Problem(Problem):
 
 
 class Selector:
-    def __init__(self, goal: Term, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(self, goal: Term) -> None:
+        self._budget = Budget(0)
+        self._hard = False  # whether z3 has given up on all the facts at once
+        self._kept: set[int] = set()
+        self._model: dict[Form, Fraction] | None = None
         self._problem = _Problem()
         self._facts: list[Fact] = []
         self._texts: list[str] = []
@@ -72,9 +75,11 @@ class Selector:
             self._texts.append(self._problem.formula(form))
             self._facts.append(fact)
 
-    def select(self) -> list[Fact] | None:
-        answer, core = self._core({}, DIRECT_STEPS)
+    def select(self, budget: Budget) -> list[Fact] | None:
+        self._budget = budget
+        answer, core = (z3.unknown, None) if self._hard else self._core({}, DIRECT_STEPS)
         if answer == z3.unknown:
+            self._hard = True
             core = self._refine()
         return None if core is None else [self._facts[number] for number in sorted(core)]
 
@@ -109,21 +114,23 @@ class Selector:
         return answer, {int(switch.decl().name()[1:]) for switch in solver.unsat_core()}
 
     def _refine(self) -> set[int] | None:
+        """The facts kept and the numbers that defeat them carry over from round to round."""
         parameters = self._problem.parameters()
-        core: set[int] = set()
         for _ in range(MOST_REFINEMENTS):
-            answer, values = self._polynomial_check(core, parameters)
-            if answer != z3.sat:
-                return core if answer == z3.unsat else None
-            _, more = self._core(values, LINEAR_STEPS)
-            if more is None or more <= core:
+            if self._model is None:
+                answer, self._model = self._polynomial_check(self._kept)
+                if answer == z3.unsat:
+                    return self._kept
+            if self._model is None:
+                self._kept = set()
                 return None
-            core |= more
+            _, more = self._core({p: _value(p, self._model) for p in parameters}, LINEAR_STEPS)
+            if more is None or more <= self._kept:
+                return None
+            self._kept, self._model = self._kept | more, None
         return None
 
-    def _polynomial_check(
-        self, core: Iterable[int], parameters: list[Form]
-    ) -> tuple[Any, dict[Form, Fraction]]:
+    def _polynomial_check(self, core: Iterable[int]) -> tuple[Any, dict[Form, Fraction] | None]:
         self._budget.spend(SOLVER_CALL)
         forms = [normal_form(self._facts[number].formula) for number in sorted(core)]
         problem, script = script_for([*forms, self._denial])
@@ -132,26 +139,24 @@ class Selector:
             if (answer := solver.check()) != z3.unknown:
                 break
         if answer != z3.sat:
-            return answer, {}
-        model = {declaration.name(): solver.model()[declaration] for declaration in solver.model()}
-        values: dict[Form, Fraction] = {}
+            return answer, None
+        model = solver.model()
+        found = {declaration.name(): model[declaration] for declaration in model}
+        reals = {
+            atom: found[n] for atom, n in problem.unknowns.items() if n[0] == "x" and n in found
+        }
+        return answer, {atom: _rational(value) for atom, value in reals.items()}
 
-        def value(atom: Form) -> Fraction:
-            if atom not in values:
-                found = model.get(problem.unknowns.get(atom, ""))
-                if found is not None:
-                    values[atom] = (
-                        found.approx(30) if z3.is_algebraic_value(found) else found
-                    ).as_fraction()
-                elif atom.head == "reciprocal":
-                    divisor = sum(
-                        c * math.prod(value(a) ** p for a, p in m) for m, c in atom.parts[0].parts
-                    )
-                    values[atom] = 1 / Fraction(divisor or 1)
-                else:
-                    values[atom] = Fraction(1, 2)
-            return values[atom]
 
-        for atom in parameters:
-            value(atom)
-        return answer, values
+def _rational(value: Any) -> Fraction:
+    return (value.approx(30) if z3.is_algebraic_value(value) else value).as_fraction()
+
+
+def _value(atom: Form, model: dict[Form, Fraction]) -> Fraction:
+    if atom in model:
+        return model[atom]
+    if atom.head != "reciprocal":
+        return Fraction(1, 2)
+    terms = atom.parts[0].parts
+    divisor = sum(c * math.prod(_value(a, model) ** p for a, p in m) for m, c in terms)
+    return 1 / Fraction(divisor or 1)

@@ -1,13 +1,15 @@
 """Finding the instances of lemmas that the terms seen so far call for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..kernel import normal_form
+from ..kernel.forms import Form
 from ..terms import Op, Term, Var
 from .lemmas import Instance, Lemma, Trigger
 from .matching import Bindings
-from .polarity import BOTH, UP, occurrences, opposite
+from .polarity import BOTH, DOWN, UP, occurrences, opposite
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +38,14 @@ def _helps(lemma: Lemma, pattern: Term) -> int:
 
 
 class Triggers:
-    def __init__(self, rules: Iterable[Rule]) -> None:
+    def __init__(self, rules: Iterable[Rule], context: Mapping[str, object]) -> None:
+        self._context = context
         self._waiting: dict[object, list[tuple[Rule, int]]] = {}
         for rule in rules:
             for place, pattern in enumerate(rule.trigger.patterns):
                 self._waiting.setdefault(pattern.op, []).append((rule, place))
         self._matched: dict[tuple[Rule, int], dict[Term, int]] = {}
+        self._forms: set[tuple[Rule, int, Form]] = set()
         self._fired: set[tuple[Lemma, object]] = set()
 
     def offer(self, term: Term, direction: int, depth: int) -> Iterator[Firing]:
@@ -53,8 +57,15 @@ class Triggers:
                 term.sort.is_scalar and not direction & _helps(rule.lemma, patterns[place])
             ):
                 continue
+            if rule.trigger.wanted and not (direction & DOWN and depth == 0):
+                continue
             bindings = rule.start.matching(patterns[place], term)
-            if bindings is not None:
+            # Terms that are equal by algebra count once, or u, -u, --u, … would never end.
+            if (
+                bindings is not None
+                and (key := (rule, place, normal_form(term))) not in self._forms
+            ):
+                self._forms.add(key)
                 matched[term] = depth
                 others = [other for other in range(len(patterns)) if other != place]
                 yield from self._complete(rule, others, bindings, {term: depth})
@@ -73,7 +84,7 @@ class Triggers:
     ) -> Iterator[Firing]:
         if not places:
             depth = max(terms.values()) + rule.trigger.cost
-            for completed in _proposals(rule, bindings):
+            for completed in _proposals(rule, bindings, self._context):
                 yield Firing(
                     Instance(rule.lemma, completed), depth, frozenset(terms), rule.trigger.quiet
                 )
@@ -86,13 +97,15 @@ class Triggers:
                 yield from self._complete(rule, rest, more, terms | {term: depth})
 
 
-def _proposals(rule: Rule, bindings: Bindings) -> list[Bindings]:
+def _proposals(rule: Rule, bindings: Bindings, context: Mapping[str, object]) -> list[Bindings]:
     if rule.trigger.propose is None:
         return [bindings]
     matched = {
         v.name: bindings.values[v] for pattern in rule.trigger.patterns for v in pattern.free
     }
-    proposed = rule.trigger.propose(**matched)
+    proposed = rule.trigger.propose(
+        **matched, **{name: context[name] for name in rule.trigger.asks_for}
+    )
     if isinstance(proposed, bool):
         return [bindings] * proposed
     return [bindings.giving(rule.lemma.named(values)) for values in proposed]

@@ -18,6 +18,13 @@ def product_of(word: Word) -> Term:
     return reduce(lambda rest, letter: letter @ rest, reversed(word))
 
 
+def split_first(vector: Term) -> tuple[Term, Term] | None:
+    """M and v, if the vector is Mv as written or by definition."""
+    if vector.op is linear.MAT_VEC:
+        return vector.args[0], vector.args[1]
+    return split_first(unfold(vector)) if vector.op is mdp.V_VALUE else None
+
+
 def is_ones(letter: Term) -> bool:
     return letter.op is ops.FILL
 
@@ -28,6 +35,8 @@ def weight(word: Word) -> int:
 
 
 def _weight(letter: Term) -> int:
+    if letter.op is mdp.Q_VALUE:
+        return 3
     power = letter.args[0] if letter.op is ops.APPLY else letter
     if power.op not in (ops.MATRIX_POWER, ops.ITERATE):
         return 1
@@ -95,7 +104,7 @@ class Speller:
                 return self.words(rows.op(*(part(x) for part in rows.args)))
             case ops.APPLY, (_, x) if x.sort.is_vector and (body := unfolded_application(array)):
                 return self.words(body)
-        if isinstance(array.op, Definition) and array.op is not mdp.STATE_MAX:
+        if isinstance(array.op, Definition) and array.op not in (mdp.STATE_MAX, mdp.Q_VALUE):
             body = unfold(array)
             if body.op not in (None, ops.CHOOSE):
                 return self.words(body)

@@ -1,0 +1,206 @@
+"""Inverses of I - cM for any stochastic M, such as the chain ΠP on the states."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ..symbols import (
+    SA,
+    A,
+    P_hat_pi,
+    P_pi,
+    Pi,
+    Q_pi,
+    Var,
+    eq,
+    identity,
+    invertible,
+    matrix,
+    ne,
+    norm,
+    ones,
+    pi,
+    r,
+    stochastic,
+)
+from ..tactics import Instance, Step, calc, have, suppose, when
+from ..terms import Term, lam, mdp, ops
+from ..terms.linear import X
+from ..terms.mdp import S
+from . import evaluation
+from .averaging import keeps_constants, nonexpansive
+from .comparisons import largest_rows, matrix_norm_scales, stochastic_norm
+from .evaluation import columns_are_images, inverse_is_monotone, kernel_is_trivial, resolvent
+from .limits import example
+from .matrices import injective_invertible
+from .norms import operator_norm
+from .sums import sum_monotone
+from .topic import Script, Topic
+from .variables import M2, B, C, M, b, c, ix, u, v
+
+topic = Topic("Other inverses", after=evaluation.topic)
+side_condition = partial(topic.fact, backward=True, routine=True)
+I = identity(X)
+_discounted = [stochastic(B), c >= 0, c < 1]
+_inverse = (I - c * B) ** -1
+
+topic.fact(
+    "value-by-inverse",
+    "the definition of the value",
+    eq(Q_pi(), resolvent @ r),
+    use=[when(Q_pi(), resolvent, cost=0), when(Q_pi(), cost=2)],
+    routine=True,
+)
+
+for _number, (_mixture, _weights) in enumerate(
+    [
+        (b * M + c * M2, [b >= 0, c >= 0, eq(b + c, 1)]),
+        (c * (M + M2), [eq(2 * c, 1)]),
+        ((M + M2) / c, [eq(c, 2)]),
+    ]
+):
+    side_condition(
+        f"mixture-stochastic-{_number + 1}",
+        "a mixture of distributions is a distribution",
+        stochastic(_mixture),
+        [stochastic(M), stochastic(M2), *_weights],
+    )
+
+side_condition(
+    "discounted-invertible",
+    "a contraction's complement is invertible",
+    invertible(I - c * B),
+    _discounted,
+    steps=lambda: kernel_is_trivial(c, B),
+)
+_monotone = topic.fact(
+    "discounted-monotone",
+    "the inverse is non-negative",
+    _inverse @ v >= 0,
+    [*_discounted, v >= 0],
+    steps=lambda: inverse_is_monotone(c, B),
+)
+_nonnegative = topic.fact(
+    "discounted-nonnegative",
+    "the inverse is non-negative",
+    _inverse >= 0,
+    _discounted,
+    steps=lambda: columns_are_images(_inverse, _monotone),
+    backward=True,
+)
+_row_sums = topic.fact(
+    "discounted-row-sums",
+    "row sums of the inverse",
+    eq(_inverse @ ones(X), ones(X) / (1 - c)),
+    _discounted,
+    steps=lambda: [
+        calc(ones(X))
+        .eq(_inverse @ ((I - c * B) @ ones(X)))
+        .eq((1 - c) * (_inverse @ ones(X)), by=keeps_constants)
+    ],
+    use=[when(_inverse @ ones(X), cost=0, propose=lambda c, M: M.op is not mdp.TRANSITION)],
+)
+_normalised = topic.fact(
+    "normalised-inverse-stochastic",
+    "the inverse is non-negative, with known row sums",
+    stochastic((1 - c) * _inverse),
+    _discounted,
+    by=[_nonnegative, _row_sums],
+    backward=True,
+)
+topic.fact(
+    "discounted-norm",
+    "the inverse is non-negative, with known row sums",
+    eq(norm(_inverse), 1 / (1 - c)),
+    _discounted,
+    steps=lambda: [
+        rows := have(stochastic((1 - c) * _inverse), by=_normalised),
+        have(
+            eq(norm(_inverse), 1 / (1 - c)),
+            by=[
+                rows,
+                stochastic_norm(M=(1 - c) * _inverse),
+                matrix_norm_scales(c=1 - c, M=_inverse),
+            ],
+        ),
+    ],
+    use=[when(norm(_inverse), cost=0)],
+)
+
+
+def _only_zero(square: Term, *by: Instance) -> Script:
+    return lambda: [
+        injective := suppose([eq(square @ u, 0)], have(eq(norm(u), 0), by=by), fixing=[u]),
+        have(invertible(square), by=[injective, injective_invertible(M=square)]),
+    ]
+
+
+def _inverted_by(square: Term, inverse: Term) -> Script:
+    return lambda: [
+        both := have(eq(square @ inverse, I) & eq(inverse @ square, I)),
+        have(
+            invertible(square),
+            by=[both, example(D=lam(_N, eq(square @ _N, I) & eq(_N @ square, I)), x=inverse)],
+        ),
+    ]
+
+
+_N = Var("N", B.sort)
+for _name, _square, _known, _given in [
+    ("identity", I, I, []),
+    ("product", B @ C, C**-1 @ B**-1, [invertible(B), invertible(C)]),
+    ("inverse", B**-1, B, [invertible(B)]),
+    ("multiple", c * B, B**-1 / c, [invertible(B), ne(c, 0)]),
+    ("square", B**2, B**-1 @ B**-1, [invertible(B)]),
+]:
+    side_condition(
+        f"{_name}-invertible",
+        "laws of inverses",
+        invertible(_square),
+        _given,
+        steps=_inverted_by(_square, _known),
+    )
+
+side_condition(
+    "sum-invertible",
+    "a contraction's complement is invertible",
+    invertible(I + c * B),
+    _discounted,
+    steps=_only_zero(I + c * B, nonexpansive(M=B, v=u)),
+)
+side_condition(
+    "near-identity-invertible",
+    "a matrix near the identity is invertible",
+    invertible(B),
+    [norm(I - B) < 1],
+    steps=_only_zero(B, operator_norm(M=I - B, v=u)),
+)
+
+_rows = Var("M", matrix(X, S))
+
+
+def _spreading_steps() -> Iterator[Step]:
+    row = (_rows @ Pi())(ix)
+    spread = lam(_pair, abs(_rows(ix, ops.FIRST(_pair))) * pi(ops.FIRST(_pair), ops.SECOND(_pair)))
+    same = (
+        calc(norm(row, 1))
+        .eq(
+            abs(_rows(ix)) @ (pi @ ones(A)),
+            by=[sum_monotone(u=abs(row), v=spread), sum_monotone(v=abs(row), u=spread)],
+        )
+        .eq(norm(_rows(ix), 1))
+    )
+    yield (rows := suppose([], same, fixing=[ix]))
+    yield have(eq(norm(_rows @ Pi()), norm(_rows)), by=[rows, *largest_rows(_rows, _rows @ Pi())])
+
+
+_pair = Var("y", SA)
+topic.fact(
+    "policy-keeps-norm",
+    "a policy only spreads each entry over the actions",
+    eq(norm(_rows @ Pi()), norm(_rows)),
+    steps=_spreading_steps,
+    use=[
+        when(norm(_rows @ Pi()), cost=0),
+        when(norm(P_pi() - P_hat_pi()), cost=0, propose=lambda P, P_hat, pi: [{"M": P - P_hat}]),
+    ],
+)
