@@ -20,7 +20,7 @@ def _at(tokens: list[Node], position: int) -> Node:
 def settled(tokens: list[Node]) -> list[Node]:
     while tokens and tokens[-1].kind in ("STOP", "COMMA"):
         tokens = tokens[:-1]
-    tokens = _split_digits(_script_marks(tokens))
+    tokens = _split_digits(_script_marks(_undersets(tokens)))
     for at, token in enumerate(tokens):
         tokens[at] = _in_place(_at(tokens, at - 1), token, _at(tokens, at + 1), tokens, at)
     pair_brackets(tokens)
@@ -29,6 +29,20 @@ def settled(tokens: list[Node]) -> list[Node]:
     for before, token in pairwise(tokens):
         if token.gap == Gap.WIDE and ends_operand(before) and starts_operand(token):
             raise fault(token, "a product, or a new formula? Write \\cdot or a comma before this")
+    return tokens
+
+
+def _undersets(tokens: list[Node]) -> list[Node]:
+    r"""`\underset{a}{\max}` is `\max_{a}`."""
+    for at in reversed([at for at, token in enumerate(tokens) if token.kind == "UNDERSET"]):
+        stop, depth = at + 2, int(_at(tokens, at + 1).matches("OPEN", "brace"))
+        while depth and stop < len(tokens):
+            depth += (tokens[stop].kind == "OPEN") - (tokens[stop].kind == "CLOSE")
+            stop += 1
+        if [token.kind for token in tokens[stop : stop + 3]] != ["OPEN", "OPERATOR", "CLOSE"]:
+            raise fault(tokens[at], r"\underset sets a variable under an operator such as \max")
+        below = [tokens[at].retyped("SUB"), *tokens[at + 1 : stop]]
+        tokens = [*tokens[:at], tokens[stop + 1], *below, *tokens[stop + 3 :]]
     return tokens
 
 
@@ -116,7 +130,7 @@ def _stars(tokens: list[Node]) -> None:
             token.kind, token.value, stars = "MARK", "star", stars + 1
         elif after.matches("OPEN", "round") and name.value in "QV" and not raised:
             raise fault(token, "a star or a product? Write ^* for a star, or put spaces around *")
-        else:
+        elif name.value != "T":  # T* is T
             doubtful = token
     if doubtful is not None and stars and not products:
         raise fault(doubtful, "a star or a product? Write ^* for a star, or put spaces around *")

@@ -31,6 +31,7 @@ _SPELLINGS: dict[str, tuple[str, str]] = {
     "^": ("SUP", ""),
     "**": ("POWER", ""),
     ".": ("STOP", ""),
+    r"\underset": ("UNDERSET", ""),
 }
 _SIGN = "|".join(
     re.escape(spelling)
@@ -63,7 +64,7 @@ _TOKEN = re.compile(
       | \\(?:[hm]space\*?|label|tag\*?|[hv]?phantom|(?:text)?color)\s*\{{[^{{}}]*\}}
       | \\(?:begin|end)\s*\{{(?:equation|align|aligned|gather|gathered|split|multline)\*?\}}
       | \\(?:(?:display|text|script)style|(?:no)?limits|(?:neg)?(?:thin|med|thick)space|enspace
-          |nonumber|notag|boxed|ensuremath|mathstrut|rm|it){_END} )
+          |nonumber|notag|substack|boxed|ensuremath|mathstrut|rm|it){_END} )
   | (?P<size> \\(?:m?left|m?right|middle|[Bb]igg?[lrm]?){_END} )
   | (?P<phrase> for\s+(?:all|every|each|any){_END} | i\.\s?i\.\s?d{_END}\.? | if\s+and\s+only\s+if
       | there\s+exists | such\s+that | s\.t\. | for{_END} )
@@ -170,7 +171,7 @@ class _Lexer:
             self.emit("CONSTANT", "ones" if letter == "1" else "zeros", *found.span())
         elif blackboard and rf"\mathbb{{{letter}}}" in _SPELLINGS:
             self.emit(*_SPELLINGS[rf"\mathbb{{{letter}}}"], *found.span())
-        elif blackboard and letter != "I":
+        elif (blackboard and letter != "I") or letter == "e":  # a bold e is not Euler's
             raise self.error(f"{found[0]} has no meaning here", *found.span())
         else:
             is_set = face.endswith(("cal", "scr")) and letter in "SA"
@@ -194,6 +195,9 @@ class _Lexer:
             self.emit("NAME", "R", start, start + 1)
             self.emit("SUB", "", start + 1, end)
             self.emit("NAME", "max", start + 1, end)
+        elif self.is_product(written):
+            self.emit("NAME", written[0], start, start + 1)
+            self.emit("NAME", written[1], start + 1, end)
         elif written in _SPELLINGS:
             self.emit(*_SPELLINGS[written], start, end)
         elif written in _DECORATIONS:
@@ -214,6 +218,11 @@ class _Lexer:
         self.emit("SUB", "", end, end + digits.end())
         self.emit("NUMBER", digits[0], end, end + digits.end())
         return end + digits.end()
+
+    def is_product(self, written: str) -> bool:
+        """In LaTeX, `xi` and `mu` are two letters if those are declared."""
+        greek = len(written) == 2 and written in LETTERS and "\\" in self.text
+        return greek and all(letter in self.words or letter in "ni" for letter in written)
 
     def is_being_declared(self, written: str, end: int) -> bool:
         sign = re.match(r"\s*(:=|≔|∈|\\in\b|in\b|\\coloneqq)", self.text[end : end + 20])
@@ -240,7 +249,7 @@ class _Lexer:
 
 
 def tokens_of(source: str, words: Collection[str] = ()) -> list[Node]:
-    """`words` are the declared names of more than one letter."""
+    """`words` are the declared names, without their hats and scripts."""
     lexer = _Lexer(source, words)
     lexer.scan(0, len(lexer.text))
     return lexer.tokens

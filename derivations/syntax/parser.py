@@ -51,8 +51,8 @@ def parse(source: str, notation: Notation, words: Collection[str] = ()) -> Node:
     for token in tokens:
         if token.kind == "NAME" and token.note != "set":
             token.value = notation.meanings.get(token.value, token.value)
-    for token, after in pairwise(tokens):
-        if token.kind == "ROOT" and token.command and after.matches("OPEN", "square"):
+    for token, following in pairwise(tokens):
+        if token.kind == "ROOT" and token.command and following.matches("OPEN", "square"):
             token.kind = "NTH_ROOT"
     quantifiers = [token for token in tokens if token.kind == "QUANTIFIER"]
     if len(quantifiers) > _MAX_QUANTIFIERS:
@@ -61,8 +61,10 @@ def parse(source: str, notation: Notation, words: Collection[str] = ()) -> Node:
     if independent is None:
         return _tree(settled(tokens), source)
     at = tokens.index(independent)
-    before = tokens[: at - 1] if at and tokens[at - 1].kind == "COMMA" else tokens[:at]
-    return joined("iid", [_tree(settled(before + tokens[at + 1 :]), source), independent])
+    before, after = tokens[:at], tokens[at + 1 :]
+    if [token.kind for token in before[-1:] + after[:1]] == ["OPEN", "CLOSE"]:
+        before, after = before[:-1], after[1:]
+    return joined("iid", [_tree(settled(before + after), source), independent])
 
 
 def _tree(tokens: list[Node], source: str) -> Node:

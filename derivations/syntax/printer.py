@@ -284,8 +284,10 @@ def _exponential(p: Printer, term: App) -> Piece:
 def _logarithm(p: Printer, term: App) -> Piece:
     *base, argument = term.args
     head = p.style.scripted(p.style.sign("log"), "".join(map(p.script, base)))
-    if p.style.stacks and not p.cramped and not base and argument.op is ops.DIV:
-        return Piece(f"{head} {p.show(argument).source}", Level.PRODUCT, True, True)
+    bare = argument.op is ops.DIV or isinstance(argument, Var | Num)
+    if p.style.stacks and not p.cramped and not base and bare:
+        inside = p.show(argument)
+        return Piece(f"{head} {inside.source}", Level.PRODUCT, inside.tall, greedy=True)
     return p.style.call(head, p.show(argument))
 
 

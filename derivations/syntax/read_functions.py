@@ -20,11 +20,15 @@ _SCALAR = {"log": ops.LOG, "exp": ops.EXP}
 def _sum(r: Reader, node: Node) -> Value:
     total: Value | None = None
     sign: Node | None = None
+    limited: set[str] = set()
     for part in node.parts:
         if part.kind == "SIGN":
             sign = part
             continue
         value, minus = r.value(part), sign is not None and sign.value == "sub"
+        if isinstance(value, Term) and limited & {variable.name for variable in value.free}:
+            raise fault(part, "is this inside the limit before it? Use brackets")
+        limited |= _limit_indices(part)
         if total is None or sign is None:
             total = r.build(part, "negate", ops.NEG, value) if minus else value
         elif (total.sort.is_scalar and value.sort.is_matrix) or (
@@ -36,6 +40,12 @@ def _sum(r: Reader, node: Node) -> Value:
             total = r.levelled(sign, verb, op, total, value)
     assert total is not None
     return total
+
+
+def _limit_indices(node: Node) -> set[str]:
+    factors = node.parts if node.kind == "product" else ()
+    limits = [part for part in factors if part.matches("operator", "lim", "limsup", "liminf")]
+    return {part.value for limit in limits for part in limit.walk() if part.kind == "NAME"}
 
 
 @reads("frac")

@@ -188,7 +188,13 @@ def _definition(r: Reader, name: str, node: Node) -> list[Term]:
     keeps = usual is not None and (usual.sort.accepts(body.sort) or spread_out)
     if any(variable.name == name and not variable.sort.is_sequence for variable in body.free):
         raise fault(node, f"{r.quote(left)} is defined from itself: use a new letter")
-    variable = _variable(r, name, usual.sort if usual and keeps else body.sort, left)
+    # x_0 may turn out to start a sequence, and the terms of a sequence are real.
+    sort = (
+        REAL
+        if body.sort == INTEGER and name.endswith("_0") and name[0] not in "nNkm"
+        else body.sort
+    )
+    variable = _variable(r, name, usual.sort if usual and keeps else sort, left)
     if variable in r.symbols.definitions:
         raise fault(left, f"{r.quote(left)} is defined already")
     r.symbols.definitions[variable] = body

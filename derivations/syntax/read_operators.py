@@ -100,6 +100,8 @@ def _sum(r: Reader, node: Node, below: Node, above: Node | None, body: Node) -> 
     def finish(binding: Binding, inner: Term) -> Term:
         if not binding.variable.sort.is_index:
             raise fault(below, "a sum is over integers, states or actions")
+        if inner.sort.is_array and binding.variable not in inner.free:
+            raise fault(body, "to sum the entries of an array, write its indices, as in V(s)")
         return ops.SUM_OVER(function_of(binding, inner))
 
     return bind(r, clauses, body, finish, over_indices=True)

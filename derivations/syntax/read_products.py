@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import operator
-from dataclasses import dataclass
-from functools import reduce
-from itertools import pairwise
-
-from ..terms import INTEGER, Num, Term, analysis, lam, linear, ops
+from ..terms import INTEGER, Num, Term, analysis, lam, ops
 from ..terms.build import fill
 from ..terms.sorts import vector
 from ..terms.standard import omega
-from .environment import Reader, reads
-from .errors import fault
+from .environment import Reader, final, reads
+from .errors import MAX_DEPTH, ReadError, fault
+from .multiplying import Factor, multiplied
 from .read_entries import entry, is_blank
 from .read_functions import call
 from .read_operators import binds, read_binder_operator
@@ -20,78 +16,12 @@ from .read_scripts import is_transposition, with_scripts
 from .read_symbols import attempt, known
 from .table import RANDOM
 from .tree import Node, joined, listed, unwrapped
-from .values import Unsized, Value, described, is_operator
+from .values import NoSizeError, Unsized, Value, is_operator
 from .written import scripts_of, symbol_of
 
 _BRACKETS = ("round", "square", "curly", "brace")
+_FUNCTION_LETTERS = ("f", "g", "O", "o", "Omega", "Theta")
 _STATEMENTS = ("chain", "and", "or", "not", "quantified")
-
-
-@dataclass
-class Factor:
-    value: Value
-    place: Node
-    row: bool = False  # a vector that makes an inner product with the next
-
-
-def _multiplied(r: Reader, factors: list[Factor]) -> Value:
-    """Scalars first, then the arrays grouped from the right: γ(P(Πv))."""
-    place = joined("", [factor.place for factor in factors])
-    if len(factors) == 1:
-        return factors[0].value
-    factors = _inner_products(r, factors)
-    at = [i for i, factor in enumerate(factors) if not factor.value.sort.is_scalar]
-    values = [factor.value for factor in factors]
-    if at:
-        for before, factor in pairwise(factors):
-            if is_operator(before.value.sort) and factor.value.sort.is_scalar:
-                raise fault(
-                    factor.place, "an operator needs a vector: put its argument in brackets"
-                )
-        if any(is_operator(values[i].sort) for i in at) and at[-1] - at[0] >= len(at):
-            raise fault(place, "put each operator's argument in brackets")
-        arrays = [values[i] for i in at]
-        whole = reduce(lambda right, left: _applied(r, place, left, right), reversed(arrays))
-        scalars = [value for value in values[: at[-1]] if value.sort.is_scalar]
-        values = [*scalars, whole, *values[at[-1] + 1 :]]
-    return reduce(lambda left, right: r.build(place, "multiply", ops.MUL, left, right), values)
-
-
-def _applied(r: Reader, place: Node, left: Value, right: Value) -> Value:
-    if is_operator(left.sort):
-        return r.build(place, "apply", ops.APPLY, left, right)
-    if left.sort.is_vector and right.sort.is_vector:
-        raise fault(place, r"for the inner product of two vectors, write u^\top v")
-    if not (left.sort.is_array and right.sort.is_array):
-        raise fault(place, f"cannot multiply {described(left)} and {described(right)}")
-    return r.build(place, "multiply", operator.matmul, left, right)
-
-
-def _inner_products(r: Reader, factors: list[Factor]) -> list[Factor]:
-    """Multiply out each vector with the matrices after it, and with the vector after those."""
-    done: list[Factor] = []
-    rest = list(factors)
-    while rest:
-        first = rest.pop(0)
-        arrays = [i for i, factor in enumerate(rest) if not factor.value.sort.is_scalar]
-        leads = arrays and (first.row or rest[arrays[0]].value.sort.is_matrix)
-        if not (first.value.sort.is_vector and leads):
-            done.append(first)
-            continue
-        if not first.row and any(not factor.value.sort.is_scalar for factor in done):
-            raise fault(first.place, "put in brackets what this vector multiplies")
-        stop = next((i for i in arrays if rest[i].value.sort.is_vector), None)
-        if stop is None:
-            value = first.value
-            for i in arrays:
-                value = _applied(r, joined("", [first.place, rest[i].place]), value, rest[i].value)
-            rest = [factor for i, factor in enumerate(rest) if i not in arrays]
-        else:
-            place = joined("", [first.place, rest[stop].place])
-            column, rest = _multiplied(r, rest[: stop + 1]), rest[stop + 1 :]
-            value = r.build(place, "take the inner product of", linear.DOT, first.value, column)
-        done.append(Factor(value, first.place))
-    return done
 
 
 def _is_row(node: Node) -> bool:
@@ -122,17 +52,17 @@ class _Product:
             if self.peek().kind == "TIMES":
                 sign = self.take()
                 if sign.value == "cdot" and factors[-1].value.sort.is_vector:
-                    factors = [Factor(_multiplied(r, factors), factors[-1].place, row=True)]
+                    factors = [Factor(multiplied(r, factors), factors[-1].place, row=True)]
             self.extend(factors)
-        return _multiplied(r, factors)
+        return multiplied(r, factors)
 
     def divided(self, above: list[Factor], slash: Node) -> list[Factor]:
         r, below = self.r, self.juxtaposed()
         after: list[Factor] = []
-        if not _multiplied(r, below).sort.is_scalar and below[0].value.sort.is_scalar:
+        if not multiplied(r, below).sort.is_scalar and below[0].value.sort.is_scalar:
             stop = next(i for i, factor in enumerate(below) if not factor.value.sort.is_scalar)
             below, after = below[:stop], below[stop:]
-        value = r.build(slash, "divide", ops.DIV, _multiplied(r, above), _multiplied(r, below))
+        value = r.build(slash, "divide", ops.DIV, multiplied(r, above), multiplied(r, below))
         return [Factor(value, joined("", [above[0].place, below[-1].place])), *after]
 
     def juxtaposed(self) -> list[Factor]:
@@ -145,7 +75,7 @@ class _Product:
         if self.peek().kind == "SIGN":
             sign = self.take()
             with self.r.inside(sign):
-                value = _multiplied(self.r, self.juxtaposed())
+                value = multiplied(self.r, self.juxtaposed())
             negated = self.r.build(sign, "negate", ops.NEG, value)
             factors.append(Factor(negated if sign.value == "sub" else value, sign))
             return
@@ -200,7 +130,7 @@ class _Product:
             if not (sort.is_matrix or is_operator(sort)):
                 break
             start -= 1
-        found = entry(self.r, _multiplied(self.r, factors[start:]), inside, value)
+        found = entry(self.r, multiplied(self.r, factors[start:]), inside, value)
         factors[start:] = [Factor(found, joined("", [factors[start].place, node]), row=True)]
 
     def called_sequence(self, node: Node) -> Value | None:
@@ -216,6 +146,8 @@ class _Product:
         new, listed_before = known(r, symbol, node) is None, r.sequence(str(symbol.name), node)
         if not (new or listed_before) or group.gap:
             return None
+        if new and r.may_declare and symbol.name.base in _FUNCTION_LETTERS:
+            raise fault(node, f"{r.quote(node)} looks like a function, and none can be declared")
         index = attempt(r, group.parts[0])
         counts = isinstance(index, Term) and index.sort == INTEGER
         if not counts or (group.value == "round" and not (new and listed_before)):
@@ -245,11 +177,9 @@ class _Product:
         group, after = scripts_of(self.peek())
         bracketed = group.matches("group", *_BRACKETS)
         if binds(node):
-            stop = len(self.items)
-            if node.value == "expectation" and group.matches("group", "square") and not after:
-                stop = self.at + 1
-            body, self.at = joined("product", self.items[self.at : stop]), stop
-            return read_binder_operator(r, node, body)
+            if node.value == "expectation" and group.matches("group", "square"):
+                return with_scripts(r, read_binder_operator(r, node, group), after, self.take())
+            return self.with_body(node)
         if not bracketed:
             return self.function(node, self.bare_argument(node))
         self.take()
@@ -263,6 +193,19 @@ class _Product:
             return with_scripts(r, self.function(node, arguments), after[1:], node)
         return with_scripts(r, self.function(node, group.parts[0]), after, node)
 
+    def with_body(self, node: Node) -> Value:
+        body, self.at = self.items[self.at :], len(self.items)
+        try:
+            return read_binder_operator(self.r, node, joined("product", body))
+        except ReadError as error:
+            last = unwrapped(body[-1])
+            constant = last.matches("CONSTANT", "ones") or last.matches("NAME", "I")
+            if error.message != str(NoSizeError()) or not constant or len(body) == 1:
+                raise
+        # In max_s V(s) 1 the ones take their size from outside, and may as well stand there.
+        body, self.at = body[: -1 - (body[-2].kind == "TIMES")], self.at - 1
+        return read_binder_operator(self.r, node, joined("product", body))
+
     def bare_argument(self, node: Node) -> Node:
         r"""`\log 2|S|/\delta` reaches to the next operator or sign of multiplication."""
         start = self.at
@@ -273,7 +216,7 @@ class _Product:
         while self.peek().kind not in ("END", "TIMES", "operator"):
             if self.peek().kind == "SLASH" and (fraction or self.peek(1).kind == "operator"):
                 break
-            if fraction or node.value not in ("log", "expectation", "max", "min"):
+            if fraction or not _may_continue(node, self.items[self.at - 1], self.peek()):
                 raise fault(self.peek(), f"is this inside {self.r.quote(node)}? Use brackets")
             self.at += 1 + (self.peek().kind == "SIGN")
         return joined("product", self.items[start : self.at])
@@ -285,6 +228,8 @@ class _Product:
             value = r.build(
                 node, "take a logarithm with", analysis.LOG_BASE, base, r.value(argument)
             )
+        elif node.value == "norm" and scripts and scripts[0].kind == "sub":
+            value, scripts = call(r, node, (argument, unwrapped(scripts[0].parts[0]))), scripts[1:]
         elif node.value in RANDOM:
             value = _random(r, node, argument)
         else:
@@ -295,6 +240,15 @@ class _Product:
         ):
             raise fault(node, f"{r.quote(node)} takes no such script")
         return with_scripts(r, value, scripts, node)
+
+
+def _may_continue(function: Node, before: Node, node: Node) -> bool:
+    r"""Whether a bare argument surely goes on. In `\ln 2 (1 - x)` it may not."""
+    if function.value != "log" or before.kind == "SLASH":
+        return function.value in ("log", "expectation", "max", "min")
+    base = scripts_of(node)[0]
+    bracket = base.matches("group", "norm") or (before.kind == "NUMBER" and base.value in _BRACKETS)
+    return not bracket and base.kind not in ("frac", "root")
 
 
 def _random(r: Reader, node: Node, argument: Node) -> Term:
@@ -312,4 +266,6 @@ def _random(r: Reader, node: Node, argument: Node) -> Term:
 
 @reads("product")
 def _product(r: Reader, node: Node) -> Value:
+    if len(node.parts) > 3 * MAX_DEPTH:
+        raise final(node, f"a product may have at most {MAX_DEPTH} factors")
     return _Product(r, node.parts).whole()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..terms import BOOL, INTEGER, REAL, Sort, Term, Var, lam, ops
+from ..terms import BOOL, INTEGER, REAL, Num, Sort, Term, Var, lam, ops
 from ..terms.build import all_of
 from ..terms.sorts import sequence
 from ..terms.standard import omega
@@ -99,11 +99,24 @@ def _chain(r: Reader, node: Node) -> Value:
     sorts = [v.sort for v in values if isinstance(v, Term) and v.sort.is_array]
     if len({*sorts}) == 1:
         values = [v.over(sorts[0].domain) if isinstance(v, Unsized) else v for v in values]
+    for sign, left, right in zip(signs, values, values[1:], strict=False):
+        if sign.value == "eq":
+            _check_equation(r, sign, left, right)
     links = [
         r.sized(sign, r.levelled(sign, "compare", RELATIONS[sign.value], left, right))
         for sign, left, right in zip(signs, values, values[1:], strict=False)
     ]
     return all_of(*links)
+
+
+def _check_equation(r: Reader, sign: Node, left: Value, right: Value) -> None:
+    for array, number in ((left, right), (right, left)):
+        square = array.sort.is_matrix and array.sort.domain == array.sort.codomain.domain
+        if square and number == Num(1):
+            raise fault(sign, "is 1 the identity? Write I")
+    named = isinstance(left, Term) and left.free & {*r.symbols.sequences.values()}
+    if r.may_declare and named and left.sort.is_scalar and right.sort.is_array:
+        raise fault(sign, r"the left is a number and the right is not: declare vectors with \in")
 
 
 def _fits(within: Domain, sort: Sort) -> bool:

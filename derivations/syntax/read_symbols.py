@@ -36,6 +36,10 @@ def _factor(r: Reader, node: Node) -> Value:
         for part in reversed(listed(unwrapped(scripts[0].parts[0]))):
             sort = function(index_set(r, part), sort)
         return with_scripts(r, fill(int(base.value == "ones"), sort), scripts[1:], node)
+    while base.matches("group", "brace") and base.parts[0].kind == "group":
+        base = base.parts[0]
+    if base.kind == "root" and not base.command and base.parts[0].kind != "group":
+        raise fault(scripts[0], "is this under the root? Use brackets")
     if base.matches("group", "abs", "norm"):
         order = next((script for script in scripts if script.kind == "sub"), None)
         value = r.value(joined("bars", [base, *([order] if order else [])]))
@@ -75,15 +79,15 @@ def known(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ..
         symbol = symbol._replace(sub=unwrapped(symbol.raised[0].parts[0]), raised=symbol.raised[1:])
     _, name, sub, raised = symbol
     counted = sub is not None and variables is not None and r.bound(sub.value) is not None
+    # Q^π is its own symbol, whatever vector Q may be.
+    if raised and (quantity := _quantity(r, symbol, place)):
+        return quantity
     if symbol.labelled is not None and not counted and symbol.letter.note != "set":
         variable = r.variable(symbol.labelled, place)
-        # Q^π is its own symbol, whatever vector Q may be.
-        quantity = _quantity(r, symbol, place) if raised and not name.label else None
         if variable is not None:
-            return quantity or (_meaning(r, variable), raised)
-    found = _quantity(r, symbol, place)
-    if found is not None:
-        return found
+            return _meaning(r, variable), raised
+    if not raised and (quantity := _quantity(r, symbol, place)):
+        return quantity
     if variables is not None:
         if sub is not None and sub.matches("CONSTANT", "blank"):
             return variables, raised
@@ -95,7 +99,7 @@ def known(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ..
             return entry(r, array, sub), raised
         if first is not None and first.sort == mdp.pi.sort and array.sort == mdp.P.sort:
             return mdp.TRANSITION(array, first), raised
-    if r.variable(name.base, place) is None:
+    if name.base in ("e", "I") and r.variable(name.base, place) is None:
         if name == Name("e") and sub is None:
             return analysis.EULER(), raised
         if name == Name("I"):
@@ -118,8 +122,15 @@ def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node
     rows = [quantity for quantity in QUANTITIES if quantity.letter == name.base]
     if not (rows or name.base == "Pi") or name.accent not in ("", "hat"):
         return None
-    own = r.variable(name.base, place)
+    own = r.bound(name.base) or r.symbols.variables.get(name.base)
     if own is not None and own.sort != getattr(STANDARD.get(name.base), "sort", None):
+        return None
+    if (
+        name.accent
+        and not name.star
+        and (own := r.symbols.variables.get(str(name)))
+        and own.sort.is_scalar
+    ):
         return None
     below, policy = list(listed(sub)) if sub else [], None
     if raised and len(raised[0].parts) == 1 and (policy := _policy(r, raised[0].parts[0])):
@@ -185,7 +196,7 @@ def declare_new(r: Reader, symbol: Symbol, place: Node, sort: Sort | None = None
             r.value(symbol.sub)
         raise fault(place, f"the subscript of {r.quote(place)} is neither an index nor a label")
     spelled = len(name.base) > 1 and name.base not in LETTERS
-    usual = _usual_sort(full)
+    usual = None if indexed and name.base == "s" else _usual_sort(full)
     if not r.may_declare or spelled or symbol.letter.note or full in r.symbols.sets:
         raise _undeclared(r, symbol, Var(full, usual or REAL), indexed)
     if full in r.symbols.sequences and not indexed and usual is None:
@@ -193,7 +204,12 @@ def declare_new(r: Reader, symbol: Symbol, place: Node, sort: Sort | None = None
     earlier = [
         v for v in r.symbols.variables.values() if indexed and term_number(v, full) is not None
     ]
-    shown = sort or r.sequence_sorts.get(full) or usual or next((v.sort for v in earlier), None)
+    shown = (
+        sort
+        or r.sequence_sorts.get(full)
+        or usual
+        or next((v.sort for v in earlier if v.sort.is_array), None)
+    )
     variable = Var(full, sequence(shown or REAL) if indexed else shown or REAL)
     r.symbols.declare(variable)
     if shown is None:

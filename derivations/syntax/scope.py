@@ -124,7 +124,7 @@ class Scope:
 
     def _tree(self, written: str) -> Node:
         words = {Name.of(variable.name).base for variable in self.variables}
-        return parse(written, self.notation, {word for word in words if len(word) > 1})
+        return parse(written, self.notation, words)
 
     def _add(self, number: int, given: object, node: Node | None, awaited: dict[str, str]) -> None:
         if node is None:

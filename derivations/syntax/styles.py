@@ -154,6 +154,11 @@ class Latex(Style):
             left, right = rf"\left{left} ", rf" \right{right}"
         elif bracket in ("abs", "norm") and _has_bars(bracket, inside.source):
             left, right = rf"\bigl{left} ", rf" \bigr{right}"
+        elif bracket in ("abs", "norm") and re.match(
+            r"-|\\(max|min|log|exp|sup|inf)", inside.source
+        ):
+            # After a plain bar, TeX would space a sign or an operator as if it stood between two.
+            left, right = (r"\lvert ", r" \rvert") if bracket == "abs" else (r"\lVert ", r" \rVert")
         elif left[-1].isalpha():
             left, right = f"{left} ", f" {right}"
         return Piece(left + inside.source + right, Level.ATOM, inside.tall)
@@ -164,7 +169,7 @@ class Latex(Style):
 
 def _has_bars(bracket: str, source: str) -> bool:
     """Whether bars around this could be paired with bars inside it."""
-    return any(bar in source for bar in ("|" if bracket == "abs" else ("‖", r"\|")))
+    return ("|" if bracket == "abs" else r"\|") in source
 
 
 class Unicode(Style):

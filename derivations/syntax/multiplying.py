@@ -1,0 +1,81 @@
+"""Factors side by side: which multiplies which is settled by their sorts."""
+
+from __future__ import annotations
+
+import operator
+from dataclasses import dataclass
+from functools import reduce
+from itertools import pairwise
+
+from ..terms import linear, ops
+from .environment import Reader
+from .errors import fault
+from .tree import Node, joined
+from .values import Value, described, is_operator
+
+
+@dataclass
+class Factor:
+    value: Value
+    place: Node
+    row: bool = False  # a vector that makes an inner product with the next
+
+
+def multiplied(r: Reader, factors: list[Factor]) -> Value:
+    """Scalars first, then the arrays grouped from the right: γ(P(Πv))."""
+    place = joined("", [factor.place for factor in factors])
+    if len(factors) == 1:
+        return factors[0].value
+    factors = _inner_products(r, factors)
+    at = [i for i, factor in enumerate(factors) if not factor.value.sort.is_scalar]
+    values = [factor.value for factor in factors]
+    if at:
+        for before, factor in pairwise(factors):
+            if is_operator(before.value.sort) and factor.value.sort.is_scalar:
+                raise fault(
+                    factor.place, "an operator needs a vector: put its argument in brackets"
+                )
+        if any(is_operator(values[i].sort) for i in at) and at[-1] - at[0] >= len(at):
+            raise fault(place, "put each operator's argument in brackets")
+        arrays = [values[i] for i in at]
+        whole = reduce(lambda right, left: _applied(r, place, left, right), reversed(arrays))
+        scalars = [value for value in values[: at[-1]] if value.sort.is_scalar]
+        values = [*scalars, whole, *values[at[-1] + 1 :]]
+    return reduce(lambda left, right: r.build(place, "multiply", ops.MUL, left, right), values)
+
+
+def _applied(r: Reader, place: Node, left: Value, right: Value) -> Value:
+    if is_operator(left.sort):
+        return r.build(place, "apply", ops.APPLY, left, right)
+    if left.sort.is_vector and right.sort.is_vector:
+        raise fault(place, r"for the inner product of two vectors, write u^\top v")
+    if not (left.sort.is_array and right.sort.is_array):
+        raise fault(place, f"cannot multiply {described(left)} and {described(right)}")
+    return r.build(place, "multiply", operator.matmul, left, right)
+
+
+def _inner_products(r: Reader, factors: list[Factor]) -> list[Factor]:
+    """Multiply out each vector with the matrices after it, and with the vector after those."""
+    done: list[Factor] = []
+    rest = list(factors)
+    while rest:
+        first = rest.pop(0)
+        arrays = [i for i, factor in enumerate(rest) if not factor.value.sort.is_scalar]
+        leads = arrays and (first.row or rest[arrays[0]].value.sort.is_matrix)
+        if not (first.value.sort.is_vector and leads):
+            done.append(first)
+            continue
+        if not first.row and any(not factor.value.sort.is_scalar for factor in done):
+            raise fault(first.place, "put in brackets what this vector multiplies")
+        stop = next((i for i in arrays if rest[i].value.sort.is_vector), None)
+        if stop is None:
+            value = first.value
+            for i in arrays:
+                value = _applied(r, joined("", [first.place, rest[i].place]), value, rest[i].value)
+            rest = [factor for i, factor in enumerate(rest) if i not in arrays]
+        else:
+            place = joined("", [first.place, rest[stop].place])
+            column, rest = multiplied(r, rest[: stop + 1]), rest[stop + 1 :]
+            value = r.build(place, "take the inner product of", linear.DOT, first.value, column)
+        done.append(Factor(value, first.place))
+    return done
