@@ -3,15 +3,18 @@
 A free variable stands for anything of its sort, and X for any finite, non-empty set.
 """
 
+from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ..terms import BOOL, INTEGER, REAL, Term, Var, lam
-from ..terms.analysis import HAS_SUPREMUM
+from ..terms import BOOL, INTEGER, REAL, SAMPLE, Term, Var, lam
+from ..terms.analysis import BOUNDED_VARIABLE, HAS_SUPREMUM, VARIANCE
 from ..terms.build import (
     eq,
     exists,
     exp,
+    expectation,
+    false,
     floor,
     forall,
     implies,
@@ -19,14 +22,17 @@ from ..terms.build import (
     log,
     max_over,
     ne,
+    probability,
     product_range,
     sqrt,
     sum_over,
     sum_range,
     supremum,
     tends,
+    true,
 )
 from ..terms.linear import INVERTIBLE, X, norm
+from ..terms.ops import IID, RANDOM_VARIABLE
 from ..terms.sorts import ANY, function, matrix, sequence, vector
 
 
@@ -159,4 +165,71 @@ _LIMITS = {
     ),
 }
 
-AXIOMS = MappingProxyType(_NUMBERS | _FINITE | _LIMITS)
+# Choice can name sets that are not measurable. So Pr is a probability measure extended to all sets,
+# finitely additively; E is the integral against it on bounded variables, extended linearly to the
+# rest. `iid` speaks of measurable variables X_0, X_1, …, which lie in [a, b] at every sample.
+w, a, b = Var("omega", SAMPLE), Var("a"), Var("b")
+A, B = (Var(name, function(SAMPLE, BOOL)) for name in "AB")
+Y, Z, Xs = Var("Y", RANDOM_VARIABLE), Var("Z", RANDOM_VARIABLE), Var("X", sequence(RANDOM_VARIABLE))
+Pr, E = partial(probability, w), partial(expectation, w)
+_iid, _total = IID(Xs, a, b), sum_range(t, m, m + n - 1, Xs[t](w))
+_deviation, _tail = _total / n - E(Xs[1](w)), exp(-(2 * n * x**2 / c**2))
+
+_PROBABILITY = {
+    "probability-extremes": Axiom(
+        "The sure event has probability 1, and the impossible one 0.",
+        eq(Pr(true), 1) & eq(Pr(false), 0),
+    ),
+    "probability-monotone": Axiom(
+        "An event is at most as likely as one that it implies.",
+        implies(forall(w, implies(A(w), B(w))), Pr(A(w)) <= Pr(B(w))),
+    ),
+    "probability-additive": Axiom(
+        "Inclusion and exclusion, for two events.",
+        eq(Pr(A(w) | B(w)) + Pr(A(w) & B(w)), Pr(A(w)) + Pr(B(w))),
+    ),
+    "expectation-constant": Axiom("A constant is its own mean.", eq(E(c), c)),
+    "expectation-linear": Axiom(
+        "Expectation is linear.", eq(E(c * Y(w) + Z(w)), c * E(Y(w)) + E(Z(w)))
+    ),
+    "markov": Axiom(
+        "Markov's inequality: a bounded, non-negative variable that is at least c on an event has "
+        "a mean of at least c times the event's probability.",
+        implies(
+            BOUNDED_VARIABLE(lam(w, Y(w))) & forall(w, (Y(w) >= 0) & implies(A(w), Y(w) >= c)),
+            c * Pr(A(w)) <= E(Y(w)),
+        ),
+    ),
+    "iid-range": Axiom(
+        "Draws from a law on an interval lie in the interval.",
+        implies(_iid & (m >= 0), (a <= Xs[m](w)) & (Xs[m](w) <= b)),
+    ),
+    "iid-moments": Axiom(
+        "Variables with one law have the same moments.",
+        implies(_iid & (m >= 0) & (k >= 0), eq(E(Xs[m](w) ** k), E(Xs[1](w) ** k))),
+    ),
+    "iid-product": Axiom(
+        "The mean of a product of independent variables is the product of their means.",
+        implies(
+            _iid & (m >= 0) & (n >= 0) & ne(m, n),
+            eq(E(Xs[m](w) * Xs[n](w)), E(Xs[m](w)) * E(Xs[n](w))),
+        ),
+    ),
+    "iid-variance": Axiom(
+        "Bienaymé's formula: the variances of independent variables add up.",
+        implies(
+            _iid & (m >= 0) & (n >= 0),
+            eq(VARIANCE(lam(w, _total)), n * VARIANCE(lam(w, Xs[1](w)))),
+        ),
+    ),
+    "hoeffding": Axiom(
+        "Hoeffding's inequality, for each tail of the mean of n draws from an interval of length "
+        "at most c.",
+        implies(
+            _iid & (m >= 0) & (n >= 1) & (x >= 0) & (c > 0) & (b - a <= c),
+            (Pr(_deviation >= x) <= _tail) & (Pr(-_deviation >= x) <= _tail),
+        ),
+    ),
+}
+
+AXIOMS = MappingProxyType(_NUMBERS | _FINITE | _LIMITS | _PROBABILITY)

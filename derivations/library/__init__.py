@@ -1,6 +1,6 @@
 """The results, a file a topic, each topic building on the one before."""
 
-from .probability import topic as LAST_TOPIC
+from .tails import topic as LAST_TOPIC
 from .topic import Result, Topic, UnknownResult
 
 __all__ = ["LAST_TOPIC", "Result", "Topic", "UnknownResult", "find", "result", "results"]

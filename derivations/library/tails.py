@@ -1,0 +1,156 @@
+"""Tail bounds, in the forms that the automatic prover applies to an event however it is written."""
+
+from collections.abc import Callable, Iterator
+
+from ..symbols import exp, implies, log
+from ..tactics import Instance, Step, have, when
+from ..tactics.rewriting import replaced
+from ..tactics.shapes import ascending
+from ..terms import Term, as_term, lam, open_with, ops, unbind
+from . import expectation
+from .bounded import W, Y, a, bounded, iid
+from .expectation import (
+    E,
+    count,
+    first_draw,
+    markov,
+    mean,
+    mean_in_range,
+    mean_of_sum,
+    mean_square,
+    popoviciu,
+    run,
+    variance,
+)
+from .numbers import exp_against_log, exp_sum
+from .probability import A, Pr, Proposals, random, surely, union, within
+from .random_terms import tail_of, tidy
+from .topic import Result, Topic
+from .variables import b, c, m, x, y
+
+topic = Topic("Tail bounds", after=expectation.topic)
+hoeffding = topic.axiom("hoeffding", "Hoeffding's inequality")
+_deviation = run / count - mean
+_drawn = [iid, m >= 0, count >= 1]
+_tail = exp(-(2 * count * x**2 / c**2))
+
+
+def _on_side(*sides: int, width: bool = True) -> Callable[..., Proposals]:
+    def propose(X: Term, a: Term, b: Term, A: Term, **_: Term) -> Proposals:
+        tail = tail_of(A, X)
+        if tail is not None and tail.side in sides:
+            values = {"m": tail.first, "l": tail.count, "x": tail.distance}
+            yield values | {"c": tidy(b - a)} if width else values
+
+    return propose
+
+
+def _hoeffding(name: str, side: int, size: Term, bound: Term, reason: Instance) -> Result:
+    return topic.fact(
+        f"hoeffding-{name}",
+        hoeffding.title,
+        Pr(A) <= bound,
+        [*_drawn, x >= 0, c > 0, b - a <= c, surely(implies(A, size >= x))],
+        by=[hoeffding(n=count), reason],
+        use=[when(iid, Pr(A), cost=0, propose=_on_side(side))],
+    )
+
+
+_above, _below = _deviation >= x, -_deviation >= x
+upper_tail = _hoeffding("above", 1, _deviation, _tail, within(A, _above))
+lower_tail = _hoeffding("below", -1, -_deviation, _tail, within(A, _below))
+two_tails = _hoeffding(
+    "two-sided",
+    0,
+    abs(_deviation),
+    as_term(2) * _tail,
+    union(C=random(A), A=random(_above), B=random(_below)),
+)
+tail_below = topic.fact(
+    "tail-against-log",
+    exp_against_log.title,
+    exp(x) <= 1 / y,
+    [y > 0, log(y) <= -x],
+    by=[exp_against_log(x=-x), exp_sum(y=-x)],
+    use=[when(iid, exp(x), log(y), cost=0, quiet=True)],
+)
+
+
+def _sums_of_constants(X: Term, A: Term, **_: Term) -> Proposals:
+    """The mean of a sum, where an event takes it off term by term."""
+    tail = tail_of(A, X)
+    sums = [term for term in A.subterms() if term.op is ops.SUM_RANGE]
+    if tail is not None and any(term.args[2].body.op is not ops.APPLY for term in sums):
+        yield {"m": tail.first, "l": tail.count}
+
+
+topic.fact(
+    "iid-centred-sum",
+    mean_of_sum.title,
+    mean_of_sum.conclusion,
+    mean_of_sum.premises,
+    by=mean_of_sum(m=m),
+    use=[when(iid, Pr(A), cost=0, quiet=True, propose=_sums_of_constants)],
+)
+
+
+def _markov_level(A: Term, Y: Term) -> Proposals:
+    """The value of Y at the edge of the event."""
+    sample, event = unbind(A, [Y])
+    if ascending(event).op in (ops.LE, ops.LT):
+        level, variable = ascending(event).args
+        body = open_with(Y, sample)
+        for part in (variable, *variable.args[: variable.op is ops.ABS]):
+            fits = sample in part.free & body.free and part.sort.accepts(level.sort)
+            if fits and sample not in (edge := replaced(body, part, level)).free:
+                yield {"c": edge}
+                return
+
+
+def _own_mean(A: Term, **_: Term) -> Proposals:
+    """The variable that the event says is large."""
+    sample, event = unbind(A)
+    if ascending(event).op in (ops.LE, ops.LT):
+        level, variable = ascending(event).args
+        if sample not in level.free and all(t.op is not ops.EXPECTATION for t in event.subterms()):
+            yield {"Y": lam(sample, variable), "c": level}
+
+
+markov_tail = topic.fact(
+    "markov-tail",
+    markov.title,
+    implies(bounded(Y) & surely((Y >= 0) & implies(A, c <= Y)) & (c > 0), Pr(A) <= E(Y) / c),
+    by=markov(Y=random(Y)),
+    use=[when(Pr(A), E(Y), propose=_markov_level), when(iid, Pr(A), propose=_own_mean)],
+)
+
+
+def _chebyshev_steps() -> Iterator[Step]:
+    yield (
+        squared := have(
+            E(_deviation**2) <= variance(first_draw) / count, by=mean_square(c=1 / count, d=-mean)
+        )
+    )
+    yield (finite := have(bounded(_deviation**2)))
+    yield have(
+        Pr(A) <= variance(first_draw) / (count * x**2),
+        by=[squared, finite, markov(Y=random(_deviation**2), c=x**2)],
+    )
+
+
+chebyshev = topic.fact(
+    "chebyshev-mean",
+    "Chebyshev's inequality",
+    Pr(A) <= variance(first_draw) / (count * x**2),
+    [*_drawn, x > 0, surely(implies(A, abs(_deviation) >= x))],
+    steps=_chebyshev_steps,
+    use=[when(iid, Pr(A), E(W**2), propose=_on_side(-1, 0, 1, width=False))],
+)
+chebyshev_in_range = topic.fact(
+    "chebyshev-range",
+    r"Chebyshev's inequality, with a variance of at most $(b-a)^2/4$",
+    Pr(A) <= c**2 / (4 * count * x**2),
+    [*chebyshev.premises, b - a <= c],
+    by=[chebyshev(m=m), popoviciu(a=a), mean_in_range(a=a)],
+    use=[when(iid, Pr(A), propose=_on_side(-1, 0, 1))],
+)

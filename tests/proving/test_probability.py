@@ -1,0 +1,116 @@
+"""Steps about probability, and the axioms that they rest on."""
+
+import itertools
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from derivations import kernel
+from derivations.evidence import Law, evaluate
+from derivations.judge import judge
+from derivations.library import bounded, expectation, probability, tails
+from derivations.library.bounded import X
+from derivations.library.probability import random
+from derivations.symbols import omega
+from derivations.syntax import read
+from derivations.terms import ops, substitute
+from derivations.terms.build import false, true
+
+SHORTHAND = {
+    "DEV": "|MEAN - MU|",
+    "MEAN": r"\frac1n\sum_{i=1}^n X_i",
+    "MU": r"\mathbb{E}[X_1]",
+    "@01": r"X_i \in [0,1] \text{ iid}",
+}
+TRUE_STEPS = Path(__file__).with_name("probability_steps.txt").read_text("utf-8").splitlines()[1:]
+FALSE_STEPS = [
+    r"\Pr(DEV \ge \epsilon) \le 2\exp(-3n\epsilon^2) ;; @01",
+    r"\Pr(DEV \ge \epsilon) \le \exp(-2n\epsilon^2) ;; @01",
+    r"\Pr(DEV \ge \epsilon) \le 2\exp(-2n\epsilon^2) ;; X_i \in [-1,1] \text{ iid}",
+    r"\Pr(DEV \ge \epsilon) \le \frac{1}{5n\epsilon^2} ;; @01",
+    r"\Pr(MEAN - MU \ge c) \le \exp(-2nc^2) ;; @01 ;; c \in \mathbb{R}",
+    r"\Pr(X_1 \ge \epsilon) \le MU/\epsilon ;; X_i \in [-1,1] \text{ iid}",
+    r"\mathbb{E}[X_1 X_1] = MU^2 ;; @01",
+    r"\operatorname{Var}(X_1) \le 1/5 ;; @01",
+]
+
+
+def verdict_on(step):
+    for short, long in SHORTHAND.items():
+        step = step.replace(short, long)
+    claim, *given = step.split(";;")
+    return judge(read(claim, given), timeout=120, repair=False).verdict
+
+
+@pytest.mark.parametrize("step", TRUE_STEPS)
+def test_a_true_step_is_proved(step):
+    assert verdict_on(step) == "proved"
+
+
+@pytest.mark.parametrize("step", FALSE_STEPS)
+def test_a_false_step_is_refuted(step):
+    assert verdict_on(step) == "refuted"
+
+
+@pytest.mark.parametrize(
+    "lemma",
+    [lemma for part in (probability, bounded, expectation, tails) for lemma in part.topic.own],
+    ids=lambda lemma: lemma.name,
+)
+def test_the_kernel_proves_each_lemma(lemma):
+    assert lemma.theorem.conclusion == lemma.formula
+    assert not lemma.theorem.hypotheses
+
+
+HALF = Fraction(1, 2)
+ONE, TWO = X[1](omega), X[2](omega)
+EVENTS = [random(event) for event in (true, false, ONE >= HALF, ONE + TWO > 1, TWO < ONE)]
+VARIABLES = [random(variable) for variable in (0, ONE, abs(ONE - TWO), ONE * TWO - 1)]
+LAWS = [
+    Law((0, 1), (HALF, HALF)),
+    Law((-1, 0, 2), (Fraction(1, 6), HALF, Fraction(1, 3))),
+    Law((1,), (1,)),
+]
+TERMS = {"A": EVENTS, "B": EVENTS, "Y": VARIABLES, "Z": VARIABLES}
+NUMBERS = {"c": [-1, 0, 1, 3], "x": [-1, 0, HALF, 1], "m": [0, 2], "n": [0, 1, 3], "k": [0, 1, 3]}
+RANDOM_AXIOMS = [
+    name
+    for name, axiom in kernel.AXIOMS.items()
+    if any(
+        term.op in (ops.PROBABILITY, ops.EXPECTATION, ops.IID)
+        for term in axiom.statement.subterms()
+    )
+]
+
+
+def outcomes_of(statement):
+    """The premise and the whole statement, at every choice from the tables above."""
+    free = sorted(statement.free, key=lambda variable: variable.name)
+    replaced = [variable for variable in free if variable.name in TERMS]
+    numbers = [variable.name for variable in free if variable.name in NUMBERS]
+    for terms in itertools.product(*(TERMS[variable.name] for variable in replaced)):
+        instance = substitute(statement, dict(zip(replaced, terms, strict=True)))
+        premise, conclusion = instance.args if instance.op is ops.IMPLIES else (true, instance)
+        if omega in conclusion.free:
+            conclusion = ops.FORALL(random(conclusion))
+        for law, *chosen in itertools.product(LAWS, *(NUMBERS[name] for name in numbers)):
+            values = dict(zip(numbers, chosen, strict=True))
+            values |= {"X": law, "a": min(law.values), "b": max(law.values)}
+            if evaluate(premise, values) is True:
+                yield evaluate(conclusion, values)
+
+
+@pytest.mark.parametrize("name", RANDOM_AXIOMS)
+def test_an_axiom_holds_on_small_laws(name):
+    outcomes = list(outcomes_of(kernel.AXIOMS[name].statement))
+    assert len(outcomes) >= len(LAWS)
+    assert all(outcome is True for outcome in outcomes)
+
+
+def test_small_laws_would_catch_a_wrong_constant():
+    statement = kernel.AXIOMS["hoeffding"].statement
+    width = next(variable for variable in statement.free if variable.name == "c")
+    premise, conclusion = statement.args
+    narrower = ops.IMPLIES(premise, substitute(conclusion, {width: width / 2}))
+    assert any(outcome is False for outcome in outcomes_of(narrower))
