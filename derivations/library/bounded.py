@@ -150,7 +150,7 @@ def _sum_steps() -> list[Step]:
         [l + 1 <= j], each := have(bounded(term)), have(bounded(longer), by=[each, *reasons])
     )
     empty = [equal(Y=random(0), Z=random(total(last=last))) for last in (m - 1, j)]
-    always = induct(l, implies(l <= j, bounded(so_far)), step, start=m - 1, base=empty[0])
+    always = induct(l, implies(l <= j, bounded(so_far)), step, start=m - 1, base=constant(c=0))
     return [always, have(bounded(total()), by=[always, empty[1]])]
 
 
