@@ -28,6 +28,7 @@ from .forms import (
     negated,
     negation,
     plus,
+    rename,
     times,
 )
 from .sums import WHOLE_SET, total
@@ -49,7 +50,17 @@ def normal_form(term: Term) -> Form:
 
 @lru_cache(maxsize=20_000)
 def _evaluate_closed(term: Term) -> Value:
-    return _evaluate_node(term, ())
+    value = _evaluate_node(term, ())
+    if not (term.sort.is_vector and isinstance(term.op, Definition)):
+        return value
+    # Renaming one entry of a product is much quicker than working out another.
+    variables, index = _generic(term.sort.domain)
+    entry = freeze(value(index))
+    return lambda at: dict(rename(entry, dict(zip(variables, _leaves(at), strict=True))).parts)
+
+
+def _leaves(index: Value) -> list[Form]:
+    return [leaf for part in index for leaf in _leaves(part)] if type(index) is tuple else [index]
 
 
 def _evaluate(term: Term, bound: tuple[Value, ...]) -> Value:

@@ -3,32 +3,50 @@
 from collections.abc import Iterable, Mapping
 
 from ..kernel.forms import Form
-from ..terms import Term, ops
+from ..terms import Term, ops, unbind
 from ..terms.build import conjuncts
-from .facts import Fact
+from .facts import Fact, specialised
 from .lemmas import Instance, Lemma
 from .matching import Bindings
-from .shapes import ascending, clauses, is_predicate, is_scalar_relation
+from .quantifiers import sequence_entries
+from .shapes import ascending, clauses, is_predicate, is_scalar_relation, shifted
 
 DEEPEST = 10
+Rules = dict[object, list[tuple[Term, Lemma]]]  # conclusions, by their outermost operation
+
+
+def _is_about_a_sequence(statement: Term) -> bool:
+    counted = statement.op is ops.FORALL and statement.args[0].sort.is_sequence
+    return counted and any(map(is_predicate, statement.subterms()))
 
 
 def _conditions(facts: Iterable[Fact]) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(condition for fact in facts for condition in fact.conditions))
 
 
+def backward_rules(lemmas: Iterable[Lemma]) -> Rules:
+    rules: Rules = {}
+    for lemma in lemmas:
+        for head in map(ascending, conjuncts(lemma.conclusion)) if lemma.backward else ():
+            rules.setdefault(head.op, []).append((head, lemma))
+    return rules
+
+
 class Backward:
     """Whatever is left to real arithmetic stays behind as a condition of the fact found."""
 
-    def __init__(self, lemmas: Iterable[Lemma]) -> None:
-        self._rules: dict[object, list[tuple[Term, Lemma]]] = {}
-        for lemma in lemmas:
-            for head in map(ascending, conjuncts(lemma.conclusion)):
-                self._rules.setdefault(head.op, []).append((head, lemma))
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._general: list[tuple[Fact, Term, int]] = []  # properties of every x_{k+c}
         self._known: dict[Form, Fact] = {}
         self._settled: dict[Term, Fact | None] = {}
 
     def learn(self, fact: Fact) -> None:
+        statement = fact.conclusion
+        if _is_about_a_sequence(statement):
+            self._general += [
+                (fact, *entry) for entry in sequence_entries(*unbind(statement.args[0]))
+            ]
         for part in clauses(fact.conclusion):
             if part not in self._known or (self._known[part].conditions and not fact.conditions):
                 self._known[part] = fact
@@ -41,6 +59,8 @@ class Backward:
         if using and goal in using:
             return using[goal]
         if goal not in self._settled:
+            if is_predicate(goal):
+                self._learn_about(goal)
             self._settled[goal] = None  # also stops a goal from resting on itself
             found = None if using else self._recall(goal)
             self._settled[goal] = found or self._derive(goal, using or {}, depth)
@@ -59,6 +79,18 @@ class Backward:
                 conditions.append(premise)
         left = tuple(dict.fromkeys([*_conditions(parents), *conditions]))
         return Fact(conclusion, left, tuple(parents), instance.theorem, instance)
+
+    def _learn_about(self, goal: Term) -> None:
+        """What is given for all k, at the entries of sequences that the goal speaks of."""
+        for general, sequence, offset in self._general:
+            for arg in goal.args:
+                if arg.op is ops.APPLY and arg.args[0] == sequence:
+                    fact = specialised(general, shifted(arg.args[1], -offset))
+                    if fact.conclusion.op is ops.IMPLIES:
+                        guard, conclusion = fact.conclusion.args
+                        fact = Fact(conclusion, (*fact.conditions, *conjuncts(guard)), (fact,))
+                    for part in clauses(fact.conclusion):
+                        self._known.setdefault(part, fact)
 
     def _recall(self, goal: Term) -> Fact | None:
         parts = clauses(goal)

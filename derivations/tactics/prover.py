@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from ..kernel import assume
 from ..terms import Term, Var, fresh, open_with, ops
 from ..terms.build import all_of, conjuncts, implies
+from .backward import Rules, backward_rules
 from .budget import Budget
 from .facts import Fact, for_all, known, supposing
 from .lemmas import Instance, Lemma
@@ -17,7 +18,7 @@ from .matrix_form import in_matrix_form
 from .naming import Names
 from .search import Search
 from .shapes import as_universal, clauses
-from .triggers import Rule
+from .triggers import Index, Rule
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,18 @@ class Effort:
 
 
 class Toolbox:
-    """Lemmas arranged for the search, and the searches that have been begun with them."""
+    """The lemmas that a proof may use, and the searches that have been begun with them."""
 
     def __init__(self, lemmas: Sequence[Lemma], cited: Sequence[Instance] = ()) -> None:
-        instances = [Instance(lemma, Bindings()) for lemma in lemmas] + list(cited)
-        self.lemmas, self.cited = lemmas, cited
+        self.lemmas, self.cited = tuple(lemmas), cited
         self.searches: dict[tuple[Term, ...], tuple[Names, Search]] = {}
-        self.backward = [each.lemma for each in instances if each.lemma.backward]
-        self.rules = [
-            Rule(each.lemma, t, each.bindings) for each in instances for t in each.lemma.triggers
-        ]
+
+
+@lru_cache(maxsize=16)
+def _arranged(lemmas: tuple[Lemma, ...], cited: tuple[Instance, ...]) -> tuple[Index, Rules]:
+    instances = [Instance(lemma, Bindings()) for lemma in lemmas] + list(cited)
+    rules = (Rule(each.lemma, t, each.bindings) for each in instances for t in each.lemma.triggers)
+    return Index(rules), backward_rules(each.lemma for each in instances)
 
 
 def _applications(instance: Instance, goal: Term, mentioned: frozenset[Var]) -> Iterator[Instance]:
@@ -112,7 +115,7 @@ def _search(
 
 def _started(goal: Term, facts: Sequence[Fact], tools: Toolbox) -> tuple[Names, Search]:
     names = Names(facts)
-    search = Search(names.term(goal), tools.rules, tools.backward, names)
+    search = Search(names.term(goal), *_arranged(tools.lemmas, tuple(tools.cited)), names)
     search.assume(names.facts)
     mentioned = goal.free.union(*(fact.formula.free for fact in facts))
     for instance in tools.cited:

@@ -20,7 +20,7 @@ class Universal:
     used: set[Form] = field(default_factory=set)
 
 
-def _entries(variable: Var, body: Term) -> list[tuple[Term, int]]:
+def sequence_entries(variable: Var, body: Term) -> list[tuple[Term, int]]:
     found = []
     for term in body.subterms():
         if term.op is ops.APPLY and term.args[0].sort.is_sequence and not term.loose:
@@ -54,7 +54,7 @@ class Quantifiers:
         statement = as_universal(fact.conclusion)
         assert statement is not None
         variable, body = unbind(statement.args[0])
-        entries = _entries(variable, body) if variable.sort == INTEGER else []
+        entries = sequence_entries(variable, body) if variable.sort == INTEGER else []
         universal = Universal(fact, depth, origin, variable.sort, entries)
         self._universals.append(universal)
         for term, seen_at in self._terms:
@@ -89,5 +89,6 @@ def _instances(
         nested = sum(t.op is ops.CHOOSE and t.sort == term.sort for t in term.subterms()) > 1
         values.append((term, 0 if free and not nested else 1))
     for value, cost in values:
-        if normal_form(value) not in universal.used:
+        negative = universal.entries and (value_of(value) or 0) < 0
+        if not negative and normal_form(value) not in universal.used:
             yield universal, value, depth + cost

@@ -5,16 +5,16 @@ Nothing here is trusted. The facts found go to the kernel, which proves each and
 
 import heapq
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from ..kernel import choice, counterexample_to, normal_form
 from ..terms import BOOL, Definition, Lam, Term, linear, mdp, open_with, ops, unfold
 from ..terms.build import conjuncts
-from .backward import Backward
+from .backward import Backward, Rules
 from .budget import Budget
 from .facts import Fact, specialised
-from .lemmas import Instance, Lemma
+from .lemmas import Instance
 from .matrix_form import in_matrix_form
 from .naming import Names
 from .polarity import BOTH, DOWN, UP, parts
@@ -31,7 +31,7 @@ from .shapes import (
     is_scalar_relation,
     unfolded_application,
 )
-from .triggers import Firing, Rule, Triggers
+from .triggers import Firing, Index, Triggers
 
 Origin = frozenset[Term]  # the terms that called for a fact, and that it should not call on again
 _NO_ORIGIN: Origin = frozenset()
@@ -44,8 +44,8 @@ class Search:
     def __init__(
         self,
         goal: Term,
-        rules: Sequence[Rule],
-        backward: Iterable[Lemma],
+        rules: Index,
+        backward: Rules,
         names: Names,
     ) -> None:
         self._goal, self._names = goal, names
@@ -184,7 +184,7 @@ class Search:
             return (
                 unfolded_application(scalar) if array.op in (mdp.STATE_MAX, mdp.ADVANTAGE) else None
             )
-        opaque = scalar.op is linear.DOT or self._triggers.speak_of(scalar.op)
+        opaque = scalar.op is linear.DOT or self._triggers.index.speaks_of(scalar.op)
         return unfold(scalar) if isinstance(scalar.op, Definition) and not opaque else None
 
     def _see_parts(self, term: Term, direction: int, depth: int, origin: Origin) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ..kernel import normal_form
 from ..kernel.forms import Form
@@ -17,6 +17,10 @@ class Rule:
     lemma: Lemma
     trigger: Trigger
     start: Bindings
+
+    @cached_property
+    def helps(self) -> list[int]:
+        return [_helps(self.lemma, pattern) for pattern in self.trigger.patterns]
 
 
 @dataclass(frozen=True)
@@ -37,41 +41,72 @@ def _helps(lemma: Lemma, pattern: Term) -> int:
     return found or BOTH
 
 
-class Triggers:
-    def __init__(self, rules: Iterable[Rule], context: Mapping[str, object]) -> None:
-        self._context = context
-        self._waiting: dict[object, list[tuple[Rule, int]]] = {}
+def _silhouette(term: Term) -> tuple[object, ...]:
+    """Enough of a term to rule out most patterns at a glance."""
+    shape = term.sort.shape
+    return term.op, term.sort.kind if shape is None else len(shape), *(arg.op for arg in term.args)
+
+
+class Index:
+    """Rules, filed by the look of their patterns."""
+
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        self._patterns: dict[object, list[tuple[Rule, int]]] = {}
         for rule in rules:
             for place, pattern in enumerate(rule.trigger.patterns):
-                self._waiting.setdefault(pattern.op, []).append((rule, place))
+                self._patterns.setdefault(pattern.op, []).append((rule, place))
+        self._candidates: dict[tuple[object, ...], list[tuple[Rule, int]]] = {}
+
+    def speaks_of(self, op: Op | None) -> bool:
+        return op in self._patterns
+
+    def candidates(self, term: Term) -> list[tuple[Rule, int]]:
+        look = _silhouette(term)
+        if look not in self._candidates:
+            filed = [
+                each for op in dict.fromkeys([term.op, None]) for each in self._patterns.get(op, [])
+            ]
+            self._candidates[look] = [
+                (rule, place) for rule, place in filed if _fits(rule.trigger.patterns[place], look)
+            ]
+        return self._candidates[look]
+
+
+def _fits(pattern: Term, look: tuple[object, ...]) -> bool:
+    wanted = _silhouette(pattern)
+    alike = wanted[1] in (look[1], "any")
+    return alike and all(
+        op in (None, found) for op, found in zip(wanted[2:], look[2:], strict=False)
+    )
+
+
+class Triggers:
+    def __init__(self, index: Index, context: Mapping[str, object]) -> None:
+        self.index, self._context = index, context
         self._matched: dict[tuple[Rule, int], dict[Term, int]] = {}
         self._forms: set[tuple[Rule, int, Form]] = set()
         self._fired: set[tuple[Lemma, object]] = set()
 
     def offer(self, term: Term, direction: int, depth: int) -> Iterator[Firing]:
-        by_shape = self._waiting.get(term.op, []) if term.op else []
-        for rule, place in by_shape + self._waiting.get(None, []):
+        for rule, place in self.index.candidates(term):
             patterns = rule.trigger.patterns
             matched = self._matched.setdefault((rule, place), {})
-            if term in matched or (
-                term.sort.is_scalar and not direction & _helps(rule.lemma, patterns[place])
-            ):
+            if term in matched or not direction & rule.helps[place]:
                 continue
             if rule.trigger.wanted and not (direction & DOWN and depth == 0):
                 continue
             bindings = rule.start.matching(patterns[place], term)
-            # Terms that are equal by algebra count once, or u, -u, --u, … would never end.
-            if (
-                bindings is not None
-                and (key := (rule, place, normal_form(term))) not in self._forms
-            ):
+            if bindings is None:
+                continue
+            # Numbers that are equal by algebra count once, or ‖u‖, ‖-u‖, ‖--u‖, … would never end.
+            if term.sort.is_scalar:
+                if (key := (rule, place, normal_form(term))) in self._forms:
+                    continue
                 self._forms.add(key)
-                matched[term] = depth
-                others = [other for other in range(len(patterns)) if other != place]
+            matched[term] = depth
+            others = [other for other in range(len(patterns)) if other != place]
+            if all(self._matched.get((rule, other)) for other in others):
                 yield from self._complete(rule, others, bindings, {term: depth})
-
-    def speak_of(self, op: Op | None) -> bool:
-        return op in self._waiting
 
     def is_new(self, instance: Instance) -> bool:
         key = instance.lemma, instance.bindings.key()
