@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from ..symbols import SA, Q, Q_prime, S, V, Var, eq, max_a, max_over, norm, ones
-from ..tactics import when
-from ..terms import Term, ops
+from ..symbols import SA, A, Pi, Q, Q_prime, S, V, Var, eq, max_a, max_over, norm, ones, pi, s
+from ..tactics import have, suppose, when
+from ..terms import Term, as_term, lam, ops
 from ..terms.build import fill
 from . import optimality
 from .topic import Topic
 from .variables import c
 
 topic = Topic("Maximising over actions", after=optimality.topic)
+p, q = Var("p"), Var("q")
 
 
 def largest_entry(vector: Term) -> Term:
@@ -25,7 +26,11 @@ def _constant(vector: Term) -> Term | None:
     if vector.op not in (ops.MUL, ops.DIV, ops.NEG):
         return None
     parts = [part if part.sort.is_scalar else _constant(part) for part in vector.args]
-    return None if any(part is None for part in parts) else vector.op(*parts)
+    if any(part is None for part in parts):
+        return None
+    if vector.op is ops.MUL and parts[1] == as_term(1):
+        return parts[0]  # so that a lemma's own c·1 gives c again, and the search comes to an end
+    return vector.op(*parts)
 
 
 def without_constant(vector: Term) -> Iterator[tuple[Term, Term]]:
@@ -63,7 +68,7 @@ topic.fact(
         )
     ],
 )
-topic.fact(
+max_scaled = topic.fact(
     "max-scaled",
     "a non-negative factor comes out of a maximum",
     eq(max_a(c * Q), c * max_a(Q)),
@@ -83,6 +88,18 @@ topic.fact(
         when(max_a(Q - Q_prime), propose=lambda Q, Q_prime: [{"Q": Q - Q_prime}]),
     ],
 )
+_mixture = p * Q + q * Q_prime
+topic.fact(
+    "max-convex",
+    "a maximum is convex",
+    max_a(_mixture) <= p * max_a(Q) + q * max_a(Q_prime),
+    [p >= 0, q >= 0],
+    use=[
+        when(max_a(_mixture), cost=0),
+        when(max_a((Q + Q_prime) / c), cost=0, propose=lambda c, **_: [{"p": 1 / c, "q": 1 / c}]),
+        when(max_a(c * (Q + Q_prime)), cost=0, propose=lambda c, **_: [{"p": c, "q": c}]),
+    ],
+)
 topic.fact(
     "max-difference",
     "maxima differ by at most the largest difference",
@@ -95,9 +112,25 @@ topic.fact(
     (max_a(Q) <= largest_entry(Q)) & (-max_a(Q) <= largest_entry(-Q)),
     use=[when(max_a(Q), cost=2)],
 )
-topic.fact(
+max_within_norm = topic.fact(
     "max-within-norm",
     "maximising over actions does not expand",
     (max_a(Q) <= norm(Q)) & (-norm(Q) <= max_a(Q)),
     use=[when(max_a(Q), norm(Q), cost=0)],
+)
+
+_pair = Var("x", SA)
+_at_every_action = lam(_pair, V(ops.FIRST(_pair)))
+ignores_action = topic.fact(
+    "average-of-state-value",
+    "the probabilities of the actions add up to 1",
+    eq(Pi() @ _at_every_action, V),
+    steps=lambda: [
+        suppose(
+            [],
+            total := have(eq((pi @ ones(A))(s), 1)),
+            have(eq((Pi() @ _at_every_action)(s), V(s)), by=total),
+            fixing=[s],
+        )
+    ],
 )

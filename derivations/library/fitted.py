@@ -2,15 +2,37 @@
 
 from collections.abc import Iterator
 
-from ..symbols import Q_hat, Q_star, T, T_hat, Var, gamma, k, norm
-from ..tactics import Step, calc
-from . import models
+from ..symbols import (
+    P,
+    P_hat,
+    Q,
+    Q_hat,
+    Q_star,
+    R_max,
+    T,
+    T_hat,
+    Var,
+    eq,
+    for_every,
+    gamma,
+    k,
+    larger,
+    max_a,
+    norm,
+    r_hat,
+)
+from ..tactics import Step, calc, induct, when
+from . import perturbation
+from .actions import max_within_norm
+from .averaging import epsilon_P, holder_rows, row_error
 from .basics import errors
 from .norms import triangle
 from .optimality import contraction, fixed_point
+from .perturbation import epsilon_r, reward_error
+from .residuals import backup_size
 from .topic import Topic
 
-topic = Topic("Fitted Q-iteration", after=models.topic)
+topic = Topic("Fitted Q-iteration", after=perturbation.topic)
 eta = Var("eta")
 _now, _next = Q_hat[k], Q_hat[k + 1]
 _step_error = norm(_next - T(_now))
@@ -47,4 +69,51 @@ def step_error() -> Iterator[Step]:
         calc(_step_error)
         .le(_fit_error + _sampling_error, by=triangle)
         .le(eta + _sampling_error, by="hypothesis")
+    )
+
+
+_backup_error = norm(T_hat(Q) - T(Q))
+
+
+@topic.result(
+    "sampling-error.a",
+    "Error of a sampled backup",
+    _backup_error <= epsilon_r + gamma * epsilon_P * norm(Q),
+    [reward_error, row_error],
+    use=[when(T_hat(Q), T(Q), norm(Q))],
+)
+def sampling_error() -> Iterator[Step]:
+    """This holds for every $Q$ at once, even one that was computed from the same data."""
+    yield (
+        calc(_backup_error)
+        .le(epsilon_r + gamma * norm((P - P_hat) @ max_a(Q)), by=triangle)
+        .le(epsilon_r + gamma * epsilon_P * norm(max_a(Q)), by=holder_rows(V=max_a(Q)))
+        .le(epsilon_r + gamma * epsilon_P * norm(Q), by=max_within_norm)
+    )
+
+
+_B = Var("B")
+iterate_size = eq(_B, larger(norm(Q_hat[0]), (R_max + eta) / (1 - gamma)))
+
+
+@topic.result(
+    "iterate-bound",
+    "The iterates stay bounded",
+    norm(_now) <= _B,
+    [for_every(k, _fit_error <= eta), iterate_size],
+)
+def iterate_bound() -> Iterator[Step]:
+    r"""Fit errors can carry the iterates beyond $R_{\max}/(1-\gamma)$, but only as far as an extra
+    reward of $\eta$ would."""
+    yield induct(
+        k,
+        norm(_now) <= _B,
+        calc(norm(_next))
+        .le(_fit_error + norm(T_hat(_now)), by=triangle)
+        .le(
+            eta + R_max + gamma * norm(_now),
+            by=["hypothesis", backup_size(Q=_now, P=P_hat, r=r_hat)],
+        )
+        .le(eta + R_max + gamma * _B, by="induction hypothesis")
+        .le(_B, by="definition of $B$"),
     )

@@ -1,4 +1,4 @@
-"""Powers of the Bellman operators, and sequences that repeat a backup."""
+"""Powers of the Bellman operators."""
 
 from collections.abc import Iterator
 
@@ -13,11 +13,11 @@ from ..terms.sorts import function
 from . import residuals
 from .limits import geometric_squeeze, limit_value
 from .operators import OPERATORS, Operator
-from .order import CONTRACTION, FIXED, MONOTONE
+from .order import CONTRACTION, FIXED, MONOTONE, SHIFT
 from .proposals import step_towards_name
 from .residuals import RESIDUAL
 from .topic import Result, Topic
-from .variables import j, m, u, v
+from .variables import c, j, m, u, v
 
 topic = Topic("Repeated backups", after=residuals.topic)
 _F = Var("F", function(u.sort, u.sort))
@@ -72,7 +72,7 @@ topic.fact(
 )
 
 
-def _is_symbolic(j: Term, **_: Term) -> bool:
+def is_symbolic(j: Term, **_: Term) -> bool:
     return value_of(j) is None
 
 
@@ -86,17 +86,52 @@ topic.fact(
     steps=lambda: [
         induct(j, _closed, have(_closed.subs(j, j + 1), by=same_backup(u=_x[j], v=(_F**j)(_x[0]))))
     ],
-    use=[when(_repeats, _x[j], propose=_is_symbolic)],
+    use=[when(_repeats, (_F**j)(_x[0]), cost=0)],
 )
 
 
-def _by_induction(
-    name: str, title: str, claim: Term, given: list[Term], by: Reasons, *use: Trigger
+def by_induction(
+    topic: Topic, name: str, title: str, claim: Term, given: list[Term], by: Reasons, *use: Trigger
 ) -> Result:
     def steps() -> Iterator[Step]:
         yield induct(j, claim, have(claim.subs(j, j + 1), by=by))
 
     return topic.fact(name, title, claim, [*given, j >= 0], steps=steps, use=use)
+
+
+def converges(
+    topic: Topic, name: str, values: Term, fixed: Term, rate: Result, given: list[Term]
+) -> None:
+    """That the j-th values tend to the fixed point, from the rate at which they approach it."""
+    entry = Var("x", values.sort.domain)
+    reached = limit(j, values)
+
+    def steps() -> Iterator[Step]:
+        entries, start = lam(j, values(entry)), norm(values.subs(j, 0) - fixed)
+        at_entry = {"f": entries, "x": fixed(entry)}
+        close = suppose(
+            [j >= 0],
+            have(abs(values(entry) - fixed(entry)) <= start * gamma**j, by=rate),
+            fixing=[j],
+        )
+        tending = have(
+            ops.TENDS(entries, fixed(entry)),
+            by=[close, geometric_squeeze(b=start, c=gamma, **at_entry)],
+        )
+        value = have(
+            ops.TENDS(entries, reached(entry)) & eq(reached(entry), fixed(entry)),
+            by=[tending, limit_value(**at_entry)],
+        )
+        yield suppose([], close, tending, value, fixing=[entry])
+
+    topic.fact(
+        name,
+        "repeated backups converge to the fixed point",
+        tends(j, values, reached) & eq(reached, fixed),
+        given,
+        steps=steps,
+        use=[when(*given, pattern, cost=0) for pattern in (reached, limit(j, values(entry)))],
+    )
 
 
 def _distances(operator: Operator) -> None:
@@ -108,7 +143,8 @@ def _distances(operator: Operator) -> None:
     )
     ours, theirs = operator.repeated(j, values), operator.repeated(j, others)
     title = r"each backup contracts by $\gamma$"
-    contracts = _by_induction(
+    contracts = by_induction(
+        topic,
         f"powers-contract-{name}",
         title,
         norm(ours - theirs) <= gamma**j * norm(values - others),
@@ -116,13 +152,14 @@ def _distances(operator: Operator) -> None:
         operator.at(CONTRACTION[operator], ours, theirs),
         when(ours, theirs, cost=0),
     )
-    rate = _by_induction(
+    rate = by_induction(
+        topic,
         f"powers-converge-{name}",
         title,
         norm(ours - fixed) <= gamma**j * norm(values - fixed),
         [],
         [operator.at(CONTRACTION[operator], ours, fixed), FIXED[operator]],
-        when(ours, fixed, cost=0, propose=_is_symbolic),
+        when(ours, fixed, cost=0, propose=is_symbolic),
     )
     stays = operator.repeated(j, fixed)
     topic.fact(
@@ -158,47 +195,38 @@ def _distances(operator: Operator) -> None:
         norm(ours - fixed) <= gamma**j / (1 - gamma) * residual,
         [j >= 0],
         by=[rate, RESIDUAL[operator]],
-        use=[when(ours, fixed, propose=_is_symbolic)],
+        use=[when(ours, fixed, propose=is_symbolic)],
     )
-    entry = Var("x", values.sort.domain)
-    entries, reached = lam(j, ours(entry)), limit(j, ours)
-    at_entry = {"f": entries, "x": fixed(entry)}
-
-    def converges() -> Iterator[Step]:
-        start = norm(values - fixed)
-        close = suppose(
-            [j >= 0], have(abs(ours(entry) - fixed(entry)) <= start * gamma**j, by=rate), fixing=[j]
-        )
-        tending = have(
-            ops.TENDS(entries, fixed(entry)),
-            by=[close, geometric_squeeze(b=start, c=gamma, **at_entry)],
-        )
-        value = have(
-            ops.TENDS(entries, reached(entry)) & eq(reached(entry), fixed(entry)),
-            by=[tending, limit_value(**at_entry)],
-        )
-        yield suppose([], close, tending, value, fixing=[entry])
-
-    topic.fact(
-        f"powers-limit-{name}",
-        "repeated backups converge to the fixed point",
-        tends(j, ours, reached) & eq(reached, fixed),
-        steps=converges,
-        use=[when(reached, cost=0), when(limit(j, ours(entry)), cost=0)],
-    )
+    converges(topic, f"powers-limit-{name}", ours, fixed, rate, [])
 
 
 def _order(operator: Operator) -> None:
     name, values, others = operator.name, operator.values, operator.others
     ours, theirs = operator.repeated(j, values), operator.repeated(j, others)
     following, title = operator.repeated(j + 1, values), f"${operator.symbol}$ keeps order"
-    keeps = _by_induction(
+    keeps = by_induction(
+        topic,
         f"powers-monotone-{name}",
         title,
         ours <= theirs,
         [values <= others],
         operator.at(MONOTONE[operator], ours, theirs),
         when(ours, theirs),
+    )
+    constant = c * operator.ones
+    shifted = operator.repeated(j, values + constant)
+    raised = ours + gamma**j * c * operator.ones
+    by_induction(
+        topic,
+        f"powers-shift-{name}",
+        "a constant is discounted",
+        eq(shifted, raised),
+        [],
+        [
+            same_backup(F=operator.function, u=shifted, v=raised),
+            operator.at(SHIFT[operator], ours, c=gamma**j * c),
+        ],
+        when(ours, cost=0, propose=operator.shifts),
     )
     backup, once_more = operator(values), first_backup(F=operator.function, u=values)
     for trend, start, step, arguments in (
@@ -211,7 +239,7 @@ def _order(operator: Operator) -> None:
             step,
             [start, j >= 0],
             by=[operator.at(keeps, *arguments), once_more],
-            use=[when(start, ours, cost=0, propose=_is_symbolic)],
+            use=[when(start, ours, cost=0, propose=is_symbolic)],
         )
 
 

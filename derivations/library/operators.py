@@ -1,11 +1,12 @@
 """The four Bellman operators, so that what holds for all of them is stated and proved once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..symbols import Q, Q_pi, Q_prime, Q_star, T, T_pi, V, V_pi, V_prime, V_star, Var, ones
 from ..tactics import Instance, Lemma
 from ..terms import Term, ops
+from .actions import without_constant
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ class Operator:
     @property
     def ones(self) -> Term:
         return ones(self.values.sort.domain)
+
+    def shifts(self, **matched: Term) -> Iterator[dict[str, Term]]:
+        """Proposes Q and c, where the operator is applied to Q + c·1."""
+        for rest, constant in without_constant(matched[self.values.name]):
+            yield {self.values.name: rest, "c": constant}
 
     def at(self, lemma: Lemma, *vectors: Term, **others: object) -> Instance:
         """A lemma about this operator, at given vectors."""

@@ -29,7 +29,7 @@ from ..tactics import Step, calc, have, let, when
 from ..tactics.lemmas import Trigger
 from ..terms import Term
 from . import actions
-from .actions import largest_entry, max_monotone, max_shift, without_constant
+from .actions import largest_entry, max_monotone, max_shift
 from .averaging import average_at_most_max, keeps_constants, keeps_order
 from .evaluation import bellman_equation
 from .operators import OPERATORS, OPTIMAL, POLICY, POLICY_STATES, STATES, Operator, is_name
@@ -55,11 +55,7 @@ def _in_order(operator: Operator) -> list[Trigger]:
 
 
 def _at_a_shift(operator: Operator) -> list[Trigger]:
-    def propose(**matched: Term) -> Iterator[dict[str, Term]]:
-        for rest, constant in without_constant(matched[operator.values.name]):
-            yield {operator.values.name: rest, "c": constant}
-
-    return [when(operator(operator.values), cost=0, propose=propose)]
+    return [when(operator(operator.values), cost=0, propose=operator.shifts)]
 
 
 def _beside_fixed_point(operator: Operator, hypothesis: Term) -> list[Trigger]:
@@ -326,6 +322,5 @@ def _slack(operator: Operator, side: str) -> Result:
     )
 
 
-for _operator in OPERATORS:
-    _slack(_operator, "above")
-    _slack(_operator, "below")
+NEARLY_ABOVE = {operator: _slack(operator, "above") for operator in OPERATORS}
+NEARLY_BELOW = {operator: _slack(operator, "below") for operator in OPERATORS}

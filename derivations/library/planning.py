@@ -31,7 +31,7 @@ from ..symbols import (
 from ..tactics import Step, calc, have, induct
 from ..terms import Term, lam, ops
 from ..terms.build import fill
-from . import iterates
+from . import occupancy
 from .averaging import keeps_constants
 from .evaluation import bellman_equation
 from .numbers import exp_against_log, exp_sum, exp_tangent, log_quotient
@@ -41,7 +41,7 @@ from .sums import vector_sum_last
 from .topic import Topic
 from .variables import b
 
-topic = Topic("Planning in a known model", after=iterates.topic)
+topic = Topic("Planning in a known model", after=occupancy.topic)
 
 
 def _enough_steps(start: Term, count: Term = k) -> Term:

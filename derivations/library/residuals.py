@@ -8,6 +8,7 @@ from ..symbols import (
     Q,
     Q_pi,
     Q_star,
+    R_max,
     T,
     T_pi,
     V,
@@ -28,7 +29,8 @@ from ..tactics import Step, calc, have, when
 from ..tactics.lemmas import Trigger
 from ..terms import Term, mdp
 from . import order
-from .averaging import average_at_most_max, max_nonexpansive, nonexpansive
+from .actions import max_within_norm
+from .averaging import average_at_most_max, keeps_constants, max_nonexpansive, nonexpansive
 from .evaluation import bellman_equation
 from .norms import triangle
 from .operators import OPERATORS, OPTIMAL, POLICY, Operator
@@ -39,6 +41,15 @@ from .topic import Result, Topic
 topic = Topic("Residuals and greedy policies", after=order.topic)
 rho = Var("rho")
 _residual = eq(rho, norm(T(Q) - Q))
+
+
+backup_size = topic.fact(
+    "backup-size",
+    "one reward, and the discounted values",
+    norm(T(Q)) <= R_max + gamma * norm(Q),
+    by=[max_within_norm, keeps_constants],
+    use=[when(norm(T(Q)), cost=0)],
+)
 
 
 def _with_residual(operator: Operator) -> list[Trigger]:

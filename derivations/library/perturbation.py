@@ -1,0 +1,256 @@
+"""How values move when the rewards change, or the rewards and the transitions together."""
+
+from collections.abc import Iterator
+
+from ..symbols import (
+    SA,
+    I,
+    P,
+    P_hat,
+    P_hat_pi,
+    Pi,
+    Q_hat_pi,
+    Q_hat_star,
+    Q_pi,
+    Q_star,
+    S,
+    T,
+    V_pi,
+    V_star,
+    Var,
+    eq,
+    gamma,
+    greedy,
+    iff,
+    max_a,
+    norm,
+    ones,
+    pi,
+    pi_star,
+    r,
+    r_hat,
+)
+from ..tactics import Step, calc, have, when
+from ..terms import mdp
+from . import models
+from .actions import max_scaled, max_shift
+from .averaging import (
+    keeps_constants,
+    max_nonexpansive,
+    nonexpansive,
+    row_error,
+)
+from .evaluation import evaluation_operator, resolvent
+from .models import model_error, model_error_halved, simulation
+from .norms import triangle
+from .optimality import (
+    fixed_point,
+    fixed_point_unique,
+    greedy_optimal,
+)
+from .residuals import residual_bound
+from .topic import Result, Topic
+from .variables import b, c
+
+topic = Topic("Changing the model", after=models.topic)
+epsilon_r = Var("epsilon_r")
+reward_error = eq(epsilon_r, norm(r_hat - r))
+_moved = epsilon_r / (1 - gamma)
+_Q_pi_new, _V_pi_new = (value(P, r_hat, gamma, pi) for value in (mdp.Q_VALUE, mdp.V_VALUE))
+_Q_star_new, _V_star_new = (value(P, r_hat, gamma) for value in (mdp.Q_STAR, mdp.V_STAR))
+
+
+@topic.result(
+    "reward-perturbation",
+    "Changing the rewards",
+    norm(Q_pi() - _Q_pi_new) <= _moved,
+    [reward_error],
+    use=[when(Q_pi(), _Q_pi_new)],
+)
+def reward_perturbation() -> Iterator[Step]:
+    r"""An error of $\epsilon_r$ in the rewards is collected at every step, and no more."""
+    yield (
+        calc(norm(Q_pi() - _Q_pi_new))
+        .eq(norm(resolvent @ (r - r_hat)), by="values are linear in the reward")
+        .le(_moved, by=evaluation_operator(v=r - r_hat))
+    )
+
+
+@topic.result(
+    "reward-perturbation.optimal",
+    "Changing the rewards: optimal values",
+    norm(Q_star - _Q_star_new) <= _moved,
+    [reward_error],
+    use=[when(Q_star, _Q_star_new)],
+)
+def reward_perturbation_optimal() -> Iterator[Step]:
+    """The same bound holds although the best policy may change."""
+    backup = mdp.BELLMAN(P, r_hat, gamma)(Q_star)
+    yield (
+        calc(norm(Q_star - _Q_star_new))
+        .le(norm(backup - Q_star) / (1 - gamma), by=residual_bound(Q=Q_star, r=r_hat))
+        .eq(norm(backup - T(Q_star)) / (1 - gamma), by=fixed_point)
+        .eq(_moved, by="only the rewards differ")
+    )
+
+
+@topic.result(
+    "reward-perturbation.policy",
+    "Planning with the wrong rewards",
+    norm(V_star - V_pi()) <= 2 * epsilon_r / (1 - gamma),
+    [reward_error, greedy(pi, _Q_star_new)],
+    use=[when(greedy(pi, _Q_star_new), V_star, propose=lambda r, r_hat, **_: r != r_hat)],
+)
+def reward_perturbation_policy() -> Iterator[Step]:
+    """The best policy may be underrated, and the chosen one overrated."""
+    yield (
+        calc(norm(V_star - V_pi()))
+        .le(norm(V_star - _V_star_new) + norm(_V_star_new - V_pi()), by=triangle)
+        .eq(
+            norm(V_star - _V_star_new) + norm(_V_pi_new - V_pi()),
+            by=greedy_optimal(r=r_hat, pi_star=pi),
+        )
+        .le(
+            norm(Q_star - _Q_star_new) + norm(_Q_pi_new - Q_pi()),
+            by=[
+                max_nonexpansive(Q=Q_star, Q_prime=_Q_star_new),
+                nonexpansive(M=Pi(), v=_Q_pi_new - Q_pi()),
+            ],
+        )
+        .le(2 * epsilon_r / (1 - gamma), by=[reward_perturbation_optimal, reward_perturbation])
+    )
+
+
+_rescaled = c * r + b * ones(SA)
+_rescaled_optimum = mdp.Q_STAR(P, _rescaled, gamma)
+_bonus = b / (1 - gamma)
+_guess = c * Q_star + _bonus * ones(SA)
+
+
+def _guess_maximum() -> Step:
+    return have(
+        eq(max_a(_guess), c * V_star + _bonus * ones(S)),
+        by=[max_shift(Q=c * Q_star, c=_bonus), max_scaled(Q=Q_star)],
+    )
+
+
+@topic.result(
+    "reward-perturbation.affine",
+    "Changing the units of reward",
+    eq(_rescaled_optimum, _guess),
+    [c > 0],
+    use=[when(_rescaled_optimum, cost=0)],
+)
+def affine_rewards() -> Iterator[Step]:
+    """Rescaling and shifting the rewards rescales and shifts the optimal values."""
+    yield (top := _guess_maximum())
+    yield "and so"
+    yield (
+        fixed := calc(mdp.BELLMAN(P, _rescaled, gamma)(_guess))
+        .eq(c * T(Q_star) + _bonus * ones(SA), by=[top, keeps_constants])
+        .eq(_guess, by=fixed_point)
+    )
+    yield "Therefore"
+    yield have(eq(_rescaled_optimum, _guess), by=[fixed, fixed_point_unique(Q=_guess, r=_rescaled)])
+
+
+@topic.result(
+    "reward-perturbation.same-policies",
+    "The units of reward do not matter",
+    iff(greedy(pi, _rescaled_optimum), greedy(pi, Q_star)),
+    [c > 0],
+)
+def same_policies() -> Iterator[Step]:
+    """So rewards may be taken to lie in any interval that is convenient."""
+    yield (top := _guess_maximum())
+    yield "and so"
+    yield (
+        calc(max_a(_rescaled_optimum) - Pi() @ _rescaled_optimum)
+        .eq(max_a(_guess) - Pi() @ _guess, by=affine_rewards)
+        .eq(c * (V_star - Pi() @ Q_star), by=[top, keeps_constants])
+    )
+    yield r"A policy is greedy exactly when this shortfall is 0."
+
+
+_both_estimated = mdp.Q_VALUE(P_hat, r_hat, gamma, pi)
+_gap, _hat_system = Q_pi() - _both_estimated, I - gamma * P_hat_pi()
+_one_step = r - r_hat + gamma * ((P - P_hat) @ V_pi())
+
+
+@topic.result(
+    "simulation-lemma.rewards",
+    "Simulation lemma, with estimated rewards",
+    eq(_gap, _hat_system**-1 @ _one_step),
+)
+def simulation_with_rewards() -> Iterator[Step]:
+    """An error in the rewards joins the error of one step."""
+    yield (
+        calc(_gap)
+        .eq((Q_pi() - Q_hat_pi()) + (Q_hat_pi() - _both_estimated))
+        .eq(_hat_system**-1 @ _one_step, by=[simulation, "values are linear in the reward"])
+    )
+
+
+def _with_rewards(result: Result) -> Result:
+    bound = result.statement.claim.args[1] + _moved
+
+    def steps() -> Iterator[Step]:
+        """Estimated rewards cost one factor of the horizon, where transitions cost two."""
+        yield (
+            calc(norm(_gap))
+            .le(norm(Q_pi() - Q_hat_pi()) + norm(Q_hat_pi() - _both_estimated), by=triangle)
+            .le(bound, by=[result, reward_perturbation(P=P_hat)])
+        )
+
+    title = f"{result.title}, with estimated rewards"
+    return topic.result(
+        f"{result.name}-rewards", title, norm(_gap) <= bound, [row_error, reward_error]
+    )(steps)
+
+
+_with_rewards(model_error)
+_with_rewards(model_error_halved)
+
+_at_the_optimum = gamma / (1 - gamma) * norm((P - P_hat) @ V_star)
+
+
+@topic.result(
+    "optimal-q-hoeffding.deterministic",
+    "Error in the optimal values, through one vector",
+    norm(Q_star - Q_hat_star) <= _at_the_optimum,
+    use=[when(Q_star, Q_hat_star)],
+)
+def optimal_values_error() -> Iterator[Step]:
+    r"""The estimated model need be accurate for the one vector $V^\star$, which does not depend on
+    the data."""
+    backup = r + gamma * (P_hat @ V_star)
+    yield (
+        calc(norm(Q_star - Q_hat_star))
+        .le(norm(backup - Q_star) / (1 - gamma), by=residual_bound(Q=Q_star, P=P_hat))
+        .eq(norm(backup - T(Q_star)) / (1 - gamma), by=fixed_point)
+        .eq(_at_the_optimum, by="the reward cancels")
+    )
+
+
+@topic.result(
+    "optimal-q-hoeffding.deterministic-policy",
+    "Estimated value of the optimal policy",
+    norm(Q_star - Q_hat_pi(pi_star)) <= _at_the_optimum,
+    use=[when(Q_star, Q_hat_pi(pi_star))],
+)
+def optimal_policy_error() -> Iterator[Step]:
+    r"""Neither bound says anything about the true value of $\hat\pi^\star$."""
+    one_step = (P - P_hat) @ V_pi(pi_star)
+    yield (
+        calc(norm(Q_star - Q_hat_pi(pi_star)))
+        .eq(norm(Q_pi(pi_star) - Q_hat_pi(pi_star)), by=greedy_optimal)
+        .eq(
+            gamma * norm((I - gamma * P_hat_pi(pi_star)) ** -1 @ one_step),
+            by=simulation(pi=pi_star),
+        )
+        .le(
+            gamma / (1 - gamma) * norm(one_step),
+            by=evaluation_operator(P=P_hat, pi=pi_star, v=one_step),
+        )
+        .eq(_at_the_optimum, by=greedy_optimal)
+    )

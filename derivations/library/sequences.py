@@ -1,0 +1,164 @@
+"""Sequences that repeat a backup, exactly or with an error."""
+
+from functools import partial
+
+from ..kernel import normal_form
+from ..symbols import Var, eq, for_every, gamma, k, norm, sequence
+from ..tactics import calc, have, when
+from ..tactics.lemmas import Proposer, Trigger
+from ..tactics.shapes import value_of
+from ..terms import Term, ops
+from . import iterates
+from .iterates import by_induction, converges, is_symbolic
+from .norms import triangle
+from .operators import OPERATORS, Operator
+from .order import CONTRACTION, FIXED, MONOTONE
+from .topic import Topic
+from .variables import c, j, m
+
+topic = Topic("Sequences of backups", after=iterates.topic)
+_CONTRACTS = r"each backup contracts by $\gamma$"
+
+
+def _is_next(j: Term, m: Term, **_: Term) -> bool:
+    return value_of(m - j) == 1
+
+
+def _exact(operator: Operator) -> None:
+    name, fixed = operator.name, operator.fixed_point
+    x, formula = (Var(letter, sequence(fixed.sort)) for letter in (operator.values.name, "f"))
+    repeats = for_every(k, eq(x[k + 1], operator(x[k])))
+    spelt_out = for_every(k, eq(x[k + 1], formula[k]))
+
+    def given(*patterns: Term, cost: int = 0, propose: Proposer = is_symbolic) -> list[Trigger]:
+        """The backup may also be written out, as r + γ P max Q is."""
+        return [
+            when(repeats, *patterns, cost=cost, propose=propose),
+            when(
+                spelt_out, *patterns, cost=cost + 1, propose=partial(_if_backup, operator, propose)
+            ),
+        ]
+
+    error, step, first_step = norm(x[j] - fixed), norm(x[j + 1] - x[j]), norm(x[1] - x[0])
+    contracts = partial(operator.at, CONTRACTION[operator])
+    nearer = topic.fact(
+        f"iteration-step-{name}",
+        _CONTRACTS,
+        norm(x[j + 1] - fixed) <= gamma * error,
+        [repeats, j >= 0],
+        steps=lambda: [
+            calc(norm(x[j + 1] - fixed))
+            .eq(norm(operator(x[j]) - operator(fixed)), by=FIXED[operator])
+            .le(gamma * error, by=contracts(x[j], fixed))
+        ],
+        use=given(x[j], x[m], fixed, propose=_is_next),
+    )
+    rate = by_induction(
+        topic,
+        f"iteration-rate-{name}",
+        _CONTRACTS,
+        error <= gamma**j * norm(x[0] - fixed),
+        [repeats],
+        nearer,
+        *given(x[j], fixed),
+    )
+    shorter = topic.fact(
+        f"iteration-next-step-{name}",
+        _CONTRACTS,
+        norm(x[j + 2] - x[j + 1]) <= gamma * step,
+        [repeats, j >= 0],
+        steps=lambda: [
+            backup := have(eq(x[j + 1], operator(x[j]))),
+            next_backup := have(eq(x[j + 2], operator(x[j + 1]))),
+            calc(norm(x[j + 2] - x[j + 1]))
+            .eq(norm(operator(x[j + 1]) - operator(x[j])), by=[backup, next_backup])
+            .le(gamma * step, by=contracts(x[j + 1], x[j])),
+        ],
+        use=given(x[j], x[m], propose=lambda j, m, **_: value_of(m - j) == 2),
+    )
+    by_induction(
+        topic,
+        f"iteration-steps-shrink-{name}",
+        _CONTRACTS,
+        step <= gamma**j * first_step,
+        [repeats],
+        shorter,
+        *given(norm(x[m] - x[j]), propose=_is_next),
+        *given(norm(x[j] - x[m]), propose=_is_next),
+    )
+    topic.fact(
+        f"iteration-first-step-{name}",
+        "the first step bounds the error of every iterate",
+        error <= gamma**j / (1 - gamma) * first_step,
+        [repeats, j >= 0],
+        steps=lambda: [
+            start := have(norm(x[0] - fixed) <= first_step / (1 - gamma), by=nearer(j=0)),
+            have(error <= gamma**j / (1 - gamma) * first_step, by=[start, rate]),
+        ],
+        use=given(x[j], x[1], fixed),
+    )
+    title, monotone = f"${operator.symbol}$ keeps order", partial(operator.at, MONOTONE[operator])
+    for trend, order in (("rises", 1), ("falls", -1)):
+        low, high = (x[j], x[j + 1])[::order]
+        start = ops.LE(*(x[0], x[1])[::order])
+        by_induction(
+            topic,
+            f"iteration-{trend}-{name}",
+            title,
+            low <= high,
+            [repeats, start],
+            monotone(low, high),
+            *given(x[j], x[m], cost=1, propose=_is_next),
+        )
+        low, high = (x[j], fixed)[::order]
+        start = ops.LE(*(x[0], fixed)[::order])
+        by_induction(
+            topic,
+            f"iteration-{trend}-to-limit-{name}",
+            title,
+            low <= high,
+            [repeats, start],
+            [monotone(low, high), FIXED[operator]],
+            *given(x[j], fixed, cost=1),
+        )
+    converges(topic, f"iteration-limit-{name}", x[j], fixed, rate, [repeats])
+
+
+def _if_backup(operator: Operator, propose: Proposer, **matched: Term) -> bool:
+    backup = operator(matched[operator.values.name][k])
+    return normal_form(matched["f"][k]) is normal_form(backup) and bool(propose(**matched))
+
+
+def _approximate(operator: Operator) -> None:
+    name, fixed = operator.name, operator.fixed_point
+    x = Var(operator.values.name, sequence(fixed.sort))
+    backup, error = operator(x[k]), norm(x[j] - fixed)
+    close = for_every(k, norm(x[k + 1] - backup) <= c)
+    spellings = close, for_every(k, norm(backup - x[k + 1]) <= c)
+    missed = norm(x[j + 1] - operator(x[j]))
+    nearer = topic.fact(
+        f"inexact-step-{name}",
+        "the error of the step, and the contraction",
+        norm(x[j + 1] - fixed) <= missed + gamma * error,
+        steps=lambda: [
+            calc(norm(x[j + 1] - fixed))
+            .le(missed + norm(operator(x[j]) - fixed), by=triangle)
+            .eq(missed + norm(operator(x[j]) - operator(fixed)), by=FIXED[operator])
+            .le(missed + gamma * error, by=operator.at(CONTRACTION[operator], x[j], fixed))
+        ],
+    )
+    bound = gamma**j * norm(x[0] - fixed) + c * (1 - gamma**j) / (1 - gamma)
+    by_induction(
+        topic,
+        f"inexact-iteration-{name}",
+        "unrolling a contraction with bounded errors",
+        error <= bound,
+        [close],
+        nearer,
+        *(when(spelling, x[j], fixed, cost=0, propose=is_symbolic) for spelling in spellings),
+    )
+
+
+for _operator in OPERATORS:
+    _exact(_operator)
+    _approximate(_operator)
