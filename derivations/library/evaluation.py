@@ -19,8 +19,10 @@ from ..symbols import (
     max_over,
     norm,
     ones,
+    pi,
     r,
     series,
+    stochastic,
     sum_range,
     t,
     vector,
@@ -68,6 +70,7 @@ def kernel_is_trivial(discount: Term, matrix: Term) -> Iterator[Step]:
     "bellman-invertible",
     "The Bellman system is invertible",
     invertible(system),
+    use=[when(invertible(system), stochastic(pi), cost=0)],
     backward=True,
     routine=True,
 )

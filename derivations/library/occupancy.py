@@ -78,8 +78,8 @@ _never_negative = topic.fact(
     "occupancy-measure", "The occupancy is a distribution", distribution(d), _occupancy(pi)
 )
 def occupancy() -> Iterator[Step]:
-    r"""Start from $\mu$ and follow $\pi$. By the Neumann series, $d(s,a)$ is the discounted share of
-    the time that is spent taking $a$ in $s$."""
+    r"""Start from $\mu$ and follow $\pi$. By the Neumann series, $d(s,a)$ is the discounted share
+    of the time that is spent taking $a$ in $s$."""
     unit = I(_x)
     yield suppose(
         [],
@@ -127,7 +127,7 @@ def flow() -> Iterator[Step]:
         .eq(_arriving)
     )
     yield "Moreover"
-    yield (column := have(P @ unit >= 0))
+    yield (column := suppose([], calc((P @ unit)(_x)).eq(P(_x, s)).ge(0), fixing=[_x]))
     yield "and so"
     yield (
         calc((d @ P)(s))
@@ -143,7 +143,8 @@ def flow() -> Iterator[Step]:
     _occupancy(pi),
 )
 def occupancy_value() -> Iterator[Step]:
-    """The return is the horizon times the mean reward under the occupancy, and so is linear in it."""
+    """The return is the horizon times the mean reward under the occupancy, and so is linear in
+    it."""
     yield (
         calc(mu @ V_pi())
         .eq(_discounted(r), by=r"definition of $V^\pi$")
@@ -183,7 +184,8 @@ _later_advantages = gamma * (_new_resolvent @ (P_pi(pi_prime) @ A_pi()))
     use=[when(A_pi(), Q_pi(pi_prime))],
 )
 def action_difference() -> Iterator[Step]:
-    r"""Switching to $\pi'$ gains the advantage $A^\pi(s,a) = Q^\pi(s,a) - V^\pi(s)$ of each later action."""
+    r"""Switching to $\pi'$ gains the advantage $A^\pi(s,a) = Q^\pi(s,a) - V^\pi(s)$ of each later
+    action."""
     yield (
         calc((I - gamma * P_pi(pi_prime)) @ _gain)
         .eq(

@@ -200,7 +200,8 @@ _threshold = epsilon * (1 - gamma) / (2 * gamma)
     [_one_backup, norm(_last - _before) <= _threshold, greedy(pi, _last)],
 )
 def stopping_threshold() -> Iterator[Step]:
-    r"""This test needs nothing but the last two iterates, and certifies an $\epsilon$-optimal policy."""
+    r"""This test needs nothing but the last two iterates, and certifies an $\epsilon$-optimal
+    policy."""
     yield have(loss <= epsilon, by=stopping_loss(rho=_threshold))
 
 
@@ -298,7 +299,8 @@ def truncation_tail() -> Iterator[Step]:
     [_H >= 0],
 )
 def truncation() -> Iterator[Step]:
-    """Counting only the first $H$ rewards underestimates the value, by a geometrically small amount."""
+    """Counting only the first $H$ rewards underestimates the value, by a geometrically small
+    amount."""
     yield calc(_tail).eq(_value_later, by=truncation_tail).ge(0, by=value_bound)
     yield "and"
     yield (

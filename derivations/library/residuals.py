@@ -76,7 +76,8 @@ def _through_a_backup(operator: Operator, residual: Term) -> Iterator[Step]:
     use=_with_residual(OPTIMAL),
 )
 def residual_bound() -> Iterator[Step]:
-    r"""The residual $\rho$ can be computed without knowing $Q^\star$, and yet it bounds the error."""
+    r"""The residual $\rho$ can be computed without knowing $Q^\star$, and yet it bounds the
+    error."""
     yield from _through_a_backup(OPTIMAL, rho)
 
 
