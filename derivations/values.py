@@ -62,10 +62,14 @@ def _written_out(bound: Any, values: Mapping[Any, Any]) -> Any:
         index, first, last = total.limits[0]
         if missing := sorted(map(str, (last - first).free_symbols - values.keys())):
             raise UsageError(f"give {listed(missing)}, which fixes how many terms the sum has")
-        first, last = first.xreplace(values), last.xreplace(values)
+        counts = {symbol: values[symbol] for symbol in (last - first).free_symbols}
+        first, last = first.xreplace(counts), last.xreplace(counts)
         if not last - first < _MOST_TERMS:
             raise UsageError(f"a sum can have at most {_MOST_TERMS:,} terms")
-        terms = (total.function.subs(index, position) for position in range(first, last + 1))
+        terms = (
+            total.function.xreplace(counts | {index: sympy.Integer(at)})
+            for at in range(first, last + 1)
+        )
         bound = bound.xreplace({total: sympy.Add(*terms)})
     return _entries_as_symbols(bound)
 

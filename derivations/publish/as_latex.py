@@ -41,13 +41,13 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 % Why a line holds. A long reason is wrapped, and one with no room moves below its line.
 \newlength{\reasonwidth}
 \newcommand{\fitted}[1]{\small\settowidth{\reasonwidth}{#1}%
-  \ifdim\reasonwidth>15em\parbox[t]{15em}{\raggedleft\strut#1\strut}\else#1\fi}
+  \ifdim\reasonwidth>17.5em\parbox[t]{15em}{\raggedleft\strut#1\strut}\else#1\fi}
 \newcommand{\reason}[1]{\tag*{\fitted{#1}\hspace{1.5em}}}
 \newcommand{\lastreason}[1]{\tag*{\fitted{#1}\makebox[1.5em][r]{\normalsize\qedsymbol}}}
 \newcommand{\proofended}{\renewcommand{\qed}{}}
-\setlength{\emergencystretch}{3em}
-\relpenalty=9000
-\binoppenalty=9500
+\setlength{\emergencystretch}{8em}
+\relpenalty=10000
+\binoppenalty=10000
 \clubpenalty=10000
 \widowpenalty=10000
 """
@@ -167,8 +167,13 @@ class _Renderer:
         else:
             heading = rf"[{{{self.words(first.title)}}}]\label{{{first.label}}}"
             yield _environment(name, self.blocks(first.statement), option=heading)
-        if theorem.remark:
-            yield _wrapped(r"\noindent " + self.words(theorem.remark))
+        remarked = [part for part in theorem.parts if part.remark]
+        remarks = (
+            (f"({self.siblings[part.label]})~" if remarked[1:] else "") + self.words(part.remark)
+            for part in remarked
+        )
+        if remarked:
+            yield _wrapped(r"\noindent " + " ".join(remarks))
         proofs = (
             (f"({_NUMERALS[position]})~" if others else "")
             + self.blocks(part.proof, ends_proof=part is theorem.parts[-1])

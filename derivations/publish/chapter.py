@@ -9,6 +9,7 @@ from ..prose import capitalised, counted
 from ..tactics import Lemma
 from ..terms import ops
 from ..terms.build import all_of
+from ..terms.standard import RANGES
 from ..verification import Verification
 from .document import (
     Block,
@@ -77,19 +78,23 @@ def _theorems(results: Sequence[Result]) -> Iterator[Theorem]:
             statements_of(group) if group[1:] else ((), [statement_of(group[0], alone=True)])
         )
         parts = tuple(
-            Part(result.name, words(result.title), statement, proof_of(result))
+            Part(
+                result.name, words(result.title), statement, words(result.meaning), proof_of(result)
+            )
             for result, statement in zip(group, statements, strict=True)
         )
-        yield Theorem(kind, parts, words(" ".join(r.meaning for r in group if r.meaning)), opening)
+        yield Theorem(kind, parts, opening)
 
 
 def _fact(lemma: Lemma) -> Words:
     """Nothing for a fact about suprema, whose title says it better than its formula."""
     if any(part.op is ops.SUPREMUM for part in lemma.formula.subterms()):
         return ()
-    if not lemma.premises:
+    standing = {part for within in RANGES.values() for part in within}
+    premises = [premise for premise in lemma.premises if premise not in standing]
+    if not premises:
         return phrase(lemma.conclusion)
-    return words("if ", phrase(all_of(*lemma.premises)), ", then ", phrase(lemma.conclusion))
+    return words("if ", phrase(all_of(*premises)), ", then ", phrase(lemma.conclusion))
 
 
 def _standard_facts(results: Sequence[Result]) -> Items:

@@ -104,16 +104,16 @@ class Part:
     label: str
     title: Words
     statement: Passage
+    remark: Words  # stands between the theorem and its proof
     proof: Passage
 
 
 @dataclass(frozen=True)
 class Theorem:
-    """One result, or several small ones under one number. The remark stands before the proof."""
+    """One result, or several small ones under one number."""
 
     kind: str  # Theorem, Proposition, Lemma or Corollary
     parts: tuple[Part, ...]
-    remark: Words
     opening: Passage = ()  # what several parts have in common
 
 

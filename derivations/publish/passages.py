@@ -49,6 +49,10 @@ class Writer:
     def is_empty(self) -> bool:
         return not self._blocks
 
+    @property
+    def after_display(self) -> bool:
+        return not self.is_empty and not isinstance(self._blocks[-1], Paragraph)
+
     def prose(self, prose: str) -> None:
         """Prose that starts in lower case carries on the sentence."""
         self._punctuate("." if not prose[:1].islower() else "" if prose == "and" else ",")

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ..syntax import latex_declaration, text_declaration
-from ..terms import BOOL, REAL, Op, Term, Var, analysis, linear, mdp, ops, unbind
+from ..syntax.names import STANDARD_NOTATION
+from ..syntax.sets import set_of
+from ..syntax.styles import Latex
+from ..terms import BOOL, REAL, Op, Sort, Term, Var, analysis, linear, mdp, open_with, ops, unbind
 from ..terms.build import all_of, conjuncts
-from ..terms.sorts import sequence
-from ..terms.standard import RANGES, k
+from ..terms.standard import RANGES, for_every, k
 from ..verdict import Formula
-from .document import Words, joined, words
+from .document import Words, formula, joined, words
 
 
 def _values(term: Term) -> Term:
@@ -19,6 +21,12 @@ def _values(term: Term) -> Term:
 def _stochastic(term: Term) -> Words:
     (matrix,) = term.args
     return words(matrix, " is a policy" if matrix.sort == mdp.pi.sort else " is row-stochastic")
+
+
+def _member(term: Term) -> Words:
+    """A predicate is declared as a set."""
+    within, point = map(formula, term.args)
+    return (Formula(f"{point.text} ∈ {within.text}", rf"{point.latex} \in {within.latex}"),)
 
 
 def _converges(term: Term) -> Words:
@@ -51,6 +59,7 @@ _PHRASES: dict[Op | None, Callable[[Term], Words]] = {
     linear.INVERTIBLE: lambda term: words(term.args[0], " is invertible"),
     analysis.HAS_SUPREMUM: lambda term: words(_values(term), " has a supremum"),
     analysis.HAS_MAXIMUM: lambda term: words(_values(term), " has a maximum"),
+    ops.APPLY: _member,
     ops.TENDS: _converges,
     ops.IMPLIES: _conditional,
     ops.FORALL: _universal,
@@ -76,10 +85,26 @@ def is_formula(statement: Term) -> bool:
     return all(part.op not in _PHRASES for part in conjuncts(statement))
 
 
+def _under_one_quantifier(parts: Sequence[Term]) -> Term | None:
+    """∀k (A and B), if the parts are ∀k A and ∀k B over the standard range of k."""
+    if any(part.op is not ops.FORALL for part in parts):
+        return None
+    variable, _ = unbind(parts[0].args[0], parts)
+    if any(part.args[0].sort.domain != variable.sort for part in parts):
+        return None
+    bodies = [open_with(part.args[0], variable) for part in parts]
+    usual = all_of(*RANGES.get(variable, ()))
+    if any(body.op is not ops.IMPLIES or body.args[0] != usual for body in bodies):
+        return None
+    return for_every(variable, all_of(*(body.args[1] for body in bodies)))
+
+
 def phrase(statement: Term) -> Words:
     parts = clauses(statement)
     if len(parts) > 1 and all(part.op is analysis.HAS_SUPREMUM for part in parts):
         return words(joined(words(_values(part)) for part in parts), " have suprema")
+    if len(parts) > 1 and (merged := _under_one_quantifier(parts)) is not None:
+        return _universal(merged)
     parts.sort(key=lambda part: part.op is ops.FORALL)  # lest "for every" seem to cover more
     return joined(_PHRASES.get(part.op, words)(part) for part in parts)
 
@@ -92,37 +117,47 @@ def chosen(variables: Sequence[Var], conditions: Sequence[Term]) -> Words:
     if not conditions:
         return names
     first = conditions[0]
-    if len(variables) == len(conditions) == 1 and first.args[:1] == (variables[0],):
+    if (
+        len(variables) == len(conditions) == 1
+        and variables[0] in first.args[: 1 + (first.op is ops.APPLY)]
+    ):
         return phrase(first)
     link = " with " if all(map(is_formula, conditions)) else " such that "
     return words(names, link, phrase(all_of(*conditions)))
 
 
+def _declared(variable: Var) -> tuple[Formula, Formula | str]:
+    """The variable, and the set that it lies in or the noun for it."""
+    sort = variable.sort
+    if sort.is_sequence:
+        entry = formula(variable[k])
+        name = Formula(f"({entry.text})", f"({entry.latex})")
+        if sort.codomain.is_vector:
+            return name, f"sequence of vectors over {_over(sort.codomain.domain)}"
+        return name, "real sequence" if sort.codomain == REAL else "sequence"
+    if sort.is_function and not sort.is_array:
+        return formula(variable), "set" if sort.codomain == BOOL else "function"
+    text, latex = text_declaration(variable), latex_declaration(variable)
+    return formula(variable), Formula(text.partition(" ∈ ")[2], latex.partition(r" \in ")[2])
+
+
+def _over(index: Sort) -> str:
+    return f"${set_of(index, Latex(STANDARD_NOTATION))}$"
+
+
 def declarations(variables: Iterable[Var]) -> list[Words]:
-    """What follows "Let": variables of one sort are declared together."""
-    by_set: dict[tuple[str, str], list[tuple[str, str]]] = {}
-    functions, sets, sequences = list[Words](), list[Words](), list[Words]()
-    for variable in sorted(variables, key=lambda v: (v.sort == REAL, v.name)):
-        sort = variable.sort
-        if sort == sequence(REAL):
-            sequences.append(words("(", variable[k], ")"))
-            continue
-        if sort.is_function and not sort.is_array and not sort.is_sequence:
-            (sets if sort.codomain == BOOL else functions).append(words(variable))
-            continue
-        name, within = text_declaration(variable).split(" ∈ ", 1)
-        latex_name, latex_within = latex_declaration(variable).split(r" \in ", 1)
-        by_set.setdefault((within, latex_within), []).append((name, latex_name))
-    found = [
-        words(
-            Formula(
-                f"{', '.join(name for name, _ in names)} ∈ {within}",
-                rf"{', '.join(name for _, name in names)} \in {latex_within}",
-            )
-        )
-        for (within, latex_within), names in by_set.items()
-    ]
-    for named, noun in ((sequences, "real sequence"), (sets, "set"), (functions, "real function")):
-        if named:
-            found.append(words(joined(named), f" be {noun}s" if named[1:] else f" be a {noun}"))
+    """What follows "Let": variables of one kind are declared together."""
+    kinds: dict[Formula | str, list[Formula]] = {}
+    for variable in sorted(variables, key=lambda v: (v.sort.is_scalar, v.name)):
+        name, kind = _declared(variable)
+        kinds.setdefault(kind, []).append(name)
+    found = []
+    for kind, names in kinds.items():
+        if isinstance(kind, Formula):
+            text, latex = ", ".join(n.text for n in names), ", ".join(n.latex for n in names)
+            found.append(words(Formula(f"{text} ∈ {kind.text}", rf"{latex} \in {kind.latex}")))
+        else:
+            noun, of, rest = kind.partition(" of ")
+            described = f"{noun}s{of}{rest}" if names[1:] else f"a {kind}"
+            found.append(words(joined(map(words, names)), f" be {described}"))
     return found

@@ -18,14 +18,14 @@ def proof_of(result: Result) -> Passage:
     writer, claim = Writer(), result.statement.claim
     _Narrator(writer, claim).write(result.steps)
     if not _ends_with_claim(result.steps, claim):
-        writer.prose("and the claim follows.")
+        writer.prose("which gives the claim." if writer.after_display else "The claim follows.")
     return writer.finished()
 
 
 def _ends_with_claim(steps: Sequence[Step], claim: Term) -> bool:
     """Whether the proof needs no closing words."""
     last = steps[-1]
-    if isinstance(last, str) or (isinstance(last, Suppose) and len(steps) == 1):
+    if isinstance(last, str) or (isinstance(last, Suppose) and last.fixed):
         return True
     shown = last.statement if isinstance(last, Induction) else last.conclusion
     return conjuncts(shown)[-1] == conjuncts(claim)[-1]

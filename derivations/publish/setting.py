@@ -29,13 +29,15 @@ def setting() -> Section:
                 "each row is a distribution, here $P(\\cdot \\mid s, a)$ over next states. "
                 "A policy $\\pi$ gives a distribution $\\pi(\\cdot \\mid s)$ over actions in each "
                 "state, and the matrix $\\Pi$ averages over it: "
-                "$(\\Pi Q)(s) = \\sum_a \\pi(a \\mid s) Q(s, a)$. We define"
+                "$(\\Pi Q)(s) = \\sum_a \\pi(a \\mid s) Q(s, a)$. For another policy $\\pi'$ "
+                "that matrix is $\\Pi^{\\pi'}$. We define"
             )
         ),
         _definitions(symbols.P_pi(), Q_pi(), V_pi(), punctuation="."),
         Paragraph(
             words(
-                "Throughout, $Q$ and $Q'$ are any real vectors over $S \\times A$, and $V$ and "
+                "Throughout, $Q$, $Q'$ and the iterates $\\hat Q_k$ are any real vectors over "
+                "$S \\times A$, and $V$ and "
                 "$V'$ any over $S$. The vector $\\max_a Q$ has the entries $\\max_a Q(s, a)$, and "
                 "$\\pi \\in \\operatorname{greedy}(Q)$ means that $\\Pi Q = \\max_a Q$. "
                 "The Bellman operators are"

@@ -33,9 +33,14 @@ def _with_context(statement: Statement) -> Writer:
     if introduced:
         writer.begin("let")
         writer.say(joined(introduced))
-    if supposed:
-        writer.prose("and suppose that" if introduced else "Suppose that")
-        writer.state(all_of(*supposed))
+    # What holds for every k has a sentence of its own, apart from what is supposed of one k.
+    always = [given for given in supposed if given.op is ops.FORALL]
+    others = [given for given in supposed if given.op is not ops.FORALL]
+    opening = "and suppose that" if introduced else "Suppose that"
+    for hypotheses in filter(None, (always, others)):
+        writer.prose(opening)
+        writer.state(all_of(*hypotheses))
+        opening = "Suppose also that"
     return writer
 
 
