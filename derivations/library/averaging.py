@@ -78,7 +78,7 @@ topic.fact(
     use=[when(M @ ones(Y), cost=0)],
 )
 def keeps_constants() -> Iterator[Step]:
-    r"""The facts in this section hold for $P$, $\Pi$, $P^\pi$ and their products, whose rows are
+    r"""This applies to $P$, $\Pi$, $P^\pi$ and their products, whose rows are
     distributions."""
     yield suppose(
         [],
@@ -116,7 +116,7 @@ def nonexpansive() -> Iterator[Step]:
     largest of those."""
     top = norm(vy) * ones(Y)
     yield calc(M @ vy).le(M @ top, by=keeps_order(w=top)).eq(norm(vy) * ones(X), by=keeps_constants)
-    yield "and, for $-v$,"
+    yield "and in the same way, for $-v$, we have"
     yield have(-(M @ vy) <= norm(vy) * ones(X), by=keeps_constants)
 
 
@@ -203,9 +203,10 @@ _top_u, _top_v = max_over(ix, u(ix)), max_over(ix, v(ix))
     abs(_top_u - _top_v) <= max_over(ix, abs(u(ix) - v(ix))),
 )
 def sup_difference_finite() -> Iterator[Step]:
-    """Over a finite set the suprema are maxima."""
+    """Over a finite set, the suprema are maxima."""
     gap = max_over(ix, abs(u(ix) - v(ix)))
     yield have(_top_u <= _top_v + gap, by="look where $u$ is largest")
+    yield "and"
     yield have(_top_v <= _top_u + gap, by="look where $v$ is largest")
 
 
@@ -218,7 +219,7 @@ _apart = max_a(Q) - max_a(Q_prime)
     norm(_apart) <= norm(Q - Q_prime),
 )
 def max_nonexpansive() -> Iterator[Step]:
-    """This is the form that the Bellman operator needs."""
+    """A maximum over actions is what the Bellman operator takes."""
     yield suppose(
         [],
         calc(abs(max_over(a, Q(s, a)) - max_over(a, Q_prime(s, a))))

@@ -42,7 +42,8 @@ topic = Topic("Four basic steps", after=summation.topic)
 )
 def reverse_triangle() -> Iterator[Step]:
     """Two vectors are at least as far apart as their lengths are."""
-    yield calc(norm(u)).eq(norm((u - v) + v)).le(norm(u - v) + norm(v), by=triangle)
+    yield "As $u = (u - v) + v$, we have"
+    yield have(norm(u) <= norm(u - v) + norm(v), by=triangle(u=u - v))
     yield "and, with $u$ and $v$ exchanged,"
     yield have(norm(v) <= norm(u - v) + norm(u), by=triangle)
 
@@ -53,9 +54,10 @@ def _reverse_triangle_in(order: int, inequality: Result) -> Result:
 
     def steps() -> Iterator[Step]:
         yield have(length(u) <= length(u - v) + length(v), by=inequality(u=u - v))
+        yield "and"
         yield have(length(v) <= length(u - v) + length(u), by=inequality(u=v - u, v=u))
 
-    title = f"Reverse triangle inequality, {order}-norm"
+    title = rf"Reverse triangle inequality in $\ell_{order}$"
     claim = length(u - v) >= abs(length(u) - length(v))
     return topic.result(f"reverse-triangle.l{order}", title, claim)(steps)
 
@@ -82,7 +84,8 @@ def geometric_sum() -> Iterator[Step]:
         .eq(_closed_form + gamma**k, by="induction hypothesis")
         .eq((1 - gamma ** (k + 1)) / (1 - gamma)),
     )
-    yield have(_closed_form <= horizon, by=r"$\gamma^k \ge 0$")
+    yield r"Finally, $\gamma^k \ge 0$ gives"
+    yield have(_closed_form <= horizon)
 
 
 @topic.result(
@@ -175,4 +178,5 @@ def hoeffding_inversion() -> Iterator[Step]:
     solved = n >= _solved_by_sympy(_tail)
     logged = _exponent <= log(delta / 2)
     yield have(iff(_tail <= delta, logged), by=exp_against_log)
-    yield have(iff(logged, solved), by=[log_quotient, "solving for $n$"])
+    yield "and, solving for $n$,"
+    yield have(iff(logged, solved), by=log_quotient)

@@ -82,7 +82,7 @@ _exchanged = eq(_gap, gamma * (resolvent @ (P - P_hat) @ V_hat_pi()))
 )
 def simulation_exchanged() -> Iterator[Step]:
     """In either form, exactly one of the inverse and the value has a hat."""
-    yield have(_exchanged, by=[simulation(P=P_hat, P_hat=P), "exchange the models"])
+    yield have(_exchanged, by=[simulation(P=P_hat, P_hat=P), r"with $P$ and $\hat P$ exchanged"])
 
 
 def _through_one_step() -> Calc:
@@ -125,7 +125,7 @@ def model_error_halved() -> Iterator[Step]:
     """Values are non-negative, so their span is at most their bound. No constant does better."""
     yield (
         _through_one_step()
-        .le(gamma / (1 - gamma) * epsilon_P * span(V_pi()) / 2, by=holder_span)
+        .le(gamma / (1 - gamma) * (epsilon_P * span(V_pi()) / 2), by=holder_span)
         .le(_half_of_it, by=value_bound_states)
     )
 
@@ -227,7 +227,8 @@ def _for_all_policies(name: str, result: Result, *use: Trigger) -> Result:
         for policy, values in ((pi_star, Q_star), (pi_hat_star, Q_hat_star)):
             if policy not in claim.free:
                 yield pick(policy, greedy(policy, values), by=greedy_exists(Q=values))
-        yield have(claim, by=[result, "the hypothesis at both policies"])
+        yield r"The hypothesis holds at $\pi^\star$ and at $\hat\pi^\star$."
+        yield have(claim, by=result)
 
     title = f"{result.title}, given uniform accuracy"
     return topic.result(name, title, claim, [for_every(pi, _accurate(pi))], use=use)(steps)
