@@ -36,7 +36,7 @@ from .norms import (
     triangle_l1,
     triangle_l2,
 )
-from .summands import differences
+from .summands import differences, through_operators
 from .sums import sum_monotone, sum_nonnegative, term_at_most_sum
 from .topic import Result, Script, Topic
 from .variables import M2, B, L, M, c, ix, iy, j, u, v, vy, w, wy, x, y
@@ -57,6 +57,12 @@ topic.fact(
     by=sum_nonnegative,
     use=[
         when(x <= y, wanted=True, propose=lambda x, y: differences(x, y)),
+        when(
+            x <= y,
+            cost=2,
+            wanted=True,
+            propose=lambda x, y: differences(*map(through_operators, (x, y))),
+        ),
         when(eq(x, y), wanted=True, propose=_either_way),
     ],
 )

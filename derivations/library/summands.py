@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import add
 
-from ..tactics.shapes import value_of
+from ..tactics.shapes import unfolded_application, value_of
 from ..tactics.words import split_first
 from ..terms import Num, Term, as_term, fresh, lam, linear, mdp, open_with, ops, unfold
 from ..terms.build import size, sum_over
 
+_LINEAR = (ops.ADD, ops.SUB, ops.NEG, ops.MUL, ops.DIV, ops.ABS)
 Scaled = list[tuple[Term, Term]]  # coefficients, each with the function that is summed
 
 
@@ -49,6 +50,24 @@ def _collect(term: Term, scale: Term, sums: Scaled, weights: list[Term]) -> bool
         case ops.DIV, (x, y):
             return _collect(x, scale / y, sums, weights)
     return False
+
+
+def through_operators(term: Term) -> Term:
+    """The same number, with entries such as (TQ)(s,a) written out down to their averages."""
+    if term.op in _LINEAR:
+        return term.func(*map(through_operators, term.args))
+    if term.op is not ops.APPLY or not term.sort.is_scalar:
+        return term
+    vector, index = term.args
+    if vector.op in _LINEAR:
+        entries = (arg(index) if arg.sort.is_array else arg for arg in vector.args)
+        return through_operators(vector.func(*entries))
+    body = (
+        unfolded_application(vector)
+        if vector.op is ops.APPLY and vector.args[1].sort.is_vector
+        else None
+    )
+    return term if body is None else through_operators(body(index))
 
 
 def differences(smaller: Term, larger: Term) -> Iterator[dict[str, Term]]:

@@ -43,7 +43,9 @@ class Prover:
         return prove(ops.FALSE(), self._facts, self._tools, effort, budget)
 
     def _prove(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
-        if effort is QUICK and (cited := list(_instances(goal, self._tools.lemmas))):
+        if effort is QUICK and (
+            cited := list(_instances(goal, self._tools.lemmas, self._statement.free))
+        ):
             tools = Toolbox([lemma for lemma in self._tools.lemmas if lemma.routine], cited)
             if found := prove(goal, self._facts, tools, Effort(0, 60), budget):
                 return found
@@ -79,14 +81,17 @@ class Prover:
         return Fact(goal, parents=(specialised(principle, counter), bounded))
 
 
-def _instances(goal: Term, lemmas: Sequence[Lemma]) -> Iterator[Instance]:
+def _instances(
+    goal: Term, lemmas: Sequence[Lemma], mentioned: frozenset[Var]
+) -> Iterator[Instance]:
     """The lemmas that say just what the goal does."""
     plain = ascending(in_matrix_form(goal))
     shapes = [plain, ops.EQ(*plain.args[::-1])] if plain.op is ops.EQ else [plain]
     for lemma in lemmas:
         for head in [] if lemma.routine else lemma.heads:
             for shape in shapes:
-                if head.op is shape.op and (bindings := Bindings().matching(head, shape)):
+                bindings = Bindings().matching(head, shape) if head.op is shape.op else None
+                if bindings and lemma.formula.free - bindings.values.keys() <= mentioned:
                     yield Instance(lemma, bindings)
 
 
