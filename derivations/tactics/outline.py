@@ -1,13 +1,15 @@
 """The outline of a proof that the search found: the facts that matter, without the bookkeeping."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ..terms import Term, linear, ops
+from ..kernel import normal_form
+from ..terms import Term, fresh, linear, ops
 from ..terms.build import conjuncts
 from .facts import Fact, Induction
 from .lemmas import Instance
-from .shapes import ascending, clauses
+from .rewriting import replaced
+from .shapes import ascending, clauses, is_array_relation
 
 
 @dataclass(frozen=True)
@@ -20,93 +22,86 @@ class Point:
 
 
 def outline(fact: Fact, given: tuple[Term, ...], level: int = 0) -> list[Point]:
-    """The points that lead to the fact, and then the fact itself."""
+    """The points that lead to the fact, the last of which is the fact itself."""
     reader = _Reader(given, level)
     reader.visit(fact, fact)
-    points = list(reader.points.values())
-    said = set(clauses(fact.conclusion))
-    same = [p for p in points if p.statement is not None and set(clauses(p.statement)) == said]
-    if len(points) == 1 and same:
-        return [Point(fact.conclusion, points[0].reason, level)]
+    points = _with_names(_two_sided(reader.points))
+    said = clauses(fact.conclusion)
+    for point in points:
+        if (
+            point.statement is not None
+            and point.level == level
+            and clauses(point.statement) == said
+        ):
+            others = [other for other in points if other is not point]
+            return [*others, replace(point, statement=fact.conclusion)]
     return [*points, Point(fact.conclusion, reader.closing(), level)]
-
-
-def _names_an_entry(term: Term) -> bool:
-    return any(part.op is ops.CHOOSE for part in term.subterms())
 
 
 class _Reader:
     def __init__(self, given: tuple[Term, ...], level: int) -> None:
-        self._givens = given
-        self._given = {clause for part in given for clause in clauses(part)}
-        self._level = level
-        self._seen: set[tuple[Fact, Fact]] = set()
-        self._largest: list[Term] = []  # the norms that were read at their largest entry
-        self._bounded: set[Term] = set()  # the norms that bounded an entry
-        self._inductive = False
-        self.points: dict[object, Point] = {}
+        self._given, self._level = given, level
+        self._said = {clause for part in given for clause in clauses(part)}
+        self._visited: set[tuple[Fact, Fact]] = set()
+        self._shown: set[object] = set()
+        self._at_largest_entry = False
+        self._norms: set[Term] = set()  # those that bounded an entry
+        self._laws: dict[str, None] = {}
+        self.points: list[Point] = []
 
     def visit(self, fact: Fact, user: Fact) -> None:
         """`user` is the fact that rests on this one, and so shows which part of it mattered."""
-        if (fact, user) in self._seen:
+        if (fact, user) in self._visited:
             return
-        self._seen.add((fact, user))
+        self._visited.add((fact, user))
         if isinstance(fact, Induction):
             self._induction(fact)
             return
         for parent in (*fact.parents, *filter(None, [fact.inner])):
-            restates = parent.conclusion.op is ops.AND or parent.conclusion.op is ops.IMPLIES
-            self.visit(parent, fact if restates or fact is user else parent)
+            whole = fact.conclusion.op in (ops.AND, ops.IMPLIES) and not fact.instance
+            self.visit(parent, user if whole else fact)
         if fact.instance is not None:
             self._lemma(fact.instance, _used_part(fact, user))
-        elif not fact.parents and fact.rule and set(clauses(fact.conclusion)) <= self._given:
+        elif fact.rule and not fact.parents and self._said.issuperset(clauses(fact.conclusion)):
             self._add(fact.conclusion, "given")
 
+    def closing(self) -> str:
+        if "induction" in self._laws:
+            return "induction"
+        norms = "triangle inequality" if len(self._norms) > 1 else "definition of the norm"
+        return ", ".join([*[norms] * self._at_largest_entry, *self._laws, "algebra"])
+
     def _lemma(self, instance: Instance, statement: Term) -> None:
-        if not instance.lemma.routine:
-            self._add(None if _names_an_entry(statement) else statement, instance)
-            return
         norms = [term for term in statement.subterms() if term.op is linear.NORM_INF]
-        if norms and statement.op is ops.EXISTS:
-            self._largest.append(norms[0])
-        elif norms and statement.op is ops.LE and statement.args[0].sort.is_vector:
-            self._bounded.add(norms[0])
+        if not instance.lemma.routine:
+            self._add(statement, instance)
+        elif norms and statement.op is ops.EXISTS:
+            self._at_largest_entry = True
+        elif norms and is_array_relation(statement):
+            self._norms.add(norms[0])
+        elif statement.op is ops.EQ and is_array_relation(statement):
+            self._laws[instance.lemma.title] = None
 
     def _induction(self, fact: Induction) -> None:
-        self._inductive = True
+        self._laws["induction"] = None
         base, step = fact.parents
         while step.conclusion.op in (ops.FORALL, ops.IMPLIES) and (step.inner or step.parents):
             step = step.inner or step.parents[0]
-        for label, case in (
-            ("Base case:", base),
-            ("Step, from the claim and what is given:", step),
-        ):
-            self.points[label] = Point(None, label, self._level)
-            for point in outline(case, self._givens, self._level + 1):
-                self.points[label, point.statement, _title(point.reason)] = point
+        for label, case in (("Base case:", base), ("Step, assuming the claim:", step)):
+            self.points += [
+                Point(None, label, self._level),
+                *outline(case, self._given, self._level + 1),
+            ]
 
-    def _add(self, statement: Term | None, reason: Instance | str) -> None:
-        key = frozenset(clauses(statement)) if statement is not None else _title(reason)
-        self.points.setdefault(key, Point(statement, reason, self._level))
-
-    def closing(self) -> str:
-        if self._inductive:
-            return "by induction"
-        means = ["the triangle inequality"] * (bool(self._largest) and len(self._bounded) > 1)
-        if self._largest and not means:
-            means = ["the definition of the norm"]
-        return " and ".join([*means, "algebra"])
-
-
-def _title(reason: Instance | str) -> str:
-    return reason if isinstance(reason, str) else reason.lemma.title
+    def _add(self, statement: Term, reason: Instance | str) -> None:
+        if (key := normal_form(statement)) not in self._shown:
+            self._shown.add(key)
+            self.points.append(Point(statement, reason, self._level))
 
 
 def _used_part(fact: Fact, user: Fact) -> Term:
-    for part in _parts(fact.conclusion):
-        if ascending(part) == ascending(user.conclusion):
-            return part
-    return fact.conclusion
+    wanted = ascending(user.conclusion)
+    return next((p for p in _parts(fact.conclusion) if ascending(p) == wanted), fact.conclusion)
 
 
 def _parts(statement: Term) -> Iterator[Term]:
@@ -114,3 +109,46 @@ def _parts(statement: Term) -> Iterator[Term]:
         yield part
         if part.op is ops.IMPLIES:
             yield from _parts(part.args[1])
+
+
+def _two_sided(points: list[Point]) -> list[Point]:
+    """Join u ≤ c and -c ≤ u from one lemma into |u| ≤ c, and a ≤ u and u ≤ b into a chain."""
+    joined: list[Point] = []
+    for point in points:
+        for place, earlier in enumerate(joined):
+            if (
+                earlier.reason is point.reason
+                and (both := _joined(earlier.statement, point.statement)) is not None
+            ):
+                joined[place] = replace(earlier, statement=both)
+                break
+        else:
+            joined.append(point)
+    return joined
+
+
+def _joined(first: Term | None, second: Term | None) -> Term | None:
+    if first is None or second is None or first.op is not ops.LE or second.op is not ops.LE:
+        return None
+    for lower, upper in ((first, second), (second, first)):
+        (low, middle), (same, high) = lower.args, upper.args
+        if middle == same:
+            symmetric = normal_form(low) is normal_form(-high)
+            return abs(middle) <= high if symmetric else lower & upper
+    return None
+
+
+def _with_names(points: list[Point]) -> list[Point]:
+    """Call each worst case that the search chose by the name of the variable that it stands for."""
+    while True:
+        statements = [point.statement for point in points if point.statement is not None]
+        chosen = (t for s in statements for t in s.subterms() if t.op is ops.CHOOSE and not t.loose)
+        if (worst := next(chosen, None)) is None:
+            return points
+        name = fresh(worst.args[0].name, worst.sort, statements)
+        points = [
+            point
+            if point.statement is None
+            else replace(point, statement=replaced(point.statement, worst, name))
+            for point in points
+        ]

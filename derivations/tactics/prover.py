@@ -110,6 +110,8 @@ def _search(
     selected = search.run(effort.rounds, effort.facts, budget)
     if selected is None:
         return None
+    if not tools.cited:  # a reader will be shown which lemmas were used
+        selected = search.pruned(selected)
     return names.restored(goal, Fact(names.term(goal), parents=tuple(selected)))
 
 

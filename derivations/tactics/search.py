@@ -93,6 +93,9 @@ class Search:
                 return self._found
         return None
 
+    def pruned(self, facts: list[Fact]) -> list[Fact]:
+        return self._selector.pruned(facts)
+
     def _select(self, budget: Budget) -> bool:
         if self._found is None and len(self._selector) > self._tried:
             self._found = self._selector.select(budget)

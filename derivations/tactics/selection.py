@@ -19,12 +19,15 @@ from ..kernel.normalise import TRUE
 from ..kernel.reals import Problem, numeral, script_for, solver_for
 from ..terms import Term
 from .budget import Budget
-from .facts import Fact
+from .facts import Fact, ancestors
+from .lemmas import Instance
 
 DIRECT_STEPS = 30_000
 LINEAR_STEPS = 2_000_000
 POLYNOMIAL_STEPS = 60_000
+PRUNING_STEPS = 10_000
 MOST_REFINEMENTS = 30
+MOST_PRUNINGS = 12
 SOLVER_CALL = 10  # what one costs of the budget
 
 
@@ -53,7 +56,6 @@ class _Problem(Problem):
 
 class Selector:
     def __init__(self, goal: Term) -> None:
-        self._budget = Budget(0)
         self._hard = False  # whether z3 has given up on all the facts at once
         self._kept: set[int] = set()
         self._model: dict[Form, Fraction] | None = None
@@ -76,16 +78,28 @@ class Selector:
             self._facts.append(fact)
 
     def select(self, budget: Budget) -> list[Fact] | None:
-        self._budget = budget
+        budget.spend(SOLVER_CALL)
         answer, core = (z3.unknown, None) if self._hard else self._core({}, DIRECT_STEPS)
         if answer == z3.unknown:
             self._hard = True
-            core = self._refine()
+            core = self._refine(budget)
         return None if core is None else [self._facts[number] for number in sorted(core)]
+
+    def pruned(self, facts: list[Fact]) -> list[Fact]:
+        """The facts, less those from any named lemma that the goal turns out not to need."""
+        sources = {fact: _named_sources(fact) for fact in facts}
+        named = list(dict.fromkeys(source for each in sources.values() for source in each))
+        for source in named[:MOST_PRUNINGS] if len(named) > 1 else ():
+            rest = [fact for fact in facts if source not in sources[fact]]
+            if (
+                len(rest) < len(facts)
+                and self._polynomial_check(rest, PRUNING_STEPS)[0] == z3.unsat
+            ):
+                facts = rest
+        return facts
 
     def _core(self, fixed: dict[Form, Fraction], steps: int) -> tuple[Any, set[int] | None]:
         """Which facts contradict the denial, with these atoms set to numbers."""
-        self._budget.spend(SOLVER_CALL)
         problem = self._problem
         lines = [
             f"(define-fun {name} () Real {numeral(fixed[atom])})"
@@ -113,12 +127,15 @@ class Selector:
             return answer, None
         return answer, {int(switch.decl().name()[1:]) for switch in solver.unsat_core()}
 
-    def _refine(self) -> set[int] | None:
+    def _refine(self, budget: Budget) -> set[int] | None:
         """The facts kept and the numbers that defeat them carry over from round to round."""
         parameters = self._problem.parameters()
         for _ in range(MOST_REFINEMENTS):
+            budget.spend(2 * SOLVER_CALL)
             if self._model is None:
-                answer, self._model = self._polynomial_check(self._kept)
+                answer, self._model = self._polynomial_check(
+                    [self._facts[n] for n in sorted(self._kept)], POLYNOMIAL_STEPS
+                )
                 if answer == z3.unsat:
                     return self._kept
             if self._model is None:
@@ -130,12 +147,12 @@ class Selector:
             self._kept, self._model = self._kept | more, None
         return None
 
-    def _polynomial_check(self, core: Iterable[int]) -> tuple[Any, dict[Form, Fraction] | None]:
-        self._budget.spend(SOLVER_CALL)
-        forms = [normal_form(self._facts[number].formula) for number in sorted(core)]
-        problem, script = script_for([*forms, self._denial])
+    def _polynomial_check(
+        self, facts: Iterable[Fact], steps: int
+    ) -> tuple[Any, dict[Form, Fraction] | None]:
+        problem, script = script_for([*(normal_form(fact.formula) for fact in facts), self._denial])
         for tactic in ("qfnra-nlsat", "smt"):
-            solver = solver_for(script, tactic, POLYNOMIAL_STEPS)
+            solver = solver_for(script, tactic, steps)
             if (answer := solver.check()) != z3.unknown:
                 break
         if answer != z3.sat:
@@ -146,6 +163,11 @@ class Selector:
             atom: found[n] for atom, n in problem.unknowns.items() if n[0] == "x" and n in found
         }
         return answer, {atom: _rational(value) for atom, value in reals.items()}
+
+
+def _named_sources(fact: Fact) -> list[Instance]:
+    instances = (each.instance for each in ancestors([fact]) if each.instance is not None)
+    return [instance for instance in instances if not instance.lemma.routine]
 
 
 def _rational(value: Any) -> Fraction:
