@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .mdp import Array
-from .space import Batch, Block, Kind, Space, select, sizes_of
+from .space import Batch, Block, Kind, Space, joined, select, sizes_of
 
 Fails = Callable[[Batch], NDArray[np.bool_]]  # for each member, whether it still fails
 
 _DENOMINATORS = (1, 2, 4, 10, 100, 1000, 10**4, 10**6)
 _PLAIN = (0.0, 1.0, -1.0, 2.0, 1 / 2, 3.0, 1 / 4, 3 / 4, 0.1, 0.9, 10.0)
+_NEAR_ENDS = (0.95, 0.05, *(x for n in range(2, 9) for x in (10.0**-n, 1 - 10.0**-n)))
 _MAX_CANDIDATES = 400
 
 
@@ -50,26 +51,36 @@ def shrink(fails: Fails, space: Space, point: Batch, rounds: int = 60) -> Batch:
 def _proposals(space: Space, point: Batch) -> Iterator[Batch]:
     for axis, size in sizes_of(space, point).items():
         if size > 1:
-            yield _stacked([_without(space, point, axis, gone) for gone in reversed(range(size))])
+            yield joined([_without(space, point, axis, gone) for gone in reversed(range(size))])
     moves = [
         (gain, name, simpler)
         for name, block in space.items()
         for gain, simpler in _simplifications(block, point[name][0])
     ]
     moves.sort(key=lambda move: -move[0])
-    rounded = [
-        {name: _rounded(block, point[name], limit) for name, block in space.items()}
-        for limit in _DENOMINATORS
-    ]
     cost = sum(map(_cost, point.values()))
-    candidates = [other for other in rounded if sum(map(_cost, other.values())) < cost]
+    candidates = [
+        other for other in rounded(space, point) if sum(map(_cost, other.values())) < cost
+    ]
     candidates += [point | {name: simpler[None]} for _, name, simpler in moves[:_MAX_CANDIDATES]]
     if candidates:
-        yield _stacked(candidates)
+        yield joined(candidates)
 
 
-def _stacked(points: list[Batch]) -> Batch:
-    return {name: np.concatenate([point[name] for point in points]) for name in points[0]}
+def rounded(space: Space, batch: Batch) -> list[Batch]:
+    """The batch in decimals of more and more places, and with its scalars as short fractions."""
+    found = [
+        {name: _rounded(block, batch[name], limit) for name, block in space.items()}
+        for limit in _DENOMINATORS
+    ]
+    short = {
+        name: block.project(
+            np.array([float(Fraction(x).limit_denominator(30)) for x in batch[name]])
+        )
+        for name, block in space.items()
+        if not block.axes
+    }
+    return [*found, found[2] | short]
 
 
 def _without(space: Space, point: Batch, axis: str, gone: int) -> Batch:
@@ -110,22 +121,23 @@ def _simplifications(block: Block, values: Array) -> list[tuple[int, Array]]:
 @lru_cache(maxsize=64)
 def _cheaper(block: Block, shape: tuple[int, ...], data: bytes) -> list[tuple[int, Array]]:
     values = np.frombuffer(data).reshape(shape)
-    rounded = [_rounded(block, values, limit) for limit in _DENOMINATORS]
-    options = list(rounded)
+    shorter = [_rounded(block, values, limit) for limit in _DENOMINATORS[:6]]
     if block.kind is Kind.ROWS:
         plain = [np.broadcast_to(row, shape) for row in np.eye(shape[-1])[:4]]
-        places = list(np.ndindex(shape[:-1]))
+        shorter += [np.sign(values), _rounded(block, block.project(values**0.5), 100)]
+        options, places = shorter + plain, list(np.ndindex(shape[:-1]))
     else:
-        plain = [np.full(shape, value) for value in _PLAIN]
-        places = list(np.ndindex(shape)) if shape else []
+        plain = [np.full(shape, x) for x in _PLAIN + _NEAR_ENDS * (block.kind is Kind.INTERIOR)]
+        options, places = shorter + plain, list(np.ndindex(shape)) if shape else []
         if largest := abs(values).max():
             unit = 10 ** np.floor(np.log10(largest))
-            options += [(values / step).round() * step for step in (10 * unit, unit, unit / 10)]
+            for step in (10 * unit, unit, unit / 10):
+                options += [np.floor(values / step) * step, np.ceil(values / step) * step]
             options += [values / largest, np.trunc(values / 2), values - np.sign(values)]
-    options += plain
+            options += [values / 10 ** np.trunc(np.log10(largest) / part) for part in (2, 8)]
     for place in places[:64]:
         if _cost(values[place]) > _entry_cost(1.0) * (block.kind is Kind.ROWS):
-            for source in plain[:5] + rounded[:6]:
+            for source in plain[:5] + shorter:
                 options.append(values.copy())
                 options[-1][place] = source[place]
     cost = _cost(values)

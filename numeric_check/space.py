@@ -14,7 +14,7 @@ from .mdp import Array
 
 Batch = dict[str, Array]  # each array has the batch as its first axis
 _EDGE = 1e-9
-_HUGE = 1e15
+_HUGE = 1e100
 
 
 class Kind(Enum):
@@ -48,8 +48,8 @@ Space = Mapping[str, Block]
 _LOWEST = dict.fromkeys(Kind, 0.0) | {
     Kind.REAL: -_HUGE,
     Kind.INTEGER: -_HUGE,
-    Kind.POSITIVE: _EDGE**2,
-    Kind.INTERIOR: _EDGE**2,
+    Kind.POSITIVE: 1 / _HUGE,
+    Kind.INTERIOR: 1 / _HUGE,
 }
 _HIGHEST = {Kind.FRACTION: 1.0, Kind.INTERIOR: 1 - _EDGE}
 _DRAW: dict[Kind, Callable[[Generator, Shape], Array]] = {
@@ -76,6 +76,21 @@ def draw(space: Space, sizes: Mapping[str, int], count: int, rng: Generator) -> 
             values = np.where(close, nearby, values)
         batch[name] = latest[block] = values
     return batch
+
+
+def exaggerated(space: Space, batch: Batch, rng: Generator) -> Batch:
+    """With some scalars raised to a high power, so that small ones get tiny and large ones huge."""
+    stretched = dict(batch)
+    for name, block in space.items():
+        if not block.axes:
+            values = batch[name]
+            power = generators.pick(rng, np.array([1, 1, 2, 5, 20]), values.shape)
+            stretched[name] = block.project(np.sign(values) * abs(values) ** power)
+    return stretched
+
+
+def joined(batches: list[Batch]) -> Batch:
+    return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
 
 
 def select(batch: Batch, rows: NDArray[np.intp] | list[int]) -> Batch:

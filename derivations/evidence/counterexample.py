@@ -15,6 +15,7 @@ from .exact.values import Plain
 from .instances import Instance
 from .script import script
 
+_LONGEST_PREFIX = 12
 _LONGEST_FRACTION = 24  # characters; a longer one is shown as a decimal
 
 
@@ -26,7 +27,7 @@ class Counterexample:
     """
 
     statement: Statement
-    values: dict[str, Plain]
+    values: dict[Var, Plain]
     sizes: dict[str, int]
     shown: dict[str, str]  # the quantities that matter
     failing: Term  # the part of the claim that is false or undefined
@@ -71,7 +72,7 @@ def _equation(name: str, value: str) -> str:
 
 
 def describe(
-    statement: Statement, instance: Instance, idle: set[str], steps: int
+    statement: Statement, instance: Instance, idle: list[Var], steps: int
 ) -> Counterexample:
     evaluation = Evaluation(instance.values, instance.sizes, 2 * steps)
     failing, left, right, undefined = statement.claim, None, None, None
@@ -84,15 +85,16 @@ def describe(
             failing = next(part for part in failing.args if evaluation(part) is False)
         if failing.op in ops.RELATIONS and failing.args[0].sort.shape is not None:
             left, right = _told_apart(*map(evaluation, failing.args))
+    written = statement.claim.free.union(*(part.free for part in statement.given))
     order = list(STANDARD)
     variables = sorted(
         statement.free,
         key=lambda v: (order.index(v.name) if v.name in order else len(order), v.name),
     )
     shown = {
-        text(variable): _value(instance.values[variable.name], variable, evaluation)
+        text(variable): _value(instance.values[variable], variable, evaluation)
         for variable in variables
-        if variable.name not in idle
+        if variable not in idle and (variable in written or instance.values[variable] != 1)
     }
     sizes = dict(sorted(instance.sizes.items(), key=lambda item: (item[0] != "S", item[0])))
     return Counterexample(statement, instance.values, sizes, shown, failing, left, right, undefined)
@@ -125,25 +127,35 @@ def _number(value: Plain, digits: int = 6, longest: int = _LONGEST_FRACTION) -> 
     return f"≈{value.str(digits, radius=False)}"
 
 
+def _first_values(prefix: tuple[Plain, ...]) -> str:
+    shown = list(map(_number, prefix))
+    if len(shown) > _LONGEST_PREFIX:
+        shown[5:-1] = [f"{len(shown) - 6} more"]
+    return "".join(f"{value}, " for value in shown)
+
+
 def _value(value: Plain, variable: Var, evaluation: Evaluation) -> str:
     if isinstance(value, Law):
         atoms = zip(value.values, value.weights, strict=True)
         return f"{{{', '.join(f'{x} with probability {p}' for x, p in atoms)}}}"
     if isinstance(value, Recurrence):
-        first = "".join(f"{_number(x)}, " for x in value.prefix)
+        first = _first_values(value.prefix)
         return f"({first}then {text(unbind(value.rule)[1])})"
     if isinstance(value, Sequence):
         first, cycle = (
-            "".join(f"{_number(x)}, " for x in value.prefix),
+            _first_values(value.prefix),
             list(map(_number, value.cycle)),
         )
-        modes = "".join(
-            f" + {_number(c)}" + f"·k^{d}" * (d > 0) + f"·({b})^k" * (b != 1)
-            for c, d, b in value.modes
-        )
-        if not modes:
+        if not value.modes:
             return f"({first}{', '.join(cycle * 2)}, …)"
-        return f"({first}then {' and '.join(cycle)}{' in turn' * (len(cycle) > 1)}{modes})"
+        terms = [" and ".join(cycle) + " in turn" * (len(cycle) > 1)]
+        for c, degree, base in value.modes:
+            powers = (
+                "·k" * (degree > 0) + f"^{degree}" * (degree > 1) + f"·({base})^k" * (base != 1)
+            )
+            terms.append((_number(c) + powers).removeprefix("1·"))
+        formula = " + ".join(terms[terms[0] == "0" :]).replace("+ -", "- ")
+        return f"({first}{'then ' * bool(first)}{formula} at each k)"
     if isinstance(value, Term):
         return _number(evaluation(variable)) if variable.sort.shape is not None else text(value)
     return _number(value)

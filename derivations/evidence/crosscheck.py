@@ -1,6 +1,7 @@
 """Trying a proved result, and each line of its proof, on random instances."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle
 
@@ -12,10 +13,13 @@ from .counterexample import Counterexample
 from .exact import Evaluation, Unknown
 from .floats import Unsupported
 from .hunt import Hunt, Round
+from .simplify import simplest
 from .trial import Trial, inequalities
 
 _SIZES = ((2, 1), (1, 2), (2, 2), (3, 2), (4, 2), (3, 3))
 _CHUNK = 400
+_WORK = 300_000  # floats that may be computed for each instance asked for
+_CLIMB_WORK = 20_000_000
 _STEPS = 60_000
 _PATIENCE = 12  # at most this many times the instances asked for are drawn
 _CONFIRMATIONS = 6  # exact evaluations for each statement, beyond which suspects go unchecked
@@ -85,25 +89,26 @@ def _tally(hunt: Hunt, wanted: int, climbing: bool) -> Tally:
         checks -= len(suspects)
         found = [(point, exact) for point in suspects if (exact := hunt.confirm(point))]
         if found:
-            return Tally(hunt.tried, len(found), hunt.unsettled, hunt.counterexample(*found[0]))
+            return Tally(hunt.tried, len(found), hunt.unsettled, simplest(hunt, *found[0]))
     return Tally(hunt.tried, 0, hunt.unsettled, None)
 
 
 def _trials(hunt: Hunt, wanted: int, climbing: bool) -> Iterator[Trial]:
     count = max(16, min(_CHUNK, -(-wanted // len(_SIZES))))
     rounds = max(len(_SIZES), _PATIENCE * wanted // count)
-    try:
-        for number, sizes in zip(range(rounds), cycle(_SIZES)):
-            if hunt.tried >= wanted and number >= len(_SIZES):
-                break
-            yield hunt.explore(Round(sizes, count, variant=(0, 0, 0, 1, 0, 0, 3, 5)[number % 8]))
-        if climbing and (inequalities(hunt.statement.claim) or hunt.tried < wanted):
-            for number, (sizes, generations) in enumerate(_CLIMBS):
-                start = hunt.explore(Round(sizes, _CHUNK, variant=number % 2))
-                yield start
-                yield hunt.climb(start, 6, generations)
-    except Unsupported:
-        return
+    for number, sizes in zip(range(rounds), cycle(_SIZES)):
+        if (hunt.tried >= wanted and number >= len(_SIZES)) or hunt.work > _WORK * wanted:
+            break
+        variant = (0, 0, 0, 1, 0, 0, 3, 5)[number % 8]
+        try:
+            yield hunt.explore(Round(sizes, count, variant))
+        except Unsupported:  # perhaps only too large
+            count = max(16, count // 2)
+    if climbing and (inequalities(hunt.statement.claim) or hunt.tried < wanted):
+        for number, (sizes, generations) in enumerate(_CLIMBS):
+            with suppress(Unsupported):
+                yield (start := hunt.explore(Round(sizes, count, variant=number % 2)))
+                yield hunt.climb(start, 6, generations, _CLIMB_WORK)
 
 
 def _worst_ratio(hunt: Hunt) -> float | None:

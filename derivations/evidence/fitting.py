@@ -44,7 +44,7 @@ def fit(values: tuple[Plain, ...]) -> Sequence | None:
             [x + (-1) ** k * y for x, y in zip(steady, swing, strict=True)]
             for k in (start, start + 1)
         ]
-    fading = tuple((plain(c), d, _fraction(b)) for (b, d), c in modes.items())
+    fading = tuple((plain(c), d, _fraction(b)) for (b, d), c in modes.items() if c != zero)
     return Sequence(values[:start], tuple(map(plain, cycle)), fading)
 
 

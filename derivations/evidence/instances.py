@@ -11,37 +11,21 @@ from flint import arb
 from numeric_check import Batch, Kind, as_fraction
 from numeric_check.space import sizes_of
 
-from ..terms import Lam, Num, Term, Var, ops, substitute
+from ..terms import Lam, Num, Term, Var, as_term, open_with, substitute
 from .construction import POSITIONS, Plan, Recipe
 from .construction.rules import POSITION, Way
 from .exact import Evaluation, Law, Recurrence, Sequence, Unknown
 from .exact.numbers import Undecided, rational
+from .exact.recurrences import lead_of
 from .exact.values import Plain
 from .fitting import FIT_LENGTH, fit
 from .trial import gene_position
 
-_DIGITS = (2, 7, 30)  # to which an irrational bound is rounded, in turn
-_INFINITE = (ops.SERIES, ops.LIMIT, ops.LIMSUP, ops.TENDS, ops.SUPREMUM, ops.INFIMUM)
-
 
 @dataclass(frozen=True)
 class Instance:
-    values: dict[str, Plain]
+    values: dict[Var, Plain]
     sizes: dict[str, int]
-
-
-def instances(
-    plan: Plan, point: Batch, furthest: int, steps: int, coarse: bool
-) -> Iterator[Instance]:
-    """Exact instances close to the point, simplest first. They need not meet the hypotheses."""
-    for digits in _DIGITS[0 if coarse else 1 :]:
-        builder = _Builder(plan, point, digits, steps)
-        try:
-            yield from builder.instances(furthest)
-        except Undecided:
-            return
-        if not builder.rounded:
-            return
 
 
 @lru_cache(maxsize=4096)
@@ -49,23 +33,22 @@ def _at(term: Term, position: int) -> Term:
     return substitute(term, {POSITION: Num(position)})
 
 
-class _Builder(Evaluation):
+class Builder(Evaluation):
     """Works each variable out from its recipe when it is first needed."""
 
-    def __init__(self, plan: Plan, point: Batch, digits: int, steps: int) -> None:
+    def __init__(self, plan: Plan, point: Batch, digits: int, steps: int, deadline: float) -> None:
         self.sizes = sizes_of(plan.space, point)
         self.gene_length = self.sizes.pop(POSITIONS, 0)
-        self.sizes |= {name: int(point[gene][0]) + 1 for name, gene in plan.counted.items()}
-        super().__init__({}, self.sizes, steps)
+        super().__init__({}, self.sizes, steps, deadline)
         self.plan, self.point, self.digits, self.rounded = plan, point, digits, False
         self.entries: dict[Var, list[Plain]] = {variable: [] for variable in plan.sequences}
 
     def value_of(self, variable: Var) -> Plain:
         if variable in self.entries:
             return partial(self._entry, variable)
-        if variable.name not in self.values:
-            self.values[variable.name] = self._built(variable)
-        return self.values[variable.name]
+        if variable not in self.values:
+            self.values[variable] = self._built(variable)
+        return self.values[variable]
 
     def _built(self, variable: Var) -> Plain:
         if variable in self.plan.laws:
@@ -123,27 +106,34 @@ class _Builder(Evaluation):
         return known[position]
 
     def instances(self, furthest: int) -> Iterator[Instance]:
-        finite, waiting = {}, [v for v in self.plan.genes if v not in self.entries]
+        """Simplest first. They need not meet the hypotheses."""
+        counted = self.plan.counted
+        sizes = self.sizes | {name: self._known(size) for name, size in counted.items()}
+        if min(sizes.values(), default=1) < 1:
+            return
+        waiting = [
+            v for v in self.plan.genes if v not in self.entries and v not in counted.values()
+        ]
+        finite = {}
         for variable in waiting:
-            value = finite[variable.name] = self.value_of(variable)
+            value = finite[variable] = self.value_of(variable)
             if isinstance(value, Term):  # it may have genes in it, which then need values too
+                value = finite[variable] = self.plan.with_sizes(value)
                 waiting += sorted(value.free - {*waiting, *self.entries}, key=lambda v: v.name)
         if not self.entries:
-            yield Instance(finite, self.sizes)
+            yield Instance(finite, sizes)
             return
-        statement = self.plan.statement
-        endless = any(x.op in _INFINITE for x in statement.claim.subterms())
         lengths = [len(recipes) for recipes in self.plan.sequences.values()]
         short, long = max(furthest + 1, *lengths), max(furthest + 1, self.gene_length, *lengths)
-        endings = [(self._steady, short), (self._by_rule, short), (self._vanishing, short)]
-        endings.insert(0 if endless else 3, (self._fitted, long))
+        endings = [(self._by_rule, short), (self._steady, short), (self._vanishing, short)]
+        endings.insert(0 if self.plan.endless else 3, (self._fitted, long))
         endings += [(self._steady, long + 2), (self._by_rule, long + 2)]
         seen = []
         for ending, length in endings:
-            sequences = {v.name: ending(v, length) for v in self.entries}
+            sequences = {v: ending(v, length) for v in self.entries}
             if sequences not in seen:
                 seen.append(sequences)
-                yield Instance(finite | sequences, self.sizes)
+                yield Instance(finite | sequences, sizes)
 
     def _prefix(self, variable: Var, length: int) -> tuple[Plain, ...]:
         return tuple(self._entry(variable, position) for position in range(length))
@@ -151,7 +141,9 @@ class _Builder(Evaluation):
     def _rule(self, variable: Var, *ways: Way) -> Term | None:
         rules = [rule for rule in self.plan.recurrences[variable] if rule.way in ways]
         richest = max(rules, key=lambda rule: len(rule.terms[0].free), default=None)
-        return None if richest is None else richest.recurrence
+        if richest is None or richest.recurrence is None:
+            return None
+        return self.plan.with_sizes(richest.recurrence)
 
     def _steady(self, variable: Var, length: int) -> Plain:
         """By its equation if it has one, and otherwise constant in the end."""
@@ -168,7 +160,13 @@ class _Builder(Evaluation):
         rule = self._rule(variable, Way.BALL, Way.UPPER, Way.LOWER)
         if rule is None or not rule.args[0].args[1].free or self._rule(variable, Way.EQUAL):
             return self._steady(variable, length)
-        return Recurrence(self._prefix(variable, length), rule)
+        prefix, lead = list(self._prefix(variable, length)), lead_of(rule)
+        while len(prefix) >= len(self.plan.sequences[variable]) and len(prefix) > lead:
+            by_rule = self(open_with(rule, as_term(len(prefix) - 1 - lead)).args[1])
+            if isinstance(by_rule, Unknown) or by_rule != prefix[-1]:
+                break
+            prefix.pop()
+        return Recurrence(tuple(prefix), rule)
 
     def _vanishing(self, variable: Var, length: int) -> Plain:
         if self._rule(variable, Way.EQUAL):

@@ -21,7 +21,7 @@ _INFIX = {ops.ADD: "+", ops.SUB: "-", ops.MUL: "*", ops.DIV: "/", ops.POW: "**"}
 _INFIX |= {ops.LE: "<=", ops.LT: "<", ops.GE: ">=", ops.GT: ">"}
 
 
-def script(statement: Statement, values: dict[str, Plain], sizes: dict[str, int]) -> str:
+def script(statement: Statement, values: dict[Var, Plain], sizes: dict[str, int]) -> str:
     writer = _Writer()
     body = [
         f"claim = {writer.term(statement.claim)}  # {_comment(statement.claim)}",
@@ -30,7 +30,7 @@ def script(statement: Statement, values: dict[str, Plain], sizes: dict[str, int]
         ")",
         "instance = Evaluation(",
         "    {",
-        *(f"        {name!r}: {writer.value(value)}," for name, value in values.items()),
+        *(f"        {writer.term(v)}: {writer.value(value)}," for v, value in values.items()),
         "    },",
         f"    sizes={sizes!r},",
         ")",

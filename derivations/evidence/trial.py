@@ -8,7 +8,7 @@ from numeric_check import Batch, Kind, select
 from numeric_check.space import sizes_of
 
 from ..terms import Term, Var, ops
-from .construction import Plan
+from .construction import Plan, Recipe
 from .construction.rules import POSITION
 from .floats import TIE, Frame, Setting, Table
 from .floats.frame import Rows, flat, lifted
@@ -31,14 +31,13 @@ class Trial:
     def __init__(self, plan: Plan, batch: Batch, reach: int, room: int = 0) -> None:
         self.plan, self.batch = plan, batch
         count = len(next(iter(batch.values())))
-        sizes: dict[str, Rows] = {name: batch[gene] + 1 for name, gene in plan.counted.items()}
         precision = np.full(count, _ROUNDING)
         for name, block in plan.space.items():
             if block.kind is Kind.INTERIOR and not block.axes:
                 precision = np.maximum(precision, _ROUNDING / (1 - batch[name]))
         self.setting = Setting(
-            sizes | sizes_of(plan.space, batch),
-            self._lookup,
+            sizes_of(plan.space, batch),
+            partial(_lookup, plan, batch),
             reach,
             max(room, _ROWS_PER_REACH * reach * count),
             precision,
@@ -54,39 +53,12 @@ class Trial:
             self.gap = self.frame.value(plan.statement.claim)
         self.met = (self.shortfall == 0) & ~self.setting.beyond
 
+    def at(self, batch: Batch) -> "Trial":
+        """Other instances, with room for sums as long as these had."""
+        return Trial(self.plan, batch, self.setting.reach, self.setting.room)
+
     def only(self, row: int) -> "Trial":
-        """One instance by itself, with room for the longest sum that it had in the batch."""
-        return Trial(self.plan, select(self.batch, [row]), self.setting.reach, self.setting.room)
-
-    def _lookup(self, variable: Var) -> Rows | Table | Term:
-        plan = self.plan
-        if variable in plan.sequences:
-            return partial(self._entries, variable, [])
-        if variable in plan.laws:
-            return np.stack([self.frame.value(part.term) for part in plan.laws[variable]], 1)
-        if variable in plan.recipes:
-            term = plan.recipes[variable].term
-            is_map = variable.sort.is_function and not variable.sort.is_array
-            return term if is_map else self.frame.value(term)
-        genes = self.batch[variable.name]
-        if variable.sort.is_index:
-            return flat(genes).argmax(1)
-        if variable.sort.is_sequence:
-            count, *shape = self.frame.shape(variable.sort.codomain)
-            genes = genes.reshape(count, -1, *shape)
-            return lambda rows, positions: genes[rows, gene_position(positions, genes.shape[1])]
-        return genes.reshape(self.frame.shape(variable.sort))
-
-    def _entries(self, variable: Var, known: list[Rows], rows: Rows, positions: Rows) -> Rows:
-        """A sequence is worked out as far as it is asked for."""
-        recipes, first, last = self.plan.sequences[variable], positions.min(), positions.max()
-        while len(known) <= last:
-            at, everyone = len(known), self.frame.instances
-            frame = self.frame.bind(POSITION, np.full(len(everyone), float(at)), everyone, True)
-            known.append(frame.value(recipes[min(at, len(recipes) - 1)].term))
-        if first == last:
-            return known[last][rows]
-        return np.array(known[first : last + 1])[positions - first, rows]
+        return self.at(select(self.batch, [row]))
 
     @cached_property
     def violated(self) -> Rows:
@@ -101,7 +73,13 @@ class Trial:
     @cached_property
     def score(self) -> Rows:
         """What to climb. Ties are everywhere and lead nowhere, so they count for little."""
-        gap = np.where(abs(self.gap) > TIE, self.gap, -0.9)
+        gap = self.gap
+        if self.plan.yardstick is not None:
+            with np.errstate(all="ignore"):
+                smaller, larger, noise = sides(self.frame, self.plan.statement.claim)
+                excess, unit = smaller - larger, abs(flat(self.frame.value(self.plan.yardstick)))
+                gap = np.where(abs(excess) > noise, excess / (abs(excess) + unit), -1).max(1)
+        gap = np.where(abs(self.gap) > TIE, gap, -0.9)
         return np.where(self.met, gap, -3 - self.shortfall - 3 * self.setting.beyond)
 
     @cached_property
@@ -114,6 +92,36 @@ class Trial:
                 usable = lifted(self.met, larger) & (larger > 1e4 * noise) & np.isfinite(smaller)
                 ratios = np.fmax(ratios, np.where(usable, smaller / larger, -np.inf).max(1))
         return ratios
+
+
+def _lookup(plan: Plan, batch: Batch, frame: Frame, variable: Var) -> Rows | Table | Term:
+    if variable in plan.sequences:
+        return partial(_entries, plan.sequences[variable], [])
+    if variable in plan.laws:
+        return np.stack([frame.value(part.term) for part in plan.laws[variable]], 1)
+    if variable in plan.recipes:
+        term = plan.recipes[variable].term
+        is_map = variable.sort.is_function and not variable.sort.is_array
+        return term if is_map else frame.value(term)
+    genes = batch[variable.name]
+    if variable.sort.is_index:
+        return flat(genes).argmax(1)
+    if variable.sort.is_sequence:
+        count, *shape = frame.shape(variable.sort.codomain)
+        genes = genes.reshape(count, -1, *shape)
+        return lambda _, rows, positions: genes[rows, gene_position(positions, genes.shape[1])]
+    return genes.reshape(frame.shape(variable.sort))
+
+
+def _entries(recipes: list[Recipe], known: list[Rows], root: Frame, rows: Rows, at: Rows) -> Rows:
+    """A sequence is worked out as far as it is asked for."""
+    first, last = at.min(), at.max()
+    while (position := len(known)) <= last:
+        frame = root.bind(POSITION, np.full(root.count, float(position)), root.instances, True)
+        known.append(frame.value(recipes[min(position, len(recipes) - 1)].term))
+    if first == last:
+        return known[last][rows]
+    return np.array(known[first : last + 1])[at - first, rows]
 
 
 def inequalities(claim: Term) -> list[Term]:

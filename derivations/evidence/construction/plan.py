@@ -1,16 +1,30 @@
 """Choosing, for each hypothesis, which variable is to meet it."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from random import Random
 
 from numeric_check import Block, Kind
 
-from ...terms import REAL, Definition, Sort, Statement, Term, Var, conditions, mdp, ops
+from ...terms import (
+    INTEGER,
+    REAL,
+    App,
+    Definition,
+    Lam,
+    Sort,
+    Statement,
+    Term,
+    Var,
+    conditions,
+    mdp,
+    ops,
+    substitute,
+)
 from ...terms.binding import sort_variables
-from ...terms.build import conjuncts, eq
-from ...terms.sorts import sequence
-from ..exact.recurrences import offset
+from ...terms.build import conjuncts, eq, size
+from ...terms.sorts import index_set, sequence
+from ..exact.recurrences import offset, summands
 from .recipes import Recipe, recipe
 from .rules import POSITION, Rule, Way, choices
 
@@ -18,6 +32,7 @@ POSITIONS = "(positions)"  # the axis along a sequence's genes; its last two rep
 # How unwilling the planner is to make a variable depend on others.
 _RELUCTANCE = {"gamma": 4, "P": 4, "r": 3, "R_max": 3, "P_hat": 2, "r_hat": 2, "delta": 1.5}
 _DEFINING = (Way.EQUAL, Way.SOLVED, Way.GREEDY)
+_FINITE_RANGES = (ops.SUM_RANGE, ops.PRODUCT_RANGE)
 _FIXED_POINTS = {
     mdp.BELLMAN: mdp.Q_STAR,
     mdp.BELLMAN_V: mdp.V_STAR,
@@ -29,14 +44,27 @@ _FIXED_POINTS = {
 @dataclass(eq=False)
 class Plan:
     statement: Statement
+    counted: dict[str, Var]  # in the statement here, these stand for the sizes of sets
+    yardstick: Term | None  # a part of the claim, in units of which to measure its violation
     space: dict[str, Block] = field(default_factory=dict)  # the genes, by name
     recipes: dict[Var, Recipe] = field(default_factory=dict)
     # For a sequence, a recipe for each of its first positions; the last serves all the rest.
     sequences: dict[Var, list[Recipe]] = field(default_factory=dict)
     recurrences: dict[Var, list[Rule]] = field(default_factory=dict)
     laws: dict[Var, tuple[Recipe, Recipe, Recipe]] = field(default_factory=dict)  # x, y, Pr(y)
-    counted: dict[str, str] = field(default_factory=dict)  # sets of which only the size occurs
     genes: dict[Var, list[str]] = field(default_factory=dict)  # those of each variable
+
+    def with_sizes(self, term: Term) -> Term:
+        return substitute(term, {v: size(index_set(name)) for name, v in self.counted.items()})
+
+    @cached_property
+    def endless(self) -> bool:
+        """Whether the claim looks at a whole sequence."""
+        return any(
+            isinstance(part, Lam) and part.sort.is_sequence and term.op not in _FINITE_RANGES
+            for term in self.statement.claim.subterms()
+            for part in term.args
+        )
 
     @property
     def index_sets(self) -> list[str]:
@@ -48,6 +76,7 @@ class Plan:
 def make_plan(statement: Statement, variant: int = 0) -> Plan:
     """Variant 0 makes the obvious choices. Others vary them, and aim at ties and singularities."""
     chooser = _Chooser(Random(variant), noise=0 if variant == 0 else 2.5)
+    statement, counted = _counting(statement)
     hypotheses = list(statement.hypotheses)
     if variant % 2 == 0 and variant and (edges := _edges(statement.claim)):
         hypotheses.append(edges[(variant // 2 - 1) % len(edges)])
@@ -59,10 +88,10 @@ def make_plan(statement: Statement, variant: int = 0) -> Plan:
         for variable in variables:
             if variable not in chooser.rules and chooser.random.random() < 0.8:
                 chooser.take_one(_anchors(statement, variable))
-    plan = Plan(statement)
+    plan = Plan(statement, counted, _yardstick(statement.claim, variant))
     for variable in variables:
         _add(plan, variable, chooser.rules.get(variable, []))
-    _add_sizes(plan)
+    _cover_axes(plan)
     return plan
 
 
@@ -145,6 +174,15 @@ def _edges(claim: Term) -> list[Term]:
     ]
 
 
+def _yardstick(claim: Term, variant: int) -> Term | None:
+    """In a ≤ b + ε the sides come close as ε → 0, which is no progress in units of ε."""
+    if claim.op not in (ops.LE, ops.LT, ops.GE, ops.GT) or variant % 4 == 0:
+        return None
+    parts = [part for side in claim.args for part, _ in summands(side, 1) if part.free]
+    parts.sort(key=lambda part: sum(variable.sort.is_array for variable in part.free))
+    return parts[0 if variant % 2 else variant // 4 % len(parts)] if len(parts) > 2 else None
+
+
 def _anchors(statement: Statement, variable: Var) -> tuple[Rule, ...]:
     """Places near which a free array is interesting: its like in the claim, and fixed points."""
     if not variable.sort.is_array:
@@ -167,7 +205,7 @@ def _add(plan: Plan, variable: Var, rules: list[Rule]) -> None:
     names = plan.genes[variable] = []
 
     def gene(kind: Kind, sort: Sort, along: bool = False) -> Term:
-        name = f"({variable.name} {len(names)})"
+        name = f"({variable.name} {len(plan.space)})"
         names.append(name)
         axes = _axes((sort,) if sort.is_index else sort.shape or ())
         plan.space[name] = Block(kind, (POSITIONS,) * along + axes)
@@ -205,15 +243,36 @@ def _add(plan: Plan, variable: Var, rules: list[Rule]) -> None:
         plan.recipes[variable] = recipe(sort, rules, gene)
 
 
-def _add_sizes(plan: Plan) -> None:
+def _counting(statement: Statement) -> tuple[Statement, dict[str, Var]]:
+    """Sets of which only the size occurs become integer variables, which may be huge."""
+    parts = (statement.claim, *statement.hypotheses)
+    spanned = {v for part in parts for x in part.subterms() for v in x.sort.variables()}
+    names = sorted({v.name for part in parts for v in sort_variables(part) - spanned})
+    counted = {name: Var(f"(size of {name})", INTEGER) for name in names}
+
+    def size_of(index: Sort) -> Term:
+        if index.parts:
+            return size_of(index.parts[0]) * size_of(index.parts[1])
+        return counted.get(index.name) or size(index)
+
+    @cache
+    def rewritten(term: Term) -> Term:
+        if isinstance(term, App) and term.op is ops.SIZE:
+            return size_of(term.over[0])
+        return term.with_args(tuple(map(rewritten, term.args)))
+
+    if not counted:
+        return statement, counted
+    ranges = (*map(rewritten, statement.ranges), *(count >= 1 for count in counted.values()))
+    given = tuple(map(rewritten, statement.given))
+    return Statement(rewritten(statement.claim), given, ranges), counted
+
+
+def _cover_axes(plan: Plan) -> None:
+    """Sizes, and the length of a batch, are read off the genes, so each needs one."""
     parts = (plan.statement.claim, *plan.statement.hypotheses)
-    subterms = [x for part in parts for x in part.subterms()]
-    spanned = {v.name for x in subterms for v in x.sort.variables()}
     for name in sorted({v.name for part in parts for v in sort_variables(part)}):
-        if name not in spanned:
-            plan.counted[name] = f"(size {name})"
-            plan.space[f"(size {name})"] = Block(Kind.COUNT)
-        elif name not in plan.index_sets:
+        if name not in plan.index_sets:
             plan.space[f"(over {name})"] = Block(Kind.FRACTION, (name,))
     if not plan.space:
-        plan.space["(nothing)"] = Block(Kind.FRACTION)  # a batch needs an array to have a length
+        plan.space["(nothing)"] = Block(Kind.FRACTION)

@@ -42,6 +42,10 @@ def largest(values: Value) -> Number:
     return reduce(larger, entries(values))
 
 
+def matrix_norm(matrix: Value) -> Number:
+    return largest(entrywise(absolute, matrix).sum(1))
+
+
 def every(truths: list[Truth]) -> Truth:
     return False if False in truths else None if None in truths else True
 

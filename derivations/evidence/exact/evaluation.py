@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NoReturn
@@ -10,7 +11,7 @@ from flint import ctx
 
 from ...terms import BOOL, Sort, Statement, Term, Var, ops, unbind
 from ...terms.nodes import require_closed
-from . import finite, integers, probability, quantifiers  # noqa: F401 (they register meanings)
+from . import finite, integers, probability, quantifiers, series  # noqa: F401 (they register meanings)
 from .arrays import Value
 from .inputs import load, plain
 from .numbers import Undecided, Undefined
@@ -23,6 +24,7 @@ Sizes = Mapping[Sort, int] | Mapping[str, int]
 
 STEPS = 300_000
 PRECISION = 256  # bits
+_FINEST_PRECISION = 4096  # once some statement is too close to call
 
 
 @dataclass(frozen=True)
@@ -41,19 +43,24 @@ class Evaluation:
     """One choice of values and sizes, at which many terms can be evaluated within one budget."""
 
     def __init__(
-        self, values: Values, sizes: Sizes, steps: int = STEPS, precision: int = PRECISION
+        self, values: Values, sizes: Sizes, steps: int = STEPS, deadline: float = math.inf
     ) -> None:
-        self.values = {getattr(key, "name", key): value for key, value in values.items()}
+        self.values: dict[object, Plain] = dict(values.items())
         named = {str(getattr(key, "name", key)): size for key, size in sizes.items()}
         if not all(isinstance(size, int) and size >= 1 for size in named.values()):
             raise ValueError("the size of an index set is a whole number from 1 up")
-        self.precision = precision
-        self._scope = Scope(World(named, self._lookup, steps))
+        self.precision, self._steps = PRECISION, steps
+        self._scope = Scope(World(named, self._lookup, steps, deadline))
+
+    @property
+    def spent(self) -> int:
+        return self._steps - self._scope.world.steps
 
     def value_of(self, variable: Var) -> Plain:
-        if variable.name not in self.values:
-            raise ValueError(f"{variable.name} has no value")
-        return self.values[variable.name]
+        for key in (variable, variable.name):
+            if key in self.values:
+                return self.values[key]
+        raise ValueError(f"{variable.name} has no value")
 
     def _lookup(self, variable: Var) -> Value:
         return load(self._scope, self.value_of(variable), variable.sort)
@@ -69,23 +76,22 @@ class Evaluation:
         except (Exhausted, RecursionError):
             return Unknown(False, "it takes too many steps")
         if term.sort == BOOL and value is None:
+            if self.precision < _FINEST_PRECISION:
+                self.precision, self._scope.known = _FINEST_PRECISION, {}
+                return self(term)
             return Unknown(False, "it is too close to call, or ranges over too much")
         return plain(value, term.sort)
 
     def meets(self, statement: Statement) -> bool:
         """Whether every hypothesis is certainly defined and true."""
-        variables = {variable.name: variable for variable in statement.free}
-        rules = {
-            variables[name]: value
-            for name, value in self.values.items()
-            if isinstance(value, Recurrence) and name in variables
-        }
-        # A rule may use a variable whose value is a term, if that term has one value already.
-        for used in {
-            variable for recurrence in rules.values() for variable in recurrence.rule.free
-        }:
-            is_term = isinstance(self.values.get(used.name), Term)
-            if is_term and (used.sort.shape is None or isinstance(self(used), Unknown)):
+        given = {variable: self.value_of(variable) for variable in statement.free}
+        rules = {v: value for v, value in given.items() if isinstance(value, Recurrence)}
+        for used in {v for recurrence in rules.values() for v in recurrence.rule.free}:
+            # Through a term, a rule could use its own future, unless the term has a value already.
+            if used not in given or (
+                isinstance(given[used], Term)
+                and (used.sort.shape is None or isinstance(self(used), Unknown))
+            ):
                 return False
         return self(well_posed(rules)) is True and all(
             self(by_rules(hypothesis, rules)) is True for hypothesis in statement.hypotheses

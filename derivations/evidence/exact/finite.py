@@ -11,13 +11,10 @@ from ...terms import App, Op, analysis, linear, mdp, ops
 from . import arrays, numbers
 from .arrays import Value, entries, entrywise, every, largest, negation, stack
 from .numbers import ONE, ZERO, Number, Truth, Undecided, Undefined, has_sign, minus, require, whole
-from .scope import MEANINGS, Scope, meaning
+from .scope import MEANINGS, Scope, meaning, unfold
+from .tails import Tail, between
 
 _SIGNS = {ops.EQ: (0,), ops.LE: (-1, 0), ops.LT: (-1,), ops.GE: (0, 1), ops.GT: (1,)}
-
-
-def _absolute(array: Value) -> Value:
-    return entrywise(numbers.absolute, array)
 
 
 def _log_base(base: Number, x: Number) -> Number:
@@ -69,8 +66,8 @@ _OF_VALUES: dict[Op, Callable[..., Value]] = {
     linear.INVERSE: arrays.inverse,
     # These give what their bodies give, faster or more often exactly.
     **dict.fromkeys((linear.MAT_VEC, linear.VEC_MAT, linear.MAT_MAT, linear.DOT), operator.matmul),
-    linear.NORM_INF: lambda vector: largest(_absolute(vector)),
-    linear.MATRIX_NORM: lambda matrix: largest(_absolute(matrix).sum(1)),
+    linear.NORM_INF: lambda vector: largest(entrywise(numbers.absolute, vector)),
+    linear.MATRIX_NORM: arrays.matrix_norm,
     mdp.POLICY_MATRIX: _policy_matrix,
     mdp.Q_VALUE: _q_value,
     analysis.LOG_BASE: _log_base,
@@ -79,7 +76,12 @@ _OF_VALUES: dict[Op, Callable[..., Value]] = {
 
 @meaning(*_ENTRYWISE)
 def _arithmetic(scope: Scope, term: App) -> Value:
-    return entrywise(_ENTRYWISE[term.op], *map(scope.value, term.args))
+    values = list(map(scope.value, term.args))
+    if term.op is ops.POW and (root := unfold(term.args[0])).op is ops.SQRT:
+        half = values[1] * fmpq(1, 2)
+        if type(half) is fmpq and half.q == 1:  # a squared 2-norm is rational
+            return numbers.power(scope.value(root.args[0]), half)
+    return entrywise(_ENTRYWISE[term.op], *values)
 
 
 @meaning(*_OF_VALUES)
@@ -157,9 +159,23 @@ def _fill(scope: Scope, term: App) -> Value:
 @meaning(ops.MATRIX_POWER)
 def _matrix_power(scope: Scope, term: App) -> Value:
     matrix, count = map(scope.value, term.args)
-    times = whole(_natural(count, "its exponent is negative"))
+    if isinstance(_natural(count, "its exponent is negative"), Tail):
+        return _high_power(matrix, count)
+    times = whole(count)
     scope.spend(len(matrix) ** 3 * times.bit_length() // 4)
     return arrays.matrix_power(matrix, times)
+
+
+def _high_power(matrix: Value, count: Tail) -> Value:
+    """No entry exceeds the norm's power; if none is negative, none is below the diagonal's."""
+    if not all(type(entry) is fmpq for entry in entries(matrix)):
+        raise Undecided("a matrix power has no closed form")
+    high, positive = numbers.power(arrays.matrix_norm(matrix), count), min(entries(matrix)) >= 0
+    result = np.full(matrix.shape, stack([ZERO]))
+    for i, j in np.ndindex(matrix.shape):
+        low = -high if not positive else numbers.power(matrix[i, i], count) if i == j else ZERO
+        result[i, j] = between(count.horizon, [low, high])
+    return result
 
 
 @meaning(ops.ITERATE)

@@ -109,8 +109,11 @@ def _sequence(scope: Scope, value: Sequence, sort: Sort) -> Value:
 def _recurrence(scope: Scope, value: Recurrence, sort: Sort) -> Value:
     known, busy = [load(scope, x, sort) for x in value.prefix], [False]
     (index, equation), lead = unbind(value.rule), lead_of(value.rule)
+    is_formula = equation.args[0].args[0] not in equation.args[1].free
 
     def at(k: Number) -> Value:
+        if isinstance(k, Tail) and is_formula and has_sign(k - len(value.prefix), 0, 1):
+            return scope.bind(index, k - lead).unchecked(equation.args[1])
         while whole(k) >= len(known):
             if busy[0]:
                 raise Undecided("a recurrence refers to its own future")

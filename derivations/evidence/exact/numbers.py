@@ -41,6 +41,16 @@ class Varying:
     def exponent_of(self, base: Number) -> Number:
         return power(base, self.enclosure())
 
+    def to_the(self, exponent: fmpq) -> Number:
+        """A power that is not whole, of a number from 0 up."""
+        return power(self.enclosure().nonnegative_part(), exponent)
+
+    def log(self) -> Number:
+        return log(self.enclosure())
+
+    def larger(self, other: Number) -> Number:
+        return self.enclosure().max(ball(other))
+
     def floor(self) -> Number:
         return floor(self.enclosure())
 
@@ -100,6 +110,8 @@ def signs(x: Number) -> set[int]:
     """The signs that the number may have."""
     if isinstance(x, Varying):
         return x.signs()
+    if type(x) is fmpq:
+        return {1 if x > 0 else -1 if x < 0 else 0}
     # A comparison of balls is True only if it is certain.
     return {
         sign for sign, excluded in ((-1, x >= 0), (0, x > 0 or x < 0), (1, x <= 0)) if not excluded
@@ -127,16 +139,22 @@ def reciprocal(x: Number) -> Number:
 
 def larger(x: Number, y: Number) -> Number:
     possible = signs(minus(x, y))
-    return x if -1 not in possible else y if 1 not in possible else ball(x).max(ball(y))
+    if -1 not in possible or 1 not in possible:
+        return y if -1 in possible else x
+    if isinstance(x, Varying):
+        return x.larger(y)
+    return y.larger(x) if isinstance(y, Varying) else arb(x).max(arb(y))
 
 
 def smaller(x: Number, y: Number) -> Number:
     possible = signs(minus(x, y))
-    return x if 1 not in possible else y if -1 not in possible else ball(x).min(ball(y))
+    if -1 not in possible or 1 not in possible:
+        return y if 1 in possible else x
+    return -larger(-x, -y)
 
 
 def absolute(x: Number) -> Number:
-    return larger(x, -x)
+    return larger(larger(x, -x), ZERO)
 
 
 def floor(x: Number) -> Number:
@@ -151,16 +169,18 @@ def floor(x: Number) -> Number:
 
 
 def exp(x: Number) -> Number:
-    return tidy(ball(x).exp())
+    return x.exponent_of(arb.const_e()) if isinstance(x, Varying) else tidy(arb(x).exp())
 
 
 def log(x: Number) -> Number:
     require(has_sign(x, 1), "it takes the logarithm of a number that is not positive")
-    return tidy(ball(x).log())
+    return x.log() if isinstance(x, Varying) else tidy(arb(x).log())
 
 
 def sqrt(x: Number) -> Number:
     require(has_sign(x, 0, 1), "it takes the root of a negative number")
+    if isinstance(x, Varying):
+        return x.to_the(fmpq(1, 2))
     root = _exact_root(x, 2)
     return tidy(ball(x).nonnegative_part().sqrt()) if root is None else root
 
@@ -185,6 +205,8 @@ def power(base: Number, exponent: Number) -> Number:
             return ZERO
     if type(exponent) is fmpq:
         require(has_sign(base, 0, 1), "it takes the root of a negative number")
+        if isinstance(base, Varying):
+            return base.to_the(exponent)
         if (root := _exact_root(base, int(exponent.q))) is not None:
             return power(root, fmpq(exponent.p))
     if not has_sign(base, 1):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from ...terms import App, Term, Var, analysis, open_with, ops
 from .arrays import Value, every
-from .numbers import ONE, ZERO, Number, Truth, has_sign, power, tidy, whole
+from .numbers import ONE, ZERO, Number, Truth, Undecided, has_sign, power, tidy, whole
 from .scope import MEANINGS, Scope, meaning, unbind
 
 
@@ -114,9 +114,9 @@ def _splits(count: int, weights: list[fmpq]) -> Iterator[tuple[Number, tuple[int
 @meaning(ops.PROBABILITY)
 def _probability(scope: Scope, term: App) -> Number:
     cases = outcomes(scope, term.args[0])
-    sure = sum((weight for weight, truth in cases if truth), ZERO)
-    unsure = [weight for weight, truth in cases if truth is None]
-    return arb(sure).union(arb(sure + sum(unsure))) if unsure else sure
+    if any(truth is None for _, truth in cases):
+        raise Undecided("an event is too close to call")
+    return sum((weight for weight, truth in cases if truth), ZERO)
 
 
 @meaning(ops.EXPECTATION)

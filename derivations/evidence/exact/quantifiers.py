@@ -57,7 +57,7 @@ def _everywhere(scope: Scope, predicate: Term, test: Callable[[Truth], Truth]) -
     witnesses = _constants(scope, sort)
     try:
         if sort == INTEGER:
-            found = rays(holds) + rays(holds, -1, -1)
+            found = rays(scope, holds) + rays(scope, holds, -1, -1)
             return every([t for ray in found for t in (ray.value, *map(holds, ray.early()))])
         # Outside its guard an implication is true, and a conjunction false.
         guarded = body.op is (ops.IMPLIES if test(True) else ops.AND)
@@ -134,7 +134,7 @@ def _extremum(scope: Scope, term: App) -> Value:
         scope.spend(scope.size(sort))
         reached = list(map(height, range(scope.size(sort))))
     elif sort == INTEGER:
-        reached, approached = _over_integers(height)
+        reached, approached = _over_integers(scope, height)
     elif supports := _supports(scope, variable, condition):
         # The function is continuous on a compact set, so the top is reached.
         ceiling = height(_generic(scope, supports, sort))
@@ -163,10 +163,12 @@ def _up_to(reached: Number, everywhere: Number) -> Number:
     return arb(reached).union(arb(high))
 
 
-def _over_integers(height: Callable[[Number], Value]) -> tuple[list[Value], list[Value]]:
+def _over_integers(
+    scope: Scope, height: Callable[[Number], Value]
+) -> tuple[list[Value], list[Value]]:
     """Values that are reached, and bounds that are approached. Tails are monotone in the end."""
     reached, approached = [], []
-    for ray in rays(height) + rays(height, -1, -1):
+    for ray in rays(scope, height) + rays(scope, height, -1, -1):
         if ray.value is not None:
             following = height(ray.index(ray.horizon.variable() + 1))
             rises = [

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from graphlib import CycleError, TopologicalSorter
 
 from ...terms import INTEGER, Num, Term, Var, lam, open_with, ops, unbind
 from ...terms.build import all_of, fill, implies
@@ -36,19 +37,25 @@ def lead_of(rule: Term) -> int:
 
 def well_posed(recurrences: Mapping[Var, Recurrence]) -> Term:
     """A statement that, if true, shows that the rules define their sequences for ever."""
-    needed, earlier = [], set()
-    for variable, recurrence in recurrences.items():
+    needed = []
+    same_position: dict[Var, set[Var]] = {variable: set() for variable in recurrences}
+    for variable, recurrence in sorted(recurrences.items(), key=lambda item: item[0].name):
         lead, (defined, body) = lead_of(recurrence.rule), open_with(recurrence.rule, _K).args
         if defined.args[0] != variable:
             return ops.FALSE()
         for term in body.subterms():
             for used in recurrences.keys() & set(term.args):
                 back = offset(term.args[1], _K) if term.op is ops.APPLY else None
-                if back is None or back > lead or (back == lead and used not in earlier):
+                if back is None or back > lead:
                     return ops.FALSE()
-        earlier.add(variable)
+                if back == lead:
+                    same_position[variable].add(used)
         in_force = _K + lead >= len(recurrence.prefix)
         needed.append(ops.FORALL(lam(_K, implies(in_force, all_of(*conditions(body))))))
+    try:
+        TopologicalSorter(same_position).prepare()
+    except CycleError:
+        return ops.FALSE()
     return all_of(*needed)
 
 
@@ -80,8 +87,8 @@ def _cancelled(term: Term, rules: Mapping[Term, Term]) -> Term:
         return term.with_args(tuple(_cancelled(part, rules) for part in term.args))
     difference = ops.SUB(*term.args) if is_relation else term
     counts: Counter[Term] = Counter()
-    for part, sign in _summands(difference, 1):
-        for piece, inner_sign in _summands(rules.get(part, part), sign):
+    for part, sign in summands(difference, 1):
+        for piece, inner_sign in summands(rules.get(part, part), sign):
             counts[piece] += inner_sign
     total = zero = fill(0, difference.sort)
     for piece, count in counts.items():
@@ -90,10 +97,11 @@ def _cancelled(term: Term, rules: Mapping[Term, Term]) -> Term:
     return term.with_args((total, zero)) if is_relation else total
 
 
-def _summands(term: Term, sign: int) -> list[tuple[Term, int]]:
+def summands(term: Term, sign: int) -> list[tuple[Term, int]]:
+    """The parts that are added or subtracted, each with its sign."""
     if term.op is ops.NEG:
-        return _summands(term.args[0], -sign)
+        return summands(term.args[0], -sign)
     if term.op in (ops.ADD, ops.SUB):
         left, right = term.args
-        return _summands(left, sign) + _summands(right, sign if term.op is ops.ADD else -sign)
+        return summands(left, sign) + summands(right, sign if term.op is ops.ADD else -sign)
     return [(term, sign)]

@@ -5,6 +5,7 @@ An operation's meaning is a function in `MEANINGS`. A definition without one is 
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -46,6 +47,7 @@ class World:
     sizes: Mapping[str, int]
     lookup: Callable[[Var], Value]
     steps: int
+    deadline: float
 
 
 class Scope:
@@ -58,9 +60,9 @@ class Scope:
         self.known: dict[Term, Value] = {}
 
     def spend(self, steps: int) -> None:
-        self.world.steps -= steps
-        if self.world.steps < 0:
+        if steps > self.world.steps or time.monotonic() > self.world.deadline:
             raise Exhausted
+        self.world.steps -= steps
 
     def size(self, index: Sort) -> int:
         if index.parts:
@@ -111,7 +113,13 @@ class Scope:
             if len(error.args) == 1:  # the innermost term is the one to blame
                 error.args += (term,)
             raise
-        return result if term.sort.shape is None else entrywise(tidy, result)
+        return result if term.sort.shape is None else entrywise(self._tidy, result)
+
+    def _tidy(self, x: Value) -> Value:
+        """Long numbers cost more."""
+        if type(x) is fmpq:
+            self.spend(x.height_bits() >> 9)
+        return tidy(x)
 
     def _applied(self, term: App) -> Value:
         op = term.op

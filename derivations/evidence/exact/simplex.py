@@ -54,7 +54,8 @@ class Simplices:
             return ZERO
         if len(above) + len(below) > _MAX_MONOMIALS:
             raise Undecided("a function of the policy is too long")
-        self.spend(4 + len(above) + len(below))
+        length = len(above) + len(below)
+        self.spend(4 + length * (1 + below.leading_coefficient().height_bits() // 64))
         common = above.gcd(below) * below.leading_coefficient()
         above, below = above / common, below / common
         if below.is_constant():

@@ -6,12 +6,32 @@ that point, so whatever is computed from signs holds for every j from the horizo
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from math import comb
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
-from .numbers import ONE, ZERO, Number, Undecided, Varying, absolute, power, reciprocal, signs, tidy
+from .numbers import (
+    ONE,
+    ZERO,
+    Number,
+    Undecided,
+    Varying,
+    absolute,
+    ball,
+    exp,
+    larger,
+    log,
+    minus,
+    power,
+    rational,
+    reciprocal,
+    signs,
+    smaller,
+    tidy,
+)
 
 Modes = dict[tuple[fmpq, int], Number]  # (b, d) to c, which is a rational or a ball
 _UNIT = (ONE, 0)
@@ -29,6 +49,7 @@ class Periodic(Undecided):
 
 @dataclass(eq=False)
 class Horizon:
+    spend: Callable[[int], None]
     start: int = 0
 
     def variable(self) -> Tail:
@@ -49,6 +70,7 @@ class Tail(Varying):
         return {_UNIT: other}, {_UNIT: ONE}
 
     def _ratio(self, above: Modes, below: Modes) -> Number:
+        self.horizon.spend(6 * (len(above) + len(below)))
         if len(below) == 1 and (key := next(iter(below)))[1] == 0:
             above, below = _product(above, {(1 / key[0], 0): reciprocal(below[key])}), {_UNIT: ONE}
         if not above or set(above) == set(below) == {_UNIT}:
@@ -56,11 +78,15 @@ class Tail(Varying):
         return Tail(self.horizon, above, below)
 
     def __add__(self, other: Number) -> Number:
+        if isinstance(other, Between):
+            return other + self
         above, below = self._parts(other)
         crossed = [*_product(self.above, below).items(), *_product(above, self.below).items()]
         return self._ratio(_collected(crossed), _product(self.below, below))
 
     def __mul__(self, other: Number) -> Number:
+        if isinstance(other, Between):
+            return other * self
         above, below = self._parts(other)
         return self._ratio(_product(self.above, above), _product(self.below, below))
 
@@ -72,6 +98,7 @@ class Tail(Varying):
 
     def _sign(self, modes: Modes) -> int:
         """The sign of the largest mode, once it outweighs the opposing ones and gains on each."""
+        self.horizon.spend(2 * len(modes))
         base, degree = largest = max(modes)
         leading = signs(modes[largest])
         if leading not in ({1}, {-1}):
@@ -86,11 +113,22 @@ class Tail(Varying):
             all(b * (1 + fmpq(1, j)) ** max(d, 0) <= 1 for b, d, _ in opposing)
             and sum(c * arb(j) ** d * arb(b) ** j for b, d, c in opposing) < abs(modes[largest])
         ):
+            self.horizon.spend(2 * len(modes))
             j += 1 + j // 2
             if j > _MAX_HORIZON:
                 raise Undecided("a sequence settles too late")
         self.horizon.start = max(self.horizon.start, j)
         return min(leading)
+
+    def larger(self, other: Number) -> Number:
+        return Between(self.horizon, self, self).larger(other)
+
+    def log(self) -> Number:
+        return Between(self.horizon, 1 - self.reciprocal(), self - 1)
+
+    def to_the(self, exponent: fmpq) -> Number:
+        nearest = [power(self, fmpq(n)) for n in (exponent.floor(), exponent.ceil())]
+        return between(self.horizon, nearest)
 
     def line(self) -> tuple[fmpq, fmpq]:
         """Slope and intercept."""
@@ -107,6 +145,8 @@ class Tail(Varying):
         return self + (intercept.floor() - intercept)
 
     def exponent_of(self, base: Number) -> Number:
+        if type(base) is arb and base > 0:
+            return _exponential(self * log(base), self.horizon)
         slope, intercept = self.line()
         if type(base) is fmpq and base == 0 and self.signs() == {1}:
             return ZERO
@@ -130,6 +170,19 @@ class Tail(Varying):
         self.signs()
         (base, degree), (other_base, other_degree) = max(self.above), max(self.below)
         return base / other_base, degree - other_degree
+
+
+def _exponential(x: Number, horizon: Horizon) -> Number:
+    """e^x for a linear x, between two powers of rationals."""
+    modes = modes_of(x, horizon)
+    if modes is None or not set(modes) <= {_UNIT, (ONE, 1)}:
+        raise Undecided("an exponent is not linear")
+    factor, ratio = (ball(exp(modes.get(key, ZERO))) for key in (_UNIT, (ONE, 1)))
+    with ctx.workprec(32):
+        bases = rational(ratio.lower()), rational(ratio.upper())
+    if not bases[0] > 0:
+        raise Undecided("a number is out of range")
+    return Between(horizon, *(power(base, horizon.variable()) * factor for base in bases))
 
 
 def modes_of(x: Number, horizon: Horizon) -> Modes | None:
@@ -168,3 +221,52 @@ def _product(left: Modes, right: Modes) -> Modes:
     return _collected(
         [((a * b, d + e), c * k) for (a, d), c in left.items() for (b, e), k in right.items()]
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Between(Varying):
+    """A function with no closed form, which from the horizon on lies between two that have."""
+
+    horizon: Horizon
+    low: Number
+    high: Number
+
+    def _ends(self, other: Number) -> tuple[Number, Number]:
+        if isinstance(other, Varying) and getattr(other, "horizon", None) is not self.horizon:
+            raise Undecided("two quantified variables meet")
+        return (other.low, other.high) if isinstance(other, Between) else (other, other)
+
+    def __add__(self, other: Number) -> Number:
+        low, high = self._ends(other)
+        return Between(self.horizon, self.low + low, self.high + high)
+
+    def __mul__(self, other: Number) -> Number:
+        ends = self._ends(other)
+        return between(self.horizon, [x * y for x in (self.low, self.high) for y in ends])
+
+    def reciprocal(self) -> Number:
+        return Between(self.horizon, reciprocal(self.high), reciprocal(self.low))
+
+    def signs(self) -> set[int]:
+        return set(range(min(signs(self.low)), max(signs(self.high)) + 1))
+
+    def larger(self, other: Number) -> Number:
+        low, high = self._ends(other)
+        return Between(self.horizon, larger(self.low, low), larger(self.high, high))
+
+    def increasing(self, function: Callable[[Number], Number]) -> Number:
+        low, high = function(self.low), function(self.high)
+        return Between(self.horizon, self._ends(low)[0], self._ends(high)[1])
+
+    def log(self) -> Number:
+        return self.increasing(log)
+
+    def to_the(self, exponent: fmpq) -> Number:
+        rising = self.increasing(lambda x: power(x, abs(exponent)))
+        return rising if exponent > 0 else reciprocal(rising)
+
+
+def between(horizon: Horizon, values: list[Number]) -> Number:
+    """Something that lies between the least and the greatest of these."""
+    low, high = reduce(smaller, values), reduce(larger, values)
+    return low if signs(minus(high, low)) == {0} else Between(horizon, low, high)

@@ -19,12 +19,17 @@ from ...terms import App, Definition, Lam, Num, Op, Sort, Term, Var
 from ..exact.scope import unbind, unfold
 
 Rows = Any  # an array whose first axis is the batch
-Table = Callable[[Rows, Rows], Rows]  # a sequence: its values at these instances and positions
+# A sequence: given the outermost frame, its values at these instances and positions.
+Table = Callable[["Frame", Rows, Rows], Rows]
 Meaning = Callable[["Frame", App], Rows]
 
 TIE = 1e-30
 MEANINGS: dict[Op, Meaning] = {}
-_MAX_ROWS = 2_000_000
+_FEW_ROWS = 500
+_MAX_ROWS = 1_000_000
+_MAX_FLOATS = 4_000_000
+_MAX_WORK = 60_000_000
+_OVERHEAD = 1000  # of one operation, in floats
 
 
 class Unsupported(Exception):
@@ -43,13 +48,14 @@ def meaning(*operations: Op) -> Callable[[Meaning], Meaning]:
 class Setting:
     """What all frames over one batch share. Its arrays have a row for each instance."""
 
-    sizes: Mapping[str, Rows]  # an int, or an array if only the set's size occurs
-    lookup: Callable[[Var], Any]  # rows, a Table, or a Term for a function
+    sizes: Mapping[str, int]
+    lookup: Callable[[Frame, Var], Any]  # rows, a Table, or a Term for a function
     reach: int  # how far sequences and iterations are followed
     room: int  # how many terms a sum may have, over all rows together
     precision: Rows  # the relative rounding error to expect
     beyond: Rows  # set where an instance needs more than the reach
     furthest: Rows  # the last position of a sequence that was asked for by name
+    work: int = 0  # floats computed
 
 
 class Frame:
@@ -65,11 +71,20 @@ class Frame:
     def instances(self) -> Rows:
         return np.arange(self.count) if self.parent is None else self.parent.instances[self.rows]
 
-    def size(self, index: Sort) -> Rows:
+    @property
+    def root(self) -> Frame:
+        return self if self.parent is None else self.parent.root
+
+    def size(self, index: Sort) -> int:
         return prod(map(self.size, index.parts)) if index.parts else self.setting.sizes[index.name]
 
     def shape(self, sort: Sort) -> tuple[int, ...]:
         return (self.count, *map(self.size, sort.shape or ()))
+
+    def spend(self, floats: int) -> None:
+        self.setting.work += _OVERHEAD + floats
+        if self.setting.work > _MAX_WORK:
+            raise Unsupported("a batch is too much work")
 
     def give_up(self, where: Rows) -> None:
         self.setting.beyond[self.instances[where]] = True
@@ -100,7 +115,10 @@ class Frame:
     def value(self, term: Term) -> Rows:
         found = self.known.get(term)
         if found is None:
+            if self.count > _FEW_ROWS and prod(self.shape(term.sort)) > _MAX_FLOATS:
+                raise Unsupported("an array is too large")
             found = self.known[term] = self._compute(term)
+            self.spend(getattr(found, "size", 0))
         return found
 
     def _compute(self, term: Term) -> Rows:
@@ -109,7 +127,7 @@ class Frame:
         if self.parent is not None and self.variable not in term.free:
             return self.parent.value(term)[self.rows]
         if isinstance(term, Var):
-            return self.setting.lookup(term)
+            return self.setting.lookup(self, term)
         if isinstance(term, Lam) and term.sort.domain.is_index:
             return self.across(term, np.arange(self.size(term.sort.domain)))
         if term.op in MEANINGS:

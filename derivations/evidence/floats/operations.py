@@ -119,7 +119,7 @@ MEANINGS[linear.IDENTITY] = lambda frame, term: np.broadcast_to(
 
 @meaning(ops.SIZE)
 def _size(frame: Frame, term: App) -> Rows:
-    return np.zeros(frame.count) + frame.size(term.over[0])
+    return np.full(frame.count, float(frame.size(term.over[0])))
 
 
 @meaning(ops.FILL)
@@ -151,6 +151,7 @@ def _q_star(frame: Frame, term: App) -> Rows:
     P, r, gamma = map(frame.value, term.args)
     valid = (_stochastic(P) < 0) & (gamma >= 0) & (gamma < 1) & np.isfinite(r).all(1)
     shape, result = (valid.sum(), P.shape[2], r.shape[1] // P.shape[2]), np.full(r.shape, np.nan)
+    frame.spend(20_000 + 10 * P.size)
     if valid.any():
         model = MDP(P[valid].reshape(*shape, -1), r[valid].reshape(shape), gamma[valid])
         result[valid] = flat(policy_iteration(model).Q)
@@ -174,6 +175,7 @@ def _matrix_power(frame: Frame, term: App) -> Rows:
     while counts.any():
         result = np.where(lifted(counts % 2 == 1, result), result @ square, result)
         square, counts = square @ square, counts // 2
+        frame.spend(2 * square.size)
     return result
 
 
@@ -199,7 +201,7 @@ def _apply(frame: Frame, term: App) -> Rows:
     positions, undefined = natural(frame, frame.value(argument), limit)
     if not frame.sampling:
         np.maximum.at(frame.setting.furthest, frame.instances, positions)
-    values = table(frame.instances, positions)
+    values = table(frame.root, frame.instances, positions)
     return values + lifted(undefined, values)
 
 
@@ -265,6 +267,7 @@ def _relation(frame: Frame, term: App) -> Rows:
     if sort.shape is None:
         raise Unsupported("functions cannot be compared")
     left, right, noise = sides(frame, term)
+    frame.spend(4000 + 6 * left.size)
     excess = abs(left - right) if term.op in (ops.EQ, ops.NE) else left - right
     gaps = excess / (abs(left) + abs(right))
     # Sides of opposite sign give ±1 whatever their size, so a little is added to climb on.

@@ -1,0 +1,109 @@
+import json
+import os
+import pickle
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from derivations.evidence import Evaluation, refute
+from derivations.syntax import read
+
+
+def step(line):
+    claim, *given = line.split(" ; ")
+    return read(claim, given)
+
+
+def lines(name):
+    text = Path(__file__).with_name(name).read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if not line.startswith("#")]
+
+
+@pytest.mark.parametrize("line", lines("false_steps.txt"))
+def test_a_false_step_is_refuted_by_a_program_that_runs(line, capsys):
+    statement = step(line)
+    found = refute(statement, effort="quick").counterexample or refute(statement).counterexample
+    found = pickle.loads(pickle.dumps(found))
+    assert Evaluation(found.values, found.sizes).breaks(statement)
+    assert json.loads(json.dumps(found.as_dict()))["sizes"] == found.sizes
+    program = {}
+    exec(found.python(), program)
+    assert (program["claim"], program["hypotheses"]) == (
+        found.statement.claim,
+        found.statement.hypotheses,
+    )
+
+
+@pytest.mark.xfail(reason="a known gap", run=False)
+@pytest.mark.parametrize("line", lines("missed_steps.txt"))
+def test_a_hard_false_step_is_refuted(line):
+    assert refute(step(line)).counterexample is not None
+
+
+@pytest.mark.parametrize("line", lines("true_steps.txt"))
+def test_a_true_step_is_not_refuted(line):
+    assert refute(step(line), effort="quick").counterexample is None
+
+
+@pytest.mark.parametrize(
+    "line", [line for line in lines("true_steps.txt") if line.count(r"\forall k") > 1][:4]
+)
+def test_givens_that_hold_only_for_a_while_refute_nothing(line):
+    assert refute(step(line)).counterexample is None
+
+
+@pytest.mark.parametrize(
+    ("line", "report"),
+    [
+        (r"1/x - 1/x = 0 ; x \in \mathbb{R}", "x = 0: 1/x is undefined, as it divides by zero"),
+        (
+            r"\sum_{t=0}^\infty t^2\gamma^t \le 1/(1-\gamma)^3",
+            "γ = 3/4: the left side is 84, the right side is 64",
+        ),
+        (
+            r"\log(2/\delta) \le \log(1/\delta) + 0.693147",
+            "is ≈1.38629436112, the right side is ≈1.38629418056",
+        ),
+    ],
+)
+def test_reports(line, report):
+    assert str(refute(step(line)).counterexample).endswith(report)
+
+
+def test_the_counterexample_is_as_small_as_can_be_and_leaves_out_what_cancels():
+    found = refute(step(r"\|TQ - TQ'\| \le \gamma^2 \|Q - Q'\|")).counterexample
+    assert found.sizes == {"S": 1, "A": 1}
+    assert set(found.shown) == {"Q", "Q'", "γ"}
+
+
+def test_an_open_search_says_how_close_it_came():
+    search = refute(step(r"\|Q^\pi\| \le 2R_{\max}/(1-\gamma)"), effort="quick")
+    assert search.tried > 300
+    assert search.closest == pytest.approx(0.5)
+
+
+def test_contradictory_givens_leave_nothing_tried():
+    assert refute(step(r"1 > 2 ; \gamma > 1")).tried == 0
+
+
+def test_a_deadline_that_has_passed_ends_the_search():
+    search = refute(step(r"\gamma^2 \le \gamma"), deadline=time.monotonic() - 1)
+    assert search.timed_out and search.tried <= 300
+
+
+def test_the_result_does_not_depend_on_the_process():
+    program = (
+        "from derivations.evidence import refute; from derivations.syntax import read;"
+        r"found = refute(read(r'\|V^* - \hat V^*\| \le \gamma \|P - \hat P\| \|V^*\|'));"
+        "print(found.tried, ascii(found.counterexample.python()))"
+    )
+    outputs = {
+        subprocess.check_output(
+            [sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": seed}
+        )
+        for seed in "12"
+    }
+    assert len(outputs) == 1
