@@ -32,6 +32,7 @@ from .shapes import (
     unfolded_application,
 )
 from .triggers import Firing, Index, Triggers
+from .words import is_ones
 
 Origin = frozenset[Term]  # the terms that called for a fact, and that it should not call on again
 _NO_ORIGIN: Origin = frozenset()
@@ -127,7 +128,9 @@ class Search:
         """It lies dormant until an entry calls for it, unless it is one of the premises."""
         self._probes.register(fact, depth, origin)
         words = self._probes.speller.difference(fact.conclusion)
-        if any(len(w) == 1 and (isinstance(w[0], Lam) or w[0].op in _ENTRYWISE) for w in words):
+        alone = [word[0] for word in words if len(word) == 1]
+        bounded = rewrites or any(map(is_ones, alone))
+        if any(isinstance(x, Lam) or (bounded and x.op in _ENTRYWISE) for x in alone):
             self._instantiate(self._quantifiers.add(fact, depth, origin))
         elif rewrites and any(letter.op is linear.INVERSE for word in words for letter in word):
             # Its words may cancel down to ones that matter.
