@@ -148,6 +148,13 @@ def _ranged(p: Printer, function: Term) -> tuple[Var, str] | None:
     return None
 
 
+def _repeats_its_set(condition: Term, variable: Term, p: Printer) -> bool:
+    """Whether this is the D(x) of "x ∈ D : D(x)", a predicate that goes by the name of its set."""
+    if condition.op is not ops.APPLY or condition.args[1] != variable:
+        return False
+    return p.show(condition.args[0]).source == set_of(variable.sort, p.style)
+
+
 @prints(*EXTREMA.values())
 def _extremum(p: Printer, term: App) -> Piece:
     where, function = term.args
@@ -156,7 +163,8 @@ def _extremum(p: Printer, term: App) -> Piece:
     with _bound(p, where, first) as variable:
         if first is None:
             below, condition = _declared(p, variable, always=True), _body(where, variable)
-            if condition.op is not ops.TRUE or variable.sort.is_index:
+            stated = condition.op is not ops.TRUE or variable.sort.is_index
+            if stated and (p.exact or not _repeats_its_set(condition, variable, p)):
                 below += " : " + p.style.at_least(Level.IFF, p.small(condition)).source
         return _operator(p, sign, below, "", _body(function, variable))
 
