@@ -101,6 +101,20 @@ topic.fact(
     ],
 )
 topic.fact(
+    "max-at-most",
+    "maximising over actions keeps order",
+    max_a(Q) <= c,
+    [c >= Q],
+    use=[when(c >= Q, max_a(Q), cost=0)],
+)
+topic.fact(
+    "max-at-least",
+    "maximising over actions keeps order",
+    max_a(Q) >= c,
+    [c <= Q],
+    use=[when(fill(c, Q.sort) <= Q, max_a(Q), cost=0)],
+)
+topic.fact(
     "max-difference",
     "maxima differ by at most the largest difference",
     max_a(Q) - max_a(Q_prime) <= largest_entry(Q - Q_prime),

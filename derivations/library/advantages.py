@@ -33,7 +33,7 @@ topic.fact(
     "advantage-entry",
     _DEFINITION,
     eq(A_pi()(_x), Q_pi()(_x) - V_pi()(ops.FIRST(_x))),
-    use=[when(A_pi()(_x), cost=0)],
+    use=[when(A_pi()(_x), cost=0), when(A_pi(), Q_pi()(_x), cost=0)],
     routine=True,
 )
 mean_advantage = topic.fact(

@@ -12,7 +12,7 @@ from ..terms.build import limit, tends
 from ..terms.sorts import function
 from . import residuals
 from .limits import geometric_squeeze, limit_value
-from .operators import OPERATORS, Operator
+from .operators import OPERATORS, Operator, for_order
 from .order import CONTRACTION, FIXED, MONOTONE, SHIFT
 from .proposals import step_towards_name
 from .residuals import RESIDUAL
@@ -211,7 +211,7 @@ def _order(operator: Operator) -> None:
         ours <= theirs,
         [values <= others],
         operator.at(MONOTONE[operator], ours, theirs),
-        when(ours, theirs),
+        *for_order(ours, theirs),
     )
     constant = c * operator.ones
     shifted = operator.repeated(j, values + constant)

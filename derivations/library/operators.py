@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..symbols import Q, Q_pi, Q_prime, Q_star, T, T_pi, V, V_pi, V_prime, V_star, Var, ones
-from ..tactics import Instance, Lemma
-from ..terms import Term, ops
+from ..tactics import Instance, Lemma, when
+from ..tactics.lemmas import Trigger
+from ..terms import Term, linear, ops
 from .actions import without_constant
 
 
@@ -42,6 +43,15 @@ class Operator:
         return lemma(
             **dict(zip((self.values.name, self.others.name), vectors, strict=False)), **others
         )
+
+
+def is_about_order(goal: Term, **_: Term) -> bool:
+    """Whether a goal compares entries. One about norms seldom needs to know which is larger."""
+    return all(term.op is not linear.NORM_INF for term in goal.subterms())
+
+
+def for_order(*patterns: Term, cost: int = 1) -> list[Trigger]:
+    return [when(*patterns, cost=cost, propose=is_about_order), when(*patterns, cost=cost + 2)]
 
 
 def is_name(values: Term) -> bool:

@@ -1,6 +1,6 @@
 """The Bellman operator and optimal values."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from ..symbols import (
     P,
@@ -29,12 +29,15 @@ from ..symbols import (
     pi,
     pi_star,
     r,
+    r_hat,
     stochastic,
 )
 from ..tactics import Step, calc, have, pick, suppose, when
+from ..tactics.lemmas import Trigger
 from ..terms import Term, lam, mdp, ops
 from ..terms.analysis import HAS_MAXIMUM
 from ..terms.build import fill
+from ..terms.standard import RANGES
 from . import inverses
 from .averaging import (
     average_at_most_max,
@@ -243,11 +246,22 @@ def best_state_values() -> Iterator[Step]:
     yield from _best_policy(V_pi, V_star)
 
 
+def _rewards_matter(goal: Term, given: Sequence[Term], **_: Term) -> bool:
+    """Whether the size of the rewards is spoken of, or has been set to a number."""
+    standard = {*RANGES[R_max], *RANGES[r], *RANGES[r_hat]}
+    said = (statement for statement in (goal, *given) if statement not in standard)
+    return (R_max > 0) not in given or any(R_max in statement.free for statement in said)
+
+
+def _sized(value: Term) -> list[Trigger]:
+    return [when(value, cost=0, propose=_rewards_matter), when(value, cost=2)]
+
+
 def _between(value: Term) -> Term:
     return ops.LE(fill(0, value.sort), value) & (value <= V_max)
 
 
-@topic.result("value-bound", "Values are bounded", _between(Q_pi()), use=[when(Q_pi(), cost=0)])
+@topic.result("value-bound", "Values are bounded", _between(Q_pi()), use=_sized(Q_pi()))
 def value_bound() -> Iterator[Step]:
     r"""No policy collects more than $R_{\max}$ a step."""
     yield have(Q_pi() >= 0, by=resolvent_monotone(v=r))
@@ -260,7 +274,7 @@ def value_bound() -> Iterator[Step]:
 
 
 @topic.result(
-    "value-bound.states", "State values are bounded", _between(V_pi()), use=[when(V_pi(), cost=0)]
+    "value-bound.states", "State values are bounded", _between(V_pi()), use=_sized(V_pi())
 )
 def value_bound_states() -> Iterator[Step]:
     yield r"Each entry of $V^\pi = \Pi Q^\pi$ is an average of entries of $Q^\pi$."
@@ -271,7 +285,7 @@ def value_bound_states() -> Iterator[Step]:
     "value-bound.optimal",
     "Optimal values are bounded",
     _between(Q_star) & _between(V_star),
-    use=[when(Q_star, cost=0)],
+    use=_sized(Q_star),
 )
 def value_bound_optimal() -> Iterator[Step]:
     yield pick(pi_star, greedy(pi_star, Q_star), by=greedy_exists(Q=Q_star))

@@ -10,6 +10,7 @@ from ..symbols import (
     Q,
     Q_prime,
     Q_star,
+    R_max,
     S,
     T,
     T_pi,
@@ -32,7 +33,16 @@ from . import actions
 from .actions import largest_entry, max_monotone, max_shift
 from .averaging import average_at_most_max, keeps_constants, keeps_order
 from .evaluation import bellman_equation
-from .operators import OPERATORS, OPTIMAL, POLICY, POLICY_STATES, STATES, Operator, is_name
+from .operators import (
+    OPERATORS,
+    OPTIMAL,
+    POLICY,
+    POLICY_STATES,
+    STATES,
+    Operator,
+    for_order,
+    is_name,
+)
 from .optimality import (
     contraction,
     contraction_policy,
@@ -41,7 +51,7 @@ from .optimality import (
     fixed_point,
 )
 from .topic import Result, Topic
-from .variables import c
+from .variables import b, c
 
 topic = Topic("Order", after=actions.topic)
 
@@ -50,7 +60,7 @@ def _in_order(operator: Operator) -> list[Trigger]:
     low, high = operator.values, operator.others
     return [
         when(low <= high, operator(low), operator(high), cost=0),
-        when(operator(low), operator(high)),
+        *for_order(operator(low), operator(high)),
     ]
 
 
@@ -59,7 +69,7 @@ def _at_a_shift(operator: Operator) -> list[Trigger]:
 
 
 def _beside_fixed_point(operator: Operator, hypothesis: Term) -> list[Trigger]:
-    return [when(hypothesis, cost=0), when(operator(operator.values), operator.fixed_point)]
+    return [when(hypothesis, cost=0), *for_order(operator(operator.values), operator.fixed_point)]
 
 
 @topic.result(
@@ -223,6 +233,34 @@ CONTRACTION = {
 }
 
 
+def _bounded(operator: Operator) -> Result:
+    values = operator.values
+    claim = (operator(values) >= gamma * b) & (operator(values) <= R_max + gamma * c)
+    entries = [values >= b, values <= c]
+
+    def steps() -> Iterator[Step]:
+        ahead = {OPTIMAL: max_a(Q), POLICY: Pi() @ Q}.get(operator, values)
+        yield (states := have((ahead >= b) & (ahead <= c), by=keeps_constants))
+        backup = r + gamma * (P @ ahead)
+        yield (
+            pairs := have(
+                (backup >= gamma * b) & (backup <= R_max + gamma * c), by=[states, keeps_constants]
+            )
+        )
+        yield have(claim, by=[pairs, keeps_constants])
+
+    return topic.fact(
+        f"backup-range-{operator.name}",
+        "one reward, and the discounted values",
+        claim,
+        entries,
+        steps=steps,
+    )
+
+
+BOUNDED = {operator: _bounded(operator) for operator in OPERATORS}
+
+
 def _comparison(operator: Operator, low: Term, high: Term) -> Iterator[Step]:
     """That low ≤ high, where a backup does not lower the first and does not raise the second."""
     raised = high + c * operator.ones
@@ -318,7 +356,7 @@ def _slack(operator: Operator, side: str) -> Result:
         "a bound on the change in one backup, added up over all steps",
         claim,
         steps=steps,
-        use=[when(operator(values), fixed, cost=2), when(values, fixed, cost=3, propose=is_given)],
+        use=[*for_order(operator(values), fixed), when(values, fixed, cost=3, propose=is_given)],
     )
 
 

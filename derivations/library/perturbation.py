@@ -13,8 +13,10 @@ from ..symbols import (
     Q_hat_star,
     Q_pi,
     Q_star,
+    R_max,
     S,
     T,
+    V_hat_pi,
     V_pi,
     V_star,
     Var,
@@ -29,9 +31,11 @@ from ..symbols import (
     pi_star,
     r,
     r_hat,
+    stochastic,
 )
-from ..tactics import Step, calc, have, when
-from ..terms import mdp
+from ..tactics import Step, calc, have, suppose, when
+from ..terms import Term, lam, mdp
+from ..terms.analysis import HAS_SUPREMUM
 from . import models
 from .actions import max_scaled, max_shift
 from .averaging import (
@@ -44,10 +48,14 @@ from .evaluation import evaluation_operator, resolvent
 from .models import model_error, model_error_halved, simulation
 from .norms import triangle
 from .optimality import (
+    dominates,
     fixed_point,
     fixed_point_unique,
     greedy_optimal,
+    value_bound,
+    value_bound_states,
 )
+from .policies import bounded_over_policies
 from .residuals import residual_bound
 from .topic import Result, Topic
 from .variables import b, c
@@ -211,6 +219,51 @@ def _with_rewards(result: Result) -> Result:
 _with_rewards(model_error)
 _with_rewards(model_error_halved)
 
+_other_model = (P_hat, r_hat, gamma)
+_other_optimum = mdp.Q_STAR(*_other_model)
+
+
+def _models_differ(P: Term, r: Term, P_hat: Term, r_hat: Term, **_: Term) -> bool:
+    return (P, r) != (P_hat, r_hat)
+
+
+topic.fact(
+    "optima-against-one-policy",
+    "the best policy of one model is a policy in the other",
+    (Q_star - _other_optimum <= Q_pi() - _both_estimated)
+    & (V_star - mdp.V_STAR(*_other_model) <= V_pi() - mdp.V_VALUE(*_other_model, pi)),
+    [greedy(pi, Q_star)],
+    by=[greedy_optimal(pi_star=pi), dominates(P=P_hat, r=r_hat)],
+    use=[when(greedy(pi, Q_star), _other_optimum, cost=0, propose=_models_differ)],
+)
+
+
+def _largest_model_error(name: str, value: Term, estimate: Term, bound: Result) -> None:
+    def exists(error: Term) -> Term:
+        return HAS_SUPREMUM(lam(pi, stochastic(pi)), lam(pi, error))
+
+    error, size = norm(value - estimate), R_max / (1 - gamma)
+
+    def steps() -> Iterator[Step]:
+        yield (
+            always := suppose(
+                [stochastic(pi)], have(error <= size, by=[bound(pi=pi), bound(P=P_hat)]), fixing=[pi]
+            )
+        )
+        yield have(exists(error), by=[always, bounded_over_policies(h=lam(pi, error), c=size)])
+
+    topic.fact(
+        f"model-error-bounded-{name}",
+        "values are bounded",
+        exists(error),
+        [R_max > 0, r >= 0, r <= R_max],
+        steps=steps,
+        use=[when(exists(each), cost=0, quiet=True) for each in (error, norm(estimate - value))],
+    )
+
+
+_largest_model_error("actions", Q_pi(), Q_hat_pi(), value_bound)
+_largest_model_error("states", V_pi(), V_hat_pi(), value_bound_states)
 _at_the_optimum = gamma / (1 - gamma) * norm((P - P_hat) @ V_star)
 
 

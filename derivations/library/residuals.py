@@ -27,7 +27,7 @@ from ..symbols import (
 )
 from ..tactics import Step, calc, have, when
 from ..tactics.lemmas import Trigger
-from ..terms import Term, mdp
+from ..terms import Term, mdp, ops
 from . import order
 from .actions import max_within_norm
 from .averaging import average_at_most_max, keeps_constants, max_nonexpansive, nonexpansive
@@ -49,6 +49,16 @@ backup_size = topic.fact(
     norm(T(Q)) <= R_max + gamma * norm(Q),
     by=[max_within_norm, keeps_constants],
     use=[when(norm(T(Q)), cost=0)],
+)
+
+
+_lookahead = r + gamma * (P @ V)
+topic.fact(
+    "state-backup-size",
+    backup_size.title,
+    norm(T(V)) <= R_max + gamma * norm(V),
+    by=[max_within_norm(Q=_lookahead), keeps_constants],
+    use=[when(norm(T(V)), cost=0)],
 )
 
 
@@ -181,8 +191,8 @@ def _greedy_loss_steps(error: Term) -> Iterator[Step]:
     yield r"Now collect terms and divide by $1-\gamma$."
 
 
-def _is_estimate(Q: Term, P: Term, r: Term, gamma: Term, **_: Term) -> bool:
-    return mdp.Q_STAR(P, r, gamma) != Q
+def _is_estimate(pi: Term, Q: Term, P: Term, r: Term, gamma: Term) -> bool:
+    return pi.op is not ops.CHOOSE and mdp.Q_STAR(P, r, gamma) != Q
 
 
 @topic.result(
@@ -190,7 +200,6 @@ def _is_estimate(Q: Term, P: Term, r: Term, gamma: Term, **_: Term) -> bool:
     "Loss of a greedy policy",
     loss <= 2 * epsilon / (1 - gamma),
     _near_and_greedy,
-    use=[when(greedy(pi, Q), _near_and_greedy[0], cost=0)],
 )
 def greedy_loss() -> Iterator[Step]:
     r"""The chosen action may be overrated by $\epsilon$ and the best one underrated by as much,
@@ -213,15 +222,32 @@ def greedy_loss_actions() -> Iterator[Step]:
     )
 
 
-topic.fact(
+_lookahead_error = topic.fact(
+    "lookahead-error",
+    "a step of the model discounts the error",
+    norm(_lookahead - Q_star) <= gamma * norm(V - V_star),
+    steps=lambda: [
+        calc(norm(_lookahead - Q_star))
+        .eq(gamma * norm(P @ (V - V_star)), by=fixed_point)
+        .le(gamma * norm(V - V_star), by=nonexpansive)
+    ],
+)
+_any_greedy_loss = topic.fact(
     "greedy-loss-by-error",
     "loss of a greedy policy",
     loss <= 2 * norm(Q - Q_star) / (1 - gamma),
     [greedy(pi, Q)],
     steps=lambda: _greedy_loss_steps(norm(Q - Q_star)),
-    use=[when(greedy(pi, Q), Q_star, propose=_is_estimate)],
+    use=[when(greedy(pi, Q), Q_star, cost=0, propose=_is_estimate)],
 )
-_lookahead = r + gamma * (P @ V)
+topic.fact(
+    "lookahead-loss-by-error",
+    "loss of a greedy policy",
+    loss <= 2 * gamma * norm(V - V_star) / (1 - gamma),
+    [greedy(pi, _lookahead)],
+    by=[_any_greedy_loss(Q=_lookahead), _lookahead_error],
+    use=[when(greedy(pi, _lookahead), V_star, cost=0)],
+)
 
 
 @topic.result(

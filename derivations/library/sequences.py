@@ -3,7 +3,7 @@
 from functools import partial
 
 from ..kernel import normal_form
-from ..symbols import Var, eq, for_every, gamma, k, norm, sequence
+from ..symbols import R_max, Var, eq, for_every, gamma, k, norm, sequence
 from ..tactics import calc, have, when
 from ..tactics.lemmas import Proposer, Trigger
 from ..tactics.shapes import value_of
@@ -11,8 +11,8 @@ from ..terms import Term, ops
 from . import iterates
 from .iterates import by_induction, converges, is_symbolic
 from .norms import triangle
-from .operators import OPERATORS, Operator
-from .order import CONTRACTION, FIXED, MONOTONE
+from .operators import OPERATORS, Operator, is_about_order
+from .order import BOUNDED, CONTRACTION, FIXED, MONOTONE
 from .topic import Topic
 from .variables import c, j, m
 
@@ -108,7 +108,9 @@ def _exact(operator: Operator) -> None:
             low <= high,
             [repeats, start],
             monotone(low, high),
-            *given(x[j], x[m], cost=1, propose=_is_next),
+            *given(
+                x[j], x[m], propose=lambda goal, **found: is_about_order(goal) and _is_next(**found)
+            ),
         )
         low, high = (x[j], fixed)[::order]
         start = ops.LE(*(x[0], fixed)[::order])
@@ -119,14 +121,43 @@ def _exact(operator: Operator) -> None:
             low <= high,
             [repeats, start],
             [monotone(low, high), FIXED[operator]],
-            *given(x[j], fixed, cost=1),
+            *given(x[j], fixed, propose=is_about_order),
         )
+    zero = eq(x[0], 0)
+    collected = R_max * (1 - gamma**j) / (1 - gamma)
+    topic.fact(
+        f"first-backup-{name}",
+        "the first backup of 0 is one reward",
+        (x[1] >= 0) & (x[1] <= R_max),
+        [repeats, zero],
+        steps=lambda: [
+            backup := have(eq(x[1], operator(x[0]))),
+            have(
+                (x[1] >= 0) & (x[1] <= R_max),
+                by=[backup, operator.at(BOUNDED[operator], x[0], b=0, c=0)],
+            ),
+        ],
+        use=given(zero, propose=lambda **_: True),
+    )
+    by_induction(
+        topic,
+        f"iteration-from-zero-{name}",
+        "each backup adds at most one discounted reward",
+        (x[j] >= 0) & (x[j] <= collected),
+        [repeats, zero],
+        operator.at(BOUNDED[operator], x[j], b=0, c=collected),
+        *given(
+            zero, x[j], propose=lambda goal, **found: is_about_order(goal) and is_symbolic(**found)
+        ),
+        *given(zero, norm(x[j])),
+    )
     converges(topic, f"iteration-limit-{name}", x[j], fixed, rate, [repeats])
 
 
-def _if_backup(operator: Operator, propose: Proposer, **matched: Term) -> bool:
+def _if_backup(operator: Operator, propose: Proposer, goal: Term, **matched: Term) -> bool:
     backup = operator(matched[operator.values.name][k])
-    return normal_form(matched["f"][k]) is normal_form(backup) and bool(propose(**matched))
+    is_backup = normal_form(matched["f"][k]) is normal_form(backup)
+    return is_backup and bool(propose(goal=goal, **matched))
 
 
 def _approximate(operator: Operator) -> None:
