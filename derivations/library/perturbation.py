@@ -32,6 +32,7 @@ from ..symbols import (
     r,
     r_hat,
     stochastic,
+    supremum,
 )
 from ..tactics import Step, calc, have, suppose, when
 from ..terms import Term, lam, mdp
@@ -243,6 +244,7 @@ def _largest_model_error(name: str, value: Term, estimate: Term, bound: Result) 
         return HAS_SUPREMUM(lam(pi, stochastic(pi)), lam(pi, error))
 
     error, size = norm(value - estimate), R_max / (1 - gamma)
+    claim = exists(error) & (supremum(pi, stochastic(pi), error) <= size)
 
     def steps() -> Iterator[Step]:
         yield (
@@ -250,13 +252,12 @@ def _largest_model_error(name: str, value: Term, estimate: Term, bound: Result) 
                 [stochastic(pi)], have(error <= size, by=[bound(pi=pi), bound(P=P_hat)]), fixing=[pi]
             )
         )
-        yield have(exists(error), by=[always, bounded_over_policies(h=lam(pi, error), c=size)])
+        yield have(claim, by=[always, bounded_over_policies(h=lam(pi, error), c=size)])
 
     topic.fact(
         f"model-error-bounded-{name}",
         "values are bounded",
-        exists(error),
-        [R_max > 0, r >= 0, r <= R_max],
+        claim,
         steps=steps,
         use=[when(exists(each), cost=0, quiet=True) for each in (error, norm(estimate - value))],
     )
