@@ -30,7 +30,7 @@ from . import summation
 from .limits import scalar_series
 from .norms import triangle, triangle_l1, triangle_l2
 from .numbers import exp_against_log, log_quotient
-from .sums import range_sum_congruent, range_sum_monotone, sum_first, sum_last
+from .ranges import range_sum_congruent, range_sum_monotone, sum_first, sum_last
 from .topic import Result, Topic
 from .variables import b, c, u, v
 

@@ -10,7 +10,7 @@ from ..terms.analysis import BOUNDED_VARIABLE
 from . import probability
 from .numbers import exp_monotone
 from .probability import Proposals, random, surely
-from .sums import throughout
+from .ranges import throughout
 from .topic import Result, Topic
 from .variables import b, c, j, l, m
 

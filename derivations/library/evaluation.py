@@ -35,7 +35,7 @@ from .basics import reverse_triangle
 from .limits import matrix_series, vector_series
 from .matrices import injective_invertible, inverse_cancels
 from .norms import norm_by_vector
-from .sums import matrix_sum_last, vector_sum_last
+from .ranges import matrix_sum_last, vector_sum_last
 from .topic import Topic
 
 topic = Topic("Evaluating a policy", after=averaging.topic)

@@ -12,7 +12,7 @@ from . import bounded as bounded_variables
 from .bounded import W, X, Y, Z, a, bounded, d, draw_in_range, iid, sums_in, t, total
 from .probability import Proposals, random, surely
 from .random_terms import ONE, expand, linear_in_draws, put_together, times
-from .sums import range_sum_congruent
+from .ranges import range_sum_congruent
 from .topic import Topic
 from .variables import b, c, j, l, m
 

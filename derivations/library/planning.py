@@ -31,17 +31,17 @@ from ..symbols import (
 from ..tactics import Step, calc, have, induct
 from ..terms import Term, lam, ops
 from ..terms.build import fill
-from . import occupancy
+from . import discounted
 from .averaging import keeps_constants
 from .evaluation import bellman_equation
 from .numbers import exp_against_log, exp_sum, exp_tangent, log_quotient
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
+from .ranges import vector_sum_last
 from .residuals import greedy_loss, improvement, loss, residual_bound, residual_loss, rho
-from .sums import vector_sum_last
 from .topic import Topic
 from .variables import b
 
-topic = Topic("Planning in a known model", after=occupancy.topic)
+topic = Topic("Planning in a known model", after=discounted.topic)
 
 
 def _enough_steps(start: Term, count: Term = k) -> Term:

@@ -1,6 +1,459 @@
-"""Closed forms and bounds for sums and series."""
+"""Series of numbers: their values, their convergence, and comparisons between them."""
 
-from . import limits
-from .topic import Topic
+from collections.abc import Iterator, Sequence
 
-topic = Topic("Sums and series", after=limits.topic)
+from ..symbols import eq, forall, iff, implies, series
+from ..tactics import Step, have, suppose, when
+from ..tactics.lemmas import Trigger
+from ..terms import Term, lam, open_with, ops, unbind
+from ..terms.build import tends
+from ..terms.definedness import partial_sums
+from . import convergence
+from .algebra import ONE, ZERO, Algebra, added, at, monomials, occurs, product, same, tidy
+from .antidifference import antidifference
+from .closed_forms import plain_powers, power_tails, powers, telescoping_sum
+from .convergence import (
+    limit_at_least,
+    limit_linear,
+    limit_monotone,
+    limit_order,
+    limit_same,
+    limit_scaled,
+    n,
+)
+from .envelopes import LOWER, UPPER, Envelope, position
+from .harmonic import inverse_square, multiple_of
+from .limit_plans import limit_of
+from .limits import limit_squeeze, limit_value
+from .ranges import range_sum_congruent, range_sum_monotone, sum_last, total
+from .reindexing import Values, may_exceed, sum_split
+from .sum_bounds import TERM_BY_TERM, enveloped, h, range_sum_nonnegative
+from .topic import Result, Topic
+from .variables import b, c, f, g, j, l, m, q, step, x, y
+
+topic = Topic("Series", after=convergence.topic)
+
+
+def whole(summand: Term, first: object = m) -> Term:
+    return series(step, first, open_with(summand, step))
+
+
+def converges(summand: Term, first: object = m) -> Term:
+    return ops.TENDS(partial_sums(whole(summand, first)), whole(summand, first))
+
+
+def adds_up_to(summand: Term, value: object, first: object = m) -> Term:
+    return converges(summand, first) & eq(whole(summand, first), value)
+
+
+def onwards(statement: Term, first: object = m) -> Term:
+    return forall(step, implies(step >= first, statement))
+
+
+def partials(summand: Term, first: object = m) -> Term:
+    return partial_sums(whole(summand, first))
+
+
+series_value = topic.fact(
+    "series-value",
+    "a series is the limit of its partial sums",
+    adds_up_to(f, x),
+    [ops.TENDS(partials(f), x)],
+    by=limit_value(f=partials(f)),
+)
+series_from = topic.fact(
+    "series-by-partial-sums",
+    series_value.title,
+    adds_up_to(f, x),
+    [tends(n, g[n], x), forall(j, implies(j >= l, eq(total(f, last=j - 1), g[j])))],
+    by=[limit_same(f=partials(f), m=l), series_value(x=x)],
+)
+
+
+def _telescoping_steps() -> Iterator[Step]:
+    ends = have(eq(total(f, last=j - 1), g[m] - g[j]), by=telescoping_sum(j=j - 1, x=g[m] - g[j]))
+    yield (sums := suppose([j >= m], ends, fixing=[j]))
+    rest = limit_scaled(c=-1, b=g[m])
+    yield have(adds_up_to(f, x), by=[sums, rest, series_from(g=lam(n, g[m] - g[n]), l=m)])
+
+
+def _closed(kind: str, title: str, reason: Result | None = None) -> Result:
+    def propose(f: Term, m: Term, given: Sequence[Term]) -> Values:
+        found = antidifference(f)
+        if found and (found.kind == "geometric") == (kind == "geometric"):
+            rest = limit_of(found.sequence, tuple(given))
+            if rest is not None:
+                value = tidy(open_with(found.sequence, m) - rest)
+                yield {"g": found.sequence, "y": rest, "x": value}
+
+    return topic.fact(
+        f"sum-of-{kind}-series",
+        title,
+        adds_up_to(f, x),
+        [onwards(eq(f[step], g[step] - g[step + 1])), tends(n, g[n], y), eq(g[m] - y, x)],
+        by=reason or (),
+        steps=None if reason else _telescoping_steps,
+        use=[
+            when(
+                whole(f),
+                cost=0,
+                propose=lambda f, m, given: () if plain_powers(f) else propose(f, m, given),
+            ),
+            when(whole(f), cost=2, propose=propose),
+        ],
+    )
+
+
+telescoping_series = _closed("telescoping", "the series telescopes")
+_closed("geometric", "geometric series", telescoping_series)
+
+
+def _powers(f: Term, m: Term) -> Values:
+    if values := plain_powers(f):
+        scale, base, lead = values.values()
+        yield {**values, "x": tidy(scale * base ** (m + lead) / (1 - base))}
+
+
+topic.fact(
+    "series-of-powers",
+    "geometric series",
+    adds_up_to(powers, x),
+    [c > 0, c < 1, m + l >= 0, eq(open_with(power_tails, m), x)],
+    by=telescoping_series(f=powers, g=power_tails, y=0),
+    use=[when(whole(f), cost=0, propose=_powers)],
+)
+
+
+def _is_open(summand: Term) -> bool:
+    return antidifference(summand) is None
+
+
+def _two_parts(f: Term, m: Term) -> Values:
+    index, body = unbind(f)
+    first, *others = map(product, monomials(body, index))
+    if others and _is_open(f):
+        yield {"g": lam(index, first), "h": lam(index, added(others))}
+
+
+series_sum = topic.fact(
+    "series-sum",
+    "series add term by term",
+    adds_up_to(lam(step, g[step] + h[step]), whole(g) + whole(h)),
+    [converges(g), converges(h)],
+    by=[
+        limit_linear(
+            c=1, g=partials(g), h=partials(h), y=whole(g), z=whole(h), x=whole(g) + whole(h)
+        ),
+        series_value(f=lam(step, g[step] + h[step]), x=whole(g) + whole(h)),
+    ],
+    use=[when(whole(f), cost=0, propose=_two_parts)],
+)
+
+
+def _constant_factor(f: Term, m: Term) -> Values:
+    if _is_open(f):
+        index, body = unbind(f)
+        algebra = Algebra(index)
+        expression = algebra.plain(body)
+        constant, rest = expression.as_independent(*algebra.varying(expression), as_Add=False)
+        plainer = lam(index, algebra.term(rest))
+        if constant != 1 and not same(plainer, lam(index, body)):
+            yield {"c": algebra.term(constant), "g": plainer}
+
+
+def _multiple_steps() -> Iterator[Step]:
+    scaled = lam(step, c * g[step])
+    agree = have(
+        eq(total(f, last=j - 1), c * total(g, last=j - 1)),
+        by=range_sum_congruent(g=scaled, j=j - 1),
+    )
+    yield (sums := suppose([j >= m], agree, fixing=[j]))
+    laws = limit_scaled(g=partials(g), b=0, y=whole(g), x=c * whole(g))
+    known = series_from(g=lam(n, c * total(g, last=n - 1)), l=m, x=c * whole(g))
+    yield have(adds_up_to(f, c * whole(g)), by=[sums, laws, known])
+
+
+series_multiple = topic.fact(
+    "series-multiple",
+    "take out the constant factor",
+    adds_up_to(f, c * whole(g)),
+    [converges(g), onwards(eq(f[step], c * g[step]))],
+    steps=_multiple_steps,
+    use=[when(whole(f), cost=0, propose=_constant_factor)],
+)
+
+
+def _split_steps() -> Iterator[Step]:
+    head = total(f)
+    parts = have(
+        eq(total(f, last=q - 1), head + total(f, j + 1, q - 1)), by=sum_split(j=q - 1, l=j)
+    )
+    yield (sums := suppose([q >= j + 1], parts, fixing=[q]))
+    for known, other, gap in ((m, j + 1, -head), (j + 1, m, head)):
+        value, moved = whole(f, known) + gap, lam(n, total(f, known, n - 1) + gap)
+        laws = limit_scaled(c=1, g=partials(f, known), b=gap, y=whole(f, known), x=value)
+        found = series_from(g=moved, m=other, l=j + 1, x=value)
+        yield suppose(
+            [converges(f, known)], have(adds_up_to(f, value, other), by=[sums, laws, found])
+        )
+
+
+def _at_other_start(f: Term, m: Term, g: Term, l: Term) -> Values:
+    if _is_open(f) and same(f, g) and may_exceed(l, m):
+        yield {"j": tidy(l - 1)}
+
+
+def _at_end_of_sum(f: Term, m: Term, g: Term, l: Term, j: Term, goal: Term) -> Values:
+    if _is_open(f) and occurs(total(g, l, j), goal) and may_exceed(j + 1, m):
+        yield {}
+
+
+def _first_term(f: Term, m: Term, goal: Term) -> Values:
+    if _is_open(f) and occurs(whole(f, m), goal):
+        yield {"j": m}
+
+
+series_split = topic.fact(
+    "series-split",
+    "split the series",
+    iff(converges(f), converges(f, j + 1))
+    & implies(converges(f), eq(whole(f), total(f) + whole(f, j + 1))),
+    [m <= j + 1],
+    steps=_split_steps,
+    use=[
+        when(whole(f), whole(g, l), cost=0, propose=_at_other_start),
+        when(whole(f), total(g, l, j), cost=0, propose=_at_end_of_sum),
+        when(whole(f), cost=2, propose=_first_term),
+    ],
+)
+
+
+def _order_steps() -> Iterator[Step]:
+    ordered = have(total(f, last=j - 1) <= total(g, last=j - 1), by=range_sum_monotone(j=j - 1))
+    yield (sums := suppose([j >= m], ordered, fixing=[j]))
+    gap = whole(f) - whole(g)
+    laws = limit_linear(c=-1, g=partials(g), h=partials(f), y=whole(g), z=whole(f), x=gap)
+    gaps = lam(n, total(f, last=n - 1) - total(g, last=n - 1))
+    yield have(whole(f) <= whole(g), by=[sums, laws, limit_order(f=gaps, x=gap, y=0)])
+
+
+def _by_envelope(side: int) -> Trigger:
+    def propose(f: Term, m: Term, given: Sequence[Term]) -> Values:
+        if _is_open(f) and (bound := enveloped(f, side, given)):
+            yield {"g": bound}
+
+    return when(whole(f), cost=0, propose=propose)
+
+
+def _both_stated(f: Term, g: Term, m: Term, goal: Term) -> bool:
+    return (_is_open(f) or _is_open(g)) and any(occurs(whole(each, m), goal) for each in (f, g))
+
+
+series_monotone = topic.fact(
+    "series-monotone",
+    TERM_BY_TERM,
+    whole(f) <= whole(g),
+    [converges(f), converges(g), onwards(f[step] <= g[step])],
+    steps=_order_steps,
+    use=[_by_envelope(UPPER), when(whole(f), whole(g), propose=_both_stated)],
+)
+topic.fact(
+    "series-at-least",
+    TERM_BY_TERM,
+    whole(g) <= whole(f),
+    [converges(f), converges(g), onwards(g[step] <= f[step])],
+    by=series_monotone(f=g, g=f),
+    use=[_by_envelope(LOWER)],
+)
+series_nonnegative = topic.fact(
+    "series-nonnegative",
+    "a series of non-negative terms",
+    whole(f) >= 0,
+    [converges(f), onwards(f[step] >= 0)],
+    steps=lambda: [
+        sums := suppose(
+            [j >= m], have(total(f, last=j - 1) >= 0, by=range_sum_nonnegative(j=j - 1)), fixing=[j]
+        ),
+        have(whole(f) >= 0, by=[sums, limit_at_least(f=partials(f), x=whole(f), y=0)]),
+    ],
+    use=[when(whole(f), propose=lambda f, m: _is_open(f))],
+)
+partial_at_most_series = topic.fact(
+    "partial-sum-at-most-series",
+    "the other terms are non-negative",
+    total(f) <= whole(f),
+    [converges(f), onwards(f[step] >= 0), m <= j + 1],
+    by=[series_split(j=j), series_nonnegative(m=j + 1)],
+)
+
+
+def _bounded_steps() -> Iterator[Step]:
+    rising = (total(f, last=j - 1) <= total(f)) & (total(f, last=j - 1) <= b)
+    yield (sums := suppose([j >= m], have(rising, by=sum_last(j=j)), fixing=[j]))
+    yield (settles := have(converges(f), by=[sums, limit_monotone(f=partials(f), y=b)]))
+    yield have(whole(f) <= b, by=[sums, settles, limit_order(f=partials(f), x=whole(f), y=b)])
+
+
+def _bound_on_partial_sums(f: Term, m: Term, given: Sequence[Term]) -> Values:
+    """For terms that are at most the drops of a sequence with a lower bound."""
+    above = enveloped(f, UPPER, given) or f
+    if (found := antidifference(above)) and found.kind == "telescoping":
+        index, rest = unbind(found.sequence, given)
+        least = Envelope(index, given).bound(rest, LOWER)
+        if index not in least.free:
+            yield {"b": tidy(open_with(found.sequence, m) - least)}
+
+
+bounded_series = topic.fact(
+    "bounded-series",
+    "the partial sums increase and are bounded",
+    converges(f) & (whole(f) <= b),
+    [onwards(f[step] >= 0), forall(j, implies(j >= m - 1, total(f) <= b))],
+    steps=_bounded_steps,
+    use=[when(whole(f), cost=0, propose=_bound_on_partial_sums)],
+)
+
+
+def _domination_steps() -> Iterator[Step]:
+    raised, lowered = lam(step, f[step] + g[step]), lam(step, -g[step])
+    below = [range_sum_monotone(f=raised, g=lam(step, 2 * g[step])), partial_at_most_series(f=g)]
+    yield (sums := suppose([j >= m - 1], have(total(raised) <= 2 * whole(g), by=below), fixing=[j]))
+    yield (first := have(converges(raised), by=[sums, bounded_series(f=raised, b=2 * whole(g))]))
+    yield (second := have(adds_up_to(lowered, -whole(g)), by=series_multiple(f=lowered, c=-1)))
+    yield (both := have(converges(f), by=[first, second, series_sum(g=raised, h=lowered)]))
+    order = [series_monotone(f=f), series_monotone(f=lowered, g=f)]
+    yield have(abs(whole(f)) <= whole(g), by=[both, second, *order])
+
+
+def majorant(summand: Term, given: Sequence[Term]) -> Term:
+    index, body = unbind(summand, given)
+    return lam(index, tidy(Envelope(index, given).size(body)))
+
+
+def _majorants(f: Term, m: Term, given: Sequence[Term]) -> Values:
+    if _is_open(f) and not same(bound := majorant(f, given), lam(step, open_with(f, step))):
+        yield {"g": bound}
+
+
+dominated_series = topic.fact(
+    "dominated-series",
+    "the comparison test",
+    converges(f) & (abs(whole(f)) <= whole(g)),
+    [converges(g), onwards(abs(f[step]) <= g[step])],
+    steps=_domination_steps,
+    use=[
+        when(whole(f), cost=0, propose=_majorants),
+        when(abs(whole(f)), whole(g), propose=lambda f, g, m: _is_open(f)),
+    ],
+)
+
+
+def _tail_steps() -> Iterator[Step]:
+    yield (settles := have(converges(f), by=dominated_series(g=g)))
+    yield (
+        tails := have(
+            converges(g, j) & eq(whole(g), total(g, last=j - 1) + whole(g, j)),
+            by=series_split(f=g, j=j - 1),
+        )
+    )
+    yield have(
+        eq(whole(f), total(f, last=j - 1) + whole(f, j)), by=[settles, series_split(j=j - 1)]
+    )
+    yield have(abs(whole(f, j)) <= whole(g, j), by=[tails, dominated_series(m=j)])
+
+
+tail_bound = topic.fact(
+    "tail-bound",
+    dominated_series.title,
+    abs(total(f, last=j - 1) - whole(f)) <= whole(g) - total(g, last=j - 1),
+    [converges(g), onwards(abs(f[step]) <= g[step]), j >= m],
+    steps=_tail_steps,
+)
+tails = lam(n, whole(g) - total(g, last=n - 1))
+tails_vanish = topic.fact(
+    "tails-vanish",
+    "the tails of a series tend to 0",
+    ops.TENDS(tails, 0),
+    [converges(g)],
+    by=limit_scaled(c=-1, g=partials(g), b=whole(g), y=whole(g), x=0),
+)
+
+
+def _shift_steps() -> Iterator[Step]:
+    moved = lam(step, f[step + l])
+    later = [
+        tail_bound(j=j + l),
+        sum_split(f=g, j=j + l - 1, l=j - 1),
+        range_sum_nonnegative(f=g, m=j, j=j + l - 1),
+    ]
+    close = have(abs(total(f, last=j + l - 1) - whole(f)) <= open_with(tails, j), by=later)
+    yield (errors := suppose([j >= m], close, fixing=[j]))
+    squeezed = limit_squeeze(f=partials(moved, m - l), x=whole(f), g=tails)
+    yield (
+        reached := have(
+            ops.TENDS(partials(moved, m - l), whole(f)), by=[errors, tails_vanish(g=g), squeezed]
+        )
+    )
+    yield have(
+        adds_up_to(moved, whole(f), m - l), by=[reached, series_value(f=moved, m=m - l, x=whole(f))]
+    )
+
+
+def _shifts(f: Term, m: Term, given: Sequence[Term]) -> Values:
+    """So that the series reads its sequence at t."""
+    index, body = unbind(f, [m])
+    place = position(body, index)
+    if place is None or not _is_open(f) or index in (shift := tidy(place - index)).free:
+        return
+    plain = lam(index, at(f, index - shift))
+    if may_exceed(shift, ZERO):
+        yield {"f": plain, "g": majorant(plain, given), "m": tidy(m + shift), "l": shift}
+    elif may_exceed(-shift, ZERO):
+        yield {"g": majorant(f, given), "l": tidy(-shift)}
+
+
+series_shift = topic.fact(
+    "series-shift",
+    "re-index the series",
+    adds_up_to(lam(step, f[step + l]), whole(f), m - l),
+    [converges(g), onwards(abs(f[step]) <= g[step]), l >= 0],
+    steps=_shift_steps,
+    use=[when(whole(f), cost=0, propose=_shifts)],
+)
+
+_half = ONE / 2
+
+
+def _inverse_square_steps() -> Iterator[Step]:
+    for side, offset in ((UPPER, -_half), (LOWER, ZERO)):
+        rest = lam(step, b / (step + l + offset))
+        drops = lam(step, open_with(rest, step) - open_with(rest, step + 1))
+        value = open_with(rest, m)
+        yield (
+            summed := have(
+                adds_up_to(drops, value), by=telescoping_series(f=drops, g=rest, y=0, x=value)
+            )
+        )
+        if side == UPPER:
+            yield (
+                above := have(
+                    converges(f) & (abs(whole(f)) <= value), by=[summed, dominated_series(g=drops)]
+                )
+            )
+        else:
+            yield have(value <= whole(f), by=[summed, above, series_monotone(f=drops, g=f)])
+
+
+def _inverse_squares(f: Term, m: Term) -> Values:
+    if found := multiple_of(inverse_square, f):
+        yield {"b": found[0], "l": found[1]}
+
+
+topic.fact(
+    "inverse-square-series",
+    "comparison with an integral",
+    converges(f) & (b / (m + l) <= whole(f)) & (whole(f) <= b / (m + l - _half)),
+    [onwards(eq(f[step], b * inverse_square(step + l))), b >= 0, m + l >= 1],
+    steps=_inverse_square_steps,
+    use=[when(whole(f), cost=0, propose=_inverse_squares)],
+)

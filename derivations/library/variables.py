@@ -6,6 +6,7 @@ from ..terms.sorts import matrix, sequence, vector
 
 x, y, z, b, c = (Var(name) for name in "xyzbc")
 j, m, l = (Var(name, INTEGER) for name in "jml")
+q, step = Var("q", INTEGER), Var("t", INTEGER)  # `step` is only ever bound
 f, g = Var("f", sequence(REAL)), Var("g", sequence(REAL))
 
 # Indices, and the arrays over them. M and M2 are X by Y, L is Y by Z, and B and C are square.

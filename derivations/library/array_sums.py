@@ -1,0 +1,166 @@
+"""Sums and series of vectors and matrices, reduced to those of their entries and their norms."""
+
+from collections.abc import Iterator, Sequence
+
+from ..symbols import eq, norm, sequence
+from ..tactics import Step, have, suppose, when
+from ..terms import Sort, Term, Var, lam, open_with, ops, unbind
+from . import occupancy
+from .algebra import added
+from .chains import array_monomials, is_discounted
+from .convergence import limit_scaled, n
+from .limits import limit_squeeze
+from .norms import operator_norm, triangle
+from .ranges import (
+    range_sum_monotone,
+    total,
+)
+from .reindexing import Values, is_written_out
+from .sum_bounds import sum_triangle
+from .summation import (
+    adds_up_to,
+    converges,
+    dominated_series,
+    majorant,
+    onwards,
+    partials,
+    series_sum,
+    series_value,
+    tail_bound,
+    tails,
+    tails_vanish,
+    whole,
+)
+from .topic import Topic
+from .variables import M, g, ix, iy, j, m, step, u, vy
+
+topic = Topic("Sums of vectors and matrices", after=occupancy.topic)
+SHAPES = (("vector", u.sort, [ix]), ("matrix", M.sort, [ix, iy]))
+BY_ENTRIES = "entry by entry"
+
+
+def entries(terms: Term, indices: Sequence[Term]) -> Term:
+    return lam(step, open_with(terms, step)(*indices))
+
+
+def _two_parts(F: Term, **_: Term) -> Values:
+    index, body = unbind(F)
+    first, *others = array_monomials(body, index)
+    if others:
+        yield {"F": lam(index, first), "G": lam(index, added(others))}
+
+
+def _declare(name: str, sort: Sort, indices: list[Var]) -> None:
+    F, G = Var("F", sequence(sort)), Var("G", sequence(sort))
+    both = lam(step, F[step] + G[step])
+    for kind, summed in (("sum", total), ("series", whole)):
+        topic.fact(
+            f"{name}-{kind}-entry",
+            BY_ENTRIES,
+            eq(summed(F)(*indices), summed(entries(F, indices))),
+            use=[
+                when(summed(F)(*indices), cost=0, propose=lambda F, **_: not is_discounted(F)),
+                when(summed(F)(*indices), cost=2),
+            ],
+        )
+    topic.fact(
+        f"{name}-sums-add",
+        "sums add term by term",
+        eq(total(both), total(F) + total(G)),
+        use=[when(total(F), cost=0, propose=_two_parts)],
+    )
+    each = series_sum(g=entries(F, indices), h=entries(G, indices))
+    topic.fact(
+        f"{name}-series-add",
+        series_sum.title,
+        adds_up_to(both, whole(F) + whole(G)),
+        [converges(F), converges(G)],
+        steps=lambda: [suppose([], have(each.parts[1], by=each), fixing=indices)],
+        use=[when(whole(F), cost=0, propose=_two_parts)],
+    )
+
+
+for _shape in SHAPES:
+    _declare(*_shape)
+
+F = Var("F", sequence(u.sort))
+_norms = lam(step, norm(F[step]))
+topic.fact(
+    "norm-of-sum",
+    triangle.title,
+    norm(total(F)) <= total(_norms),
+    steps=lambda: [
+        suppose(
+            [],
+            have(
+                abs(total(entries(F, [ix]))) <= total(_norms),
+                by=[
+                    sum_triangle(f=entries(F, [ix])),
+                    range_sum_monotone(f=lam(step, abs(F[step](ix))), g=_norms),
+                ],
+            ),
+            fixing=[ix],
+        )
+    ],
+    use=[when(norm(total(F)), propose=lambda F, m, j: not is_written_out(m, j))],
+)
+_dominated = [converges(g), onwards(norm(F[step]) <= g[step])]
+
+
+def _majorants(F: Term, m: Term, given: Sequence[Term]) -> Values:
+    if not is_discounted(F):
+        yield {"g": majorant(F, given)}
+
+
+def _domination_steps() -> Iterator[Step]:
+    each = dominated_series(f=entries(F, [ix]))
+    yield suppose([], have(each.parts[1], by=each), fixing=[ix])
+
+
+vector_dominated = topic.fact(
+    "norm-of-series",
+    "triangle inequality and the comparison test",
+    converges(F) & (norm(whole(F)) <= whole(g)),
+    _dominated,
+    steps=_domination_steps,
+    use=[when(whole(F), cost=0, propose=_majorants), when(norm(whole(F)), whole(g))],
+)
+
+G = Var("F", sequence(vy.sort))
+
+
+def _image_steps() -> Iterator[Step]:
+    missing = total(G, last=j - 1) - whole(G)
+    entry = have(abs(missing(iy)) <= open_with(tails, j), by=tail_bound(f=entries(G, [iy])))
+    small = have(norm(missing) <= open_with(tails, j), by=(each := suppose([], entry, fixing=[iy])))
+    bound = lam(n, norm(M) * open_with(tails, n))
+    image = have(
+        abs((M @ missing)(ix)) <= open_with(bound, j), by=[small, operator_norm(M=M, v=missing)]
+    )
+    close = suppose([j >= m], each, small, image, fixing=[j])
+    scaled = limit_scaled(c=norm(M), g=tails, b=0, y=0, x=0)
+    yield (null := have(ops.TENDS(bound, 0), by=[tails_vanish(g=g), scaled]))
+    terms, value = lam(step, (M @ G[step])(ix)), (M @ whole(G))(ix)
+    squeezed = limit_squeeze(f=partials(terms), x=value, g=bound)
+    reached = have(ops.TENDS(partials(terms), value), by=[close, null, squeezed])
+    yield suppose(
+        [],
+        close,
+        reached,
+        have(adds_up_to(terms, value), by=[reached, series_value(f=terms, x=value)]),
+        fixing=[ix],
+    )
+
+
+def _images(M: Term, F: Term, m: Term, given: Sequence[Term]) -> Values:
+    yield from _majorants(F, m, given)
+
+
+topic.fact(
+    "matrix-times-series",
+    "a matrix passes through a convergent series",
+    adds_up_to(lam(step, M @ G[step]), M @ whole(G)),
+    [converges(g), onwards(norm(G[step]) <= g[step])],
+    steps=_image_steps,
+    use=[when(M @ whole(G), cost=0, propose=_images)],
+)
