@@ -58,9 +58,9 @@ class Algebra:
                 return base ** int(count or 0)
             if base == 1:
                 return base
-        if term.op in (ops.POW, ops.EXP) and self._variable in term.args[-1].free:
-            if (geometric := self._geometric(term)) is not None:
-                return geometric
+        grows = term.op in (ops.POW, ops.EXP) and self._variable in term.args[-1].free
+        if grows and (geometric := self._geometric(term)) is not None:
+            return geometric
         return self.symbol(_tidy_inside(term))
 
     def _geometric(self, power: Term) -> Any:
@@ -169,7 +169,7 @@ def factors(term: Term) -> list[Term]:
 def monomials(term: Term, index: Var) -> list[list[Term]]:
     """The factors of each product that multiplying out gives, where the index has a part in it."""
     if index not in term.free:
-        return [[term]]
+        return [factors(term)]
     if term.op is ops.ADD:
         return [each for arg in term.args for each in monomials(arg, index)]
     if term.op is ops.SUB:

@@ -6,16 +6,17 @@ from ..symbols import eq, norm, sequence
 from ..tactics import Step, have, suppose, when
 from ..terms import Sort, Term, Var, lam, open_with, ops, unbind
 from . import occupancy
-from .algebra import added
+from .algebra import added, at, tidy
 from .chains import array_monomials, is_discounted
 from .convergence import limit_scaled, n
 from .limits import limit_squeeze
 from .norms import operator_norm, triangle
 from .ranges import (
     range_sum_monotone,
+    throughout,
     total,
 )
-from .reindexing import Values, is_written_out
+from .reindexing import Values, is_written_out, sum_reversal
 from .sum_bounds import sum_triangle
 from .summation import (
     adds_up_to,
@@ -32,7 +33,7 @@ from .summation import (
     whole,
 )
 from .topic import Topic
-from .variables import M, g, ix, iy, j, m, step, u, vy
+from .variables import M, g, ix, iy, j, l, m, step, u, vy
 
 topic = Topic("Sums of vectors and matrices", after=occupancy.topic)
 SHAPES = (("vector", u.sort, [ix]), ("matrix", M.sort, [ix, iy]))
@@ -48,6 +49,15 @@ def _two_parts(F: Term, **_: Term) -> Values:
     first, *others = array_monomials(body, index)
     if others:
         yield {"F": lam(index, first), "G": lam(index, added(others))}
+
+
+def _forwards(F: Term, m: Term, j: Term) -> Values:
+    """Where the powers of a matrix fall as the index rises."""
+    index, body = unbind(F, [m, j])
+    for part in body.subterms():
+        if part.op is ops.MATRIX_POWER and index in part.args[1].free and not part.loose:
+            if index not in (top := tidy(part.args[1] + index)).free:
+                yield {"G": lam(index, at(F, top - index)), "l": top}
 
 
 def _declare(name: str, sort: Sort, indices: list[Var]) -> None:
@@ -68,6 +78,15 @@ def _declare(name: str, sort: Sort, indices: list[Var]) -> None:
         "sums add term by term",
         eq(total(both), total(F) + total(G)),
         use=[when(total(F), cost=0, propose=_two_parts)],
+    )
+    mirrored = sum_reversal(f=entries(F, indices), g=entries(G, indices), c=1)
+    topic.fact(
+        f"{name}-sum-reversal",
+        sum_reversal.title,
+        eq(total(F), total(G, l - j, l - m)),
+        [throughout(eq(F[step], G[l - step]))],
+        steps=lambda: [suppose([], have(mirrored.parts[1], by=mirrored), fixing=indices)],
+        use=[when(total(F), cost=0, propose=_forwards)],
     )
     each = series_sum(g=entries(F, indices), h=entries(G, indices))
     topic.fact(

@@ -20,6 +20,7 @@ from .variables import b, c, f, g, j, l, m, x, y, z
 topic = Topic("Convergence", after=range_products.topic)
 n = Var("n", INTEGER)  # only ever bound
 LAWS = limit_algebra.title
+DEEPEST = 30  # the laws apply at no cost, so something must stop them from nesting for ever
 
 
 def eventually(statement: Term, start: object = m) -> Term:
@@ -28,7 +29,7 @@ def eventually(statement: Term, start: object = m) -> Term:
 
 def _planned(kind: str) -> list[Trigger]:
     def propose(f: Term, x: Term, given: Sequence[Term]) -> Values:
-        if x.op not in (ops.LIMIT, ops.LIMSUP, ops.SERIES):
+        if x.op not in (ops.LIMIT, ops.LIMSUP, ops.SERIES) and f.depth < DEEPEST:
             plan = plan_for(f, tuple(given))
             if plan is not None and plan.kind == kind:
                 yield plan.values

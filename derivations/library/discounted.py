@@ -34,8 +34,8 @@ inverse_commutes = topic.fact(
     eq(_inverse @ B, B @ _inverse),
     [invertible(_system)],
     steps=lambda: [
-        both := have(eq(_inverse @ (_system @ B) @ _inverse, _inverse @ (B @ _system) @ _inverse)),
-        left := have(eq(_inverse @ _system @ B @ _inverse, B @ _inverse), by=inverse_cancels),
+        have(eq(_inverse @ (_system @ B) @ _inverse, _inverse @ (B @ _system) @ _inverse)),
+        have(eq(_inverse @ _system @ B @ _inverse, B @ _inverse), by=inverse_cancels),
         have(eq(_inverse @ B @ _system @ _inverse, _inverse @ B), by=inverse_cancels),
     ],
 )

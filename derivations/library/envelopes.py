@@ -41,9 +41,11 @@ class Recursion(NamedTuple):
 
 
 def is_explicit(term: Term, index: Var) -> bool:
-    """Whether it is a formula in the index, with no unknown sequence or array that depends on it."""
+    """Whether it is a smooth formula in the index, with no unknown sequence or array in it."""
     if index not in term.free or term == index:
         return True
+    if term.op in (ops.MIN, ops.MAX):
+        return False
     return all(arg.sort.is_scalar and is_explicit(arg, index) for arg in term.args)
 
 
@@ -153,7 +155,10 @@ def unrolled(recursion: Recursion, first: Term, last: Term) -> Term:
 class Envelope:
     """Bounds on terms in one index. Where nothing is known of a part, it bounds itself."""
 
-    def __init__(self, index: Var, given: Sequence[Term], depth: int = 0) -> None:
+    def __init__(
+        self, index: Var, given: Sequence[Term], depth: int = 0, argument: int = 0
+    ) -> None:
+        self._argument = argument  # which of its two arguments bounds a minimum or maximum
         self._index, self._given, self._depth = index, given, depth
 
     def bound(self, term: Term, side: int) -> Term:
@@ -163,9 +168,7 @@ class Envelope:
             return stated
         first, last = term.args[0], term.args[-1]
         if term.op in (ops.MIN, ops.MAX) and (term.op is ops.MIN) == (side == UPPER):
-            for arg in term.args:
-                if is_explicit(arg, self._index):
-                    return arg
+            return self.bound(term.args[self._argument], side)
         if term.op is not None and term.op in _INCREASING:
             return term.op(*(self.bound(arg, side) for arg in term.args))
         if term.op is ops.SUB:

@@ -96,6 +96,8 @@ def _compared(
     def ranges(f: Term, m: Term, j: Term) -> Values:
         for _, _, shift in parts(f) if is_open(f, m, j) else ():
             yield {"m": tidy(m + shift), "j": tidy(j + shift)}
+            if (value_of(m + shift) or 2) > 1:  # the area from one step further back
+                yield {"m": tidy(m + shift - 1), "j": tidy(j + shift)}
 
     def multiples(f: Term, m: Term, j: Term) -> Values:
         for part, scale, shift in parts(f) if is_open(f, m, j) else ():

@@ -56,8 +56,8 @@ def _geometric(parts: list[Term], index: Var) -> Plan | None:
     degree, others = 0, []
     for part in parts:
         count = value_of(part.args[1]) if part.op is ops.POW and part.args[0] == index else None
-        if part == index or count in range(1, LATE):
-            degree += int(count or 1)
+        if part == index or count in range(LATE):
+            degree += 1 if count is None else int(count)
         else:
             others.append(part)
     algebra, rest = Algebra(index), product(others)

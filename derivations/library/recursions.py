@@ -1,13 +1,14 @@
 """Suprema and upper limits of sequences, and where a contraction with errors ends up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..symbols import exists, for_every, forall, gamma, implies, k, supremum
-from ..tactics import Instance, Step, have, induct, suppose, when
+from ..symbols import eq, exists, for_every, forall, gamma, iff, implies, k, supremum
+from ..tactics import Instance, Step, have, induct, pick, suppose, when
+from ..tactics.lemmas import Trigger
 from ..tactics.shapes import ascending, is_scalar_relation
-from ..terms import BOOL, INTEGER, Term, Var, conditions, lam, open_with, ops, unbind
-from ..terms.analysis import HAS_SUPREMUM
+from ..terms import BOOL, INTEGER, Op, Term, Var, conditions, lam, open_with, ops, unbind
+from ..terms.analysis import HAS_MAXIMUM, HAS_SUPREMUM
 from ..terms.build import conjuncts, tends
 from ..terms.sorts import function
 from . import unrolling
@@ -23,10 +24,12 @@ from .convergence import (
 )
 from .envelopes import LOWER, UPPER, Envelope, is_explicit
 from .limit_plans import limit_of
-from .limits import example, least_upper_bound
+from .limits import example, greatest_value, least_upper_bound
+from .ranges import throughout
 from .reindexing import Values
+from .sum_bounds import largest_term
 from .topic import Topic
-from .variables import b, c, f, g, j, l, m, q, x
+from .variables import b, c, f, g, j, l, m, q, step, x
 
 topic = Topic("Upper limits", after=unrolling.topic)
 D = Var("D", function(INTEGER, BOOL))
@@ -57,18 +60,18 @@ def _bounds(sequence: Term, side: int, given: Sequence[Term]) -> _Bound | None:
 
 def _start(where: Term) -> Term:
     index, body = unbind(where)
-    for part in map(ascending, conjuncts(body)):
-        if part.op in (ops.LE, ops.LT) and part.args[1] == index:
+    for part in map(ascending, reversed(conjuncts(body))):
+        if part.op in (ops.LE, ops.LT) and part.args[1] == index and part.args[0].sort == INTEGER:
             return part.args[0] if part.op is ops.LE else part.args[0] + 1
     return ZERO
 
 
-def _bounded_above(D: Term, f: Term, given: Sequence[Term]) -> Values:
+def _bounded_above(D: Term, f: Term, given: Sequence[Term], goal: Term) -> Values:
     if (found := _bounds(f, UPPER, given)) is not None:
         yield {"l": _start(D), "c": found.constant}
 
 
-def _the_other_side(D: Term, f: Term, goal: Term) -> Values:
+def _the_other_side(D: Term, f: Term, given: Sequence[Term], goal: Term) -> Values:
     """The largest value that the goal allows the supremum."""
     if is_scalar_relation(goal):
         algebra = Algebra()
@@ -77,6 +80,22 @@ def _the_other_side(D: Term, f: Term, goal: Term) -> Values:
         slope = gap.diff(symbol) if symbol.is_Symbol else 0
         if slope != 0 and not slope.has(symbol):
             yield {"l": _start(D), "c": algebra.term(-gap.subs(symbol, 0) / slope)}
+
+
+def _on_extrema(propose: Callable[..., Iterable[dict[str, object]]], cost: int) -> list[Trigger]:
+    """A maximum is a supremum, and an infimum is that of the negated terms."""
+
+    def on(op: Op, upwards: bool) -> Trigger:
+        def values(D: Term, f: Term, given: Sequence[Term], goal: Term) -> Values:
+            terms = f if upwards else lam(n, -open_with(f, n))
+            return ({"f": terms, **each} for each in propose(D, terms, given, goal))
+
+        return when(op(_where, _values), cost=cost, propose=values)
+
+    return [
+        on(op, op in (ops.SUPREMUM, ops.MAXIMUM))
+        for op in (ops.SUPREMUM, ops.MAXIMUM, ops.INFIMUM, ops.MINIMUM)
+    ]
 
 
 _below_c = forall(n, implies(D(n), f[n] <= c))
@@ -92,8 +111,8 @@ bounded_sequence = topic.fact(
     ],
     use=[
         when(HAS_SUPREMUM(_where, _values), cost=0, propose=_bounded_above),
-        when(_sup, cost=0, propose=_bounded_above),
-        when(_sup, propose=_the_other_side),
+        *_on_extrema(_bounded_above, cost=0),
+        *_on_extrema(_the_other_side, cost=1),
     ],
 )
 _exists = HAS_SUPREMUM(_where, _values)
@@ -108,7 +127,48 @@ supremum_bounds = topic.fact(
             suppose([D(q)], have(f[q] <= _sup, by=least_upper_bound(D=D, h=f, x=q)), fixing=[q]),
         )
     ],
-    use=[when(_sup, cost=0)],
+    use=_on_extrema(lambda *_: [{}], cost=0),
+)
+
+
+topic.fact(
+    "supremum-bounds-first",
+    supremum_bounds.title,
+    implies(_exists & D(l), f[l] <= _sup),
+    by=least_upper_bound(D=D, h=f, x=l),
+    use=_on_extrema(lambda D, *_: [{"l": _start(D)}], cost=0),
+)
+
+
+def _ends(D: Term, *_: object) -> Values:
+    index, body = unbind(D)
+    for part in map(ascending, conjuncts(body)):
+        if part.op in (ops.LE, ops.LT) and part.args[0] == index and part.args[1].sort == INTEGER:
+            yield {"m": _start(D), "j": part.args[1] if part.op is ops.LE else part.args[1] - 1}
+
+
+def _finite_steps() -> Iterator[Step]:
+    largest = (m <= q) & (q <= j) & throughout(f[step] <= f[q])
+    yield (best := pick(q, largest, by=largest_term(g=f)))
+    attained = greatest_value(D=D, h=f, x=q)
+    yield (found := have(attained.parts[1], by=[best, attained]))
+    yield have(_attained, by=[best, found])
+
+
+_attained = exists(l, (m <= l) & (l <= j) & eq(_sup, f[l]))
+topic.fact(
+    "finite-maximum",
+    largest_term.title,
+    HAS_MAXIMUM(_where, _values) & _exists & _attained,
+    [m <= j, forall(n, iff(D(n), (m <= n) & (n <= j)))],
+    steps=_finite_steps,
+    use=[
+        *_on_extrema(_ends, cost=0),
+        *(
+            when(has(_where, _values), cost=0, propose=lambda D, f: _ends(D))
+            for has in (HAS_MAXIMUM, HAS_SUPREMUM)
+        ),
+    ],
 )
 
 

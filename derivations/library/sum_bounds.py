@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import sympy
 
-from ..symbols import eq, exists, implies, sequence
+from ..symbols import eq, exists, forall, implies, sequence
 from ..tactics import Step, have, induct, pick, suppose, when
 from ..tactics.lemmas import Trigger
 from ..tactics.shapes import ascending, is_scalar_relation, value_of
@@ -21,18 +21,26 @@ from .variables import b, c, f, g, j, l, m, q, step
 topic = Topic("Bounds on sums", after=closed_forms.topic)
 h = Var("h", sequence(REAL))
 TERM_BY_TERM = range_sum_monotone.title
+_EXTREMA = {ops.SUPREMUM: ops.LE, ops.MAXIMUM: ops.LE, ops.INFIMUM: ops.GE, ops.MINIMUM: ops.GE}
 
 
-def enveloped(summand: Term, side: int, given: Sequence[Term]) -> Term | None:
-    """A bound on the terms, if what is given offers one."""
-    index, body = unbind(summand, given)
-    bound = Envelope(index, given).bound(body, side)
-    return None if same(bound, body) else lam(index, tidy(bound))
+def enveloped(summand: Term, side: int, given: Sequence[Term], goal: Term) -> list[Term]:
+    """The bounds on the terms that the givens offer, or the suprema in the goal."""
+    index, body = unbind(summand, [*given, goal])
+    extrema = [
+        forall(index, _EXTREMA[part.op](open_with(part.args[1], index), part))
+        for part in goal.subterms()
+        if part.op in _EXTREMA and not part.loose and part.args[1].sort == h.sort
+    ]
+    envelopes = [Envelope(index, given, argument=each) for each in (0, 1)]
+    envelopes += [Envelope(index, extrema)] * bool(extrema)
+    bounds = dict.fromkeys(envelope.bound(body, side) for envelope in envelopes)
+    return [lam(index, tidy(bound)) for bound in bounds if not same(bound, body)]
 
 
 def _by_envelope(side: int) -> Trigger:
-    def propose(f: Term, m: Term, j: Term, given: Sequence[Term]) -> Values:
-        if is_open(f, m, j) and (bound := enveloped(f, side, given)):
+    def propose(f: Term, m: Term, j: Term, given: Sequence[Term], goal: Term) -> Values:
+        for bound in enveloped(f, side, given, goal) if is_open(f, m, j) else ():
             yield {"g": bound}
 
     return when(total(f), cost=0, propose=propose)
@@ -62,13 +70,26 @@ range_sum_nonnegative = topic.fact(
     by=range_sum_monotone(f=lam(step, 0), g=f),
     use=[when(total(f), propose=lambda f, m, j: not is_written_out(m, j))],
 )
+
+
+def difference(first: Term, second: Term) -> Term:
+    """Term by term, with common factors taken out."""
+    index, body = unbind(first, [second])
+    algebra = Algebra()
+    return lam(index, algebra.term(sympy.factor(algebra.plain(body - open_with(second, index)))))
+
+
 _sizes = lam(step, abs(f[step]))
 sum_triangle = topic.fact(
     "sum-triangle",
     "triangle inequality",
     abs(total(f)) <= total(_sizes),
     by=[range_sum_monotone(g=_sizes), range_sum_monotone(f=lam(step, -f[step]), g=_sizes)],
-    use=[when(abs(total(f)), propose=lambda f, m, j: is_open(f, m, j))],
+    use=[
+        when(abs(total(f)), propose=lambda f, m, j: is_open(f, m, j)),
+        when(abs(c * total(f)), propose=lambda c, f, m, j: is_open(f, m, j)),
+        when(abs(total(f) - total(g)), propose=lambda f, g, m, j: [{"f": difference(f, g)}]),
+    ],
 )
 
 

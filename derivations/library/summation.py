@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..symbols import eq, forall, iff, implies, series
+import sympy
+
+from ..symbols import eq, forall, iff, implies, ne, series
 from ..tactics import Step, have, suppose, when
 from ..tactics.lemmas import Trigger
+from ..tactics.script import Calc
 from ..terms import Term, lam, open_with, ops, unbind
 from ..terms.build import tends
 from ..terms.definedness import partial_sums
@@ -20,6 +23,7 @@ from .convergence import (
     limit_same,
     limit_scaled,
     n,
+    reciprocal_tends,
 )
 from .envelopes import LOWER, UPPER, Envelope, position
 from .harmonic import inverse_square, multiple_of
@@ -27,7 +31,7 @@ from .limit_plans import limit_of
 from .limits import limit_squeeze, limit_value
 from .ranges import range_sum_congruent, range_sum_monotone, sum_last, total
 from .reindexing import Values, may_exceed, sum_split
-from .sum_bounds import TERM_BY_TERM, enveloped, h, range_sum_nonnegative
+from .sum_bounds import TERM_BY_TERM, difference, enveloped, h, range_sum_nonnegative
 from .topic import Result, Topic
 from .variables import b, c, f, g, j, l, m, q, step, x, y
 
@@ -118,8 +122,11 @@ topic.fact(
     "series-of-powers",
     "geometric series",
     adds_up_to(powers, x),
-    [c > 0, c < 1, m + l >= 0, eq(open_with(power_tails, m), x)],
-    by=telescoping_series(f=powers, g=power_tails, y=0),
+    [tends(n, c ** (n + l), 0), ne(c, 1), m + l >= 0, eq(open_with(power_tails, m), x)],
+    by=[
+        telescoping_series(f=powers, g=power_tails, y=0),
+        limit_scaled(c=b / (1 - c), g=lam(n, c ** (n + l)), b=0, y=0, x=0),
+    ],
     use=[when(whole(f), cost=0, propose=_powers)],
 )
 
@@ -183,6 +190,35 @@ series_multiple = topic.fact(
 )
 
 
+def _difference_steps() -> Iterator[Step]:
+    lowered = lam(step, -g[step])
+    gaps = lam(step, f[step] - g[step])
+    yield (second := have(adds_up_to(lowered, -whole(g)), by=series_multiple(f=lowered, c=-1)))
+    yield (
+        both := have(adds_up_to(gaps, whole(f) - whole(g)), by=[second, series_sum(g=f, h=lowered)])
+    )
+    yield have(adds_up_to(h, whole(f) - whole(g)), by=[both, series_multiple(f=h, g=gaps, c=1)])
+
+
+topic.fact(
+    "series-difference",
+    "subtract term by term",
+    adds_up_to(h, whole(f) - whole(g)),
+    [converges(f), converges(g), onwards(eq(h[step], f[step] - g[step]))],
+    steps=_difference_steps,
+    use=[
+        when(
+            whole(f) - whole(g),
+            cost=0,
+            propose=lambda f, g, m, goal: (
+                [{"h": difference(f, g)}]
+                * (_is_open(f) and occurs(whole(f, m) - whole(g, m), goal))
+            ),
+        )
+    ],
+)
+
+
 def _split_steps() -> Iterator[Step]:
     head = total(f)
     parts = have(
@@ -238,8 +274,8 @@ def _order_steps() -> Iterator[Step]:
 
 
 def _by_envelope(side: int) -> Trigger:
-    def propose(f: Term, m: Term, given: Sequence[Term]) -> Values:
-        if _is_open(f) and (bound := enveloped(f, side, given)):
+    def propose(f: Term, m: Term, given: Sequence[Term], goal: Term) -> Values:
+        for bound in enveloped(f, side, given, goal) if _is_open(f) else ():
             yield {"g": bound}
 
     return when(whole(f), cost=0, propose=propose)
@@ -294,9 +330,9 @@ def _bounded_steps() -> Iterator[Step]:
     yield have(whole(f) <= b, by=[sums, settles, limit_order(f=partials(f), x=whole(f), y=b)])
 
 
-def _bound_on_partial_sums(f: Term, m: Term, given: Sequence[Term]) -> Values:
+def _bound_on_partial_sums(f: Term, m: Term, given: Sequence[Term], goal: Term) -> Values:
     """For terms that are at most the drops of a sequence with a lower bound."""
-    above = enveloped(f, UPPER, given) or f
+    above, *_ = *enveloped(f, UPPER, given, goal), f
     if (found := antidifference(above)) and found.kind == "telescoping":
         index, rest = unbind(found.sequence, given)
         least = Envelope(index, given).bound(rest, LOWER)
@@ -333,6 +369,14 @@ def majorant(summand: Term, given: Sequence[Term]) -> Term:
 def _majorants(f: Term, m: Term, given: Sequence[Term]) -> Values:
     if _is_open(f) and not same(bound := majorant(f, given), lam(step, open_with(f, step))):
         yield {"g": bound}
+    index, body = unbind(f)
+    algebra = Algebra(index)
+    if _is_open(f) and algebra.varying(plain := algebra.plain(body)) == [algebra.index]:
+        above, below = (
+            sympy.Poly(part, algebra.index) for part in sympy.fraction(sympy.cancel(plain))
+        )
+        if below.degree() >= above.degree() + 2 and not multiple_of(inverse_square, f):
+            yield {"g": lam(index, abs(algebra.term(above.LC() / below.LC())) / index**2)}
 
 
 dominated_series = topic.fact(
@@ -422,26 +466,42 @@ series_shift = topic.fact(
 )
 
 _half = ONE / 2
+_term = b * inverse_square(x)
+_between_drops = topic.fact(
+    "inverse-square-between-drops",
+    "algebra",
+    (b / x - b / (x + 1) <= _term) & (_term <= b / (x - _half) - b / (x + _half)) & (_term >= 0),
+    [x >= 1, b >= 0],
+    routine=True,
+)
 
 
 def _inverse_square_steps() -> Iterator[Step]:
-    for side, offset in ((UPPER, -_half), (LOWER, ZERO)):
-        rest = lam(step, b / (step + l + offset))
-        drops = lam(step, open_with(rest, step) - open_with(rest, step + 1))
-        value = open_with(rest, m)
-        yield (
-            summed := have(
-                adds_up_to(drops, value), by=telescoping_series(f=drops, g=rest, y=0, x=value)
-            )
+    def rest(offset: Term) -> Term:
+        return lam(step, b / (step + l - offset))
+
+    def drops(offset: Term) -> Term:
+        return lam(step, b / (step + l - offset) - b / (step + 1 + l - offset))
+
+    def summed(offset: Term) -> Calc:
+        value, shifted = open_with(rest(offset), m), l - offset
+        null = [
+            reciprocal_tends(c=shifted),
+            limit_scaled(c=b, g=lam(n, 1 / (n + shifted)), b=0, y=0, x=0),
+        ]
+        return have(
+            adds_up_to(drops(offset), value),
+            by=[*null, telescoping_series(f=drops(offset), g=rest(offset), y=0, x=value)],
         )
-        if side == UPPER:
-            yield (
-                above := have(
-                    converges(f) & (abs(whole(f)) <= value), by=[summed, dominated_series(g=drops)]
-                )
-            )
-        else:
-            yield have(value <= whole(f), by=[summed, above, series_monotone(f=drops, g=f)])
+
+    each = _between_drops(x=q + l)
+    yield (between := suppose([q >= m], have(each.parts[1], by=each), fixing=[q]))
+    yield from (upper := summed(_half), lower := summed(ZERO))
+    bounded = converges(f) & (abs(whole(f)) <= b / (m + l - _half))
+    yield (above := have(bounded, by=[upper, between, dominated_series(g=drops(_half))]))
+    yield have(
+        b / (m + l) <= whole(f), by=[lower, between, above, series_monotone(f=drops(ZERO), g=f)]
+    )
 
 
 def _inverse_squares(f: Term, m: Term) -> Values:
