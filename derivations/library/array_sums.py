@@ -6,8 +6,8 @@ from ..symbols import eq, norm, sequence
 from ..tactics import Step, have, suppose, when
 from ..terms import Sort, Term, Var, lam, open_with, ops, unbind
 from . import occupancy
-from .algebra import added, at, tidy
-from .chains import array_monomials, is_discounted
+from .algebra import added
+from .chains import array_monomials, forwards, is_discounted
 from .convergence import limit_scaled, n
 from .limits import limit_squeeze
 from .norms import operator_norm, triangle
@@ -52,12 +52,8 @@ def _two_parts(F: Term, **_: Term) -> Values:
 
 
 def _forwards(F: Term, m: Term, j: Term) -> Values:
-    """Where the powers of a matrix fall as the index rises."""
-    index, body = unbind(F, [m, j])
-    for part in body.subterms():
-        if part.op is ops.MATRIX_POWER and index in part.args[1].free and not part.loose:
-            if index not in (top := tidy(part.args[1] + index)).free:
-                yield {"G": lam(index, at(F, top - index)), "l": top}
+    if turned := forwards(F):
+        yield {"l": turned[0], "G": turned[1]}
 
 
 def _declare(name: str, sort: Sort, indices: list[Var]) -> None:

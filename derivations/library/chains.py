@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import sympy
 
-from ..terms import Term, Var, linear, ops, substitute, unbind
-from .algebra import ONE, ZERO, Algebra, product, tidy
+from ..terms import Term, Var, lam, linear, ops, substitute, unbind
+from .algebra import ONE, ZERO, Algebra, at, product, tidy
 from .envelopes import is_explicit
 
 _PRODUCTS = (linear.MAT_VEC, linear.MAT_MAT, linear.VEC_MAT, linear.DOT)
@@ -116,5 +116,22 @@ def chain_of(summand: Term) -> Chain | None:
     return Chain(slope, level, discount, lead, word[:place], matrix, word[place + 1 :])
 
 
+def forwards(summand: Term) -> tuple[Term, Term] | None:
+    """Where the powers of a matrix fall as the index rises: l, and the summand at l - t."""
+    index, body = unbind(summand)
+    for part in body.subterms():
+        falls = part.op is ops.MATRIX_POWER and index in part.args[1].free and not part.loose
+        if falls and index not in (top := tidy(part.args[1] + index)).free:
+            return top, lam(index, at(summand, top - index))
+    return None
+
+
+@lru_cache(maxsize=256)
 def is_discounted(summand: Term) -> bool:
-    return chain_of(summand) is not None
+    """Whether it is made of chains, read in either direction, and so has a closed form."""
+    if turned := forwards(summand):
+        return chain_of(turned[1]) is not None
+    index, body = unbind(summand)
+    if body.sort.is_scalar:
+        return chain_of(summand) is not None
+    return all(chain_of(lam(index, part)) for part in array_monomials(body, index))

@@ -62,7 +62,11 @@ def _relations(statement: Term, start: Term | None, index: Var) -> Iterator[tupl
             later = max(lowest, key=typical) if lowest else start
             yield from _relations(part.args[1], later, index)
         elif is_scalar_relation(part) and part.op is not ops.NE:
-            yield ascending(part), ZERO if start is None else start
+            relation, first = ascending(part), ZERO if start is None else start
+            yield relation, first
+            small, large = relation.args
+            if small.op is ops.ABS and small.args[0].op is ops.SUB:
+                yield from ((gap <= large, first) for gap in (small.args[0], -small.args[0]))
 
 
 @lru_cache(maxsize=512)

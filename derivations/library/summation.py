@@ -8,12 +8,13 @@ from ..symbols import eq, forall, iff, implies, ne, series
 from ..tactics import Step, have, suppose, when
 from ..tactics.lemmas import Trigger
 from ..tactics.script import Calc
-from ..terms import Term, lam, open_with, ops, unbind
+from ..terms import Term, lam, open_with, ops, substitute, unbind
 from ..terms.build import tends
 from ..terms.definedness import partial_sums
 from . import convergence
-from .algebra import ONE, ZERO, Algebra, added, at, monomials, occurs, product, same, tidy
+from .algebra import ONE, ZERO, Algebra, added, at, factors, monomials, occurs, product, same, tidy
 from .antidifference import antidifference
+from .chains import is_discounted
 from .closed_forms import plain_powers, power_tails, powers, telescoping_sum
 from .convergence import (
     limit_at_least,
@@ -25,7 +26,7 @@ from .convergence import (
     n,
     reciprocal_tends,
 )
-from .envelopes import LOWER, UPPER, Envelope, position
+from .envelopes import LOWER, UPPER, Envelope, is_explicit, position
 from .harmonic import inverse_square, multiple_of
 from .limit_plans import limit_of
 from .limits import limit_squeeze, limit_value
@@ -64,6 +65,7 @@ series_value = topic.fact(
     adds_up_to(f, x),
     [ops.TENDS(partials(f), x)],
     by=limit_value(f=partials(f)),
+    routine=True,
 )
 series_from = topic.fact(
     "series-by-partial-sums",
@@ -132,7 +134,7 @@ topic.fact(
 
 
 def _is_open(summand: Term) -> bool:
-    return antidifference(summand) is None
+    return antidifference(summand) is None and not is_discounted(summand)
 
 
 def _two_parts(f: Term, m: Term) -> Values:
@@ -273,10 +275,25 @@ def _order_steps() -> Iterator[Step]:
     yield have(whole(f) <= whole(g), by=[sums, laws, limit_order(f=gaps, x=gap, y=0)])
 
 
+def _frozen(summand: Term, first: Term) -> list[Term]:
+    """A formula with its divisors, other than powers such as 2^t, as they are at the start."""
+    index, body = unbind(summand, [first])
+    parts = [
+        part
+        if part.op is not ops.DIV or antidifference(lam(index, part))
+        else substitute(part, {index: first})
+        for part in factors(body)
+    ]
+    bound = lam(index, tidy(product(parts)))
+    found = antidifference(bound) if is_explicit(body, index) and _is_open(summand) else None
+    return [bound] if found and found.kind == "geometric" else []
+
+
 def _by_envelope(side: int) -> Trigger:
     def propose(f: Term, m: Term, given: Sequence[Term], goal: Term) -> Values:
-        for bound in enveloped(f, side, given, goal) if _is_open(f) else ():
-            yield {"g": bound}
+        if _is_open(f):
+            bounds = enveloped(f, side, given, goal) + _frozen(f, m) * (side == UPPER)
+            yield from ({"g": bound} for bound in bounds)
 
     return when(whole(f), cost=0, propose=propose)
 
@@ -369,6 +386,7 @@ def majorant(summand: Term, given: Sequence[Term]) -> Term:
 def _majorants(f: Term, m: Term, given: Sequence[Term]) -> Values:
     if _is_open(f) and not same(bound := majorant(f, given), lam(step, open_with(f, step))):
         yield {"g": bound}
+    yield from ({"g": bound} for bound in _frozen(f, m))
     index, body = unbind(f)
     algebra = Algebra(index)
     if _is_open(f) and algebra.varying(plain := algebra.plain(body)) == [algebra.index]:
