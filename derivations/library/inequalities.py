@@ -1,6 +1,6 @@
 """Standard inequalities between numbers."""
 
-from . import numbers
+from . import tangents
 from .topic import Topic
 
-topic = Topic("Inequalities", after=numbers.topic)
+topic = Topic("Inequalities", after=tangents.topic)

@@ -4,6 +4,7 @@ from ..symbols import ceil, eq, exp, floor, iff, implies, log, ne, sqrt
 from ..tactics import induct, when
 from ..tactics.shapes import value_of
 from ..terms import INTEGER, Var
+from ..terms.analysis import EULER
 from .proposals import step_towards_name
 from .topic import Topic
 from .variables import j, m, x, y
@@ -38,7 +39,7 @@ exp_sum = topic.axiom(
         when(exp(-x), propose=lambda x: [{"y": -x}]),
     ],
 )
-exp_tangent = topic.axiom("exp-tangent", "$e^x \\ge 1 + x$", use=[when(exp(x))])
+exp_tangent = topic.axiom("exp-tangent", "$e^x \\ge 1 + x$", use=[when(exp(x), quiet=True)])
 exp_zero = topic.fact(
     "exp-zero",
     "laws of exponentials",
@@ -60,7 +61,7 @@ exp_monotone = topic.fact(
     "the exponential is increasing",
     implies(x < y, exp(x) < exp(y)) & implies(x <= y, exp(x) <= exp(y)),
     by=[exp_sum(y=y - x), exp_tangent(x=y - x), exp_sum(x=y, y=x - y), exp_tangent(x=x - y)],
-    use=[when(exp(x), exp(y), cost=0)],
+    use=[when(exp(x), exp(y), cost=0, quiet=True)],
 )
 
 logarithm = topic.axiom(
@@ -72,14 +73,17 @@ exp_against_log = topic.fact(
     iff(x <= log(y), exp(x) <= y) & iff(x < log(y), exp(x) < y),
     [y > 0],
     by=[logarithm(x=y), exp_monotone(y=log(y)), exp_monotone(x=log(y), y=x)],
-    use=[when(exp(x), log(y))],
+    use=[when(exp(x), log(y), quiet=True)],
 )
 log_exp = topic.fact(
     "log-exp",
     "the logarithm undoes the exponential",
     eq(log(exp(x)), x),
     by=exp_against_log(y=exp(x)),
-    use=[when(log(exp(x)), cost=0)],
+    use=[
+        when(log(exp(x)), cost=0),
+        when(log(x), cost=0, propose=lambda x: [{"x": 1}] * (x.op is EULER)),
+    ],
 )
 log_monotone = topic.fact(
     "log-monotone",
@@ -87,7 +91,7 @@ log_monotone = topic.fact(
     implies(x < y, log(x) < log(y)) & implies(x <= y, log(x) <= log(y)),
     [x > 0, y > 0],
     by=[logarithm, exp_against_log(x=log(x))],
-    use=[when(log(x), log(y))],
+    use=[when(log(x), log(y), quiet=True)],
 )
 log_sign = topic.fact(
     "log-sign",
@@ -95,7 +99,7 @@ log_sign = topic.fact(
     iff(x <= 1, log(x) <= 0) & iff(x < 1, log(x) < 0),
     [x > 0],
     by=exp_against_log(x=0, y=x),
-    use=[when(log(x), cost=0)],
+    use=[when(log(x), cost=0, quiet=True)],
     routine=True,
 )
 log_product = topic.fact(

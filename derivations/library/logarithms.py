@@ -1,0 +1,184 @@
+"""Laws of logarithms, and solving a comparison by taking logarithms or exponentials."""
+
+from collections.abc import Iterator
+
+import sympy
+
+from ..symbols import eq, exp, iff, log, ne, sqrt
+from ..tactics import when
+from ..tactics.shapes import value_of
+from ..terms import Num, Term, ops
+from . import powers
+from .numbers import exp_against_log, exp_sum, log_monotone, log_product, logarithm
+from .powers import log_power
+from .products import (
+    factored,
+    factors,
+    is_constant,
+    is_exponential,
+    is_logarithm,
+    same,
+    solved_for,
+    unknowns,
+)
+from .topic import Result, Topic
+from .variables import c, x, y, z
+
+topic = Topic("Logarithms", after=powers.topic)
+LAWS = "laws of logarithms"
+LARGEST_PRIME = 1000
+
+log_root = topic.fact(
+    "log-root",
+    LAWS,
+    eq(log(sqrt(x)), log(x) / 2),
+    [x > 0],
+    by=[log_product(x=sqrt(x), y=sqrt(x)), log_monotone],
+    use=[when(log(sqrt(x)), cost=0)],
+)
+log_square = topic.fact(
+    "log-square",
+    LAWS,
+    eq(log(x**2), 2 * log(abs(x))),
+    [ne(x, 0)],
+    by=[log_power(x=abs(x), y=2), log_monotone],
+    use=[when(log(x**2), cost=2)],
+)
+
+
+def _in_primes(whole: int) -> Term:
+    primes = sorted(sympy.factorint(whole, limit=LARGEST_PRIME).items())
+    first, *others = (
+        Num(int(p)) ** int(k) if k > 1 else Num(int(p)) for p, k in primes or [(1, 1)]
+    )
+    product: Term = first
+    for other in others:
+        product *= other
+    return product
+
+
+def _as_product(x: Term) -> Iterator[dict[str, Term]]:
+    value = value_of(x)
+    if value is not None and 0 < value.numerator * value.denominator < 10**12:
+        above, below = _in_primes(value.numerator), _in_primes(value.denominator)
+        yield {"y": above / below if value.denominator > 1 else above}
+    elif value is None and x.op in (ops.ADD, ops.SUB):
+        product = factored(x)
+        if product is not None and product.op in (ops.MUL, ops.DIV, ops.POW):
+            yield {"y": product}
+
+
+log_factored = topic.fact(
+    "log-factored",
+    "factorising",
+    eq(log(x), log(y)),
+    [x > 0, eq(x - y, 0)],
+    by=log_monotone,
+    use=[when(log(x), propose=_as_product)],
+    routine=True,
+)
+exp_against_minus_log = topic.fact(
+    "exp-against-minus-log",
+    exp_against_log.title,
+    iff(x <= -log(y), exp(x) <= 1 / y) & iff(x < -log(y), exp(x) < 1 / y),
+    [y > 0],
+    by=[exp_against_log(x=-x), exp_sum(y=-x)],
+    use=[when(exp(x), log(y), quiet=True, propose=lambda x, y: not is_constant(x))],
+)
+exp_of_log = topic.fact(
+    "exp-of-log",
+    logarithm.title,
+    eq(exp(c * log(x)), x**c),
+    [x > 0],
+    by=powers.power_as_exp(y=c),
+    use=[
+        when(
+            exp(z),
+            log(x),
+            quiet=True,
+            propose=lambda z, x: [{"c": c} for c in (1, -1, 2, -2) if same(z, c * log(x))],
+        )
+    ],
+)
+
+
+def _is_product(side: Term) -> bool:
+    """Whether its logarithm would come apart into terms without exponentials."""
+    value = value_of(side)
+    if value is not None:
+        return value > 0
+    hidden = (
+        part for factor in factors(side) if not is_exponential(factor) for part in unknowns(factor)
+    )
+    return side.op is not ops.NEG and not any(map(is_exponential, hidden))
+
+
+def _grows(term: Term) -> bool:
+    return is_exponential(term) and not is_constant(term)
+
+
+def _exponential_sides(x: Term, y: Term) -> Iterator[dict[str, Term]]:
+    """The comparison as it stands if both sides are products, or else solved for its power."""
+    growing = [part for part in dict.fromkeys(unknowns(x - y)) if _grows(part)]
+    if _is_product(x) and _is_product(y):
+        if any(map(_grows, factors(x * y))):
+            yield {}
+    elif (
+        len(growing) == 1
+        and (bound := solved_for(growing[0], x, y)) is not None
+        and bound.op is not ops.NEG
+    ):
+        yield from ({"x": growing[0], "y": bound}, {"x": bound, "y": growing[0]})
+
+
+def _shares_a_factor(x: Term, y: Term, z: Term) -> bool:
+    """Whether the comparison bounds z, whose logarithm is of interest."""
+    if (
+        is_constant(z)
+        or not (_is_product(x) and _is_product(y))
+        or (1 in (value_of(x), value_of(y)) and z in (x, y))
+    ):
+        return False
+    parts = factors(x * y)
+    return z in parts and not any(
+        is_logarithm(part) for factor in parts for part in unknowns(factor)
+    )
+
+
+def _taking_logarithms(name: str, relation: ops.Op) -> Result:
+    comparison = relation(x, y)
+    return topic.fact(
+        name,
+        exp_against_log.title,
+        iff(comparison, relation(log(x), log(y))),
+        [x > 0, y > 0],
+        by=log_monotone,
+        use=[
+            when(comparison, cost=2, propose=_exponential_sides),
+            when(comparison, log(z), propose=_shares_a_factor),
+        ],
+    )
+
+
+logs_at_most = _taking_logarithms("logs-at-most", ops.LE)
+logs_below = _taking_logarithms("logs-below", ops.LT)
+logs_equal = _taking_logarithms("logs-equal", ops.EQ)
+
+
+def _solved_for_logarithm(x: Term, y: Term) -> Iterator[dict[str, Term]]:
+    """log z against a constant."""
+    varying = [part for part in dict.fromkeys(unknowns(x - y)) if not is_constant(part)]
+    if len(varying) == 1 and varying[0].op is ops.LOG:
+        bound = solved_for(varying[0], x, y)
+        if bound is not None:
+            yield {"x": bound, "y": varying[0].args[0]}
+
+
+log_against_constant = topic.fact(
+    "log-against-constant",
+    "taking exponentials",
+    iff(x <= log(y), exp(x) <= y) & iff(x < log(y), exp(x) < y),
+    [y > 0],
+    by=exp_against_log,
+    use=[when(shape, cost=2, propose=_solved_for_logarithm) for shape in (x <= y, x < y, eq(x, y))],
+)

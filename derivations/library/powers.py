@@ -1,0 +1,342 @@
+"""Laws of powers, with whole and with real exponents."""
+
+from collections.abc import Iterator
+
+from ..symbols import eq, exp, iff, implies, log, sqrt
+from ..tactics import Step, have, induct, suppose, when
+from ..tactics.shapes import offset_of, value_of
+from ..terms import INTEGER, Term, ops
+from . import numbers
+from .numbers import (
+    exp_monotone,
+    exp_sum,
+    log_exp,
+    log_monotone,
+    log_product,
+)
+from .products import is_constant, is_written_out, same
+from .topic import Topic
+from .variables import c, j, m, x, y, z
+
+topic = Topic("Powers", after=numbers.topic)
+LAWS = "laws of powers"
+HIGHEST_ROOT = 6
+
+
+def is_general(x: Term, y: Term) -> bool:
+    return not is_written_out(y)
+
+
+def _is_real(x: Term, y: Term) -> bool:
+    """Whether repeated multiplication says nothing, or too little, about the power."""
+    if is_written_out(y):
+        return False
+    return y.sort != INTEGER or y.op is ops.NEG or value_of(y) is not None
+
+
+def _is_symbolic(x: Term, j: Term) -> bool:
+    return value_of(j) is None
+
+
+def _meets_logarithm(x: Term, y: Term, z: Term) -> bool:
+    return is_general(x, y)
+
+
+real_power = topic.axiom("real-power", "the definition of a power")
+power_as_exp = topic.fact(
+    "power-as-exp",
+    "$x^y = e^{y \\log x}$",
+    eq(x**y, exp(y * log(x))),
+    [x > 0],
+    by=real_power,
+    use=[
+        when(x**y, propose=_is_real),
+        when(x**y, log(z), propose=_meets_logarithm),
+        when(x**y, exp(z), cost=2, propose=_meets_logarithm),
+    ],
+)
+real_power_sign = topic.fact(
+    "real-power-sign",
+    "the sign of a power",
+    implies(x > 0, x**y > 0) & implies(eq(x, 0) & (y > 0), eq(x**y, 0)),
+    steps=lambda: [
+        have(implies(x > 0, x**y > 0), by=real_power),
+        have(real_power.conclusion, real_power),
+    ],
+    use=[
+        when(x**y, cost=0, quiet=True, propose=_is_real),
+        when(x**y, cost=2, quiet=True, propose=is_general),
+    ],
+    routine=True,
+)
+power_congruent = topic.fact(
+    "power-congruent",
+    "equal numbers have equal powers",
+    eq(x**y, z**c),
+    [eq(x - z, 0), eq(y - c, 0)],
+    steps=lambda: [suppose([eq(x, z), eq(y, c)], have(eq(x**y, z**c)))],
+    use=[
+        when(
+            x**y,
+            z**c,
+            cost=2,
+            quiet=True,
+            propose=lambda x, y, z, c: (
+                is_general(x, y) and is_general(z, c) and value_of(y - c) in (None, 0)
+            ),
+        ),
+        when(
+            x**y,
+            cost=2,
+            quiet=True,
+            propose=lambda x, y: [{"z": x, "c": c} for c in (0, 1) if value_of(y) is None],
+        ),
+    ],
+    routine=True,
+)
+log_power = topic.fact(
+    "log-power",
+    "laws of logarithms",
+    eq(log(x**y), y * log(x)),
+    [x > 0],
+    by=[real_power, log_exp(x=y * log(x)), log_monotone],
+    use=[when(log(x**y), cost=0)],
+)
+
+
+def _split_exponent(x: Term, y: Term) -> Iterator[dict[str, Term]]:
+    """x^(a + b), x^(a - b) and x^(-a), unless stepping by one does as well."""
+    if is_written_out(y) or (
+        y.sort == INTEGER
+        and offset_of(y)
+        and len(y.free) < 2
+        and value_of(y.args[-1] if y.args else y) is not None
+    ):
+        return
+    if y.op is ops.ADD:
+        yield {"y": y.args[0], "z": y.args[1]}
+    elif y.op is ops.SUB:
+        yield {"y": y, "z": y.args[1]}
+    elif y.op is ops.NEG:
+        yield {"y": y, "z": y.args[0]}
+
+
+def _a_constant_apart(x: Term, y: Term, z: Term) -> Iterator[dict[str, object]]:
+    gap = value_of(z - y)
+    if gap is not None and gap > 0 and is_general(x, y):
+        yield {"z": gap}
+
+
+def _multiplied(x: Term, y: Term, z: Term) -> bool:
+    return is_general(x, y) and is_general(x, z)
+
+
+power_sum = topic.fact(
+    "power-sum",
+    LAWS,
+    eq(x ** (y + z), x**y * x**z),
+    [x > 0],
+    by=[
+        power_as_exp,
+        power_as_exp(y=z),
+        power_as_exp(y=y + z),
+        exp_sum(x=y * log(x), y=z * log(x)),
+    ],
+    use=[
+        when(x**y, propose=_split_exponent),
+        when(x**y, x**z, cost=2, quiet=True, propose=_a_constant_apart),
+        when(x**y * x**z, propose=_multiplied),
+    ],
+)
+_whole_sum = eq(x ** (j + m), x**j * x**m)
+whole_power_sum = topic.fact(
+    "whole-power-sum",
+    LAWS,
+    _whole_sum,
+    [j >= 0, m >= 0],
+    steps=lambda: [
+        induct(j, _whole_sum, have(_whole_sum.subs(j, j + 1), by=numbers.power_step(k=j + m)))
+    ],
+    use=[when(x ** (j + m), propose=lambda x, j, m: not (is_constant(j) or is_constant(m)))],
+)
+power_product = topic.fact(
+    "power-product",
+    LAWS,
+    eq((x * z) ** y, x**y * z**y),
+    [x > 0, z > 0],
+    by=[
+        power_as_exp,
+        power_as_exp(x=z),
+        power_as_exp(x=x * z),
+        log_product(y=z),
+        exp_sum(x=y * log(x), y=y * log(z)),
+        exp_monotone,
+    ],
+    use=[when((x * z) ** y, propose=lambda x, y, z: is_general(x, y))],
+)
+_whole_product = eq((x * z) ** j, x**j * z**j)
+whole_power_product = topic.fact(
+    "whole-power-product",
+    LAWS,
+    _whole_product,
+    [j >= 0],
+    steps=lambda: [induct(j, _whole_product)],
+    use=[
+        when((x * z) ** j, propose=lambda x, z, j: _is_symbolic(x, j)),
+        when((-z) ** j, propose=lambda z, j: [{"x": -1}] * (value_of(z) != 1 and is_general(z, j))),
+    ],
+)
+power_of_one = topic.fact(
+    "power-of-one",
+    LAWS,
+    eq(x**y, 1),
+    [eq(x - 1, 0)],
+    by=[power_as_exp, exp_monotone(x=0, y=y * log(x)), exp_monotone(x=y * log(x), y=0)],
+    use=[when(x**y, cost=0, quiet=True, propose=lambda x, y: value_of(x) == 1)],
+    routine=True,
+)
+power_quotient = topic.fact(
+    "power-quotient",
+    LAWS,
+    eq((x / z) ** y, x**y / z**y),
+    [x > 0, z > 0],
+    by=[power_product(x=x / z), power_congruent(x=x / z * z, z=x, c=y)],
+    use=[
+        when((x / z) ** y, propose=lambda x, y, z: is_general(x, y)),
+    ],
+)
+
+
+def _split_product(x: Term, y: Term) -> Iterator[dict[str, object]]:
+    """x^(2k) as the square of x^k, x^(k/2) as its root, and x^(3/2) as that of x³."""
+    value = value_of(y)
+    if value is not None:
+        if 1 < value.denominator <= HIGHEST_ROOT:
+            yield {"z": value.denominator}
+    elif y.op is ops.MUL:
+        for first, second in (y.args, y.args[::-1]):
+            if not is_constant(first):
+                yield {"y": first, "z": second}
+    elif y.op is ops.DIV and is_written_out(y.args[1]):
+        yield {"z": y.args[1]}
+
+
+power_of_power = topic.fact(
+    "power-of-power",
+    LAWS,
+    eq((x**y) ** z, x ** (y * z)),
+    [x > 0],
+    by=[power_as_exp(x=x**y, y=z), power_as_exp(y=y * z), log_power(x=x), exp_monotone],
+    use=[
+        when((x**y) ** z, propose=lambda x, y, z: is_general(x, y) or is_general(x, z)),
+        when(x**y, propose=_split_product),
+    ],
+)
+half_power = topic.fact(
+    "half-power",
+    "the power 1/2 is the square root",
+    eq(x**0.5, sqrt(x)),
+    [x >= 0],
+    by=power_of_power(y=0.5, z=2),
+    use=[
+        when(x**y, cost=0, propose=lambda x, y: (value_of(y) or 1).denominator == 2),
+        when(sqrt(x) ** y, propose=is_general),
+    ],
+)
+power_of_exp = topic.fact(
+    "power-of-exp",
+    "laws of exponentials",
+    eq(exp(x) ** y, exp(x * y)),
+    by=[power_as_exp(x=exp(x)), log_exp(x=x), exp_monotone],
+    use=[
+        when(exp(x) ** y, cost=0),
+        when(
+            exp(x),
+            exp(z),
+            quiet=True,
+            propose=lambda x, z: [{"y": y} for y in (-1, 2, -2, 3, 4) if same(x * y, z)],
+        ),
+    ],
+)
+
+
+def _two_exponents(x: Term, y: Term, z: Term) -> bool:
+    if value_of(y - z) is not None and y.sort == z.sort == INTEGER:
+        return value_of(y) is not None and (is_general(x, y) or is_general(x, z))
+    return is_general(x, y) or is_general(x, z)
+
+
+def _by_exponentials() -> Iterator[Step]:
+    left, right = y * log(x), z * log(x)
+    yield have(eq(x**y, exp(left)) & eq(x**z, exp(right)), by=[power_as_exp, power_as_exp(y=z)])
+    yield have(iff(left <= right, exp(left) <= exp(right)), by=exp_monotone)
+    yield have(iff(right <= left, exp(right) <= exp(left)), by=exp_monotone)
+
+
+def _beside_first_powers(x: Term, y: Term) -> Iterator[dict[str, object]]:
+    if is_general(x, y):
+        for small in (0, 1):
+            yield from ({"z": small}, {"y": small, "z": y})
+
+
+_by_exponent = [
+    when(x**y, x**z, quiet=True, propose=_two_exponents),
+    when(x**y, cost=2, quiet=True, propose=_beside_first_powers),
+]
+power_decreasing = topic.fact(
+    "power-decreasing",
+    "powers of a number below 1 decrease",
+    iff(z <= y, x**y <= x**z),
+    [x > 0, x < 1],
+    steps=_by_exponentials,
+    use=_by_exponent,
+)
+power_increasing = topic.fact(
+    "power-increasing",
+    "powers of a number above 1 increase",
+    implies(y <= z, x**y <= x**z) & implies((y < z) & (x > 1), x**y < x**z),
+    [x >= 1],
+    steps=_by_exponentials,
+    use=_by_exponent,
+)
+
+
+def _by_base() -> Iterator[Step]:
+    left, right = y * log(x), y * log(z)
+    ordered = have(iff(left <= right, x <= z), by=log_monotone)
+    powers = [power_as_exp, power_as_exp(x=z), exp_monotone]
+    yield suppose([x > 0, z > 0], ordered, have(iff(x <= z, x**y <= z**y), by=[ordered, *powers]))
+
+
+power_monotone = topic.fact(
+    "power-monotone",
+    "a larger base has a larger power",
+    iff(x <= z, x**y <= z**y),
+    [x >= 0, z >= 0, y > 0],
+    steps=_by_base,
+    use=[
+        when(x**y, z**y, quiet=True, propose=lambda x, y, z: is_general(x, y)),
+    ],
+)
+_smaller_base = x**j <= z**j
+whole_power_monotone = topic.fact(
+    "whole-power-monotone",
+    power_monotone.title,
+    _smaller_base,
+    [x >= 0, x <= z, j >= 0],
+    steps=lambda: [induct(j, _smaller_base)],
+    use=[when(x**j, z**j, quiet=True, propose=lambda x, z, j: _is_symbolic(x, j))],
+)
+_size = eq(abs(x**j), abs(x) ** j)
+power_size = topic.fact(
+    "power-size",
+    LAWS,
+    _size,
+    [j >= 0],
+    steps=lambda: [induct(j, _size)],
+    use=[
+        when(abs(x) ** j, propose=_is_symbolic),
+        when(abs(x**j), propose=_is_symbolic),
+        when((-x) ** j, propose=lambda x, j: [{"x": -x}] * _is_symbolic(x, j)),
+    ],
+)

@@ -1,0 +1,191 @@
+"""Reading scalars as products and sums, for the triggers of lemmas about exp, log and powers.
+
+These are guesses. A wrong one wastes time and does no other harm.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache, reduce
+from operator import add, mul, sub, truediv
+
+import sympy
+
+from ..kernel import normal_form
+from ..kernel.normalise import LONGEST_SCALAR_EXPANSION
+from ..tactics.shapes import value_of
+from ..terms import INTEGER, Num, Term, analysis, as_term, ops
+
+HIGHEST_DEGREE = 8
+LARGEST_FACTORED = 40  # subterms
+_ARITHMETIC = {ops.ADD: add, ops.SUB: sub, ops.MUL: mul, ops.DIV: truediv}
+
+
+def is_constant(term: Term) -> bool:
+    return not term.free and all(part.op is not ops.SIZE for part in term.subterms())
+
+
+def is_written_out(exponent: Term) -> bool:
+    """Whether a power with this exponent is a polynomial to the kernel."""
+    value = value_of(exponent)
+    return value is not None and value.denominator == 1 and abs(value) <= LONGEST_SCALAR_EXPANSION
+
+
+def is_exponential(term: Term) -> bool:
+    if term.op is ops.POW:
+        return not is_written_out(term.args[1])
+    return term.op in (ops.EXP, analysis.EULER)
+
+
+def is_logarithm(term: Term) -> bool:
+    return term.op in (ops.LOG, analysis.LOG_BASE)
+
+
+def same(first: Term, second: Term) -> bool:
+    return normal_form(first) is normal_form(second)
+
+
+def factors(term: Term) -> list[Term]:
+    """What is multiplied or divided, looking through roots and numeral powers."""
+    if term.op in (ops.MUL, ops.DIV, ops.SQRT):
+        return [factor for arg in term.args for factor in factors(arg)]
+    return factors(term.args[0]) if term.op is ops.POW and not is_exponential(term) else [term]
+
+
+def multiplicands(term: Term) -> list[Term]:
+    return [x for arg in term.args for x in multiplicands(arg)] if term.op is ops.MUL else [term]
+
+
+def summands(term: Term) -> list[Term]:
+    if term.op is ops.SUB:
+        return summands(term.args[0]) + [-part for part in summands(term.args[1])]
+    return [x for arg in term.args for x in summands(arg)] if term.op is ops.ADD else [term]
+
+
+def unknowns(term: Term) -> Iterator[Term]:
+    """The parts of which a term is a rational function."""
+    if _is_low_power(term):
+        yield from unknowns(term.args[0])
+    elif term.op in _ARITHMETIC or term.op is ops.NEG:
+        for arg in term.args:
+            yield from unknowns(arg)
+    elif value_of(term) is None:
+        yield term
+
+
+def opposite(term: Term) -> Term:
+    return term.args[0] if term.op is ops.NEG else -term
+
+
+def reciprocal(term: Term) -> Term:
+    if term.op is not ops.DIV:
+        return 1 / term
+    above, below = term.args
+    return below if value_of(above) == 1 else below / above
+
+
+def numeral(value: Fraction) -> Term:
+    """As a decimal, if it is one."""
+    if value < 0:
+        return -numeral(-value)
+    terminates = not pow(10, value.denominator.bit_length(), value.denominator)
+    return Num(value) if terminates else as_term(value)
+
+
+def _is_low_power(term: Term) -> bool:
+    if term.op is not ops.POW or is_exponential(term):
+        return False
+    return abs(value_of(term.args[1]) or 0) <= HIGHEST_DEGREE
+
+
+class _Fractions:
+    """Terms as SymPy's rational functions, and back."""
+
+    def __init__(self, term: Term) -> None:
+        parts = dict.fromkeys(unknowns(term))
+        self.symbols = {part: sympy.Symbol(f"x{place}") for place, part in enumerate(parts)}
+        self._terms = {symbol: part for part, symbol in self.symbols.items()}
+        # Counts tend to be large and the other quantities small, which decides 1 - γ or γ - 1.
+        self._usual = {
+            symbol: sympy.Rational(101 + place, 10 if part.sort == INTEGER else 1000)
+            for place, (part, symbol) in enumerate(self.symbols.items())
+        }
+
+    def expression(self, term: Term) -> sympy.Expr:
+        if term in self.symbols:
+            return self.symbols[term]
+        if (value := value_of(term)) is not None:
+            return sympy.Rational(value.numerator, value.denominator)
+        args = [self.expression(arg) for arg in term.args]
+        if term.op in _ARITHMETIC:
+            return _ARITHMETIC[term.op](*args)
+        return -args[0] if term.op is ops.NEG else args[0] ** args[1]
+
+    def factored(self, expression: sympy.Expr) -> Term | None:
+        """A quotient of products of factors that are usually positive, with a sign in front."""
+        if expression == 0 or expression.has(sympy.zoo, sympy.nan):
+            return None
+        scale = Fraction(1)
+        above: list[Term] = []
+        below: list[Term] = []
+        for part in sympy.Mul.make_args(sympy.factor(expression)):
+            if part.is_Rational:
+                scale *= Fraction(part.p, part.q)
+                continue
+            base, power = part.as_base_exp()
+            if base.xreplace(self._usual) < 0:
+                base, scale = -base, -scale if power % 2 else scale
+            (above if power > 0 else below).append(self._term(base ** abs(power)))
+        top, bottom = _product(abs(scale.numerator), above), _product(scale.denominator, below)
+        size = top if value_of(bottom) == 1 else top / bottom
+        return size if scale > 0 else -size
+
+    def _term(self, polynomial: sympy.Expr) -> Term:
+        if polynomial.is_Add:
+            ordered = sorted(polynomial.as_ordered_terms(), key=_is_negated)
+            total = self._term(ordered[0])
+            for part in ordered[1:]:
+                total = total - self._term(-part) if _is_negated(part) else total + self._term(part)
+            return total
+        if polynomial.is_Mul:
+            return reduce(mul, map(self._term, polynomial.as_ordered_factors()))
+        if polynomial.is_Pow:
+            return self._term(polynomial.base) ** int(polynomial.exp)
+        if polynomial.is_Rational:
+            return as_term(Fraction(polynomial.p, polynomial.q))
+        return self._terms[polynomial]
+
+
+def _is_negated(monomial: sympy.Expr) -> bool:
+    return bool(monomial.as_coeff_Mul()[0] < 0)
+
+
+def _product(scale: int, parts: list[Term]) -> Term:
+    return reduce(mul, parts if parts and scale == 1 else [as_term(scale), *parts])
+
+
+def _is_small(term: Term) -> bool:
+    small = sum(1 for _ in term.subterms()) <= LARGEST_FACTORED
+    return small and len(normal_form(term).parts) <= HIGHEST_DEGREE
+
+
+@lru_cache(maxsize=1024)
+def factored(term: Term) -> Term | None:
+    """ε(1 - γ) for ε - εγ, and (n + 1)/n for 1 + 1/n."""
+    if not _is_small(term):
+        return None
+    fractions = _Fractions(term)
+    return fractions.factored(fractions.expression(term))
+
+
+@lru_cache(maxsize=1024)
+def solved_for(unknown: Term, left: Term, right: Term) -> Term | None:
+    """The value of one of the `unknowns` that makes the sides equal, if there is just one."""
+    if not _is_small(left - right):
+        return None
+    fractions = _Fractions(left - right)
+    gap = sympy.together(fractions.expression(left) - fractions.expression(right))
+    polynomial = sympy.numer(gap).as_poly(fractions.symbols[unknown])
+    if polynomial is None or polynomial.degree() != 1:
+        return None
+    slope, rest = polynomial.all_coeffs()
+    return fractions.factored(-rest / slope)

@@ -1,0 +1,339 @@
+"""Bounds on exp, log and powers by lines, parabolas and simple fractions."""
+
+from collections.abc import Iterator
+
+from ..symbols import e, eq, exp, log, ne, sqrt
+from ..tactics import Step, have, induct, suppose, when
+from ..tactics.lemmas import Trigger
+from ..terms import Term
+from . import enclosures
+from .enclosures import exp_taylor, taylor
+from .logarithms import log_root
+from .numbers import (
+    exp_monotone,
+    exp_sum,
+    exp_tangent,
+    log_exp,
+    log_quotient,
+    logarithm,
+)
+from .powers import is_general, power_as_exp, power_congruent
+from .products import is_constant, unknowns
+from .topic import Topic
+from .variables import c, j, x, y, z
+
+topic = Topic("Tangents and curvature", after=enclosures.topic)
+
+
+def _is_simple(x: Term) -> bool:
+    """A fine bound on a function of many quantities is seldom wanted, and is hard on z3."""
+    return not is_constant(x) and len(set(unknowns(x))) <= 2
+
+
+def _for(pattern: Term, cost: int) -> list[Trigger]:
+    return [when(pattern, cost=cost, quiet=True, propose=_is_simple)]
+
+
+def _varies(x: Term) -> bool:
+    return not is_constant(x)
+
+
+log_tangent = topic.fact(
+    "log-tangent",
+    "$\\log x \\le x - 1$",
+    log(x) <= x - 1,
+    [x > 0],
+    by=[exp_tangent(x=log(x)), logarithm],
+    use=[when(log(x), quiet=True, propose=_varies)],
+)
+log_tangent_strict = topic.fact(
+    "log-tangent-strict",
+    "$\\log x < x - 1$ unless $x = 1$",
+    log(x) < x - 1,
+    [x > 0, ne(x, 1)],
+    by=[exp_tangent(x=log(x)), logarithm],
+    use=_for(log(x), 2),
+)
+log_lower = topic.fact(
+    "log-lower",
+    "$\\log x \\ge 1 - 1/x$",
+    log(x) >= 1 - 1 / x,
+    [x > 0],
+    by=[log_tangent(x=1 / x), log_quotient(x=1, y=x)],
+    use=_for(log(x), 1),
+)
+log_lower_strict = topic.fact(
+    "log-lower-strict",
+    "$\\log x > 1 - 1/x$ unless $x = 1$",
+    log(x) > 1 - 1 / x,
+    [x > 0, ne(x, 1)],
+    by=[log_tangent_strict(x=1 / x), log_quotient(x=1, y=x)],
+    use=_for(log(x), 3),
+)
+exp_upper = topic.fact(
+    "exp-upper",
+    "$e^x \\le 1/(1 - x)$ for $x < 1$",
+    exp(x) <= 1 / (1 - x),
+    [x < 1],
+    by=[exp_tangent(x=-x), exp_sum(y=-x)],
+    use=[when(exp(x), cost=2, quiet=True, propose=_varies)],
+)
+
+
+def _both_simple(x: Term, y: Term) -> bool:
+    return (_varies(x) or _varies(y)) and len(set(unknowns(x - y))) <= 3
+
+
+exp_convex = topic.fact(
+    "exp-convex",
+    "the exponential lies above its tangents",
+    exp(x) >= exp(y) * (1 + x - y),
+    by=[exp_tangent(x=x - y), exp_sum(x=x - y)],
+    use=[when(exp(x), exp(y), cost=3, quiet=True, propose=_both_simple)],
+)
+log_concave = topic.fact(
+    "log-concave",
+    "the logarithm lies below its tangents",
+    log(x) <= log(y) + (x - y) / y,
+    [x > 0, y > 0],
+    by=[log_tangent(x=x / y), log_quotient],
+    use=[when(log(x), log(y), cost=3, quiet=True, propose=_both_simple)],
+)
+log_below_line = topic.fact(
+    "log-below-line",
+    "$\\log x \\le x/e$",
+    log(x) <= x / e,
+    [x > 0],
+    by=[log_concave(y=exp(1)), log_exp(x=1)],
+    use=[when(log(x), cost=3, propose=_is_simple)],
+)
+log_above_hyperbola = topic.fact(
+    "log-above-hyperbola",
+    "$x \\log x \\ge -1/e$",
+    x * log(x) >= -1 / e,
+    [x > 0],
+    by=[log_below_line(x=1 / x), log_quotient(x=1, y=x)],
+    use=[
+        when(
+            log(x),
+            exp(y),
+            cost=3,
+            quiet=True,
+            propose=lambda x, y: _is_simple(x) and is_constant(y),
+        )
+    ],
+)
+exp_above_line = topic.fact(
+    "exp-above-line",
+    "$e^x \\ge e x$",
+    exp(x) >= e * x,
+    by=exp_convex(y=1),
+    use=_for(exp(x), 3),
+)
+exp_below_hyperbola = topic.fact(
+    "exp-below-hyperbola",
+    "$x e^{-x} \\le 1/e$",
+    -x * exp(x) <= 1 / e,
+    by=[exp_above_line(x=-x), exp_sum(y=-x)],
+    use=[
+        when(exp(x), exp(y), cost=2, quiet=True, propose=lambda x, y: _varies(x) and is_constant(y))
+    ],
+)
+log_below_root = topic.fact(
+    "log-below-root",
+    "$\\log x \\le 2(\\sqrt{x} - 1)$",
+    log(x) <= 2 * (sqrt(x) - 1),
+    [x > 0],
+    by=[log_tangent(x=sqrt(x)), log_root],
+    use=[when(log(x), sqrt(y), cost=2, propose=lambda x, y: _is_simple(x) and y.free <= x.free)],
+)
+
+TAYLOR = exp_taylor.title
+exp_above_cubic = topic.fact(
+    "exp-above-cubic", TAYLOR, exp(x) >= taylor(x), by=exp_taylor, use=_for(exp(x), 2)
+)
+exp_below_reciprocal = topic.fact(
+    "exp-below-reciprocal",
+    "the Taylor series of $e^{-x}$",
+    exp(x) * taylor(-x) <= 1,
+    by=[exp_taylor(x=-x), exp_sum(y=-x)],
+    use=_for(exp(x), 4),
+)
+exp_below_parabola = topic.fact(
+    "exp-below-parabola",
+    "$e^x \\le 1 + x + x^2/2$ for $x \\le 0$",
+    exp(x) <= 1 + x + x**2 / 2,
+    [x <= 0],
+    by=exp_below_reciprocal,
+    use=_for(exp(x), 2),
+)
+exp_below_wide_parabola = topic.fact(
+    "exp-below-wide-parabola",
+    "$e^x \\le 1 + x + x^2$ for $x \\le 1$",
+    exp(x) <= 1 + x + x**2,
+    [x <= 1],
+    by=exp_below_reciprocal,
+    use=_for(exp(x), 2),
+)
+
+
+def _fraction_steps() -> Iterator[Step]:
+    half = exp(x / 2)
+    yield (step := have(half * (4 - x) <= 4 + x, by=exp_below_reciprocal(x=x / 2)))
+    yield (step := have(half**2 * (2 - x) <= 2 + x, by=step))
+    yield have(exp(x) * (2 - x) <= 2 + x, by=[step, exp_sum(x=x / 2, y=x / 2)])
+
+
+exp_below_fraction = topic.fact(
+    "exp-below-fraction",
+    "$e^x \\le (2 + x)/(2 - x)$ for $0 \\le x < 2$",
+    exp(x) <= (2 + x) / (2 - x),
+    [x >= 0, x < 2],
+    steps=_fraction_steps,
+    use=_for(exp(x), 3),
+)
+_slow, _fast = 2 * (x - 1) / (x + 1), (x - 1 / x) / 2
+log_above_fraction = topic.fact(
+    "log-above-fraction",
+    "$\\log x \\ge 2(x - 1)/(x + 1)$ for $x \\ge 1$",
+    log(x) >= _slow,
+    [x >= 1],
+    by=[exp_below_fraction(x=log(x)), logarithm],
+    use=_for(log(x), 2),
+)
+log_below_fraction = topic.fact(
+    "log-below-fraction",
+    "$\\log x \\le 2(x - 1)/(x + 1)$ for $x \\le 1$",
+    log(x) <= _slow,
+    [x > 0, x <= 1],
+    by=[log_above_fraction(x=1 / x), log_quotient(x=1, y=x)],
+    use=_for(log(x), 2),
+)
+log_below_mean = topic.fact(
+    "log-below-mean",
+    "$\\log x \\le (x - 1/x)/2$ for $x \\ge 1$",
+    log(x) <= _fast,
+    [x >= 1],
+    by=[
+        exp_taylor(x=log(x)),
+        exp_below_parabola(x=-log(x)),
+        exp_sum(x=log(x), y=-log(x)),
+        logarithm,
+    ],
+    use=_for(log(x), 3),
+)
+log_above_mean = topic.fact(
+    "log-above-mean",
+    "$\\log x \\ge (x - 1/x)/2$ for $x \\le 1$",
+    log(x) >= _fast,
+    [x > 0, x <= 1],
+    by=[log_below_mean(x=1 / x), log_quotient(x=1, y=x)],
+    use=_for(log(x), 3),
+)
+log_below_root_fraction = topic.fact(
+    "log-below-root-fraction",
+    "$\\log x \\le (x - 1)/\\sqrt{x}$ for $x \\ge 1$",
+    log(x) <= (x - 1) / sqrt(x),
+    [x >= 1],
+    by=[log_below_mean(x=sqrt(x)), log_root],
+    use=[when(log(x), sqrt(x), cost=2, quiet=True)],
+)
+
+_mixed = c * x + (1 - c) * y
+exp_jensen = topic.fact(
+    "exp-jensen",
+    "the exponential is convex",
+    exp(_mixed) <= c * exp(x) + (1 - c) * exp(y),
+    [c >= 0, c <= 1],
+    steps=lambda: [
+        have(c * exp(x) >= c * exp(_mixed) * (1 + x - _mixed), by=exp_convex(y=_mixed)),
+        have(
+            (1 - c) * exp(y) >= (1 - c) * exp(_mixed) * (1 + y - _mixed),
+            by=exp_convex(x=y, y=_mixed),
+        ),
+    ],
+)
+exp_chord = topic.fact(
+    "exp-chord",
+    exp_jensen.title,
+    exp(x) <= 1 + (e - 1) * x,
+    [x >= 0, x <= 1],
+    by=exp_jensen(c=x, x=1, y=0),
+    use=_for(exp(x), 3),
+)
+exp_chord_left = topic.fact(
+    "exp-chord-left",
+    exp_jensen.title,
+    exp(x) <= 1 + (1 - 1 / e) * x,
+    [x >= -1, x <= 0],
+    by=[exp_jensen(c=-x, x=-1, y=0), exp_sum(x=1, y=-1)],
+    use=_for(exp(x), 3),
+)
+
+_line = x**j >= 1 + j * (x - 1)
+bernoulli = topic.fact(
+    "bernoulli",
+    "Bernoulli's inequality",
+    _line,
+    [x >= 0, j >= 0],
+    steps=lambda: [induct(j, _line)],
+    use=[when(x**j, quiet=True, propose=lambda x, j: is_general(x, j))],
+)
+_below_hyperbola = x**j * (1 + j * (1 - x)) <= 1
+bernoulli_reciprocal = topic.fact(
+    "bernoulli-reciprocal",
+    "Bernoulli's inequality, for the reciprocal",
+    _below_hyperbola,
+    [x >= 0, j >= 0],
+    steps=lambda: [induct(j, _below_hyperbola)],
+    use=[when(x**j, cost=2, quiet=True, propose=lambda x, j: is_general(x, j))],
+)
+bernoulli_concave = topic.fact(
+    "bernoulli-concave",
+    bernoulli.title,
+    x**y <= 1 + y * (x - 1),
+    [x > 0, y >= 0, y <= 1],
+    by=[power_as_exp, exp_jensen(c=y, x=log(x), y=0), logarithm],
+    use=[
+        when(x**y, cost=2, quiet=True, propose=lambda x, y: y.sort != j.sort and is_general(x, y))
+    ],
+)
+
+
+def _real_bernoulli_steps() -> Iterator[Step]:
+    from .powers import power_of_power
+
+    yield (
+        root := have(
+            eq((x**y) ** (1 / y), x),
+            by=[power_of_power(z=1 / y), power_congruent(y=y * (1 / y), z=x, c=1)],
+        )
+    )
+    yield have(x <= 1 + (x**y - 1) / y, by=[root, bernoulli_concave(x=x**y, y=1 / y)])
+
+
+bernoulli_real = topic.fact(
+    "bernoulli-real",
+    bernoulli.title,
+    x**y >= 1 + y * (x - 1),
+    [x > 0, y >= 1],
+    steps=_real_bernoulli_steps,
+    use=bernoulli_concave.triggers,
+)
+power_below_exp = topic.fact(
+    "power-below-exp",
+    "$1 + x \\le e^x$, raised to a power",
+    x**y <= exp((x - 1) * y),
+    [x >= 0, y >= 0],
+    steps=lambda: [
+        suppose(
+            [x > 0], have(x**y <= exp((x - 1) * y), by=[power_as_exp, log_tangent, exp_monotone])
+        ),
+        suppose([eq(y, 0)], have(x**y <= exp((x - 1) * y))),
+    ],
+    use=[
+        when(x**y, exp(z), propose=lambda x, y, z: is_general(x, y) and _varies(x)),
+        when(x**y, log(z), propose=lambda x, y, z: is_general(x, y) and _varies(x)),
+        when(x**y, cost=3, propose=lambda x, y: is_general(x, y) and bool(x.free & y.free)),
+    ],
+)
