@@ -24,9 +24,9 @@ from .variables import b, c, j, x, y, z
 
 topic = Topic("Numerical values", after=logarithms.topic)
 TITLE = "a numerical value"
-POWER = 64
-WORKING_DIGITS = 28
 ROUGH, FINE = 5, 15  # significant digits
+POWERS = {ROUGH: 16, FINE: 64}
+GUARD_DIGITS = 11
 LARGEST_EXPONENT = 1000
 
 _a, _w = Var("a"), Var("w")
@@ -78,12 +78,13 @@ def _rounded(value: Fraction, digits: int, way: Callable[[Fraction], int]) -> Fr
     return way(value / unit) * unit
 
 
-def _certify(exponent: Fraction) -> tuple[Fraction, Values]:
+def _certify(exponent: Fraction, digits: int) -> tuple[Fraction, Values]:
     """A number a little below e^exponent, and the values that show it."""
-    stages = [_rounded(taylor(exponent / POWER**3), WORKING_DIGITS, math.floor)]
+    power, kept = POWERS[digits], digits + GUARD_DIGITS
+    stages = [_rounded(taylor(exponent / power**3), kept, math.floor)]
     for _ in range(3):
-        stages.append(_rounded(stages[-1] ** POWER, WORKING_DIGITS, math.floor))
-    return stages[-1], {"j": POWER, **dict(zip("abcw", map(numeral, stages), strict=True))}
+        stages.append(_rounded(stages[-1] ** power, kept, math.floor))
+    return stages[-1], {"j": power, **dict(zip("abcw", map(numeral, stages), strict=True))}
 
 
 @lru_cache(maxsize=1024)
@@ -134,7 +135,7 @@ def _on_intervals(
         mantissa, exponent = point.man_exp()
         return int(mantissa) * Fraction(2) ** int(exponent)
 
-    with flint.ctx.workdps(WORKING_DIGITS + 10):
+    with flint.ctx.workdps(FINE + 2 * GUARD_DIGITS):
         result = rule(*(ball(low).union(ball(high)) for low, high in intervals))
         return (exact(result.lower()), exact(result.upper())) if result.is_finite() else None
 
@@ -145,19 +146,20 @@ def _bound(term: Term, digits: int, upper: bool) -> tuple[Fraction, Values] | No
     if inside is None:
         return None
     way = math.ceil if upper else math.floor
-    point = _rounded(inside[upper], WORKING_DIGITS, way)
+    point = _rounded(inside[upper], digits + GUARD_DIGITS, way)
     if term.op is ops.EXP:
         if abs(point) > LARGEST_EXPONENT:
             return None
-        reached, values = _certify(-point if upper else point)
+        reached, values = _certify(-point if upper else point, digits)
         bound = _rounded(1 / reached if upper else reached, digits, way)
         return bound, {**values, "z": numeral(point), "y": numeral(bound)}
     logged = _on_intervals(lambda p: p.log(), (point, point))
     if logged is None or point == 1 or abs(logged[0]) > LARGEST_EXPONENT:
         return None
-    slack = logged[0] ** 4 / POWER**9 + Fraction(1, 10**20)  # what the certificate loses
+    # The certificate loses this much, to the remainder of the series and to rounding.
+    slack = logged[0] ** 4 / (10 * POWERS[digits] ** 9) + Fraction(1, 10 ** (digits + 4))
     bound = _rounded(logged[1] + slack if upper else logged[0] - slack, digits, way)
-    return bound, {**_certify(bound if upper else -bound)[1], "y": numeral(bound)}
+    return bound, {**_certify(bound if upper else -bound, digits)[1], "y": numeral(bound)}
 
 
 def _proposals(function: ops.Op, digits: int, upper: bool, x: Term) -> list[Values]:
@@ -170,7 +172,7 @@ def _at_constants(function: ops.Op, upper: bool) -> list[Trigger]:
         when(
             function(x), cost=cost, quiet=True, propose=partial(_proposals, function, digits, upper)
         )
-        for cost, digits in ((0, ROUGH), (2, FINE))
+        for cost, digits in ((1, ROUGH), (3, FINE))
     ]
 
 

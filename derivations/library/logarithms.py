@@ -9,7 +9,7 @@ from ..tactics import when
 from ..tactics.shapes import value_of
 from ..terms import Num, Term, ops
 from . import powers
-from .numbers import exp_against_log, exp_sum, log_monotone, log_product, logarithm
+from .numbers import exp_against_log, exp_sum, log_monotone, log_product, logarithm, worth_comparing
 from .powers import log_power
 from .products import (
     factored,
@@ -83,7 +83,14 @@ exp_against_minus_log = topic.fact(
     iff(x <= -log(y), exp(x) <= 1 / y) & iff(x < -log(y), exp(x) < 1 / y),
     [y > 0],
     by=[exp_against_log(x=-x), exp_sum(y=-x)],
-    use=[when(exp(x), log(y), quiet=True, propose=lambda x, y: not is_constant(x))],
+    use=[
+        when(
+            exp(x),
+            log(y),
+            quiet=True,
+            propose=lambda x, y: not is_constant(x) and worth_comparing(x, y),
+        )
+    ],
 )
 exp_of_log = topic.fact(
     "exp-of-log",
@@ -114,14 +121,22 @@ def _is_product(side: Term) -> bool:
 
 
 def _grows(term: Term) -> bool:
-    return is_exponential(term) and not is_constant(term)
+    return is_exponential(term) and (term.op is ops.POW or not is_constant(term))
+
+
+def _is_law(x: Term, y: Term) -> bool:
+    """Whether this is how a lemma restates a power, from which logarithms would only lead back."""
+    if x.op is not ops.POW or y.op is not ops.EXP:
+        return False
+    base, exponent = x.args
+    return y.args[0] in (exponent, exponent * log(base))
 
 
 def _exponential_sides(x: Term, y: Term) -> Iterator[dict[str, Term]]:
     """The comparison as it stands if both sides are products, or else solved for its power."""
     growing = [part for part in dict.fromkeys(unknowns(x - y)) if _grows(part)]
     if _is_product(x) and _is_product(y):
-        if any(map(_grows, factors(x * y))):
+        if any(map(_grows, factors(x * y))) and not _is_law(x, y):
             yield {}
     elif (
         len(growing) == 1
@@ -166,16 +181,21 @@ logs_equal = _taking_logarithms("logs-equal", ops.EQ)
 
 
 def _solved_for_logarithm(x: Term, y: Term) -> Iterator[dict[str, Term]]:
-    """log z against a constant."""
+    """log z against a constant, or the logarithm of a sum against anything that exp undoes."""
     varying = [part for part in dict.fromkeys(unknowns(x - y)) if not is_constant(part)]
-    if len(varying) == 1 and varying[0].op is ops.LOG:
-        bound = solved_for(varying[0], x, y)
-        if bound is not None:
-            yield {"x": bound, "y": varying[0].args[0]}
+    logs = [part for part in varying if part.op is ops.LOG]
+    of_sums = [part for part in logs if part.args[0].op in (ops.ADD, ops.SUB)]
+    if len(varying) == len(logs) == 1:
+        if (bound := solved_for(logs[0], x, y)) is not None:
+            yield {"x": bound, "y": logs[0].args[0]}
+    elif len(of_sums) == 1 and of_sums[0] in (x, y):
+        (inside,) = of_sums[0].args
+        if len(logs) > 1 or any(map(is_exponential, unknowns(inside))):
+            yield {"x": y if x == of_sums[0] else x, "y": inside}
 
 
-log_against_constant = topic.fact(
-    "log-against-constant",
+taking_exponentials = topic.fact(
+    "taking-exponentials",
     "taking exponentials",
     iff(x <= log(y), exp(x) <= y) & iff(x < log(y), exp(x) < y),
     [y > 0],

@@ -2,15 +2,34 @@
 
 from ..symbols import ceil, eq, exp, floor, iff, implies, log, ne, sqrt
 from ..tactics import induct, when
+from ..tactics.lemmas import Trigger
 from ..tactics.shapes import value_of
-from ..terms import INTEGER, Var
+from ..terms import INTEGER, Term, Var
 from ..terms.analysis import EULER
+from .products import is_constant, is_exponential
 from .proposals import step_towards_name
 from .topic import Topic
 from .variables import j, m, x, y
 
 topic = Topic("Numbers")
 _n = Var("n", INTEGER)
+
+
+def _is_symbolic(x: Term, j: Term) -> bool:
+    return value_of(j) is None and x.op is not EULER
+
+
+def worth_comparing(x: Term, y: Term) -> bool:
+    """Constants have numerical values, and the logarithm of an exponential comes apart."""
+    return not (is_constant(x) and is_constant(y)) and not is_exponential(y)
+
+
+def _pairwise(*patterns: Term) -> list[Trigger]:
+    return [
+        when(*patterns, quiet=True, propose=worth_comparing),
+        when(*patterns, cost=4, quiet=True),
+    ]
+
 
 integers = topic.axiom(
     "integers",
@@ -45,7 +64,10 @@ exp_zero = topic.fact(
     "laws of exponentials",
     eq(exp(0), 1),
     by=[exp_sum(x=0, y=0), exp_tangent(x=0)],
-    use=[when(exp(x), cost=0, propose=lambda x: value_of(x) == 0), when(exp(x))],
+    use=[
+        when(exp(x), cost=0, quiet=True, propose=lambda x: value_of(x) == 0),
+        when(exp(x), quiet=True),
+    ],
     routine=True,
 )
 exp_positive = topic.fact(
@@ -64,6 +86,15 @@ exp_monotone = topic.fact(
     use=[when(exp(x), exp(y), cost=0, quiet=True)],
 )
 
+exp_sign = topic.fact(
+    "exp-sign",
+    exp_monotone.title,
+    iff(x <= 0, exp(x) <= 1) & iff(x < 0, exp(x) < 1),
+    by=[exp_monotone(y=0), exp_monotone(x=0, y=x)],
+    use=[when(exp(x), cost=0, quiet=True)],
+    routine=True,
+)
+
 logarithm = topic.axiom(
     "logarithm", "the logarithm undoes the exponential", use=[when(exp(log(x)), cost=0)]
 )
@@ -73,7 +104,7 @@ exp_against_log = topic.fact(
     iff(x <= log(y), exp(x) <= y) & iff(x < log(y), exp(x) < y),
     [y > 0],
     by=[logarithm(x=y), exp_monotone(y=log(y)), exp_monotone(x=log(y), y=x)],
-    use=[when(exp(x), log(y), quiet=True)],
+    use=_pairwise(exp(x), log(y)),
 )
 log_exp = topic.fact(
     "log-exp",
@@ -91,7 +122,7 @@ log_monotone = topic.fact(
     implies(x < y, log(x) < log(y)) & implies(x <= y, log(x) <= log(y)),
     [x > 0, y > 0],
     by=[logarithm, exp_against_log(x=log(x))],
-    use=[when(log(x), log(y), quiet=True)],
+    use=_pairwise(log(x), log(y)),
 )
 log_sign = topic.fact(
     "log-sign",
@@ -127,7 +158,13 @@ log_quotient = topic.fact(
 power_step = topic.axiom(
     "integer-power",
     "laws of powers",
-    use=[when(x**j, cost=0, propose=lambda x, j: [{"k": k} for k in step_towards_name(j)])],
+    use=[
+        when(
+            x**j,
+            cost=0,
+            propose=lambda x, j: [{"k": k} for k in step_towards_name(j) if x.op is not EULER],
+        )
+    ],
     routine=True,
 )
 _power_signs = (
@@ -139,7 +176,7 @@ power_sign = topic.fact(
     _power_signs,
     [j >= 0],
     steps=lambda: [induct(j, _power_signs)],
-    use=[when(x**j, cost=0, propose=lambda x, j: value_of(j) is None)],
+    use=[when(x**j, cost=0, propose=_is_symbolic)],
     routine=True,
 )
 power_at_most_one = topic.fact(
@@ -148,6 +185,6 @@ power_at_most_one = topic.fact(
     x**j <= 1,
     [x >= 0, x <= 1, j >= 0],
     steps=lambda: [induct(j, x**j <= 1)],
-    use=[when(x**j, cost=0, propose=lambda x, j: value_of(j) is None)],
+    use=[when(x**j, cost=0, propose=_is_symbolic)],
     routine=True,
 )

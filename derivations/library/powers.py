@@ -1,11 +1,12 @@
 """Laws of powers, with whole and with real exponents."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from ..symbols import eq, exp, iff, implies, log, sqrt
+from ..symbols import delta, e, eq, exp, gamma, iff, implies, log, sqrt
 from ..tactics import Step, have, induct, suppose, when
-from ..tactics.shapes import offset_of, value_of
-from ..terms import INTEGER, Term, ops
+from ..tactics.shapes import value_of
+from ..terms import INTEGER, Term, as_term, ops
+from ..terms.analysis import EULER
 from . import numbers
 from .numbers import (
     exp_monotone,
@@ -15,7 +16,7 @@ from .numbers import (
     log_product,
 )
 from .products import is_constant, is_written_out, same
-from .topic import Topic
+from .topic import Result, Topic
 from .variables import c, j, m, x, y, z
 
 topic = Topic("Powers", after=numbers.topic)
@@ -24,22 +25,31 @@ HIGHEST_ROOT = 6
 
 
 def is_general(x: Term, y: Term) -> bool:
-    return not is_written_out(y)
+    """A power that is neither a polynomial nor, with base e, an exponential."""
+    return x.op is not EULER and not is_written_out(y)
 
 
 def _is_real(x: Term, y: Term) -> bool:
     """Whether repeated multiplication says nothing, or too little, about the power."""
-    if is_written_out(y):
-        return False
-    return y.sort != INTEGER or y.op is ops.NEG or value_of(y) is not None
+    return is_general(x, y) and (y.sort != INTEGER or y.op is ops.NEG or value_of(y) is not None)
 
 
 def _is_symbolic(x: Term, j: Term) -> bool:
-    return value_of(j) is None
+    return is_general(x, j) and value_of(j) is None
 
 
-def _meets_logarithm(x: Term, y: Term, z: Term) -> bool:
+def _general_beside(x: Term, y: Term, z: Term) -> bool:
     return is_general(x, y)
+
+
+def _may_be_small(x: Term) -> bool:
+    value = value_of(x)
+    return value < 1 if value is not None else x.sort != INTEGER
+
+
+def _may_be_large(x: Term) -> bool:
+    value = value_of(x)
+    return value > 1 if value is not None else x not in (gamma, delta)
 
 
 real_power = topic.axiom("real-power", "the definition of a power")
@@ -51,9 +61,20 @@ power_as_exp = topic.fact(
     by=real_power,
     use=[
         when(x**y, propose=_is_real),
-        when(x**y, log(z), propose=_meets_logarithm),
-        when(x**y, exp(z), cost=2, propose=_meets_logarithm),
+        when(x**y, log(z), propose=_general_beside),
+        when(x**y, exp(z), cost=2, propose=_general_beside),
     ],
+)
+power_of_e = topic.fact(
+    "power-of-e",
+    "the definition of $e$",
+    eq(e**y, exp(y)),
+    steps=lambda: [
+        unit := have(eq(log(e), 1), by=log_exp(x=1)),
+        have(eq(e**y, exp(y)), by=[unit, power_as_exp(x=e), exp_monotone]),
+    ],
+    use=[when(e**y, cost=0, propose=lambda y: not is_written_out(y))],
+    routine=True,
 )
 real_power_sign = topic.fact(
     "real-power-sign",
@@ -69,6 +90,13 @@ real_power_sign = topic.fact(
     ],
     routine=True,
 )
+
+
+def _may_be_equal(x: Term, y: Term, z: Term, c: Term) -> bool:
+    apart = value_of(x - z) or value_of(y - c)
+    return is_general(x, y) and is_general(z, c) and not apart and hash(x**y) < hash(z**c)
+
+
 power_congruent = topic.fact(
     "power-congruent",
     "equal numbers have equal powers",
@@ -81,15 +109,13 @@ power_congruent = topic.fact(
             z**c,
             cost=2,
             quiet=True,
-            propose=lambda x, y, z, c: (
-                is_general(x, y) and is_general(z, c) and value_of(y - c) in (None, 0)
-            ),
+            propose=_may_be_equal,
         ),
         when(
             x**y,
-            cost=2,
+            cost=4,
             quiet=True,
-            propose=lambda x, y: [{"z": x, "c": c} for c in (0, 1) if value_of(y) is None],
+            propose=lambda x, y: [{"z": x, "c": c} for c in (0, 1) if _is_symbolic(x, y)],
         ),
     ],
     routine=True,
@@ -106,12 +132,8 @@ log_power = topic.fact(
 
 def _split_exponent(x: Term, y: Term) -> Iterator[dict[str, Term]]:
     """x^(a + b), x^(a - b) and x^(-a), unless stepping by one does as well."""
-    if is_written_out(y) or (
-        y.sort == INTEGER
-        and offset_of(y)
-        and len(y.free) < 2
-        and value_of(y.args[-1] if y.args else y) is not None
-    ):
+    stepped = y.sort == INTEGER and y.op in (ops.ADD, ops.SUB) and is_constant(y.args[1])
+    if not is_general(x, y) or stepped or value_of(y) == 0:
         return
     if y.op is ops.ADD:
         yield {"y": y.args[0], "z": y.args[1]}
@@ -123,7 +145,8 @@ def _split_exponent(x: Term, y: Term) -> Iterator[dict[str, Term]]:
 
 def _a_constant_apart(x: Term, y: Term, z: Term) -> Iterator[dict[str, object]]:
     gap = value_of(z - y)
-    if gap is not None and gap > 0 and is_general(x, y):
+    stepped = gap == 1 and y.sort == INTEGER
+    if gap is not None and gap > 0 and is_general(x, y) and not stepped:
         yield {"z": gap}
 
 
@@ -157,7 +180,12 @@ whole_power_sum = topic.fact(
     steps=lambda: [
         induct(j, _whole_sum, have(_whole_sum.subs(j, j + 1), by=numbers.power_step(k=j + m)))
     ],
-    use=[when(x ** (j + m), propose=lambda x, j, m: not (is_constant(j) or is_constant(m)))],
+    use=[
+        when(
+            x ** (j + m),
+            propose=lambda x, j, m: is_general(x, j) and not (is_constant(j) or is_constant(m)),
+        )
+    ],
 )
 power_product = topic.fact(
     "power-product",
@@ -209,13 +237,14 @@ power_quotient = topic.fact(
 
 def _split_product(x: Term, y: Term) -> Iterator[dict[str, object]]:
     """x^(2k) as the square of x^k, x^(k/2) as its root, and x^(3/2) as that of x³."""
-    value = value_of(y)
-    if value is not None:
-        if 1 < value.denominator <= HIGHEST_ROOT:
+    if not is_general(x, y):
+        return
+    if (value := value_of(y)) is not None:
+        if 2 < value.denominator <= HIGHEST_ROOT:
             yield {"z": value.denominator}
     elif y.op is ops.MUL:
         for first, second in (y.args, y.args[::-1]):
-            if not is_constant(first):
+            if is_written_out(second):
                 yield {"y": first, "z": second}
     elif y.op is ops.DIV and is_written_out(y.args[1]):
         yield {"z": y.args[1]}
@@ -240,8 +269,23 @@ half_power = topic.fact(
     by=power_of_power(y=0.5, z=2),
     use=[
         when(x**y, cost=0, propose=lambda x, y: (value_of(y) or 1).denominator == 2),
-        when(sqrt(x) ** y, propose=is_general),
     ],
+)
+
+
+def _halves(x: Term, y: Term) -> Iterator[dict[str, object]]:
+    value = value_of(y)
+    if value is not None and value.denominator == 2 and value.numerator != 1:
+        yield {"y": value.numerator}
+
+
+power_of_root = topic.fact(
+    "power-of-root",
+    half_power.title,
+    eq(x ** (y / 2), sqrt(x) ** y),
+    [x > 0],
+    by=[half_power, power_of_power(y=0.5, z=y), power_congruent(x=x**0.5, z=sqrt(x), c=y)],
+    use=[when(x**y, cost=0, propose=_halves), when(sqrt(x) ** y, propose=is_general)],
 )
 power_of_exp = topic.fact(
     "power-of-exp",
@@ -250,11 +294,14 @@ power_of_exp = topic.fact(
     by=[power_as_exp(x=exp(x)), log_exp(x=x), exp_monotone],
     use=[
         when(exp(x) ** y, cost=0),
+        when((e**x) ** y, cost=0, propose=lambda x, y: not is_written_out(x)),
         when(
             exp(x),
             exp(z),
             quiet=True,
-            propose=lambda x, z: [{"y": y} for y in (-1, 2, -2, 3, 4) if same(x * y, z)],
+            propose=lambda x, z: [
+                {"y": y} for y in (-1, 2, -2, 3, 4) if not is_constant(x) and same(x * y, z)
+            ],
         ),
     ],
 )
@@ -273,23 +320,20 @@ def _by_exponentials() -> Iterator[Step]:
     yield have(iff(right <= left, exp(right) <= exp(left)), by=exp_monotone)
 
 
-def _beside_first_powers(x: Term, y: Term) -> Iterator[dict[str, object]]:
-    if is_general(x, y):
-        for small in (0, 1):
-            yield from ({"z": small}, {"y": small, "z": y})
-
-
-_by_exponent = [
-    when(x**y, x**z, quiet=True, propose=_two_exponents),
-    when(x**y, cost=2, quiet=True, propose=_beside_first_powers),
-]
 power_decreasing = topic.fact(
     "power-decreasing",
     "powers of a number below 1 decrease",
     iff(z <= y, x**y <= x**z),
     [x > 0, x < 1],
     steps=_by_exponentials,
-    use=_by_exponent,
+    use=[
+        when(
+            x**y,
+            x**z,
+            quiet=True,
+            propose=lambda x, y, z: _may_be_small(x) and _two_exponents(x, y, z),
+        )
+    ],
 )
 power_increasing = topic.fact(
     "power-increasing",
@@ -297,8 +341,42 @@ power_increasing = topic.fact(
     implies(y <= z, x**y <= x**z) & implies((y < z) & (x > 1), x**y < x**z),
     [x >= 1],
     steps=_by_exponentials,
-    use=_by_exponent,
+    use=[
+        when(
+            x**y,
+            x**z,
+            quiet=True,
+            propose=lambda x, y, z: _may_be_large(x) and _two_exponents(x, y, z),
+        )
+    ],
 )
+
+
+def _against_first_powers(order: Result, small: int, may_apply: Callable[[Term], bool]) -> Result:
+    """The same order, between x^y and 1 or x."""
+    first = x if small else as_term(1)
+    above, below = (x**y >= first, x**y <= first)
+    rising = order is power_increasing
+    return topic.fact(
+        f"{order.name}-from-{small}",
+        order.title,
+        iff(y >= small, above if rising else below) & iff(y <= small, below if rising else above),
+        [x > 1] if rising else [x > 0, x < 1],
+        by=[order(z=small), order(y=small, z=y)],
+        use=[
+            when(
+                x**y,
+                cost=1 + small,
+                quiet=True,
+                propose=lambda x, y: is_general(x, y) and may_apply(x),
+            )
+        ],
+    )
+
+
+for _small in (0, 1):
+    _against_first_powers(power_decreasing, _small, _may_be_small)
+    _against_first_powers(power_increasing, _small, _may_be_large)
 
 
 def _by_base() -> Iterator[Step]:

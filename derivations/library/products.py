@@ -3,6 +3,7 @@
 These are guesses. A wrong one wastes time and does no other harm.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -72,17 +73,6 @@ def unknowns(term: Term) -> Iterator[Term]:
         yield term
 
 
-def opposite(term: Term) -> Term:
-    return term.args[0] if term.op is ops.NEG else -term
-
-
-def reciprocal(term: Term) -> Term:
-    if term.op is not ops.DIV:
-        return 1 / term
-    above, below = term.args
-    return below if value_of(above) == 1 else below / above
-
-
 def numeral(value: Fraction) -> Term:
     """As a decimal, if it is one."""
     if value < 0:
@@ -136,7 +126,7 @@ class _Fractions:
                 base, scale = -base, -scale if power % 2 else scale
             (above if power > 0 else below).append(self._term(base ** abs(power)))
         top, bottom = _product(abs(scale.numerator), above), _product(scale.denominator, below)
-        size = top if value_of(bottom) == 1 else top / bottom
+        size = _quotient(top, bottom)
         return size if scale > 0 else -size
 
     def _term(self, polynomial: sympy.Expr) -> Term:
@@ -161,6 +151,10 @@ def _is_negated(monomial: sympy.Expr) -> bool:
 
 def _product(scale: int, parts: list[Term]) -> Term:
     return reduce(mul, parts if parts and scale == 1 else [as_term(scale), *parts])
+
+
+def _quotient(above: Term, below: Term) -> Term:
+    return above if value_of(below) == 1 else above / below
 
 
 def _is_small(term: Term) -> bool:
@@ -189,3 +183,38 @@ def solved_for(unknown: Term, left: Term, right: Term) -> Term | None:
         return None
     slope, rest = polynomial.all_coeffs()
     return fractions.factored(-rest / slope)
+
+
+def _exponents(term: Term) -> tuple[Fraction, Counter[Term]]:
+    """A product as a number, and how often each other factor occurs."""
+    if (value := value_of(term)) is not None:
+        return Fraction(value), Counter()
+    if term.op is ops.MUL:
+        powers = [(term.args[0], 1), (term.args[1], 1)]
+    elif term.op is ops.DIV and value_of(term.args[1]) != 0:
+        powers = [(term.args[0], 1), (term.args[1], -1)]
+    elif _is_low_power(term) and value_of(term.args[0]) is None:
+        powers = [(term.args[0], int(value_of(term.args[1]) or 0))]
+    else:
+        return Fraction(1), Counter([term])
+    scale, counts = Fraction(1), Counter[Term]()
+    for factor, power in powers:
+        number, inner = _exponents(factor)
+        scale *= number**power
+        counts.update({part: times * power for part, times in inner.items()})
+    return scale, counts
+
+
+def exact_root(term: Term, degree: int) -> Term | None:
+    """xy for the square root of x²y², and None where a root sign would remain."""
+    scale, counts = _exponents(term)
+    if scale <= 0 or any(times % degree for times in counts.values()):
+        return None
+    (top, whole), (bottom, also) = (
+        sympy.integer_nthroot(n, degree) for n in scale.as_integer_ratio()
+    )
+    if not (whole and also):
+        return None
+    above = [part for part, times in counts.items() for _ in range(times // degree)]
+    below = [part for part, times in counts.items() for _ in range(-times // degree)]
+    return _quotient(_product(int(top), above), _product(int(bottom), below))

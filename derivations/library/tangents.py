@@ -2,40 +2,46 @@
 
 from collections.abc import Iterator
 
-from ..symbols import e, eq, exp, log, ne, sqrt
-from ..tactics import Step, have, induct, suppose, when
+from ..symbols import R_max, delta, e, epsilon, exp, log, ne, sqrt
+from ..tactics import Step, have, when
 from ..tactics.lemmas import Trigger
-from ..terms import Term
+from ..terms import Term, ops
 from . import enclosures
 from .enclosures import exp_taylor, taylor
 from .logarithms import log_root
 from .numbers import (
-    exp_monotone,
     exp_sum,
     exp_tangent,
     log_exp,
     log_quotient,
     logarithm,
 )
-from .powers import is_general, power_as_exp, power_congruent
-from .products import is_constant, unknowns
+from .products import is_constant, is_exponential, unknowns
 from .topic import Topic
-from .variables import c, j, x, y, z
+from .variables import x, y
 
 topic = Topic("Tangents and curvature", after=enclosures.topic)
 
 
 def _is_simple(x: Term) -> bool:
     """A fine bound on a function of many quantities is seldom wanted, and is hard on z3."""
-    return not is_constant(x) and len(set(unknowns(x))) <= 2
+    parts = set(unknowns(x))
+    return not is_constant(x) and len(parts) <= 2 and not any(map(is_exponential, parts))
 
 
-def _for(pattern: Term, cost: int) -> list[Trigger]:
-    return [when(pattern, cost=cost, quiet=True, propose=_is_simple)]
+def _is_near_one(x: Term) -> bool:
+    """Whether the curvature of log may matter at x. A product is left to its factors."""
+    whole = x.op in (ops.ADD, ops.SUB) or (not x.args and x not in (delta, epsilon, R_max))
+    return whole and x.op is not ops.SIZE and _is_simple(x)
+
+
+def fine_bound(pattern: Term, cost: int) -> list[Trigger]:
+    fine = pattern.op is ops.LOG and cost > 1
+    return [when(pattern, cost=cost, quiet=True, propose=_is_near_one if fine else _is_simple)]
 
 
 def _varies(x: Term) -> bool:
-    return not is_constant(x)
+    return not is_constant(x) and not is_exponential(x)
 
 
 log_tangent = topic.fact(
@@ -52,7 +58,7 @@ log_tangent_strict = topic.fact(
     log(x) < x - 1,
     [x > 0, ne(x, 1)],
     by=[exp_tangent(x=log(x)), logarithm],
-    use=_for(log(x), 2),
+    use=fine_bound(log(x), 2),
 )
 log_lower = topic.fact(
     "log-lower",
@@ -60,7 +66,7 @@ log_lower = topic.fact(
     log(x) >= 1 - 1 / x,
     [x > 0],
     by=[log_tangent(x=1 / x), log_quotient(x=1, y=x)],
-    use=_for(log(x), 1),
+    use=fine_bound(log(x), 1),
 )
 log_lower_strict = topic.fact(
     "log-lower-strict",
@@ -68,7 +74,7 @@ log_lower_strict = topic.fact(
     log(x) > 1 - 1 / x,
     [x > 0, ne(x, 1)],
     by=[log_tangent_strict(x=1 / x), log_quotient(x=1, y=x)],
-    use=_for(log(x), 3),
+    use=fine_bound(log(x), 3),
 )
 exp_upper = topic.fact(
     "exp-upper",
@@ -81,7 +87,7 @@ exp_upper = topic.fact(
 
 
 def _both_simple(x: Term, y: Term) -> bool:
-    return (_varies(x) or _varies(y)) and len(set(unknowns(x - y))) <= 3
+    return _is_simple(x) and _is_simple(y)
 
 
 exp_convex = topic.fact(
@@ -89,7 +95,7 @@ exp_convex = topic.fact(
     "the exponential lies above its tangents",
     exp(x) >= exp(y) * (1 + x - y),
     by=[exp_tangent(x=x - y), exp_sum(x=x - y)],
-    use=[when(exp(x), exp(y), cost=3, quiet=True, propose=_both_simple)],
+    use=[when(exp(x), exp(y), cost=2, quiet=True, propose=_both_simple)],
 )
 log_concave = topic.fact(
     "log-concave",
@@ -97,7 +103,16 @@ log_concave = topic.fact(
     log(x) <= log(y) + (x - y) / y,
     [x > 0, y > 0],
     by=[log_tangent(x=x / y), log_quotient],
-    use=[when(log(x), log(y), cost=3, quiet=True, propose=_both_simple)],
+    use=[
+        when(
+            log(x),
+            log(y),
+            cost=2,
+            quiet=True,
+            propose=lambda x, y: _is_near_one(x) and _is_near_one(y),
+        ),
+        when(log(x), log(y), cost=4, quiet=True, propose=_both_simple),
+    ],
 )
 log_below_line = topic.fact(
     "log-below-line",
@@ -105,7 +120,7 @@ log_below_line = topic.fact(
     log(x) <= x / e,
     [x > 0],
     by=[log_concave(y=exp(1)), log_exp(x=1)],
-    use=[when(log(x), cost=3, propose=_is_simple)],
+    use=[when(log(x), cost=3, propose=_is_near_one)],
 )
 log_above_hyperbola = topic.fact(
     "log-above-hyperbola",
@@ -128,7 +143,7 @@ exp_above_line = topic.fact(
     "$e^x \\ge e x$",
     exp(x) >= e * x,
     by=exp_convex(y=1),
-    use=_for(exp(x), 3),
+    use=fine_bound(exp(x), 3),
 )
 exp_below_hyperbola = topic.fact(
     "exp-below-hyperbola",
@@ -150,14 +165,14 @@ log_below_root = topic.fact(
 
 TAYLOR = exp_taylor.title
 exp_above_cubic = topic.fact(
-    "exp-above-cubic", TAYLOR, exp(x) >= taylor(x), by=exp_taylor, use=_for(exp(x), 2)
+    "exp-above-cubic", TAYLOR, exp(x) >= taylor(x), by=exp_taylor, use=fine_bound(exp(x), 2)
 )
 exp_below_reciprocal = topic.fact(
     "exp-below-reciprocal",
     "the Taylor series of $e^{-x}$",
     exp(x) * taylor(-x) <= 1,
     by=[exp_taylor(x=-x), exp_sum(y=-x)],
-    use=_for(exp(x), 4),
+    use=fine_bound(exp(x), 4),
 )
 exp_below_parabola = topic.fact(
     "exp-below-parabola",
@@ -165,7 +180,7 @@ exp_below_parabola = topic.fact(
     exp(x) <= 1 + x + x**2 / 2,
     [x <= 0],
     by=exp_below_reciprocal,
-    use=_for(exp(x), 2),
+    use=fine_bound(exp(x), 2),
 )
 exp_below_wide_parabola = topic.fact(
     "exp-below-wide-parabola",
@@ -173,7 +188,7 @@ exp_below_wide_parabola = topic.fact(
     exp(x) <= 1 + x + x**2,
     [x <= 1],
     by=exp_below_reciprocal,
-    use=_for(exp(x), 2),
+    use=fine_bound(exp(x), 2),
 )
 
 
@@ -190,7 +205,7 @@ exp_below_fraction = topic.fact(
     exp(x) <= (2 + x) / (2 - x),
     [x >= 0, x < 2],
     steps=_fraction_steps,
-    use=_for(exp(x), 3),
+    use=fine_bound(exp(x), 3),
 )
 _slow, _fast = 2 * (x - 1) / (x + 1), (x - 1 / x) / 2
 log_above_fraction = topic.fact(
@@ -199,7 +214,7 @@ log_above_fraction = topic.fact(
     log(x) >= _slow,
     [x >= 1],
     by=[exp_below_fraction(x=log(x)), logarithm],
-    use=_for(log(x), 2),
+    use=fine_bound(log(x), 2),
 )
 log_below_fraction = topic.fact(
     "log-below-fraction",
@@ -207,7 +222,7 @@ log_below_fraction = topic.fact(
     log(x) <= _slow,
     [x > 0, x <= 1],
     by=[log_above_fraction(x=1 / x), log_quotient(x=1, y=x)],
-    use=_for(log(x), 2),
+    use=fine_bound(log(x), 2),
 )
 log_below_mean = topic.fact(
     "log-below-mean",
@@ -220,7 +235,7 @@ log_below_mean = topic.fact(
         exp_sum(x=log(x), y=-log(x)),
         logarithm,
     ],
-    use=_for(log(x), 3),
+    use=fine_bound(log(x), 3),
 )
 log_above_mean = topic.fact(
     "log-above-mean",
@@ -228,7 +243,7 @@ log_above_mean = topic.fact(
     log(x) >= _fast,
     [x > 0, x <= 1],
     by=[log_below_mean(x=1 / x), log_quotient(x=1, y=x)],
-    use=_for(log(x), 3),
+    use=fine_bound(log(x), 3),
 )
 log_below_root_fraction = topic.fact(
     "log-below-root-fraction",
@@ -237,103 +252,4 @@ log_below_root_fraction = topic.fact(
     [x >= 1],
     by=[log_below_mean(x=sqrt(x)), log_root],
     use=[when(log(x), sqrt(x), cost=2, quiet=True)],
-)
-
-_mixed = c * x + (1 - c) * y
-exp_jensen = topic.fact(
-    "exp-jensen",
-    "the exponential is convex",
-    exp(_mixed) <= c * exp(x) + (1 - c) * exp(y),
-    [c >= 0, c <= 1],
-    steps=lambda: [
-        have(c * exp(x) >= c * exp(_mixed) * (1 + x - _mixed), by=exp_convex(y=_mixed)),
-        have(
-            (1 - c) * exp(y) >= (1 - c) * exp(_mixed) * (1 + y - _mixed),
-            by=exp_convex(x=y, y=_mixed),
-        ),
-    ],
-)
-exp_chord = topic.fact(
-    "exp-chord",
-    exp_jensen.title,
-    exp(x) <= 1 + (e - 1) * x,
-    [x >= 0, x <= 1],
-    by=exp_jensen(c=x, x=1, y=0),
-    use=_for(exp(x), 3),
-)
-exp_chord_left = topic.fact(
-    "exp-chord-left",
-    exp_jensen.title,
-    exp(x) <= 1 + (1 - 1 / e) * x,
-    [x >= -1, x <= 0],
-    by=[exp_jensen(c=-x, x=-1, y=0), exp_sum(x=1, y=-1)],
-    use=_for(exp(x), 3),
-)
-
-_line = x**j >= 1 + j * (x - 1)
-bernoulli = topic.fact(
-    "bernoulli",
-    "Bernoulli's inequality",
-    _line,
-    [x >= 0, j >= 0],
-    steps=lambda: [induct(j, _line)],
-    use=[when(x**j, quiet=True, propose=lambda x, j: is_general(x, j))],
-)
-_below_hyperbola = x**j * (1 + j * (1 - x)) <= 1
-bernoulli_reciprocal = topic.fact(
-    "bernoulli-reciprocal",
-    "Bernoulli's inequality, for the reciprocal",
-    _below_hyperbola,
-    [x >= 0, j >= 0],
-    steps=lambda: [induct(j, _below_hyperbola)],
-    use=[when(x**j, cost=2, quiet=True, propose=lambda x, j: is_general(x, j))],
-)
-bernoulli_concave = topic.fact(
-    "bernoulli-concave",
-    bernoulli.title,
-    x**y <= 1 + y * (x - 1),
-    [x > 0, y >= 0, y <= 1],
-    by=[power_as_exp, exp_jensen(c=y, x=log(x), y=0), logarithm],
-    use=[
-        when(x**y, cost=2, quiet=True, propose=lambda x, y: y.sort != j.sort and is_general(x, y))
-    ],
-)
-
-
-def _real_bernoulli_steps() -> Iterator[Step]:
-    from .powers import power_of_power
-
-    yield (
-        root := have(
-            eq((x**y) ** (1 / y), x),
-            by=[power_of_power(z=1 / y), power_congruent(y=y * (1 / y), z=x, c=1)],
-        )
-    )
-    yield have(x <= 1 + (x**y - 1) / y, by=[root, bernoulli_concave(x=x**y, y=1 / y)])
-
-
-bernoulli_real = topic.fact(
-    "bernoulli-real",
-    bernoulli.title,
-    x**y >= 1 + y * (x - 1),
-    [x > 0, y >= 1],
-    steps=_real_bernoulli_steps,
-    use=bernoulli_concave.triggers,
-)
-power_below_exp = topic.fact(
-    "power-below-exp",
-    "$1 + x \\le e^x$, raised to a power",
-    x**y <= exp((x - 1) * y),
-    [x >= 0, y >= 0],
-    steps=lambda: [
-        suppose(
-            [x > 0], have(x**y <= exp((x - 1) * y), by=[power_as_exp, log_tangent, exp_monotone])
-        ),
-        suppose([eq(y, 0)], have(x**y <= exp((x - 1) * y))),
-    ],
-    use=[
-        when(x**y, exp(z), propose=lambda x, y, z: is_general(x, y) and _varies(x)),
-        when(x**y, log(z), propose=lambda x, y, z: is_general(x, y) and _varies(x)),
-        when(x**y, cost=3, propose=lambda x, y: is_general(x, y) and bool(x.free & y.free)),
-    ],
 )

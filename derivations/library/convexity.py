@@ -1,0 +1,231 @@
+"""Chords of exp and log, and Bernoulli's inequality with what follows from it."""
+
+from collections.abc import Iterator
+
+from ..symbols import e, eq, exp, log
+from ..tactics import Step, have, induct, suppose, when
+from ..tactics.lemmas import Trigger
+from ..tactics.script import Calc
+from ..terms import INTEGER, Term, Var
+from . import tangents
+from .numbers import exp_against_log, exp_monotone, exp_sum, log_monotone, log_quotient, logarithm
+from .powers import (
+    is_general,
+    log_power,
+    power_as_exp,
+    power_congruent,
+    power_decreasing,
+    power_of_power,
+    power_quotient,
+)
+from .products import is_constant, same, solved_for, unknowns
+from .tangents import exp_convex, fine_bound, log_tangent
+from .topic import Topic
+from .variables import b, c, j, x, y, z
+
+topic = Topic("Convexity", after=tangents.topic)
+_mixed, _weight = c * x + (1 - c) * y, [c >= 0, c <= 1]
+_share = Var("share")
+
+
+def _between(x: Term, y: Term, z: Term) -> Iterator[dict[str, Term]]:
+    """The weight that makes z an average of x and y."""
+    if x.free - y.free and y.free - x.free and x.free | y.free <= z.free and hash(x) < hash(y):
+        weight = solved_for(_share, _share * x + (1 - _share) * y, z)
+        if weight is not None and weight.free.isdisjoint(x.free | y.free):
+            yield {"c": weight}
+
+
+exp_jensen = topic.fact(
+    "exp-jensen",
+    "the exponential is convex",
+    exp(_mixed) <= c * exp(x) + (1 - c) * exp(y),
+    _weight,
+    steps=lambda: [
+        have(c * exp(x) >= c * exp(_mixed) * (1 + x - _mixed), by=exp_convex(y=_mixed)),
+        have(
+            (1 - c) * exp(y) >= (1 - c) * exp(_mixed) * (1 + y - _mixed),
+            by=exp_convex(x=y, y=_mixed),
+        ),
+    ],
+    use=[when(exp(x), exp(y), exp(z), quiet=True, propose=_between)],
+)
+_mixed_logs = c * log(x) + (1 - c) * log(y)
+log_jensen = topic.fact(
+    "log-jensen",
+    "the logarithm is concave",
+    log(_mixed) >= _mixed_logs,
+    [x > 0, y > 0, *_weight],
+    by=[
+        exp_jensen(x=log(x), y=log(y)),
+        logarithm,
+        logarithm(x=y),
+        exp_against_log(x=_mixed_logs, y=_mixed),
+    ],
+    use=[when(log(x), log(y), log(z), quiet=True, propose=_between)],
+)
+weighted_means = topic.fact(
+    "weighted-means",
+    "the weighted AM–GM inequality",
+    x**c * y ** (1 - c) <= _mixed,
+    [x > 0, y > 0, *_weight],
+    by=[
+        exp_jensen(x=log(x), y=log(y)),
+        logarithm,
+        logarithm(x=y),
+        power_as_exp(y=c),
+        power_as_exp(x=y, y=1 - c),
+        exp_sum(x=c * log(x), y=(1 - c) * log(y)),
+    ],
+    use=[
+        when(
+            x**c * y**b, quiet=True, propose=lambda x, y, b, c: is_general(x, c) and same(b, 1 - c)
+        )
+    ],
+)
+exp_chord = topic.fact(
+    "exp-chord",
+    exp_jensen.title,
+    exp(x) <= 1 + (e - 1) * x,
+    [x >= 0, x <= 1],
+    by=exp_jensen(c=x, x=1, y=0),
+    use=fine_bound(exp(x), 3),
+)
+exp_chord_left = topic.fact(
+    "exp-chord-left",
+    exp_jensen.title,
+    exp(x) <= 1 + (1 - 1 / e) * x,
+    [x >= -1, x <= 0],
+    by=[exp_jensen(c=-x, x=-1, y=0), exp_sum(x=1, y=-1)],
+    use=fine_bound(exp(x), 3),
+)
+log_chord = topic.fact(
+    "log-chord",
+    log_jensen.title,
+    log(x) >= (x - 1) * log(2),
+    [x >= 1, x <= 2],
+    by=log_jensen(c=x - 1, x=2, y=1),
+    use=fine_bound(log(x), 2),
+)
+log_chord_left = topic.fact(
+    "log-chord-left",
+    log_jensen.title,
+    log(x) >= 2 * (x - 1) * log(2),
+    [2 * x >= 1, x <= 1],
+    by=[log_jensen(c=2 * (1 - x), x=0.5, y=1), log_quotient(x=1, y=2)],
+    use=fine_bound(log(x), 2),
+)
+
+
+def _exponent_counts(x: Term, j: Term, y: Term, z: Term) -> bool:
+    """Whether a comparison, other than one of counts, has the exponent outside the power."""
+    if not is_general(x, j) or y.sort == z.sort == INTEGER:
+        return False
+    parts = set(unknowns(y - z))
+    return len(parts) > 1 and not parts.isdisjoint(unknowns(j))
+
+
+def _linearising(cost: int) -> list[Trigger]:
+    beside = [
+        when(x**j, shape, cost=cost, quiet=True, propose=_exponent_counts)
+        for shape in (y <= z, y < z)
+    ]
+    both = when(x**j, cost=cost, quiet=True, propose=lambda x, j: bool(x.free & j.free))
+    return [*beside, both, when(x**j, cost=4, quiet=True, propose=lambda x, j: is_general(x, j))]
+
+
+_line = x**j >= 1 + j * (x - 1)
+bernoulli = topic.fact(
+    "bernoulli",
+    "Bernoulli's inequality",
+    _line,
+    [x >= 0, j >= 0],
+    steps=lambda: [induct(j, _line)],
+    use=_linearising(1),
+)
+_below_hyperbola = x**j * (1 + j * (1 - x)) <= 1
+bernoulli_reciprocal = topic.fact(
+    "bernoulli-reciprocal",
+    "Bernoulli's inequality, for the reciprocal",
+    _below_hyperbola,
+    [x >= 0, j >= 0],
+    steps=lambda: [induct(j, _below_hyperbola)],
+    use=_linearising(2),
+)
+bernoulli_concave = topic.fact(
+    "bernoulli-concave",
+    bernoulli.title,
+    x**y <= 1 + y * (x - 1),
+    [x > 0, y >= 0, y <= 1],
+    by=weighted_means(c=y, y=1),
+    use=[when(x**y, quiet=True, propose=lambda x, y: y.sort != INTEGER and is_general(x, y))],
+)
+
+
+def _real_bernoulli_steps() -> Iterator[Step]:
+    laws = [power_of_power(z=1 / y), power_congruent(y=y * (1 / y), z=x, c=1)]
+    yield (root := have(eq((x**y) ** (1 / y), x), by=laws))
+    yield have(x <= 1 + (x**y - 1) / y, by=[root, bernoulli_concave(x=x**y, y=1 / y)])
+
+
+bernoulli_real = topic.fact(
+    "bernoulli-real",
+    bernoulli.title,
+    x**y >= 1 + y * (x - 1),
+    [x > 0, y >= 1],
+    steps=_real_bernoulli_steps,
+    use=bernoulli_concave.triggers,
+)
+log_of_count = topic.fact(
+    "log-of-count",
+    "$n \\le 2^{n-1}$",
+    log(j) <= (j - 1) * log(2),
+    [j >= 1],
+    by=[bernoulli(x=2, j=j - 1), log_power(x=2, y=j - 1), log_monotone(x=j, y=2 ** (j - 1))],
+    use=[when(log(j), cost=2, quiet=True, propose=lambda j: not j.args and not is_constant(j))],
+)
+
+
+def _beside_exp_or_log(x: Term, y: Term, z: Term) -> bool:
+    return is_general(x, y) and not is_constant(x) and not is_constant(y) and x.sort != INTEGER
+
+
+power_below_exp = topic.fact(
+    "power-below-exp",
+    "$1 + x \\le e^x$, raised to a power",
+    x**y <= exp((x - 1) * y),
+    [x >= 0, y >= 0],
+    steps=lambda: [
+        suppose(
+            [x > 0], have(x**y <= exp((x - 1) * y), by=[power_as_exp, log_tangent, exp_monotone])
+        ),
+        suppose([eq(y, 0)], have(x**y <= exp((x - 1) * y))),
+    ],
+    use=[
+        when(x**y, exp(z), cost=0, propose=_beside_exp_or_log),
+        when(x**y, log(z), cost=0, propose=_beside_exp_or_log),
+        when(x**y, cost=2, propose=lambda x, y: bool(x.free & y.free)),
+    ],
+)
+
+
+def _subadditive_steps() -> Iterator[Step]:
+    def share(part: Term) -> Calc:
+        ratio = part / (x + y)
+        reasons = [power_decreasing(x=ratio, y=1, z=c), power_quotient(x=part, z=x + y, y=c)]
+        return have(ratio <= part**c / (x + y) ** c, by=reasons)
+
+    claim, shares = (x + y) ** c <= x**c + y**c, [share(x), share(y)]
+    yield suppose([x > 0, y > 0], *shares, have(claim, by=shares))
+    for vanishing in (x, y, c):
+        yield suppose([eq(vanishing, 0)], have(claim))
+
+
+power_subadditive = topic.fact(
+    "power-subadditive",
+    "a power up to 1 is subadditive",
+    (x + y) ** c <= x**c + y**c,
+    [x >= 0, y >= 0, c >= 0, c <= 1],
+    steps=_subadditive_steps,
+    use=[when((x + y) ** c, x**c, quiet=True, propose=lambda x, y, c: c.sort != INTEGER)],
+)
