@@ -1,12 +1,12 @@
 """Chords of exp and log, and Bernoulli's inequality with what follows from it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..symbols import e, eq, exp, log
 from ..tactics import Step, have, induct, suppose, when
 from ..tactics.lemmas import Trigger
 from ..tactics.script import Calc
-from ..terms import INTEGER, Term, Var
+from ..terms import INTEGER, Term, Var, ops
 from . import tangents
 from .numbers import exp_against_log, exp_monotone, exp_sum, log_monotone, log_quotient, logarithm
 from .powers import (
@@ -19,6 +19,7 @@ from .powers import (
     power_quotient,
 )
 from .products import is_constant, same, solved_for, unknowns
+from .proposals import if_stated, stated
 from .tangents import exp_convex, fine_bound, log_tangent
 from .topic import Topic
 from .variables import b, c, j, x, y, z
@@ -44,7 +45,7 @@ exp_jensen = topic.fact(
     steps=lambda: [
         have(c * exp(x) >= c * exp(_mixed) * (1 + x - _mixed), by=exp_convex(y=_mixed)),
         have(
-            (1 - c) * exp(y) >= (1 - c) * exp(_mixed) * (1 + y - _mixed),
+            (1 - c) * exp(y) >= (1 - c) * exp(_mixed) * (y - _mixed + 1),
             by=exp_convex(x=y, y=_mixed),
         ),
     ],
@@ -111,7 +112,7 @@ log_chord_left = topic.fact(
     "log-chord-left",
     log_jensen.title,
     log(x) >= 2 * (x - 1) * log(2),
-    [2 * x >= 1, x <= 1],
+    [x >= 0.5, x <= 1],
     by=[log_jensen(c=2 * (1 - x), x=0.5, y=1), log_quotient(x=1, y=2)],
     use=fine_bound(log(x), 2),
 )
@@ -127,10 +128,14 @@ def _exponent_counts(x: Term, j: Term, y: Term, z: Term) -> bool:
 
 def _linearising(cost: int) -> list[Trigger]:
     beside = [
-        when(x**j, shape, cost=cost, quiet=True, propose=_exponent_counts)
-        for shape in (y <= z, y < z)
+        if_stated([shape, x**j], cost, _exponent_counts, quiet=True) for shape in (y <= z, y < z)
     ]
-    both = when(x**j, cost=cost, quiet=True, propose=lambda x, j: bool(x.free & j.free))
+    both = when(
+        x**j,
+        cost=cost,
+        quiet=True,
+        propose=lambda x, j: not set(unknowns(x)).isdisjoint(unknowns(j)),
+    )
     return [*beside, both, when(x**j, cost=4, quiet=True, propose=lambda x, j: is_general(x, j))]
 
 
@@ -186,8 +191,11 @@ log_of_count = topic.fact(
 )
 
 
-def _beside_exp_or_log(x: Term, y: Term, z: Term) -> bool:
-    return is_general(x, y) and not is_constant(x) and not is_constant(y) and x.sort != INTEGER
+def _has_rate(x: Term, y: Term, z: Term, goal: Term, given: Sequence[Term]) -> bool:
+    """Whether to speak of the rate 1 - x: not if the author speaks of log x instead."""
+    if not is_general(x, y) or x.sort == INTEGER or any(map(is_constant, (x, y, z))):
+        return False
+    return not any(part.op is ops.LOG and part.free == x.free for part in stated(goal, given))
 
 
 power_below_exp = topic.fact(
@@ -202,8 +210,8 @@ power_below_exp = topic.fact(
         suppose([eq(y, 0)], have(x**y <= exp((x - 1) * y))),
     ],
     use=[
-        when(x**y, exp(z), cost=0, propose=_beside_exp_or_log),
-        when(x**y, log(z), cost=0, propose=_beside_exp_or_log),
+        when(x**y, exp(z), cost=0, propose=_has_rate),
+        when(x**y, log(z), cost=0, propose=_has_rate),
         when(x**y, cost=2, propose=lambda x, y: bool(x.free & y.free)),
     ],
 )

@@ -14,7 +14,7 @@ from ..symbols import eq, exp, log
 from ..tactics import Step, have, when
 from ..tactics.lemmas import Trigger
 from ..tactics.shapes import value_of
-from ..terms import Definition, Term, Var, ops, unfold
+from ..terms import Definition, Op, Term, Var, ops, unfold
 from . import logarithms
 from .numbers import exp_against_log, exp_monotone, exp_sum
 from .powers import power_of_exp, whole_power_monotone
@@ -162,12 +162,12 @@ def _bound(term: Term, digits: int, upper: bool) -> tuple[Fraction, Values] | No
     return bound, {**_certify(bound if upper else -bound, digits)[1], "y": numeral(bound)}
 
 
-def _proposals(function: ops.Op, digits: int, upper: bool, x: Term) -> list[Values]:
+def _proposals(function: Op, digits: int, upper: bool, x: Term) -> list[Values]:
     found = _bound(function(x), digits, upper) if is_constant(x) and value_of(x) != 0 else None
     return [found[1]] if found else []
 
 
-def _at_constants(function: ops.Op, upper: bool) -> list[Trigger]:
+def _at_constants(function: Op, upper: bool) -> list[Trigger]:
     return [
         when(
             function(x), cost=cost, quiet=True, propose=partial(_proposals, function, digits, upper)

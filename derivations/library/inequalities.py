@@ -7,13 +7,14 @@ from functools import lru_cache, reduce
 from operator import add, mul
 
 from ..symbols import sqrt
-from ..tactics import Step, calc, have, when
+from ..tactics import Step, calc, have
 from ..tactics.lemmas import Proposer, Trigger
 from ..tactics.shapes import value_of
 from ..terms import Term, Var, as_term, ops
 from . import roots
 from .powers import power_monotone
 from .products import exact_root, factors, is_constant, multiplicands, same, summands
+from .proposals import if_stated
 from .roots import root_product
 from .topic import Result, Topic
 from .variables import b, c, x, y, z
@@ -37,7 +38,7 @@ def _total(parts: Sequence[Term]) -> Term:
 
 
 def _on_comparisons(propose: Proposer) -> list[Trigger]:
-    return [when(shape, quiet=True, propose=propose) for shape in (x <= y, x < y)]
+    return [if_stated([shape], 1, propose, quiet=True) for shape in (x <= y, x < y)]
 
 
 @lru_cache(maxsize=256)
@@ -57,9 +58,9 @@ def _factorisations(x: Term, y: Term) -> list[tuple[list[Term], list[Term], list
     sums, found = _sums_in(x, y), []
     for first, second in itertools.combinations(sums, 2):
         if len(first) == len(second):
-            means = [exact_root(p * q, 2) for p, q in zip(first, second, strict=True)]
-            if None not in means:
-                found.append((first, second, list(filter(None, means))))
+            exact = [exact_root(p * q, 2) for p, q in zip(first, second, strict=True)]
+            if all(exact):
+                found.append((first, second, list(filter(None, exact))))
     for parts in sums:
         means = [exact_root(part, 2) or sqrt(part) for part in parts]
         if any(
@@ -80,7 +81,7 @@ def _two_terms_steps() -> Iterator[Step]:
         )
     )
     yield have(
-        2 * c[0] * c[1] <= crossed,
+        crossed >= 2 * c[0] * c[1],
         by=[step, two_means(x=p[0] * q[1], y=p[1] * q[0], z=c[0] * c[1])],
     )
 
@@ -88,7 +89,7 @@ def _two_terms_steps() -> Iterator[Step]:
 product_monotone = topic.fact(
     "product-monotone", "multiplying inequalities", x * b <= y * c, [x >= 0, b >= 0, x <= y, b <= c]
 )
-two_means = topic.fact("two-means", MEANS, 2 * z <= x + y, [x >= 0, y >= 0, z**2 <= x * y])
+two_means = topic.fact("two-means", MEANS, x + y >= 2 * z, [x >= 0, y >= 0, z**2 <= x * y])
 _cauchy_schwarz: dict[int, Result] = {}
 
 
@@ -97,7 +98,7 @@ def _declare_cauchy_schwarz(count: int) -> Result:
     claim = _total(c) ** 2 <= _total(p) * _total(q)
 
     def steps() -> Iterator[Step]:
-        merged = {}
+        merged: Values = {}
         for letter, row in zip("pqc", (p, q, c), strict=True):
             merged |= _named(letter, [_total(row[:-1]), row[-1]])
         yield have(
@@ -138,7 +139,7 @@ taking_roots = topic.fact(
     (abs(z) <= sqrt(x) * sqrt(y)) & (abs(z) <= sqrt(x * y)),
     [x >= 0, y >= 0, z**2 <= x * y],
     by=root_product,
-    use=[when(shape, propose=_under_roots) for shape in (x <= y, x < y)],
+    use=[if_stated([shape], 1, _under_roots) for shape in (x <= y, x < y)],
 )
 
 _means: dict[int, Result] = {}

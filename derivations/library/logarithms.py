@@ -7,9 +7,9 @@ import sympy
 from ..symbols import eq, exp, iff, log, ne, sqrt
 from ..tactics import when
 from ..tactics.shapes import value_of
-from ..terms import Num, Term, ops
+from ..terms import Num, Op, Term, ops
 from . import powers
-from .numbers import exp_against_log, exp_sum, log_monotone, log_product, logarithm, worth_comparing
+from .numbers import exp_against_log, exp_sum, log_monotone, log_product, logarithm
 from .powers import log_power
 from .products import (
     factored,
@@ -21,6 +21,7 @@ from .products import (
     solved_for,
     unknowns,
 )
+from .proposals import if_stated
 from .topic import Result, Topic
 from .variables import c, x, y, z
 
@@ -83,14 +84,7 @@ exp_against_minus_log = topic.fact(
     iff(x <= -log(y), exp(x) <= 1 / y) & iff(x < -log(y), exp(x) < 1 / y),
     [y > 0],
     by=[exp_against_log(x=-x), exp_sum(y=-x)],
-    use=[
-        when(
-            exp(x),
-            log(y),
-            quiet=True,
-            propose=lambda x, y: not is_constant(x) and worth_comparing(x, y),
-        )
-    ],
+    use=[if_stated([log(y), exp(x)], 1, lambda x, y: not is_constant(x), quiet=True)],
 )
 exp_of_log = topic.fact(
     "exp-of-log",
@@ -103,7 +97,7 @@ exp_of_log = topic.fact(
             exp(z),
             log(x),
             quiet=True,
-            propose=lambda z, x: [{"c": c} for c in (1, -1, 2, -2) if same(z, c * log(x))],
+            propose=lambda z, x: [{"c": c} for c in (1, -1, 2, -2) if same(z, log(x) * c)],
         )
     ],
 )
@@ -160,7 +154,7 @@ def _shares_a_factor(x: Term, y: Term, z: Term) -> bool:
     )
 
 
-def _taking_logarithms(name: str, relation: ops.Op) -> Result:
+def _taking_logarithms(name: str, relation: Op) -> Result:
     comparison = relation(x, y)
     return topic.fact(
         name,
@@ -169,8 +163,9 @@ def _taking_logarithms(name: str, relation: ops.Op) -> Result:
         [x > 0, y > 0],
         by=log_monotone,
         use=[
-            when(comparison, cost=2, propose=_exponential_sides),
-            when(comparison, log(z), propose=_shares_a_factor),
+            if_stated([comparison], 1, _exponential_sides),
+            when(comparison, cost=3, propose=_exponential_sides),
+            if_stated([comparison, log(z)], 1, _shares_a_factor),
         ],
     )
 
@@ -200,5 +195,5 @@ taking_exponentials = topic.fact(
     iff(x <= log(y), exp(x) <= y) & iff(x < log(y), exp(x) < y),
     [y > 0],
     by=exp_against_log,
-    use=[when(shape, cost=2, propose=_solved_for_logarithm) for shape in (x <= y, x < y, eq(x, y))],
+    use=[if_stated([shape], 2, _solved_for_logarithm) for shape in (x <= y, x < y, eq(x, y))],
 )

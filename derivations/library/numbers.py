@@ -1,13 +1,14 @@
 """Integers, roots, exponentials, logarithms and powers."""
 
+from collections.abc import Sequence
+
 from ..symbols import ceil, eq, exp, floor, iff, implies, log, ne, sqrt
 from ..tactics import induct, when
-from ..tactics.lemmas import Trigger
 from ..tactics.shapes import value_of
-from ..terms import INTEGER, Term, Var
+from ..terms import INTEGER, Term, Var, ops
 from ..terms.analysis import EULER
 from .products import is_constant, is_exponential
-from .proposals import step_towards_name
+from .proposals import if_stated, stated, step_towards_name
 from .topic import Topic
 from .variables import j, m, x, y
 
@@ -21,14 +22,14 @@ def _is_symbolic(x: Term, j: Term) -> bool:
 
 def worth_comparing(x: Term, y: Term) -> bool:
     """Constants have numerical values, and the logarithm of an exponential comes apart."""
-    return not (is_constant(x) and is_constant(y)) and not is_exponential(y)
+    return not (is_constant(x) and is_constant(y)) and not is_exponential(y) and value_of(y) != 1
 
 
-def _pairwise(*patterns: Term) -> list[Trigger]:
-    return [
-        when(*patterns, quiet=True, propose=worth_comparing),
-        when(*patterns, cost=4, quiet=True),
-    ]
+def _logs_to_compare(x: Term, y: Term, goal: Term, given: Sequence[Term]) -> bool:
+    """Those that the author wrote, and that of a sum, which no law takes apart, with its kin."""
+    if {log(x), log(y)} <= stated(goal, given):
+        return True
+    return bool(x.free & y.free) and not {x.op, y.op}.isdisjoint([ops.ADD, ops.SUB])
 
 
 integers = topic.axiom(
@@ -104,7 +105,10 @@ exp_against_log = topic.fact(
     iff(x <= log(y), exp(x) <= y) & iff(x < log(y), exp(x) < y),
     [y > 0],
     by=[logarithm(x=y), exp_monotone(y=log(y)), exp_monotone(x=log(y), y=x)],
-    use=_pairwise(exp(x), log(y)),
+    use=[
+        if_stated([log(y), exp(x)], 1, quiet=True),
+        when(exp(x), log(y), cost=3, quiet=True, propose=worth_comparing),
+    ],
 )
 log_exp = topic.fact(
     "log-exp",
@@ -122,7 +126,10 @@ log_monotone = topic.fact(
     implies(x < y, log(x) < log(y)) & implies(x <= y, log(x) <= log(y)),
     [x > 0, y > 0],
     by=[logarithm, exp_against_log(x=log(x))],
-    use=_pairwise(log(x), log(y)),
+    use=[
+        when(log(x), log(y), quiet=True, propose=_logs_to_compare),
+        when(log(x), log(y), cost=3, quiet=True, propose=worth_comparing),
+    ],
 )
 log_sign = topic.fact(
     "log-sign",

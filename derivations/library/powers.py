@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ..symbols import delta, e, eq, exp, gamma, iff, implies, log, sqrt
 from ..tactics import Step, have, induct, suppose, when
+from ..tactics.script import Reason
 from ..tactics.shapes import value_of
 from ..terms import INTEGER, Term, as_term, ops
 from ..terms.analysis import EULER
@@ -382,7 +383,7 @@ for _small in (0, 1):
 def _by_base() -> Iterator[Step]:
     left, right = y * log(x), y * log(z)
     ordered = have(iff(left <= right, x <= z), by=log_monotone)
-    powers = [power_as_exp, power_as_exp(x=z), exp_monotone]
+    powers: list[Reason] = [power_as_exp, power_as_exp(x=z), exp_monotone]
     yield suppose([x > 0, z > 0], ordered, have(iff(x <= z, x**y <= z**y), by=[ordered, *powers]))
 
 

@@ -25,10 +25,15 @@ def is_constant(term: Term) -> bool:
     return not term.free and all(part.op is not ops.SIZE for part in term.subterms())
 
 
+def _is_whole_up_to(term: Term, largest: int) -> bool:
+    value = value_of(term)
+    return value is not None and value.denominator == 1 and abs(value.numerator) <= largest
+
+
 def is_written_out(exponent: Term) -> bool:
     """Whether a power with this exponent is a polynomial to the kernel."""
-    value = value_of(exponent)
-    return value is not None and value.denominator == 1 and abs(value) <= LONGEST_SCALAR_EXPANSION
+
+    return _is_whole_up_to(exponent, LONGEST_SCALAR_EXPANSION)
 
 
 def is_exponential(term: Term) -> bool:
@@ -82,9 +87,7 @@ def numeral(value: Fraction) -> Term:
 
 
 def _is_low_power(term: Term) -> bool:
-    if term.op is not ops.POW or is_exponential(term):
-        return False
-    return abs(value_of(term.args[1]) or 0) <= HIGHEST_DEGREE
+    return term.op is ops.POW and _is_whole_up_to(term.args[1], HIGHEST_DEGREE)
 
 
 class _Fractions:

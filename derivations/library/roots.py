@@ -14,6 +14,7 @@ from . import convexity
 from .enclosures import FINE, enclosure
 from .numbers import integers
 from .products import factors, is_constant, multiplicands, summands
+from .proposals import if_stated
 from .topic import Topic
 from .variables import b, c, j, m, x, y, z
 
@@ -73,14 +74,14 @@ squaring = topic.fact(
     "squaring both sides",
     iff(x <= y, x**2 <= y**2) & iff(x < y, x**2 < y**2),
     [x >= 0, y >= 0],
-    use=[when(shape, cost=2, quiet=True, propose=_is_rooted) for shape in (x <= y, x < y)],
+    use=[if_stated([shape], 2, _is_rooted, quiet=True) for shape in (x <= y, x < y)],
 )
 self_bounding = topic.fact(
     "self-bounding",
     "solving the quadratic inequality in $\\sqrt{x}$",
     (sqrt(x) <= b + sqrt(c)) & (x <= b**2 + 2 * c),
     [x >= 0, b >= 0, c >= 0, x <= b * sqrt(x) + c],
-    use=[when(x <= y, propose=_self_bounded)],
+    use=[if_stated([x <= y], 1, _self_bounded)],
 )
 
 
@@ -128,6 +129,6 @@ between_integers = topic.fact(
     integers.title,
     (m <= j) | (m >= j + 1),
     by=integers(m=j, n=m),
-    use=[when(shape, cost=2, quiet=True, propose=_next_integers) for shape in (x <= y, x < y)],
+    use=[if_stated([shape], 2, _next_integers, quiet=True) for shape in (x <= y, x < y)],
     routine=True,
 )

@@ -17,6 +17,7 @@ from .numbers import (
     logarithm,
 )
 from .products import is_constant, is_exponential, unknowns
+from .proposals import if_stated
 from .topic import Topic
 from .variables import x, y
 
@@ -36,8 +37,16 @@ def _is_near_one(x: Term) -> bool:
 
 
 def fine_bound(pattern: Term, cost: int) -> list[Trigger]:
-    fine = pattern.op is ops.LOG and cost > 1
-    return [when(pattern, cost=cost, quiet=True, propose=_is_near_one if fine else _is_simple)]
+    """For what the author wrote and, a round later, for more in a step about numbers alone."""
+    suits = _is_near_one if pattern.op is ops.LOG else _is_simple
+
+    def among_numbers(x: Term, goal: Term) -> bool:
+        return suits(x) and all(variable.sort.is_scalar for variable in goal.free)
+
+    return [
+        if_stated([pattern], cost, suits, quiet=True),
+        when(pattern, cost=cost + 1, quiet=True, propose=among_numbers),
+    ]
 
 
 def _varies(x: Term) -> bool:
@@ -50,7 +59,11 @@ log_tangent = topic.fact(
     log(x) <= x - 1,
     [x > 0],
     by=[exp_tangent(x=log(x)), logarithm],
-    use=[when(log(x), quiet=True, propose=_varies)],
+    use=[
+        when(log(x), quiet=True, propose=_is_near_one),
+        if_stated([log(x)], 2, _varies, quiet=True),
+        when(log(x), cost=3, quiet=True, propose=_varies),
+    ],
 )
 log_tangent_strict = topic.fact(
     "log-tangent-strict",
@@ -66,7 +79,10 @@ log_lower = topic.fact(
     log(x) >= 1 - 1 / x,
     [x > 0],
     by=[log_tangent(x=1 / x), log_quotient(x=1, y=x)],
-    use=fine_bound(log(x), 1),
+    use=[
+        when(log(x), quiet=True, propose=_is_near_one),
+        when(log(x), cost=3, quiet=True, propose=_is_simple),
+    ],
 )
 log_lower_strict = topic.fact(
     "log-lower-strict",
