@@ -7,7 +7,7 @@ from ..tactics import induct, when
 from ..tactics.shapes import value_of
 from ..terms import INTEGER, Term, Var, ops
 from ..terms.analysis import EULER
-from .products import is_constant, is_exponential
+from .products import factors, is_constant, is_exponential
 from .proposals import if_stated, stated, step_towards_name
 from .topic import Topic
 from .variables import j, m, x, y
@@ -27,9 +27,10 @@ def worth_comparing(x: Term, y: Term) -> bool:
 
 def _logs_to_compare(x: Term, y: Term, goal: Term, given: Sequence[Term]) -> bool:
     """Those that the author wrote, and that of a sum, which no law takes apart, with its kin."""
-    if {log(x), log(y)} <= stated(goal, given):
-        return True
-    return bool(x.free & y.free) and not {x.op, y.op}.isdisjoint([ops.ADD, ops.SUB])
+    if x in factors(y) or y in factors(x):
+        return False
+    of_sum = not {x.op, y.op}.isdisjoint([ops.ADD, ops.SUB])
+    return {log(x), log(y)} <= stated(goal, given) or (of_sum and bool(x.free & y.free))
 
 
 integers = topic.axiom(

@@ -14,7 +14,7 @@ from . import convexity
 from .enclosures import FINE, enclosure
 from .numbers import integers
 from .products import factors, is_constant, multiplicands, summands
-from .proposals import if_stated
+from .proposals import if_stated, stated
 from .topic import Topic
 from .variables import b, c, j, m, x, y, z
 
@@ -26,7 +26,16 @@ root_monotone = topic.fact(
     "the square root is increasing",
     iff(x <= y, sqrt(x) <= sqrt(y)),
     [x >= 0, y >= 0],
-    use=[when(sqrt(x), sqrt(y), quiet=True)],
+    use=[
+        when(
+            sqrt(x),
+            sqrt(y),
+            quiet=True,
+            propose=lambda x, y, goal, given: (
+                not {sqrt(x), sqrt(y)}.isdisjoint(stated(goal, given))
+            ),
+        )
+    ],
 )
 root_product = topic.fact(
     "root-product",
@@ -47,7 +56,7 @@ root_subadditive = topic.fact(
     "the square root is subadditive",
     sqrt(x + y) <= sqrt(x) + sqrt(y),
     [x >= 0, y >= 0],
-    use=[when(sqrt(x + y), sqrt(z))],
+    use=[when(sqrt(x + y), sqrt(z), propose=lambda x, y, z: z.free <= (x + y).free)],
 )
 
 
@@ -100,7 +109,11 @@ floor_against_integer = topic.fact(
     use=[
         when(floor(x), quiet=True, propose=_telling_integers),
         when(
-            floor(x), floor(y), quiet=True, propose=lambda x, y: [{"m": floor(y)}, {"m": -floor(y)}]
+            floor(x),
+            floor(y),
+            cost=0,
+            quiet=True,
+            propose=lambda x, y: [{"m": floor(y)}, {"m": -floor(y)}],
         ),
         when(
             floor(x),
