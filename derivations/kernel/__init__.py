@@ -1,7 +1,7 @@
 """The kernel: the only maker of theorems. It imports nothing but the terms and z3."""
 
 from .axioms import AXIOMS, Axiom
-from .forms import TooLarge
+from .limits import TooLarge
 from .normalise import normal_form
 from .reals import own_workspace
 from .rules import (

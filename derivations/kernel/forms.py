@@ -11,25 +11,21 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
+from types import MappingProxyType
 from typing import Any
 from weakref import WeakValueDictionary
 
 from ..terms import Sort
+from ..terms.frozen import Frozen
+from .limits import MAX_BITS, MAX_DEGREE, MAX_PRODUCTS, TooLarge, spend
 
 Number = int | Fraction
 Monomial = frozenset[tuple["Form", int]]
 Polynomial = dict[Monomial, Number]  # never changed once built
 UNIT: Monomial = frozenset()
 
-MAX_PRODUCTS = 20_000
-MAX_BITS = 50_000
 
-
-class TooLarge(ArithmeticError):
-    """Expanding a term would take unreasonable time or memory."""
-
-
-class Form:
+class Form(Frozen):
     """A node: `parts` is a tuple or set of forms or, for a polynomial, of (monomial, number).
 
     A "local" stands for the variable of a binder that is still being built. `close` renames it to
@@ -40,9 +36,9 @@ class Form:
     head: str
     tag: Any
     parts: Any
-    open: dict[Form, int]  # locals and bounds not bound here, with the highest binder above each
+    open: Mapping[Form, int]  # locals and bounds not bound here, with the highest binder above each
     outline: int  # a hash that ignores which indices and locals occur
-    _digest: int | None
+    _digest: int
 
     def children(self) -> Iterator[Form]:
         if self.head == "polynomial":
@@ -52,8 +48,8 @@ class Form:
     @property
     def digest(self) -> int:
         """A hash that is the same in every process, to put closed forms in a fixed order."""
-        if self._digest is None:
-            self._digest = hash((self.tag, summarise(self, lambda part: part.digest)))
+        if not self._digest:
+            self._set(_digest=hash((self.tag, summarise(self, lambda part: part.digest))))
         return self._digest
 
 
@@ -84,24 +80,24 @@ def _outline(node: Form) -> int:
 
 
 def form(head: str, parts: Any = (), tag: Any = ()) -> Form:
+    spend(1 + len(parts))
     key = head, tag, parts
     node = _interned.get(key)
     if node is not None:
         return node
     node = Form()
-    node.head, node.tag, node.parts, node._digest = head, tag, parts, None
-    node.open = {node: 0} if head in ("local", "bound") else {}
+    node._set(head=head, tag=tag, parts=parts, _digest=0)
+    above = {node: 0} if head in ("local", "bound") else {}
     for child in node.children():
         for variable, height in child.open.items():
-            node.open[variable] = max(height, node.open.get(variable, 0))
+            above[variable] = max(height, above.get(variable, 0))
     if head == "binder":
         height, sorts = tag
         own = bound_names(height, sorts)
-        node.open = {v: max(h, height) for v, h in node.open.items() if v not in own}
-    if head in ("local", "bound", "index"):
-        node.outline = hash(tag[0])
-    else:
-        node.outline = hash((tag, summarise(node, _outline)))
+        above = {v: max(h, height) for v, h in above.items() if v not in own}
+    is_name = head in ("local", "bound", "index")
+    outline = hash(tag[0]) if is_name else hash((tag, summarise(node, _outline)))
+    node._set(open=MappingProxyType(above), outline=outline)
     return _interned.setdefault(key, node)
 
 
@@ -149,6 +145,8 @@ def monomial_of(factors: Iterable[tuple[Form, int]]) -> Monomial:
     powers: dict[Form, int] = {}
     for factor, power in factors:
         powers[factor] = powers.get(factor, 0) + power
+        if powers[factor] > MAX_DEGREE:
+            raise TooLarge("a power is too high to expand")
     return frozenset(powers.items())
 
 
@@ -156,6 +154,7 @@ def collect(terms: Iterable[tuple[Monomial, Number]]) -> Polynomial:
     total: Polynomial = {}
     for monomial, coefficient in terms:
         total[monomial] = total.get(monomial, 0) + coefficient
+    spend(1 + len(total))
     return {monomial: c for monomial, c in total.items() if c}
 
 
@@ -190,16 +189,20 @@ def minus(left: Polynomial, right: Polynomial) -> Polynomial:
 def times(left: Polynomial, right: Polynomial) -> Polynomial:
     if len(left) * len(right) > MAX_PRODUCTS:
         raise TooLarge("a product has too many terms to expand")
+    spend(len(left) * len(right))
     result = collect(
         (monomial_of(itertools.chain(m, n)) if m and n else m or n, c * d)
         for m, c in left.items()
         for n, d in right.items()
     )
-    if any(
-        c.numerator.bit_length() + c.denominator.bit_length() > MAX_BITS for c in result.values()
-    ):
-        raise TooLarge("a number has too many digits")
+    for coefficient in result.values():
+        require_short(coefficient)
     return result
+
+
+def require_short(number: Number) -> None:
+    if max(number.numerator.bit_length(), number.denominator.bit_length()) > MAX_BITS:
+        raise TooLarge("a number has too many digits")
 
 
 def negation(statement: Form) -> Form:

@@ -31,6 +31,7 @@ from .forms import (
     rename,
     times,
 )
+from .limits import spend, within_limits
 from .sums import WHOLE_SET, total
 
 Value = Any
@@ -45,7 +46,7 @@ LONGEST_ARRAY_EXPANSION = 6
 
 @lru_cache(maxsize=20_000)
 def normal_form(term: Term) -> Form:
-    return _reify(_evaluate_closed(require_closed(term)), term.sort)
+    return within_limits(lambda: _reify(_evaluate_closed(require_closed(term)), term.sort))
 
 
 @lru_cache(maxsize=20_000)
@@ -68,6 +69,7 @@ def _evaluate(term: Term, bound: tuple[Value, ...]) -> Value:
 
 
 def _evaluate_node(term: Term, bound: tuple[Value, ...]) -> Value:
+    spend(1)
     match term:
         case App(op=ops.DIV):
             above, below = _evaluate(term.args[0], bound), _reciprocal_of(term.args[1], bound)

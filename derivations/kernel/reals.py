@@ -7,7 +7,8 @@ from typing import Any
 
 import z3
 
-from .forms import Form, Monomial, Number, negation
+from .forms import Form, Monomial, Number, negation, require_short
+from .limits import MAX_SCRIPT, TooLarge, within_limits
 
 # Strategies with budgets of steps. Steps make the answer reproducible; the clock backs them up.
 ATTEMPTS: tuple[tuple[str, int, dict[str, object]], ...] = (
@@ -20,6 +21,7 @@ BACKSTOP_MS = 3000
 
 
 def numeral(value: Number) -> str:
+    require_short(value)
     size = f"{abs(value.numerator)}.0"
     size = size if value.denominator == 1 else f"(/ {size} {value.denominator}.0)"
     return size if value >= 0 else f"(- {size})"
@@ -39,7 +41,10 @@ class Problem:
     def formula(self, node: Form) -> str:
         match node.head:
             case "and":
-                return f"(and true {' '.join(map(self.formula, _ordered(node.parts)))})"
+                parts = " ".join(map(self.formula, _ordered(node.parts)))
+                if len(parts) > MAX_SCRIPT:  # each ↔ writes both of its sides twice
+                    raise TooLarge("a formula is too long to write out")
+                return f"(and true {parts})"
             case "not":
                 return f"(not {self.formula(node.parts[0])})"
             case "nonpositive":
@@ -145,7 +150,7 @@ def contradictory(formulas: list[Form]) -> bool:
     """True only if no reals and truth values satisfy them all. False means nothing."""
     if _clash(formulas):
         return True
-    _, script = script_for(formulas)
+    _, script = within_limits(lambda: script_for(formulas))
     for tactic, steps, options in ATTEMPTS:
         answer = solver_for(script, tactic, steps, **options).check()
         if answer != z3.unknown:

@@ -8,11 +8,15 @@ from typing import Any, NoReturn, final
 from ..terms import BOOL, INTEGER, Sort, Term, Var, lam, open_with, ops, unbind
 from ..terms.binding import substitute, substitute_sorts
 from ..terms.build import choose, forall, iff, implies
+from ..terms.frozen import Frozen
 from ..terms.nodes import require_closed
 from .axioms import AXIOMS
 from .forms import negation
 from .normalise import normal_form
 from .reals import contradictory
+
+# A copy, since comparing with a read-only view of a dict hands out the dict.
+_AXIOMS = {name: each.statement for name, each in AXIOMS.items()}
 
 
 class KernelError(ValueError):
@@ -20,7 +24,7 @@ class KernelError(ValueError):
 
 
 @final
-class Theorem:
+class Theorem(Frozen):
     """The conclusion holds for all values and index sets that meet the hypotheses."""
 
     __slots__ = ("axioms", "conclusion", "hypotheses", "premises", "rule")
@@ -31,11 +35,9 @@ class Theorem:
     premises: tuple[Theorem, ...]
 
     def _refuse(*_: object, **__: object) -> NoReturn:
-        raise TypeError("only the kernel's rules make a theorem, and none can be changed or stored")
+        raise TypeError("only the kernel's rules make a theorem, and none can be copied or stored")
 
     __new__: Any = _refuse
-    __setattr__: Any = _refuse
-    __delattr__: Any = _refuse
     __reduce_ex__: Any = _refuse
     __init_subclass__: Any = _refuse
 
@@ -70,15 +72,13 @@ def _conclude(
     if hypotheses is None:
         hypotheses = frozenset().union(*(premise.hypotheses for premise in premises))
     theorem = object.__new__(Theorem)
-    fields = {
-        "hypotheses": frozenset(hypotheses),
-        "conclusion": conclusion,
-        "axioms": frozenset(axioms).union(*(premise.axioms for premise in premises)),
-        "rule": rule,
-        "premises": premises,
-    }
-    for name, value in fields.items():
-        object.__setattr__(theorem, name, value)
+    theorem._set(
+        hypotheses=frozenset(hypotheses),
+        conclusion=conclusion,
+        axioms=frozenset(axioms).union(*(premise.axioms for premise in premises)),
+        rule=rule,
+        premises=premises,
+    )
     return theorem
 
 
@@ -96,9 +96,9 @@ def _predicate_of(universal: Term) -> Term:
 
 
 def axiom(name: str) -> Theorem:
-    if type(name) is not str or name not in AXIOMS:
+    if type(name) is not str or name not in _AXIOMS:
         raise KernelError(f"there is no axiom called {name}")
-    return _conclude("axiom", AXIOMS[name].statement, axioms=[name])
+    return _conclude("axiom", _AXIOMS[name], axioms=[name])
 
 
 def assume(statement: Term) -> Theorem:

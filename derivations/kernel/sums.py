@@ -4,6 +4,8 @@ Sums are linear, commute with each other, and collapse at a Kronecker delta. So 
 polynomial in atoms Σ_{i,j,…} of one connected product. That decides the algebra of matrices.
 """
 
+from itertools import permutations
+
 from .forms import (
     Form,
     Monomial,
@@ -17,6 +19,7 @@ from .forms import (
     reopen,
     summarise,
 )
+from .limits import spend
 
 # What a variable ranges over: its whole index set, or the integers from 0 below a polynomial.
 Ranges = dict[Form, Form]
@@ -58,19 +61,22 @@ def _merge_inner_sums(ranges: Ranges, product: Monomial) -> Monomial:
 
 def _collapse_deltas(ranges: Ranges, product: Monomial) -> Monomial:
     """Σ_j δ(i, j) f(j) = f(i)."""
+    choices = []
     for factor, power in product:
         if factor.head != "delta":
             continue
         rest = product - {(factor, power)}
         if len(factor.parts) == 1:
             return _collapse_deltas(ranges, rest)
-        first, second = factor.parts
-        for summed, other in ((first, second), (second, first)):
+        for summed, other in permutations(factor.parts):
             if summed in ranges and summed not in other.open:
-                del ranges[summed]
-                renamed = monomial_of((rename(f, {summed: other}), p) for f, p in rest)
-                return _collapse_deltas(ranges, renamed)
-    return product
+                choices.append((summed, other, rest))
+    if not choices:
+        return product
+    # Any choice is sound. A set's order differs between processes, and must not decide.
+    summed, other, rest = min(choices, key=lambda choice: (choice[1].digest, choice[0].digest))
+    del ranges[summed]
+    return _collapse_deltas(ranges, monomial_of((rename(f, {summed: other}), p) for f, p in rest))
 
 
 def _connected(ranges: Ranges, product: Monomial) -> list[set[Form]]:
@@ -92,6 +98,7 @@ def _canonical_order(variables: list[Form], ranges: Ranges, product: Monomial) -
     ]
     colours = {v: hash((v.outline, ranges[v].outline)) for v in variables}
     while (count := len(set(colours.values()))) < len(variables):
+        spend(len(variables) * len(roles))
         around = [sum(hash((role, colours[v])) for v, role in each.items()) for each in roles]
         colours = {
             v: hash((c, sum(hash((r[v], a)) for r, a in zip(roles, around, strict=True) if v in r)))
@@ -104,6 +111,7 @@ def _canonical_order(variables: list[Form], ranges: Ranges, product: Monomial) -
 
 
 def _role(node: Form, variable: Form) -> int:
+    spend(1)
     if node is variable:
         return 1
     if variable not in node.open:

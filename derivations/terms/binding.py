@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from .nodes import App, Bound, Lam, Term, Var, as_term, require_closed
+from .nodes import App, Bound, Lam, Term, Var, as_term, require_closed, require_variable
 from .ops import APPLY
 from .sorts import Sort, SortError
 
@@ -59,8 +59,7 @@ def open_with(function: Term, argument: Term) -> Term:
 
 def lam(variable: Var, body: object) -> Lam:
     """The function that sends `variable` to `body`."""
-    if not isinstance(variable, Var):
-        raise SortError("only a variable can be bound")
+    require_variable(variable)
     bound = _rewrite(
         shift(as_term(body), 1),
         lambda node, _: variable in node.free,
@@ -87,9 +86,7 @@ def unbind(function: Term, avoiding: Iterable[Term] = ()) -> tuple[Var, Term]:
 def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
     """Replace free variables, all at once."""
     for variable, value in values.items():
-        if not isinstance(variable, Var):
-            raise SortError("only a variable can be replaced")
-        if not variable.sort.accepts(require_closed(value).sort):
+        if not require_variable(variable).sort.accepts(require_closed(value).sort):
             raise SortError(f"{variable.name} is {variable.sort}, not {value.sort}")
     changed = {variable: value for variable, value in values.items() if variable != value}
     return _rewrite(

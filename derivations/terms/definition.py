@@ -4,8 +4,8 @@ from functools import lru_cache
 from typing import NoReturn, final
 
 from .binding import lam, open_with, sort_variables, substitute_sorts
-from .nodes import App, Op, Term, Var, require_closed
-from .sorts import Sort, SortError
+from .nodes import App, Op, Term, Var, require_closed, require_variable
+from .sorts import Sort, SortError, require_sorts
 
 
 @final
@@ -31,7 +31,11 @@ class Definition(Op):
         over: tuple[Sort, ...] = (),
         binds: int = 0,
     ) -> None:
-        parameters, over = tuple(parameters), tuple(over)
+        parameters, over = tuple(map(require_variable, parameters)), tuple(over)
+        require_sorts(over)
+        # Putting an integer for a real argument would change the sort that the body ranges over.
+        if any(parameter.sort.kind == "any" for parameter in parameters):
+            raise SortError(f"a parameter of {name} could be of any sort")
         shown = {v for sort in (*over, *(p.sort for p in parameters)) for v in sort.variables()}
         for part in (body,) if domain is None else (body, domain):
             if (
@@ -53,6 +57,7 @@ class Definition(Op):
     def _sorts_for(
         self, sorts: tuple[Sort, ...], over: tuple[Sort, ...]
     ) -> dict[Sort, Sort] | None:
+        require_sorts(sorts + over)
         if (len(sorts), len(over)) != (len(self.parameters), len(self.over)):
             return None
         found: dict[Sort, Sort] = {}
@@ -61,7 +66,7 @@ class Definition(Op):
         return found if fits else None
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def _closed(op: Definition, part: Term, sorts: tuple[Sort, ...], over: tuple[Sort, ...]) -> Term:
     for parameter in reversed(op.parameters):
         part = lam(parameter, part)

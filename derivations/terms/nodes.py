@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from functools import singledispatch
 from numbers import Integral
@@ -16,28 +16,15 @@ from typing import Any, ClassVar, NoReturn, final
 
 import sympy
 
-from .sorts import BOOL, INTEGER, REAL, Sort, SortError, function
+from .frozen import Frozen
+from .sorts import BOOL, INTEGER, REAL, Sort, SortError, function, require_sorts
 
 SortRule = Callable[[tuple[Sort, ...], tuple[Sort, ...]], Sort | None]
 _operations: dict[str, Op] = {}
 _NOTHING: frozenset[Any] = frozenset()
 
 
-class _Frozen:
-    __slots__ = ()
-
-    def __setattr__(self, name: str, value: object) -> NoReturn:
-        raise AttributeError(f"{type(self).__name__} is immutable")
-
-    def __delattr__(self, name: str) -> NoReturn:
-        raise AttributeError(f"{type(self).__name__} is immutable")
-
-    def _set(self, **fields: object) -> None:
-        for name, value in fields.items():
-            object.__setattr__(self, name, value)
-
-
-class Op(_Frozen):
+class Op(Frozen):
     """An operation. Its name is unique; its last `binds` arguments are `Lam`s."""
 
     __slots__ = ("_hash", "binds", "name", "sort_rule")
@@ -47,6 +34,9 @@ class Op(_Frozen):
     _hash: int
 
     def __init__(self, name: str, sort_rule: SortRule, binds: int = 0) -> None:
+        # Another subclass could pass for a primitive; `Definition` is the first to be made.
+        if type(self) not in (Op, *Op.__subclasses__()[:1]):
+            raise TypeError("Op cannot be subclassed")
         if hasattr(self, "name") or type(name) is not str or name in _operations:
             raise ValueError(f"the operation {name} exists already")
         self._set(name=name, sort_rule=sort_rule, binds=binds, _hash=zlib.crc32(name.encode()))
@@ -69,7 +59,7 @@ def operation(name: str) -> Op:
     return _operations[name]
 
 
-class Term(_Frozen, sympy.Expr):
+class Term(Frozen, sympy.Expr):
     """A sorted term. `==` compares terms as written; `eq(a, b)` states an equation."""
 
     __slots__ = ("depth", "free", "loose", "sort")
@@ -88,7 +78,7 @@ class Term(_Frozen, sympy.Expr):
     __array_ufunc__ = None
 
     def __init_subclass__(cls) -> None:
-        if cls.__module__ != __name__:
+        if "_NODES" in globals():
             raise TypeError("Term cannot be subclassed")
         super().__init_subclass__()
 
@@ -170,6 +160,28 @@ class Term(_Frozen, sympy.Expr):
                 seen.add(term)
                 yield term
                 stack.extend(reversed(term._args))
+
+    def subs(self, *args: Any, simultaneous: bool = False) -> Term:
+        """As in SymPy, but a dict is applied all at once. A plain symbol matches by its name."""
+        changes = args[0] if len(args) == 1 else [args]
+        at_once = simultaneous or isinstance(changes, Mapping)
+        pairs = list(changes.items() if isinstance(changes, Mapping) else changes)
+        result = self
+        for batch in [pairs] if at_once else [[pair] for pair in pairs]:
+            result = result.xreplace(
+                {part: as_term(new) for old, new in batch for part in result._matching(old)}
+            )
+        return result
+
+    def _matching(self, old: object) -> list[Term]:
+        term = as_term(old)
+        if isinstance(old, sympy.Symbol) and isinstance(term, Var):
+            return [v for v in self.free if v.name == term.name and v.sort.is_scalar]
+        return [term]
+
+    def _subs(self, old: object, new: object, **_: object) -> Term:
+        """SymPy's own is cached by equality, so could return another caller's `traits`."""
+        return self.subs(old, new)
 
     def extract_multiplicatively(self, factor: object) -> None:
         """SymPy's functions, such as `log`, find no factor in a term."""
@@ -288,6 +300,8 @@ class Var(Term):
     def __new__(cls, name: str, sort: Sort = REAL, traits: tuple[str, ...] = ()) -> Var:
         if type(name) is not str or not name or type(sort) is not Sort:
             raise SortError("a variable needs a name and a sort")
+        if type(traits) is not tuple:
+            raise SortError("traits are a tuple of names")
         self: Var = cls._make(sort, (), zlib.crc32(name.encode()), name=name, traits=traits)
         self._set(free=frozenset([self]))
         return self
@@ -350,6 +364,8 @@ class Lam(Term):
 
     def __new__(cls, name: str, domain: Sort, body: Term) -> Lam:
         _require_terms((body,))
+        if type(name) is not str or not name or type(domain) is not Sort:
+            raise SortError("a bound variable needs a name and a sort")
         if any(index == 0 and sort != domain for index, sort in body.loose):
             raise SortError(f"{name} is used as something other than {domain}")
         loose = frozenset((index - 1, sort) for index, sort in body.loose if index)
@@ -382,11 +398,10 @@ class App(Term):
         _require_terms(args)
         if _operations.get(op.name) is not op:
             raise SortError(f"{op} is not an operation")
-        if type(over) is not tuple or any(type(sort) is not Sort for sort in over):
-            raise SortError("`over` is a tuple of sorts")
+        require_sorts(over)
         sorts = tuple([arg.sort for arg in args])
         sort = op.sort_rule(sorts, over)
-        if sort is None:
+        if type(sort) is not Sort:
             raise SortError(f"cannot apply {op} to {' and '.join(map(str, sorts + over))}")
         if op.binds and any(type(arg) is not Lam for arg in args[-op.binds :]):
             raise SortError(f"{op} binds a variable")
@@ -416,6 +431,12 @@ def require_closed(term: Term) -> Term:
     if term.loose:
         raise SortError("a bound variable stands outside its binder")
     return term
+
+
+def require_variable(variable: Var) -> Var:
+    if type(variable) is not Var:
+        raise SortError(f"{variable} is not a variable")
+    return variable
 
 
 def as_term(value: object) -> Term:

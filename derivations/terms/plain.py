@@ -29,6 +29,7 @@ _TRAITS: dict[str, Callable[[Term], Term]] = {
     "odd": lambda x: eq(2 * ops.FLOOR(x / 2) + 1, x),
     "zero": lambda x: eq(x, 0),
 }
+_LARGEST_BINARY_EXPONENT = 10_000
 _SYNONYMS = {"eps": "epsilon", "varepsilon": "epsilon", "Rmax": "R_max"}
 _SYNONYMS |= {"γ": "gamma", "δ": "delta", "ε": "epsilon", "ϵ": "epsilon"}
 
@@ -89,7 +90,8 @@ def _symbol(symbol: Any) -> Term:
     name = _name(symbol)
     if name in ("S", "A", "|S|", "|A|"):
         return size(S if "S" in name else A)
-    if symbol.is_real is False or symbol.is_prime or symbol.is_composite or symbol.is_irrational:
+    unreal = symbol.is_real is False or (symbol.is_complex and not symbol.is_real)
+    if unreal or symbol.is_prime or symbol.is_composite or symbol.is_irrational:
         raise SortError(f"the assumptions on {symbol} cannot be stated here")
     standard = STANDARD.get(name)
     sort = INTEGER if symbol.is_integer else REAL
@@ -138,7 +140,7 @@ def _summation(expression: Any) -> Term:
     # SymPy negates a sum whose limits are reversed, where ours is empty.
     if (last - first + 1).is_negative:
         raise SortError(f"the sum from {first} to {last} runs backwards")
-    counter = sympy.Symbol(index.name, integer=True)
+    counter = type(index)(index.name, integer=True)  # a Dummy stays apart from its namesakes
     body = sympy.Sum(expression.function, *inner) if inner else expression.function
     body = body.xreplace({index: counter})
     if last == sympy.oo:
@@ -149,12 +151,16 @@ def _summation(expression: Any) -> Term:
 @convert.register(sympy.Basic)
 def _(expression: Any) -> Term:
     if isinstance(expression, sympy.Indexed) and len(expression.indices) == 1:
+        if any(getattr(expression, f"is_{trait}") for trait in _TRAITS):
+            raise SortError(f"the assumptions on {expression.base} must be stated as givens")
         return Var(_name(expression.base.label), sequence(REAL))[expression.indices[0]]
     if isinstance(expression, sympy.Symbol):
         return _symbol(expression)
     if expression.is_Rational:
         return as_term(Fraction(expression.p, expression.q))
     if expression.is_Float:
+        if abs(expression._mpf_[2]) > _LARGEST_BINARY_EXPONENT:
+            raise SortError(f"{expression} has too many digits to write out")
         value = Num(abs(Fraction(str(expression))))
         return -value if expression < 0 else value
     if expression is sympy.E:
@@ -212,6 +218,8 @@ def to_sympy(term: Term, name_of: Callable[[Term], str] | None = None) -> Any:
         counter, body = unbind(term.args[-1], [term])
         if all(_is_plain(t) or counter not in t.free for t in body.subterms()):
             first, last = [*(to_sympy(arg, name_of) for arg in term.args[:-1]), sympy.oo][:2]
+            if (last - first + 1).is_negative:  # SymPy would negate the sum in between
+                return sympy.S.Zero
             return sympy.Sum(to_sympy(body, name_of), (to_sympy(counter), first, last))
     if name_of is None or not term.sort.is_scalar:
         raise SortError(f"{term} has no plain SymPy form")

@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import Any, NoReturn, final
+
+from .frozen import Frozen
 
 
 class SortError(TypeError):
@@ -19,19 +20,21 @@ class SortError(TypeError):
 
 
 @final
-@dataclass(frozen=True, eq=False, repr=False, slots=True)
-class Sort:
+class Sort(Frozen):
+    __slots__ = ("_hash", "kind", "name", "parts")
     kind: str
-    name: str = ""
-    parts: tuple[Sort, ...] = ()
-    _hash: int = field(init=False)
+    name: str
+    parts: tuple[Sort, ...]
+    _hash: int
 
-    def __post_init__(self) -> None:
+    def __new__(cls, kind: str, name: str = "", parts: tuple[Sort, ...] = ()) -> Sort:
+        self = object.__new__(Sort)
+        self._set(kind=kind, name=name, parts=parts)
         if not _well_formed(self):
-            raise SortError(f"there is no {self.kind} sort made of {self.parts}")
+            raise SortError(f"there is no {kind} sort made of {parts}")
         # Python salts the hashes of strings, and searches must not depend on the process.
-        digest = zlib.crc32(f"{self.kind} {self.name}".encode())
-        object.__setattr__(self, "_hash", hash((digest, self.parts)))
+        self._set(_hash=hash((zlib.crc32(f"{kind} {name}".encode()), parts)))
+        return self
 
     def __init_subclass__(cls) -> NoReturn:
         raise TypeError("Sort cannot be subclassed")
@@ -151,6 +154,13 @@ def _well_formed(sort: Sort) -> bool:
     return sort.is_function and sort.codomain.kind not in ("integer", "any")
 
 
+def require_sorts(sorts: tuple[Sort, ...]) -> None:
+    if type(sorts) is not tuple or any(type(sort) is not Sort for sort in sorts):
+        raise SortError(f"{sorts} is not a tuple of sorts")
+
+
+_shared = lru_cache(maxsize=None, typed=True)  # typed, so that a look-alike meets the checks
+
 REAL = Sort("real")
 INTEGER = Sort("integer")
 BOOL = Sort("statement")
@@ -158,17 +168,17 @@ SAMPLE = Sort("sample")  # the probability space, whose points `probability` bin
 ANY = Sort("any", "D")  # in a lemma: whatever a binder ranges over
 
 
-@cache
+@_shared
 def index_set(name: str) -> Sort:
     return Sort("index", name)
 
 
-@cache
+@_shared
 def product(first: Sort, second: Sort) -> Sort:
     return Sort("product", "", (first, second))
 
 
-@cache
+@_shared
 def function(domain: Sort, codomain: Sort) -> Sort:
     return Sort("function", "", (domain, REAL if codomain == INTEGER else codomain))
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .build import all_of, conjuncts
-from .definedness import conditions
+from .definedness import at_edges, conditions
 from .nodes import Term, Var, as_term, require_closed
 from .plain import assumed_of
 from .sorts import BOOL, SortError
@@ -39,7 +39,8 @@ class Statement:
         """What a proof may use: the hypotheses, taken apart, and that the givens are defined."""
         defined = [condition for part in self.given for condition in conditions(part)]
         parts = [part for hypothesis in self.hypotheses for part in conjuncts(hypothesis)]
-        return tuple(dict.fromkeys(parts + defined))
+        edges = [instance for condition in defined for instance in at_edges(condition)]
+        return tuple(dict.fromkeys(parts + defined + edges))
 
     @property
     def goal(self) -> Term:
