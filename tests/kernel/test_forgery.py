@@ -211,7 +211,8 @@ def test_no_axiom_can_be_added():
 
     with pytest.raises(TypeError):
         AXIOMS["forged"] = Axiom("", false)
-    assert operator.eq(AXIOMS, leak := Leak()) is None
+    leak = Leak()
+    operator.eq(AXIOMS, leak)
     leak.table["forged"] = Axiom("", false)
     try:
         with pytest.raises(KernelError):

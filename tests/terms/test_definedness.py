@@ -1,0 +1,109 @@
+"""`conditions` say just where a term has a value, and no verdict gets round them."""
+
+import pytest
+from kernel.generated import Generator, value_of
+
+from derivations.evidence import Evaluation, Unknown
+from derivations.judge import judge
+from derivations.kernel import KernelError, arithmetic
+from derivations.syntax import read
+from derivations.terms import BOOL, REAL, Definition, Var, conditions, nodes, state
+from derivations.terms.binding import sort_variables
+from derivations.terms.build import all_of, eq
+
+x = Var("x")
+
+
+def test_conditions_hold_just_where_the_evaluator_finds_a_value():
+    counts = {True: 0, False: 0}
+    for seed in range(200):
+        generator = Generator(seed)
+        term = generator.term(REAL if seed % 2 else BOOL, 3)
+        value = generator.evaluation()
+        found, defined = value(term), value(all_of(*conditions(term)))
+        has_value = not isinstance(found, Unknown)
+        if has_value or found.undefined:
+            assert defined is not (not has_value), term
+            counts[has_value] += defined is has_value
+    assert counts[True] > 100
+    assert counts[False] > 10
+
+
+def test_a_difference_of_reciprocals_needs_a_divisor():
+    claim = eq(1 / x - 1 / x, 0)
+    with pytest.raises(KernelError):
+        arithmetic(state(claim).goal)
+    assert judge(state(claim), repair=False).verdict == "refuted"
+    assert judge(state(claim, [x > 0])).verdict == "proved"
+
+
+REAL_X = r"x \in \mathbb{R}"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        r"0 \cdot \log x = 0",
+        r"\sqrt{x} = \sqrt{x}",
+        r"x^{-1} = 1/x",
+        r"x^{1/2} - x^{1/2} = 0",
+        r"1/(1/x) = x",
+        r"(1/x)^0 = 1",
+        r"\log_x 2 = \log_x 2",
+        r"\sum_{t=0}^{n} 0/t = 0",
+        r"\sum_{t=0}^\infty x^t = \sum_{t=0}^\infty x^t",
+        r"\lim_{k \to \infty} (-1)^k = \lim_{k \to \infty} (-1)^k",
+        r"\limsup_{k \to \infty} k = \limsup_{k \to \infty} k",
+        r"\sup_k k = \sup_k k",
+        r"\max_k -\gamma^k = \sup_k -\gamma^k",
+        r"(I - P^\pi)^{-1} r = (I - P^\pi)^{-1} r",
+        r"1/x = 1/x \lor x = 0",
+    ],
+)
+def test_an_undefined_claim_is_not_proved(claim):
+    """In each the two sides have one normal form, so only definedness stands in the way."""
+    statement = read(claim, (REAL_X,))
+    arithmetic(statement.claim)
+    assert judge(statement, repair=False).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "claim", [r"x = 0 \lor x/x = 1", r"x \ne 0 \implies x/x = 1", r"\sum_{t=1}^{0} 1/x = 0"]
+)
+def test_only_what_matters_need_be_defined(claim):
+    assert judge(read(claim, (REAL_X,))).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "given"),
+    [
+        (r"x_0 \le 0", r"\forall k: x_k \le 1/k"),
+        (r"x_0 \le 0", r"\forall k: x_k \le 1/((1-\gamma) k \|Q\|)"),
+        (r"x_1 \le 0", r"\forall k \ge 1: x_k \le 1/(k-1)"),
+        (r"1/k - 1/k = 0", r"\forall s: \forall k: V(s) \le 1/k"),
+        (r"\epsilon > 1", r"\sum_{t=0}^n 1/t \le \epsilon"),
+        (r"y \ge 0", r"\forall z \in \mathbb{R}: \sqrt{z} \ge y"),
+    ],
+)
+def test_a_given_that_is_undefined_at_an_edge_proves_nothing(claim, given):
+    assert judge(read(claim, (r"y \in \mathbb{R}", given))).verdict == "vacuous"
+
+
+DEFINITIONS = [op for op in nodes._operations.values() if isinstance(op, Definition)]
+# Their bodies speak of infinite objects. `conditions` asks for a bounded variable in a variance.
+UNTRIED = {"has_supremum", "has_maximum", "bounded_variable", "variance", "sample_mean", "q_star"}
+
+
+@pytest.mark.parametrize(
+    "op", [op for op in DEFINITIONS if op.name not in UNTRIED and conditions(op.body)], ids=str
+)
+def test_a_body_is_defined_throughout_its_domain(op):
+    rng, met = Generator(0).rng, 0
+    for _ in range(150):
+        sizes = {index: rng.choice((1, 1, 2)) for index in sorted(sort_variables(op.body), key=str)}
+        values = {variable: value_of(variable.sort, sizes, rng) for variable in op.parameters}
+        value = Evaluation(values, sizes)
+        if op.domain is None or value(op.domain) is True:
+            assert value(all_of(*conditions(op.body))) is not False, values
+            met += 1
+    assert met
