@@ -80,7 +80,7 @@ def _constant_bounds(f: Term, m: Term, j: Term) -> Values:
 
 
 product_monotone = topic.fact(
-    "product-monotone",
+    "range-product-monotone",
     FACTOR_BY_FACTOR,
     _ordered,
     [throughout((f[step] >= 0) & (f[step] <= g[step])), m <= j + 1],
