@@ -34,8 +34,10 @@ class Decision(Verdict):
 
 def _prepare() -> None:
     from .judge import warm_up
+    from .syntax import read
 
     warm_up()
+    read("0 < 1")  # the first reading builds the parser
 
 
 def _verdict(question: Question, seed: int, timeout: float) -> Verdict:

@@ -1,6 +1,7 @@
 """The worker's side: take jobs from standard input, and answer on standard output."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -54,13 +55,23 @@ def _listen(requests: BinaryIO, jobs: "queue.SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
+def _prepare(preparation: Callable[[], None]) -> None:
+    """What imports build stays for good, and searching it for garbage adds a fifth to a start."""
+    gc.disable()
+    try:
+        preparation()
+        gc.freeze()
+    finally:
+        gc.enable()
+
+
 def _run(request: bytes, prepared: set[Callable[[], None]]) -> None:
     global _stopped_at
     start, _stopped_at = time.perf_counter(), None
     try:
         job: Job[Any] = pickle.loads(request)
         if job.prepare is not None and job.prepare not in prepared:
-            job.prepare()
+            _prepare(job.prepare)
             prepared.add(job.prepare)
         _allow(job.seconds)
         start = time.perf_counter()
