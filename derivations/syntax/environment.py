@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import overload
@@ -89,6 +89,12 @@ class Reader:
         self.assumed_real: list[Var] = []  # new symbols that nothing has shown to be otherwise
         self.sequence_sorts: dict[str, Sort] = {}  # to try for new sequences
         self.steps = self.nesting = 0
+        self.doubtful: set[int] = set()  # where the slashes that have a second reading stand
+        self.second: Collection[int] = ()  # those of them that are to be read that way
+
+    def reads_otherwise(self, slash: Node) -> bool:
+        self.doubtful.add(slash.start)
+        return slash.start in self.second
 
     def quote(self, place: Place) -> str:
         written = " ".join(self.source[place.start : place.end].split())

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from ..terms import INTEGER, App, Bound, Lam, Num, Op, Sort, Term, Var, linear, mdp, open_with, ops
 from ..terms.binding import shift
-from ..terms.build import all_of
+from ..terms.build import all_of, conjuncts
 from ..terms.standard import omega
 from .bound_names import candidates, usual_range
 from .print_arrays import indices
@@ -243,6 +243,17 @@ def _is_chain(links: tuple[Term, ...]) -> bool:
     )
 
 
+def _runs(parts: list[Term]) -> list[tuple[Term, ...]]:
+    """The parts, with those that make a chain together."""
+    runs: list[tuple[Term, ...]] = []
+    for part in parts:
+        if runs and _is_chain((*runs[-1], part)):
+            runs[-1] += (part,)
+        else:
+            runs.append((part,))
+    return runs
+
+
 _CONNECTIVES = {
     ops.AND: Level.AND,
     ops.OR: Level.OR,
@@ -259,6 +270,8 @@ def _connective(p: Printer, term: App) -> Piece:
             piece = p.style.infix(str(link.op), [piece, p.operand(link, 1, Level.SUM)], piece.level)
         return piece
     level = _CONNECTIVES[term.op]
+    if term.op is ops.AND and not p.exact and len(runs := _runs(conjuncts(term))) > 1:
+        return p.style.infix("and", [p.show(all_of(*run), Level.RELATION) for run in runs], level)
     # Few readers know that "and" binds tighter than "or", or which way arrows group.
     inner = Level.RELATION if level >= Level.OR else Level.OR
     return p.style.infix(term.op.name, [p.show(arg, inner) for arg in term.args], level)

@@ -21,7 +21,7 @@ def _sum(r: Reader, node: Node) -> Value:
     total: Value | None = None
     sign: Node | None = None
     limited: set[str] = set()
-    for part in node.parts:
+    for part in _with_denominators(r, node.parts):
         if part.kind == "SIGN":
             sign = part
             continue
@@ -40,6 +40,18 @@ def _sum(r: Reader, node: Node) -> Value:
             total = r.levelled(sign, verb, op, total, value)
     assert total is not None
     return total
+
+
+def _with_denominators(r: Reader, parts: tuple[Node, ...]) -> list[Node]:
+    """Nobody divides by 1, so the second reading of `x/1-γ` is x/(1-γ)."""
+    done = list(parts)
+    for at in reversed(range(len(parts) - 2)):
+        *above, slash, one = done[at].parts if done[at].kind == "product" else (parts[0], parts[0])
+        by_one = slash.kind == "SLASH" and one.matches("NUMBER", "1")
+        if by_one and r.reads_otherwise(slash):
+            below = joined("group", [joined("sum", [one, *done[at + 1 : at + 3]])], "round")
+            done[at : at + 3] = [joined("product", [*above, slash, below])]
+    return done
 
 
 def _limit_indices(node: Node) -> set[str]:

@@ -59,9 +59,15 @@ class _Product:
     def divided(self, above: list[Factor], slash: Node) -> list[Factor]:
         r, below = self.r, self.juxtaposed()
         after: list[Factor] = []
+        if below[1:] and r.reads_otherwise(slash):
+            below, after = below[:1], below[1:]
+        elif not below[1:] and self.peek().kind == "TIMES" and r.reads_otherwise(slash):
+            while self.peek().kind == "TIMES":
+                self.take()
+                self.extend(below)
         if not multiplied(r, below).sort.is_scalar and below[0].value.sort.is_scalar:
             stop = next(i for i, factor in enumerate(below) if not factor.value.sort.is_scalar)
-            below, after = below[:stop], below[stop:]
+            below, after = below[:stop], below[stop:] + after
         value = r.build(slash, "divide", ops.DIV, multiplied(r, above), multiplied(r, below))
         return [Factor(value, joined("", [above[0].place, below[-1].place])), *after]
 
@@ -215,6 +221,10 @@ class _Product:
         self.at = min(self.at + 1, len(self.items))
         while self.peek().kind not in ("END", "TIMES", "operator"):
             if self.peek().kind == "SLASH" and (fraction or self.peek(1).kind == "operator"):
+                break
+            whole = self.items[start : self.at]
+            of_one = len(whole) == 1 and whole[0].matches("NUMBER", "1")  # nobody means log 1
+            if self.peek().kind == "SLASH" and not of_one and self.r.reads_otherwise(self.peek()):
                 break
             if fraction or not _may_continue(node, self.items[self.at - 1], self.peek()):
                 raise fault(self.peek(), f"is this inside {self.r.quote(node)}? Use brackets")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import copy
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from ..terms import BOOL, SortError, Statement, Term, Var, as_term, state, substitute
@@ -21,6 +22,8 @@ from .read_givens import declares_sequence, read_given, targets
 from .read_symbols import term_number
 from .tree import Node
 from .values import described
+
+_MAX_READINGS = 16
 
 
 class Reading(NamedTuple):
@@ -93,13 +96,30 @@ class Scope:
             reader = Reader(written, self._symbols.copy(), {})
             return Reading(reader.term(self._tree(written)), tuple(dict.fromkeys(reader.implied)))
 
+    def readings(self, written: str) -> list[Reading]:
+        """The usual reading, then the others that its slashes allow, as (1/2)x for `1/2x`."""
+        found: dict[Term, Reading] = {}
+        with _located(written):
+            tree, first = self._tree(written), Reader(written, self._symbols.copy(), {})
+            term = first.term(tree)
+            found[term] = Reading(term, tuple(dict.fromkeys(first.implied)))
+        slashes = sorted(first.doubtful)
+        choices = (c for n in (1, len(slashes), 2, 3) for c in combinations(slashes, n) if c)
+        for second in islice(choices, _MAX_READINGS):
+            reader = Reader(written, self._symbols.copy(), {})
+            reader.second = second
+            with suppress(ReadError), _located(written):
+                term = reader.term(tree)
+                found.setdefault(term, Reading(term, tuple(dict.fromkeys(reader.implied))))
+        return list(found.values())
+
     def read(self, written: str) -> Term:
         return self.reading(written).term
 
     def state(self, claim: object) -> Statement:
-        """The claim, as text or a term, under the givens and the standard ranges."""
+        """The claim, as text, a term or a reading, under the givens and the standard ranges."""
         with _located(claim):
-            term, implied = self.reading(claim) if isinstance(claim, str) else (_term(claim), ())
+            term, implied = self._as_reading(claim)
             if term.sort != BOOL:
                 raise SortError(f"this is {described(term)}, not a statement: it needs = or ≤")
             _require_one_meaning(self._symbols, term.free)
@@ -107,6 +127,15 @@ class Scope:
             statement = state(term, [*self.given, *implied], replaced)
             self._check_ranges(statement)
             return statement
+
+    def statements(self, claim: str) -> list[Statement]:
+        """The statement for each of the claim's `readings`. Condemn it only if all are false."""
+        return [self.state(claim), *map(self.state, self.readings(claim)[1:])]
+
+    def _as_reading(self, claim: object) -> Reading:
+        if isinstance(claim, Reading):
+            return claim
+        return self.reading(claim) if isinstance(claim, str) else Reading(_term(claim), ())
 
     def _check_ranges(self, statement: Statement) -> None:
         """A standard range must not speak of a symbol that now means something else."""

@@ -212,3 +212,19 @@ def test_random_text_yields_only_the_readers_own_errors():
 def test_printing_does_not_load_the_parser():
     program = "import sys, derivations.syntax as s; s.latex(1); sys.exit('lark' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r"1/2\epsilon", [r"1/(2\epsilon)", r"(1/2)\epsilon"]),
+        (r"\log n/\delta", [r"\log(n/\delta)", r"\log(n)/\delta"]),
+        ("2/n*N", ["(2/n)*N", "2/(n*N)"]),
+        (r"\gamma/1-\gamma", [r"(\gamma/1)-\gamma", r"\gamma/(1-\gamma)"]),
+        (r"\log 1/\delta", [r"\log(1/\delta)"]),
+    ],
+)
+def test_a_slash_may_have_a_second_reading(written, meant):
+    scope = Scope()
+    assert [reading.term for reading in scope.readings(written)] == list(map(scope.read, meant))
+    assert len(scope.statements(written + " > 0")) == len(meant)

@@ -1,0 +1,146 @@
+"""Taking labels, colours, braces and overlays off a formula.
+
+Words become one token of the kind `words`. What stands over a sign becomes one of the kind
+`over`, just before the sign.
+"""
+
+from __future__ import annotations
+
+import re
+
+from .tokens import Stream, Token, written
+
+
+def _macros(names: str) -> set[str]:
+    return {"\\" + name for name in names.split()}
+
+
+_DROPPED = _macros(
+    "nonumber notag qedhere qed pause displaystyle textstyle scriptstyle limits nolimits "
+    "allowbreak displaybreak small footnotesize scriptsize tiny large Large normalsize relax "
+    "xspace protect hfill mathstrut strut hline blacksquare square Box checkmark onslide nobreak"
+)
+_DROPPED_WITH_ARGUMENT = _macros(
+    "label tag color phantom hphantom vphantom vspace footnote marginnote tikzmark noalign"
+)
+_REFERENCES = _macros("ref eqref cref Cref autoref cite")
+# The last argument is the content; the number says how many come before it.
+_WRAPPERS = dict.fromkeys(
+    _macros(
+        "boxed Aboxed lefteqn ensuremath mathclap mathllap mathrlap smash cancel bcancel xcancel "
+        "alert only uncover visible mathrel mathbin underbrace overbrace underbracket overbracket "
+        "shoveleft shoveright bbox"
+    ),
+    0,
+) | dict.fromkeys(_macros("textcolor mathcolor colorbox cancelto class cssId htmlClass"), 1)
+_TEXT = _macros("text textrm textit textbf textsf textnormal textup mbox hbox emph")
+_BREAKS = _macros("intertext shortintertext")
+_OPERATORS = re.compile(r"\\(?:max|min|sup|inf|lim|sum|mathbb|operatorname|arg|mathop|E\b)")
+_DEFINES = re.compile(r"def|Delta|triangle|Δ", re.IGNORECASE)
+_SIGNS = ("=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", "≤", "≥", "+", "-")
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+
+def plain_words(tokens: list[Token]) -> str:
+    return written(token for token in tokens if token.kind not in ("open", "close"))
+
+
+def undecorated(tokens: list[Token]) -> list[Token]:
+    stream = Stream(token for token in tokens if token.kind != "comment")
+    kept: list[Token] = []
+    while (token := stream.take()) is not None:
+        name = token.text if token.kind == "macro" else ""
+        last = next((t for t in reversed(kept[-3:]) if t.kind != "space"), None)
+        script = last is not None and last.text in ("^", "_")
+        if name in _DROPPED:
+            _overlay(stream)
+        elif name in _DROPPED_WITH_ARGUMENT:
+            _overlay(stream)
+            stream.takes("*"), stream.optional(), stream.argument()
+        elif name in _REFERENCES:
+            kept.append(token.becomes("words", f"({plain_words(stream.argument())})"))
+        elif name == r"\hspace":
+            stream.takes("*"), stream.argument()
+            kept.append(token.becomes("macro", r"\quad"))
+        elif name in _WRAPPERS:
+            content = _content(token, stream)
+            stream.push(_braced(content, token) if script else content)
+        elif name in (r"\stackrel", r"\overset", r"\underset"):
+            kept += _stacked(token, stream)
+        elif name in _TEXT and not script:
+            words = stream.argument()
+            kept.append(token.becomes("words", " " * (words[:1] != [] and words[0].kind == "space")
+                                      + plain_words(words)))  # fmt: skip
+        elif name in _BREAKS:
+            row = token.becomes("macro", r"\\")
+            kept += [row, token.becomes("words", " " + plain_words(stream.argument())), row]
+        elif name == r"\\":
+            stream.takes("*")
+            if (length := stream.optional()) and not re.fullmatch(
+                r"[-\d. ]+([a-z]{2}|\\[a-z]+)", written(length)
+            ):
+                stream.push([token.becomes("char", "["), *length, token.becomes("char", "]")])
+            kept.append(token)
+        elif token.kind == "open" and not script and _is_only_for_looks(stream, last):
+            stream.push(stream.until("}"))
+        elif token.kind != "math":
+            kept.append(token.becomes("space", " ") if token.kind == "par" else token)
+    return kept
+
+
+def _overlay(stream: Stream) -> None:
+    """Beamer's <2->."""
+    first = stream.peek()
+    if first is not None and first.text == "<":
+        taken = [token for _ in range(12) if (token := stream.take())]
+        found = re.match(r"<[-+\d,.|]+>", "".join(token.text[:1] for token in taken))
+        stream.push(taken[found.end() if found else 0 :])
+
+
+def _braced(tokens: list[Token], at: Token) -> list[Token]:
+    return [at.becomes("open", "{"), *tokens, at.becomes("close", "}")]
+
+
+def _content(wrapper: Token, stream: Stream) -> list[Token]:
+    _overlay(stream)
+    stream.optional()
+    for _ in range(_WRAPPERS[wrapper.text]):
+        stream.argument()
+    content = stream.argument()
+    if "brac" in wrapper.text and stream.takes("_" if "under" in wrapper.text else "^"):
+        caption = stream.argument()
+        if caption and caption[-1].text in _TEXT:
+            stream.argument()
+    return content
+
+
+def _stacked(token: Token, stream: Stream) -> list[Token]:
+    over, base = stream.argument(), stream.argument()
+    if token.text == r"\underset" and _OPERATORS.match(written(base)):
+        stream.push([*base, token.becomes("char", "_"), *_braced(over, token)])
+        return []
+    words = plain_words([t for t in over if t.text not in _TEXT])
+    if written(base) == "=" and _DEFINES.search(words) and not re.search(r"ref|\d|of", words):
+        return [base[0].becomes("macro", r"\coloneqq")]
+    if not _WORD.match(written(base).lstrip("\\")) and written(base) not in _SIGNS:
+        return [token, *_braced(over, token), *_braced(base, token)]
+    stream.push(base)
+    return [token.becomes("over", words)]
+
+
+def _is_only_for_looks(stream: Stream, last: Token | None) -> bool:
+    r"""Whether the group just opened is `{}`, `{=}` or `{\color{red} x}`, and no argument."""
+    if last is not None and (last.kind == "close" or _takes_argument(last)):
+        return False
+    ahead = [token for _ in range(2) if (token := stream.take())]
+    stream.push(ahead)
+    texts = [token.text for token in ahead]
+    lone_sign = len(texts) == 2 and texts[0] in _SIGNS and texts[1] == "}"
+    return lone_sign or texts[:1] in (["}"], [r"\color"], [r"\displaystyle"])
+
+
+def _takes_argument(token: Token) -> bool:
+    return (
+        re.fullmatch(r"\\(.?frac|sqrt|(wide)?(hat|tilde)|bar|math.*|norm|abs)", token.text)
+        is not None
+    )
