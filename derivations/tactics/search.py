@@ -137,6 +137,8 @@ class Search:
             self._instantiate(self._quantifiers.add(fact, depth + 1, origin))
         if rewrites:
             self._fire(fact.conclusion, UP, depth)
+            for side in fact.conclusion.args:
+                self._later(depth + 1, partial(self._see_both_ways, side, depth + 1))
             for rewritten, cost in self._rewriter.equation(fact):
                 self._later(depth + cost, partial(self._add, rewritten, depth + cost, _NO_ORIGIN))
 

@@ -1,8 +1,8 @@
 """Choosing, from the many facts gathered, a few that give the goal by arithmetic.
 
-z3 is complete for polynomial problems only when they are small. So the facts are mostly judged
-with the few quantities that make them non-linear, such as γ, fixed at numbers. That finds facts
-which work for those numbers; the polynomial solver then confirms them or supplies new numbers.
+z3 is complete for polynomial problems only when they are small. So where it gives up, the facts are
+judged with the few quantities that make them non-linear, such as γ, fixed at numbers. That finds
+facts which work for those numbers; the polynomial solver confirms them or supplies new numbers.
 """
 
 import math
@@ -30,24 +30,44 @@ MOST_REFINEMENTS = 30
 MOST_PRUNINGS = 12
 SOLVER_CALL = 10  # what one costs of the budget
 
+Values = dict[Form, Fraction]
+Answer = tuple[Any, set[int]]  # z3's answer and, if it is "unsat", the facts that it used
+
 
 class _Problem(Problem):
+    """Each product of atoms has a name, so that it can be treated as an unknown of its own."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.nonlinear: dict[Monomial, None] = {}
+        self.products: dict[Monomial, tuple[str, str]] = {}
 
     def product(self, monomial: Monomial, coefficient: Number) -> str:
-        if sum(power for _, power in monomial) > 1:
-            self.nonlinear[monomial] = None
-        return super().product(monomial, coefficient)
+        if sum(power for _, power in monomial) < 2:
+            return super().product(monomial, coefficient)
+        if monomial not in self.products:
+            written = super().product(monomial, 1)
+            self.products[monomial] = f"m{len(self.products)}", written
+        return f"(* {numeral(coefficient)} {self.products[monomial][0]})"
+
+    def declarations(self, fixed: Values, opaque: bool) -> list[str]:
+        lines = [
+            f"(define-fun {name} () Real {numeral(fixed[atom])})"
+            if atom in fixed
+            else f"(declare-const {name} {'Real' if name[0] == 'x' else 'Bool'})"
+            for atom, name in self.unknowns.items()
+        ]
+        return lines + [
+            f"(declare-const {name} Real)" if opaque else f"(define-fun {name} () Real {written})"
+            for name, written in self.products.values()
+        ]
 
     def parameters(self) -> list[Form]:
         """Few atoms which, once fixed, leave every formula linear."""
-        products = [dict(monomial) for monomial in self.nonlinear]
+        products = [dict(monomial) for monomial in self.products]
         chosen = {atom for p in products for atom, power in p.items() if power > 1}
         for atom in self.meanings:
             if atom.head == "reciprocal":
-                chosen.add(atom)
+                chosen |= {atom, *atom.parts[0].children()}
         while products := [p for p in products if len(p.keys() - chosen) > 1]:
             counts = Counter(atom for p in products for atom in p.keys() - chosen)
             chosen.add(max(counts, key=lambda a: (counts[a], a.head == "variable", a.digest)))
@@ -56,9 +76,6 @@ class _Problem(Problem):
 
 class Selector:
     def __init__(self, goal: Term) -> None:
-        self._hard = False  # whether z3 has given up on all the facts at once
-        self._kept: set[int] = set()
-        self._model: dict[Form, Fraction] | None = None
         self._problem = _Problem()
         self._facts: list[Fact] = []
         self._texts: list[str] = []
@@ -66,6 +83,9 @@ class Selector:
         self._switches: list[Any] = []  # one for each fact, to learn which ones z3 used
         self._denial = negation(normal_form(goal))
         self._denial_text = self._problem.formula(self._denial)
+        # The facts kept, and the numbers that defeat them, carry over from round to round.
+        self._kept: set[int] = set()
+        self._model: Values | None = None
 
     def __len__(self) -> int:
         return len(self._facts)
@@ -79,11 +99,13 @@ class Selector:
 
     def select(self, budget: Budget) -> list[Fact] | None:
         budget.spend(SOLVER_CALL)
-        answer, core = (z3.unknown, None) if self._hard else self._core({}, DIRECT_STEPS)
+        refining = self._model is not None
+        answer, core = self._refine(budget) if refining else self._core(DIRECT_STEPS)
         if answer == z3.unknown:
-            self._hard = True
-            core = self._refine(budget)
-        return None if core is None else [self._facts[number] for number in sorted(core)]
+            answer, core = self._core(LINEAR_STEPS, opaque=True)
+            if answer != z3.unsat:
+                answer, core = self._core(DIRECT_STEPS) if refining else self._refine(budget)
+        return [self._facts[number] for number in sorted(core)] if answer == z3.unsat else None
 
     def pruned(self, facts: list[Fact]) -> list[Fact]:
         """The facts, less those from any named lemma that the goal turns out not to need."""
@@ -91,65 +113,51 @@ class Selector:
         named = list(dict.fromkeys(source for each in sources.values() for source in each))
         for source in named[:MOST_PRUNINGS] if len(named) > 1 else ():
             rest = [fact for fact in facts if source not in sources[fact]]
-            if (
-                len(rest) < len(facts)
-                and self._polynomial_check(rest, PRUNING_STEPS)[0] == z3.unsat
-            ):
+            if len(rest) < len(facts) and self._polynomial(rest, PRUNING_STEPS)[0] == z3.unsat:
                 facts = rest
         return facts
 
-    def _core(self, fixed: dict[Form, Fraction], steps: int) -> tuple[Any, set[int] | None]:
-        """Which facts contradict the denial, with these atoms set to numbers."""
-        problem = self._problem
-        lines = [
-            f"(define-fun {name} () Real {numeral(fixed[atom])})"
-            if atom in fixed
-            else f"(declare-const {name} {'Real' if name[0] == 'x' else 'Bool'})"
-            for atom, name in problem.unknowns.items()
-        ]
-        meanings = [
-            text
-            for atom, text in problem.meanings.items()
-            if atom.head != "reciprocal" or not fixed
-        ]
-        lines += [f"(assert {text})" for text in (self._denial_text, *meanings)]
+    def _core(self, steps: int, fixed: Values | None = None, opaque: bool = False) -> Answer:
+        """Which facts contradict the denial, with some atoms fixed or all products opaque."""
+        lines = self._problem.declarations(fixed or {}, opaque)
+        linear = opaque or fixed is not None
+        for atom, meaning in self._problem.meanings.items():
+            if not (linear and atom.head == "reciprocal"):
+                lines.append(f"(assert {meaning})")
+        lines.append(f"(assert {self._denial_text})")
         for number, text in enumerate(self._texts):
             lines.append(f"(declare-const f{number} Bool) (assert (=> f{number} {text}))")
         solver = solver_for("\n".join(lines), "smt", steps)
-        self._switches += [
-            z3.Bool(f"f{n}", solver.ctx) for n in range(len(self._switches), len(self))
-        ]
+        unnamed = range(len(self._switches), len(self))
+        self._switches += [z3.Bool(f"f{number}", solver.ctx) for number in unnamed]
         # `Solver.check` spends longer checking the types of its arguments than z3 does solving.
         switches = (z3.Ast * len(self))(*(switch.as_ast() for switch in self._switches))
         code = z3.Z3_solver_check_assumptions(solver.ctx.ref(), solver.solver, len(self), switches)
         answer = z3.CheckSatResult(code)
-        if answer != z3.unsat:
-            return answer, None
-        return answer, {int(switch.decl().name()[1:]) for switch in solver.unsat_core()}
+        used = solver.unsat_core() if answer == z3.unsat else ()
+        return answer, {int(switch.decl().name()[1:]) for switch in used}
 
-    def _refine(self, budget: Budget) -> set[int] | None:
-        """The facts kept and the numbers that defeat them carry over from round to round."""
+    def _refine(self, budget: Budget) -> Answer:
         parameters = self._problem.parameters()
         for _ in range(MOST_REFINEMENTS):
             budget.spend(2 * SOLVER_CALL)
             if self._model is None:
-                answer, self._model = self._polynomial_check(
-                    [self._facts[n] for n in sorted(self._kept)], POLYNOMIAL_STEPS
-                )
+                kept = [self._facts[number] for number in sorted(self._kept)]
+                answer, self._model = self._polynomial(kept, POLYNOMIAL_STEPS)
                 if answer == z3.unsat:
-                    return self._kept
+                    return answer, self._kept
             if self._model is None:
-                self._kept = set()
-                return None
-            _, more = self._core({p: _value(p, self._model) for p in parameters}, LINEAR_STEPS)
-            if more is None or more <= self._kept:
-                return None
+                break
+            answer, more = self._core(LINEAR_STEPS, {p: _value(p, self._model) for p in parameters})
+            if answer == z3.sat:
+                return answer, set()
+            if more <= self._kept:
+                break
             self._kept, self._model = self._kept | more, None
-        return None
+        self._kept, self._model = set(), None
+        return z3.unknown, set()
 
-    def _polynomial_check(
-        self, facts: Iterable[Fact], steps: int
-    ) -> tuple[Any, dict[Form, Fraction] | None]:
+    def _polynomial(self, facts: Iterable[Fact], steps: int) -> tuple[Any, Values | None]:
         problem, script = script_for([*(normal_form(fact.formula) for fact in facts), self._denial])
         for tactic in ("qfnra-nlsat", "smt"):
             solver = solver_for(script, tactic, steps)
@@ -158,11 +166,9 @@ class Selector:
         if answer != z3.sat:
             return answer, None
         model = solver.model()
-        found = {declaration.name(): model[declaration] for declaration in model}
-        reals = {
-            atom: found[n] for atom, n in problem.unknowns.items() if n[0] == "x" and n in found
-        }
-        return answer, {atom: _rational(value) for atom, value in reals.items()}
+        found = {declaration.name(): _rational(model[declaration]) for declaration in model}
+        values = ((atom, found.get(name)) for atom, name in problem.unknowns.items())
+        return answer, {atom: value for atom, value in values if value is not None}
 
 
 def _named_sources(fact: Fact) -> list[Instance]:
@@ -170,11 +176,12 @@ def _named_sources(fact: Fact) -> list[Instance]:
     return [instance for instance in instances if not instance.lemma.routine]
 
 
-def _rational(value: Any) -> Fraction:
-    return (value.approx(30) if z3.is_algebraic_value(value) else value).as_fraction()
+def _rational(value: Any) -> Fraction | None:
+    near = value.approx(30) if z3.is_algebraic_value(value) else value
+    return near.as_fraction() if z3.is_rational_value(near) else None
 
 
-def _value(atom: Form, model: dict[Form, Fraction]) -> Fraction:
+def _value(atom: Form, model: Values) -> Fraction:
     if atom in model:
         return model[atom]
     if atom.head != "reciprocal":
