@@ -29,6 +29,7 @@ _TRAITS: dict[str, Callable[[Term], Term]] = {
     "odd": lambda x: eq(2 * ops.FLOOR(x / 2) + 1, x),
     "zero": lambda x: eq(x, 0),
 }
+_last_traits: dict[str, tuple[str, ...]] = {}
 _LARGEST_BINARY_EXPONENT = 10_000
 _SYNONYMS = {"eps": "epsilon", "varepsilon": "epsilon", "Rmax": "R_max"}
 _SYNONYMS |= {"γ": "gamma", "δ": "delta", "ε": "epsilon", "ϵ": "epsilon"}
@@ -101,7 +102,12 @@ def _symbol(symbol: Any) -> Term:
     implied = {"integer"} if sort == INTEGER else set()
     if symbol.is_positive or symbol.is_negative:
         implied |= {"nonnegative", "nonpositive", "nonzero"}
-    return Var(name, sort, tuple(trait for trait in traits if trait not in implied))
+    kept = tuple(trait for trait in traits if trait not in implied)
+    if _last_traits.setdefault(name, kept) != kept:
+        # To SymPy's cache the two variables are equal, so sqrt(γx) would come back with the old x.
+        sympy.core.cache.clear_cache()
+        _last_traits[name] = kept
+    return Var(name, sort, kept)
 
 
 def _sum(expression: Any) -> Term:

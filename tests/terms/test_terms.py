@@ -56,7 +56,9 @@ def test_subs():
         sum_range(k, 0, n, k).subs(n, 0.5)
 
 
-def test_subs_brings_no_assumption_from_an_earlier_call():
+def test_no_assumption_comes_from_an_earlier_call():
+    assert state(sympy.exp(y * sympy.Symbol("x", positive=True)) > 0).given == (x > 0,)
+    assert state(sympy.exp(y * sympy.Symbol("x")) > 0).given == ()
     positive = y + sympy.Symbol("x", positive=True)
     assert state(positive.subs(y, 0) > 0).given == (x > 0,)
     assert state((y + x).subs(y, 0) > 0).given == ()
