@@ -37,10 +37,17 @@ class Statement:
     @property
     def assumptions(self) -> tuple[Term, ...]:
         """What a proof may use: the hypotheses, taken apart, and that the givens are defined."""
-        defined = [condition for part in self.given for condition in conditions(part)]
         parts = [part for hypothesis in self.hypotheses for part in conjuncts(hypothesis)]
-        edges = [instance for condition in defined for instance in at_edges(condition)]
-        return tuple(dict.fromkeys(parts + defined + edges))
+        return tuple(dict.fromkeys([*parts, *self._defined, *self.edges]))
+
+    @property
+    def edges(self) -> tuple[Term, ...]:
+        """That the givens are defined at a few likely exceptions, which sampling may step over."""
+        return tuple(instance for condition in self._defined for instance in at_edges(condition))
+
+    @property
+    def _defined(self) -> list[Term]:
+        return [condition for part in self.given for condition in conditions(part)]
 
     @property
     def goal(self) -> Term:
