@@ -17,21 +17,9 @@ from .ranges import (
     total,
 )
 from .reindexing import Values, is_written_out, sum_reversal
+from .series import adds_up_to, converges, onwards, partials, series_sum, series_value, whole
 from .sum_bounds import sum_triangle
-from .summation import (
-    adds_up_to,
-    converges,
-    dominated_series,
-    majorant,
-    onwards,
-    partials,
-    series_sum,
-    series_value,
-    tail_bound,
-    tails,
-    tails_vanish,
-    whole,
-)
+from .summation import dominated_series, majorant, tail_bound, tails, tails_vanish
 from .topic import Topic
 from .variables import M, g, ix, iy, j, l, m, step, u, vy
 

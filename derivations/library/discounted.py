@@ -15,12 +15,13 @@ from .array_sums import entries
 from .averaging import nonexpansive
 from .chains import Chain, chain_of
 from .closed_forms import telescoping_sum
-from .convergence import limit_linear, limit_squeeze, n
+from .convergence import limit_linear, n
+from .limits import limit_squeeze
 from .matrices import inverse_cancels
 from .norms import holder
 from .ranges import throughout, total
 from .reindexing import Values, is_written_out
-from .summation import adds_up_to, onwards, telescoping_series, whole
+from .series import adds_up_to, onwards, telescoping_series, whole
 from .topic import Result, Script, Topic
 from .variables import B, c, f, ix, iy, iz, j, l, m, q, step, v, w, x, y, z
 

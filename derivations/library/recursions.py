@@ -236,7 +236,7 @@ limsup_exists = topic.fact(
     ops.TENDS(_suprema, limsup(f)) & (b <= limsup(f)) & (limsup(f) <= c),
     [_between],
     steps=_limsup_steps,
-    use=[when(limsup(f), cost=0, propose=_both_bounds)],
+    use=[when(each, cost=0, propose=_both_bounds) for each in (limsup(f), ops.LIMIT(_suprema))],
 )
 
 

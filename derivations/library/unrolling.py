@@ -12,7 +12,7 @@ from .algebra import occurs
 from .envelopes import EXACT, LOWER, UPPER, Recursion, place_of, recursions, unrolled
 from .ranges import range_sum_congruent, sum_last, total
 from .reindexing import Values, may_exceed
-from .summation import onwards
+from .series import onwards
 from .topic import Result, Topic
 from .variables import b, c, f, g, j, l, m, step, u, x, y
 
