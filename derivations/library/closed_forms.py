@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
-from ..symbols import eq, ne
+import sympy
+
+from ..symbols import eq, forall, ne
 from ..tactics import Step, have, induct, when
 from ..tactics.shapes import value_of
 from ..terms import INTEGER, Term, lam, open_with, ops, unbind
 from . import reindexing
-from .algebra import apart, factors, tidy
+from .algebra import Algebra, apart, factors, tidy
 from .antidifference import antidifference
 from .ranges import range_sum_congruent, sum_last, throughout, total
 from .reindexing import Values, is_written_out
@@ -21,7 +23,11 @@ _given = [throughout(eq(f[step], g[step] - g[step + 1])), m <= j + 1, eq(g[m] - 
 
 def closed_form(summand: Term, first: Term, last: Term) -> Term | None:
     found = antidifference(summand)
-    return found and tidy(open_with(found.sequence, first) - open_with(found.sequence, last + 1))
+    if found is None:
+        return None
+    algebra = Algebra()
+    value = algebra.plain(open_with(found.sequence, first) - open_with(found.sequence, last + 1))
+    return algebra.term(sympy.factor(value) if found.kind == "polynomial" else value)
 
 
 def plain_powers(summand: Term) -> dict[str, Term] | None:
@@ -70,7 +76,7 @@ telescoping_sum = _closed("telescoping", "the sum telescopes")
 _closed("geometric", "geometric sum", telescoping_sum)
 _closed("polynomial", "the formula for a sum of constants or powers", telescoping_sum)
 
-powers = lam(step, b * c ** (step + l))
+are_powers = forall(step, eq(f[step], b * c ** (step + l)))
 power_tails = lam(step, b * c ** (step + l) / (1 - c))
 _power_sum = b * (c ** (m + l) - c ** (j + l + 1)) / (1 - c)
 
@@ -87,8 +93,8 @@ def _powers(f: Term, m: Term, j: Term) -> Values:
 topic.fact(
     "sum-of-powers",
     "geometric sum",
-    eq(total(powers), x),
-    [ne(c, 1), m + l >= 0, m <= j + 1, eq(_power_sum, x)],
-    by=telescoping_sum(f=powers, g=power_tails),
+    eq(total(f), x),
+    [are_powers, ne(c, 1), m + l >= 0, m <= j + 1, eq(_power_sum, x)],
+    by=telescoping_sum(g=power_tails),
     use=[when(total(f), cost=0, propose=_powers)],
 )

@@ -15,13 +15,13 @@ from .algebra import ZERO, Algebra, at, occurs, same, tidy
 from .antidifference import antidifference
 from .envelopes import position
 from .numbers import exp_sum
+from .powers import real_power
 from .ranges import range_sum_congruent, sum_empty, sum_first, sum_last, throughout, total
 from .topic import Topic
 from .variables import c, f, g, j, l, m, q, step, x, y, z
 
 topic = Topic("Rearranging sums", after=limits.topic)
 Values = Iterator[dict[str, object]]
-real_power = topic.axiom("real-power", "the definition of a power")
 
 
 def _neighbours(y: Term, z: Term, x: Term | None = None) -> bool:

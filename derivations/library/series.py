@@ -11,7 +11,7 @@ from . import convergence
 from .algebra import Algebra, added, monomials, occurs, product, same, tidy
 from .antidifference import antidifference
 from .chains import is_discounted
-from .closed_forms import plain_powers, power_tails, powers, telescoping_sum
+from .closed_forms import are_powers, plain_powers, power_tails, telescoping_sum
 from .convergence import (
     limit_linear,
     limit_same,
@@ -113,10 +113,10 @@ def _powers(f: Term, m: Term) -> Values:
 topic.fact(
     "series-of-powers",
     "geometric series",
-    adds_up_to(powers, x),
-    [tends(n, c ** (n + l), 0), ne(c, 1), m + l >= 0, eq(open_with(power_tails, m), x)],
+    adds_up_to(f, x),
+    [are_powers, tends(n, c ** (n + l), 0), ne(c, 1), m + l >= 0, eq(open_with(power_tails, m), x)],
     by=[
-        telescoping_series(f=powers, g=power_tails, y=0),
+        telescoping_series(g=power_tails, y=0),
         limit_scaled(c=b / (1 - c), g=lam(n, c ** (n + l)), b=0, y=0, x=0),
     ],
     use=[when(whole(f), cost=0, propose=_powers)],

@@ -35,7 +35,9 @@ def enveloped(summand: Term, side: int, given: Sequence[Term], goal: Term) -> li
     envelopes = [Envelope(index, given, argument=each) for each in (0, 1)]
     envelopes += [Envelope(index, extrema)] * bool(extrema)
     bounds = dict.fromkeys(envelope.bound(body, side) for envelope in envelopes)
-    return [lam(index, tidy(bound)) for bound in bounds if not same(bound, body)]
+    useful = (bound for bound in bounds if not same(bound, body))
+    # A lower bound of 0 has a lemma of its own.
+    return [lam(index, tidy(each)) for each in useful if side == UPPER or not same(each, ZERO)]
 
 
 def _by_envelope(side: int) -> Trigger:
