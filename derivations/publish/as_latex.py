@@ -1,5 +1,6 @@
 """A document as LaTeX, for pdflatex with the packages of a basic TeX installation."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -62,6 +63,21 @@ def _escaped(words: str) -> str:
 
 def _wrapped(source: str) -> str:
     return textwrap.fill(source, 100, break_long_words=False, break_on_hyphens=False)
+
+
+def _broken(formula: Formula) -> str:
+    """A row of a chain. If it is too wide, it goes on below from the sign nearest its middle."""
+    source, depth, signs = formula.latex, 0, []
+    if len(formula.text) <= _WIDEST_ROW:
+        return source
+    for token in re.finditer(r"\\[A-Za-z]+|\\.|[{}]| [-+] ", source):
+        depth += (token[0] in ("{", r"\left")) - (token[0] in ("}", r"\right"))
+        if not depth and token[0] in (" + ", " - "):
+            signs.append(token.start())
+    if not signs:
+        return source
+    middle = min(signs, key=lambda place: abs(2 * place - len(source)))
+    return f"{source[:middle]} \\\\\n  &\\qquad {{}}{source[middle:]}"
 
 
 def _environment(name: str, *lines: str, option: str = "") -> str:
@@ -132,7 +148,7 @@ class _Renderer:
         for position, link in enumerate(chain.links, start=1):
             last = position == len(chain.links)
             start = r"&\quad " if apart else "&" if rows else f"{chain.start.latex}\n  &"
-            row = f"  {start}{link.formula.latex}{chain.punctuation if last else ''}"
+            row = f"  {start}{_broken(link.formula)}{chain.punctuation if last else ''}"
             rows.append(row + self.reason(link.reason, last and ends_proof))
         return _environment("align*", " \\\\\n".join(rows))
 
@@ -168,6 +184,8 @@ class _Renderer:
             heading = rf"[{{{self.words(first.title)}}}]\label{{{first.label}}}"
             yield _environment(name, self.blocks(first.statement), option=heading)
         remarked = [part for part in theorem.parts if part.remark]
+        if len({part.remark for part in remarked}) == 1:
+            remarked = remarked[:1]
         remarks = (
             (f"({self.siblings[part.label]})~" if remarked[1:] else "") + self.words(part.remark)
             for part in remarked

@@ -62,10 +62,13 @@ def setting() -> Section:
         _definitions(Q_hat_pi(), symbols.T_hat(Q), punctuation="."),
         Paragraph(
             words(
+                "Subscripts name any other model, as in $Q^\\pi_{P, \\hat r, \\gamma}$. "
                 "Inequalities between vectors hold entry by entry, and a number beside a vector "
                 "stands for that multiple of $\\mathbf{1}$, the vector of ones. The norm "
                 "$\\|v\\|_\\infty$ is the largest absolute entry of a vector, and "
-                "$\\|M\\|_\\infty$ the largest absolute row sum of a matrix. $X$ and $Y$ are any "
+                "$\\|M\\|_\\infty$ the largest absolute row sum of a matrix. We write "
+                "$\\langle u, v \\rangle$ for the inner product, and $I(y)$ for the unit vector at "
+                "$y$. $X$ and $Y$ are any "
                 "finite, non-empty sets, $k \\ge 0$ and $n \\ge 1$ are integers, $\\epsilon > 0$ "
                 "and $0 < \\delta < 1$. A proof uses earlier results, algebra, and the standard "
                 "facts of ", Reference("foundations"), ".",
