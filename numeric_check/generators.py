@@ -14,6 +14,7 @@ from .mdp import MDP, Array
 Shape = tuple[int, ...]
 FAMILIES = ("dense", "sparse", "deterministic", "absorbing", "tied", "leaky")
 
+_PIECE = 200_000  # entries
 _FRACTIONS = np.array([0, 0, 1, 1, 1 / 2, 1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 0.1, 0.9])
 _INTERIOR = np.array([1 / 2, 1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 0.1, 0.9, 0.9, 0.95, 0.99, 0.01])
 _SCALES = np.array([1, 1, 1, 1, 1, 1, 2, 2, 3, 4, 10, 100, 1 / 2, 0.1, 0.01])
@@ -135,4 +136,8 @@ def random_mdps(
     shape = (count, states, actions)
     r = rng.random(shape) if family == "dense" else fractions(rng, shape)
     discount = interior(rng, (count,)) if gamma is None else np.full(count, gamma)
-    return MDP.checked(distributions(rng, (*shape, states), family), r, discount)
+    # Every style is drawn for each member, so large batches are made a piece at a time.
+    P, piece = np.empty((*shape, states)), max(1, _PIECE // max(1, states * actions * states))
+    for start in range(0, count, piece):
+        P[start : start + piece] = distributions(rng, P[start : start + piece].shape, family)
+    return MDP.checked(P, r, discount)

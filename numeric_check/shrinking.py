@@ -59,9 +59,8 @@ def _proposals(space: Space, point: Batch) -> Iterator[Batch]:
     ]
     moves.sort(key=lambda move: -move[0])
     cost = sum(map(_cost, point.values()))
-    candidates = [
-        other for other in rounded(space, point) if sum(map(_cost, other.values())) < cost
-    ]
+    together = [*rounded(space, point), *_rescaled(space, point)]
+    candidates = [other for other in together if sum(map(_cost, other.values())) < cost]
     candidates += [point | {name: simpler[None]} for _, name, simpler in moves[:_MAX_CANDIDATES]]
     if candidates:
         yield joined(candidates)
@@ -81,6 +80,14 @@ def rounded(space: Space, batch: Batch) -> list[Batch]:
         if not block.axes
     }
     return [*found, found[2] | short]
+
+
+def _rescaled(space: Space, point: Batch) -> Iterator[Batch]:
+    """Many bounds are homogeneous, so all unbounded blocks may be put in units of one of them."""
+    free = [n for n, block in space.items() if block.kind in (Kind.REAL, Kind.SLACK, Kind.POSITIVE)]
+    for unit in sorted({abs(point[name]).max() for name in free} - {0, 1}):
+        scaled = point | {name: point[name] / unit for name in free}
+        yield from rounded(space, scaled)
 
 
 def _without(space: Space, point: Batch, axis: str, gone: int) -> Batch:

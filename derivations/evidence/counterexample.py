@@ -11,6 +11,7 @@ from ..terms import Statement, Term, Var, ops, unbind
 from ..terms.standard import STANDARD
 from .exact import Evaluation, Law, Recurrence, Sequence, Unknown
 from .exact.evaluation import PRECISION
+from .exact.inputs import as_ball
 from .exact.values import Plain
 from .instances import Instance
 from .script import script
@@ -120,7 +121,7 @@ def _number(value: Plain, digits: int = 6, longest: int = _LONGEST_FRACTION) -> 
         if exact.numerator.bit_length() + exact.denominator.bit_length() <= 3 * longest:
             return str(exact)
         with ctx.workprec(PRECISION):
-            value = arb(exact.numerator) / exact.denominator
+            value = as_ball(exact)
     if value.rel_accuracy_bits() < 12:
         low, high = (end.str(4, radius=False) for end in (value.lower(), value.upper()))
         return f"between {low} and {high}"

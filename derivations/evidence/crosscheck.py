@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import cycle
 
 import numpy as np
-from flint import arb
 
 from ..terms import Statement, ops
 from .counterexample import Counterexample
 from .exact import Evaluation, Unknown
+from .exact.inputs import as_ball
 from .floats import Unsupported
 from .hunt import Hunt, Round
 from .simplify import simplest
@@ -108,7 +108,8 @@ def _trials(hunt: Hunt, wanted: int, climbing: bool) -> Iterator[Trial]:
         for number, (sizes, generations) in enumerate(_CLIMBS):
             with suppress(Unsupported):
                 yield (start := hunt.explore(Round(sizes, count, variant=number % 2)))
-                yield hunt.climb(start, 6, generations, _CLIMB_WORK)
+                tight = any(ratio > 1 - 1e-6 for ratio, _, _ in hunt.tightest.values())
+                yield hunt.climb(start, 6, generations // (4 if tight else 1), _CLIMB_WORK)
 
 
 def _worst_ratio(hunt: Hunt) -> float | None:
@@ -131,9 +132,7 @@ def _ratios(statement: Statement, evaluation: Evaluation) -> list[float]:
         if not any(isinstance(side, Unknown) for side in sides):
             entries = [np.ravel(np.array(side, object)) for side in sides]
             for pair in zip(*entries[:: 1 if relation.op in (ops.LE, ops.LT) else -1], strict=True):
-                smaller, larger = (
-                    x if isinstance(x, arb) else arb(x.numerator) / x.denominator for x in pair
-                )
+                smaller, larger = map(as_ball, pair)
                 if larger > 0:
                     ratios.append(round(float((smaller / larger).lower()), 12))
     return ratios

@@ -20,7 +20,7 @@ from .construction import POSITIONS, Plan, make_plan
 from .exact import Evaluation, Unknown, evaluate
 from .exact.evaluation import opened
 from .exact.numbers import Undecided
-from .floats import TIE
+from .floats import TIE, Unsupported
 from .floats.frame import Rows
 from .instances import Builder, Instance
 from .trial import Trial
@@ -28,6 +28,7 @@ from .trial import Trial
 _GENES_ALONG_A_SEQUENCE = 6
 _DIGITS = (2, 7, 30)  # to which an irrational bound is rounded, in turn
 _OFFSPRING = 16
+_WIDENING = 15  # generations after a violation is found: a wide one leaves room to simplify
 _LARGEST_FORCED_SIZE = 32
 _WORK_PER_BLOCK = 15_000  # to draw or mutate one
 WORK_PER_STEP = 800  # an exact step costs about as much as this many floats
@@ -102,9 +103,13 @@ class Hunt:
 
         with np.errstate(all="ignore"):
             ascent = climb(score, plan.space, best, self.rng, _OFFSPRING)
-            for _ in range(generations):
+            widening = _WIDENING
+            while widening and not self.out_of_time:
                 best, heights = next(ascent)
-                if heights.max() > 1e-3 or self.work > stop or self.out_of_time:
+                generations -= 1
+                if heights.max() > 1e-3:
+                    widening -= 1
+                elif generations <= 0 or self.work > stop:
                     break
             ends = joined([*rounded(plan.space, best), best])
         return self._trial(plan, ends, reach, len(ends[next(iter(ends))]) * reach * _OFFSPRING)
@@ -119,7 +124,7 @@ class Hunt:
     def suspects(self, trial: Trial, limit: int, ties: int) -> Iterator[Trial]:
         """Likely violations, the clearest first; then a few of which floats can tell nothing."""
         setting = trial.setting
-        clarity = np.minimum(trial.gap, 0.01) / setting.precision / (1 + setting.furthest)
+        clarity = np.minimum(trial.gap, 0.05) / setting.precision / (1 + setting.furthest)
         violated = np.flatnonzero(trial.violated)
         rows = [*violated[np.argsort(-clarity[violated], kind="stable")][:limit]]
         rows += [*np.flatnonzero(trial.doubtful)[:limit]]
@@ -130,7 +135,10 @@ class Hunt:
             key = b"".join(values[row].tobytes() for values in trial.batch.values())
             if key not in self._checked and not self.out_of_time:
                 self._checked.add(key)
-                yield trial.only(row)
+                try:
+                    yield trial.only(row)
+                except Unsupported:  # by itself it had room for longer sums
+                    continue
 
     def versions(self, point: Trial, coarse: bool = True) -> Iterator[tuple[Instance, Evaluation]]:
         """Exact instances at the point that certainly meet the hypotheses, simplest first."""

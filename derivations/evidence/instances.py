@@ -15,6 +15,7 @@ from ..terms import Lam, Num, Term, Var, as_term, open_with, substitute
 from .construction import POSITIONS, Plan, Recipe
 from .construction.rules import POSITION, Way
 from .exact import Evaluation, Law, Recurrence, Sequence, Unknown
+from .exact.inputs import as_ball
 from .exact.numbers import Undecided, rational
 from .exact.recurrences import lead_of
 from .exact.values import Plain
@@ -89,7 +90,7 @@ class Builder(Evaluation):
     def _rounded(self, value: Plain, inward: Plain) -> Fraction:
         if not isinstance(value, arb):
             return value
-        upwards = float(inward) > float(value)
+        upwards = as_ball(inward).mid() > value.mid()
         end = rational(value.upper() if upwards else value.lower())
         bound = Fraction(int(end.p), int(end.q))
         magnitude = int((abs(end.p).bit_length() - end.q.bit_length()) * 0.30103)
@@ -136,7 +137,10 @@ class Builder(Evaluation):
                 yield Instance(finite | sequences, sizes)
 
     def _prefix(self, variable: Var, length: int) -> tuple[Plain, ...]:
-        return tuple(self._entry(variable, position) for position in range(length))
+        values = [self._entry(variable, position) for position in range(length)]
+        if any(isinstance(x, Term) and not x.free <= self.plan.statement.free for x in values):
+            raise Undecided("an irrational value depends on the genes")
+        return tuple(self.plan.with_sizes(x) if isinstance(x, Term) else x for x in values)
 
     def _rule(self, variable: Var, *ways: Way) -> Term | None:
         rules = [rule for rule in self.plan.recurrences[variable] if rule.way in ways]

@@ -98,5 +98,5 @@ def _trials(hunt: Hunt, budget: _Effort) -> Iterator[Trial]:
             yield start
             if generations:
                 yield hunt.climb(start, 8, generations, budget.work // 25)
-        except Unsupported:
+        except (Unsupported, RecursionError):
             hunt.work += budget.work // 25

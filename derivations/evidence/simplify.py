@@ -66,14 +66,12 @@ def _idle(hunt: Hunt, point: Trial) -> list[Var]:
             continue
         changed = batch | {gene: others[gene] for gene in plan.genes[variable]}
         trial = point.at(changed)
-        values = flat(trial.frame.value(variable))
-        if (
-            trial.met.all()
-            and (values != values[0]).any()
-            and all(
-                np.allclose(trial.frame.value(side), point.frame.value(side), 1e-11, 1e-13)
-                for side in claim.args
-            )
-        ):
+        met, values = trial.met, flat(trial.frame.value(variable))
+        if 2 * met.sum() < _RESAMPLES or (values[met] == values[met][0]).all():
+            continue
+        # Another variable may be built from this one, and make up for its change.
+        rest = [v for v in claim.free - {variable, *idle} if v.sort.shape is not None]
+        pairs = [(trial.frame.value(x)[met], point.frame.value(x)) for x in (*claim.args, *rest)]
+        if all(np.allclose(there, here, 1e-11, 1e-13) for there, here in pairs):
             batch, idle = changed, [*idle, variable]
     return idle

@@ -4,7 +4,7 @@ import pytest
 
 from derivations.evidence import Evaluation, cross_check
 from derivations.symbols import *  # noqa: F403
-from derivations.terms import BOOL, Var, lam, ops, state
+from derivations.terms import BOOL, Var, analysis, lam, ops, state
 from derivations.terms.linear import X, Y
 from derivations.terms.sorts import ANY, function
 
@@ -65,6 +65,11 @@ SOUND = {
     "fixed policy": state(eq(Q, Q_pi()), [eq(Q, r + gamma * (P_pi() @ Q))]),
     "fixed point": state(eq(Q, Q_star), [eq(T(Q), Q)]),
     "best policy": state(eq(Q_star, maximum(pi, stochastic(pi), Q_pi()))),
+    "attained": state(analysis.HAS_MAXIMUM(lam(pi, stochastic(pi)), lam(pi, Q_pi()(s, a)))),
+    "one step": state(
+        norm(Q_hat(k + 1) - Q_star) <= gamma * norm(Q_hat(k) - Q_star),
+        [eq(Q_hat(k + 1), T(Q_hat(k)))],
+    ),
     "greedy": state(eq(T_pi(Q), T(Q)), [greedy(pi, Q)]),
     "every state": state(for_every(s, for_every(a, Q_star(s, a) <= V_star(s)))),
     "limsup": state(

@@ -15,6 +15,7 @@ from derivations.terms import (
     Var,
     analysis,
     conditions,
+    lam,
     linear,
     mdp,
     ops,
@@ -51,7 +52,13 @@ def model(seed):
 
 
 UNFOLDED = [P_pi() @ Q, Q @ P, P @ Pi(), Q @ r, norm(Q), norm(P - P_hat), Pi(), Q_pi(), I]
+above_one = lam(s, V_star(s) > 1), lam(s, V_star(s))
+rising = lam(k, k >= 0), lam(k, 1 - gamma**k)
 CHARACTERISED = {
+    analysis.HAS_MAXIMUM: ~analysis.HAS_MAXIMUM(*rising)
+    & iff(analysis.HAS_MAXIMUM(*above_one), unfold(analysis.HAS_MAXIMUM(*above_one))),
+    analysis.HAS_SUPREMUM: analysis.HAS_SUPREMUM(*rising)
+    & ~analysis.HAS_SUPREMUM(rising[0], lam(k, k)),
     linear.INVERSE: eq(system @ system**-1, I) & eq(system**-1 @ system, I),
     linear.INVERTIBLE: invertible(system) & ~invertible(I - P_pi()),
     mdp.Q_STAR: eq(T(Q_star), Q_star),

@@ -61,7 +61,7 @@ def test_givens_that_hold_only_for_a_while_refute_nothing(line):
         (r"1/x - 1/x = 0 ; x \in \mathbb{R}", "x = 0: 1/x is undefined, as it divides by zero"),
         (
             r"\sum_{t=0}^\infty t^2\gamma^t \le 1/(1-\gamma)^3",
-            "γ = 3/4: the left side is 84, the right side is 64",
+            "γ = 2/3: the left side is 30, the right side is 27",
         ),
         (
             r"\log(2/\delta) \le \log(1/\delta) + 0.693147",
@@ -77,6 +77,11 @@ def test_the_counterexample_is_as_small_as_can_be_and_leaves_out_what_cancels():
     found = refute(step(r"\|TQ - TQ'\| \le \gamma^2 \|Q - Q'\|")).counterexample
     assert found.sizes == {"S": 1, "A": 1}
     assert set(found.shown) == {"Q", "Q'", "γ"}
+
+
+def test_a_quantity_that_a_side_depends_on_is_shown():
+    statement = step(r"\|\hat T Q - TQ\| \le \gamma \|\hat P - P\| \|Q\|")
+    assert {"r", "r̂"} <= set(refute(statement, effort="quick").counterexample.shown)
 
 
 def test_an_open_search_says_how_close_it_came():

@@ -25,7 +25,7 @@ from ...terms.binding import sort_variables
 from ...terms.build import conjuncts, eq, size
 from ...terms.sorts import index_set, sequence
 from ..exact.recurrences import offset, summands
-from .recipes import Recipe, recipe
+from .recipes import Recipe, entry_recipe, recipe
 from .rules import POSITION, Rule, Way, choices
 
 POSITIONS = "(positions)"  # the axis along a sequence's genes; its last two repeat for ever
@@ -117,7 +117,7 @@ class _Chooser:
             overlap = (
                 not rule.positions or not other.positions or rule.positions[0] in other.positions
             )
-            if other.way in _DEFINING and overlap:
+            if other.way in _DEFINING and overlap and other.only_at in (None, rule.only_at):
                 return False
             if other.way is Way.ROWS and rule.way in (Way.UPPER, Way.SOLVED):
                 return False
@@ -146,6 +146,7 @@ class _Chooser:
 def _uses(rule: Rule) -> list[tuple[Var, bool | None]]:
     """Each variable used: True if only at earlier positions, False if at no later, else None."""
     used = frozenset().union(*(term.free for term in rule.terms))
+    used |= frozenset() if rule.only_at is None else rule.only_at.free
     found: list[tuple[Var, bool | None]] = []
     for variable in used:
         leads: list[int | None] = [None]
@@ -231,12 +232,12 @@ def _add(plan: Plan, variable: Var, rules: list[Rule]) -> None:
         spans = [rule.positions for rule in rules if rule.positions]
         special = max([span.start + (len(span) == 1) for span in spans], default=0)
         plan.sequences[variable] = [
-            recipe(sort.codomain, [r for r in rules if at in (r.positions or ())], gene)
+            entry_recipe(sort.codomain, [r for r in rules if at in (r.positions or ())], gene)
             for at in range(special)
         ]
         lasting = [rule for rule in rules if special in (rule.positions or ())]
         plan.sequences[variable].append(
-            recipe(sort.codomain, lasting, lambda k, s: gene(k, s, True))
+            entry_recipe(sort.codomain, lasting, lambda k, s: gene(k, s, True))
         )
         plan.recurrences[variable] = [rule for rule in lasting if rule.recurrence is not None]
     else:

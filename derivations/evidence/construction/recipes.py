@@ -25,7 +25,7 @@ from ...terms import (
 from ...terms.build import ceil, fill, floor, larger, size, smaller, sum_over
 from ...terms.sorts import matrix, vector
 from ..floats import Unsupported
-from .rules import Rule, Way
+from .rules import POSITION, Rule, Way
 
 Gene = Callable[[Kind, Sort], Term]  # a fresh input of this kind and sort
 _TIED = Num(Fraction(1, 10**11))
@@ -74,6 +74,19 @@ def recipe(sort: Sort, rules: list[Rule], gene: Gene) -> Recipe:
         free = anchors[0] + gene(Kind.REAL, sort) if anchors else gene(Kind.REAL, sort)
         found = Recipe(free, anchors[0] if anchors else free)
     return Recipe(reduce(_into_ball, balls, found.term), found.inward)
+
+
+def entry_recipe(sort: Sort, rules: list[Rule], gene: Gene) -> Recipe:
+    """For an entry of a sequence, where some rules hold at one variable position only."""
+    general = [rule for rule in rules if rule.only_at is None]
+    found = recipe(sort, general, gene)
+    for place in dict.fromkeys(rule.only_at for rule in rules if rule.only_at is not None):
+        special = recipe(sort, general + [rule for rule in rules if rule.only_at == place], gene)
+        here = larger(0, 1 - abs(POSITION - place))
+        term = here * special.term + (1 - here) * found.term
+        inward = here * (special.inward or special.term) + (1 - here) * (found.inward or found.term)
+        found = Recipe(term, inward)
+    return found
 
 
 def _tightest(rules: list[Rule], combine: Callable[[Term, Term], Term]) -> Term:

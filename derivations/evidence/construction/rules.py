@@ -46,6 +46,7 @@ class Rule:
     steps: int = 0  # how much rearranging it took
     positions: range | None = None
     recurrence: Term | None = None  # k ↦ (x_{k+c} = the first of `terms`), in the author's words
+    only_at: Term | None = None  # a variable position, if it holds at that one alone
 
 
 def gap(target: Term) -> Var:
@@ -77,6 +78,9 @@ def choices(hypothesis: Term) -> tuple[tuple[Rule, ...], ...]:
         if all(x in entries and x.args[1].value <= at for x in others):
             found = _rules(hypothesis, entry.args[0], entry)
             rules += [replace(rule, positions=range(at, at + 1)) for rule in found]
+    for k in _variables(hypothesis):
+        if k.sort == INTEGER:
+            rules += _for_each_position(hypothesis, k, [], once=True)
     return (tuple(rules),)
 
 
@@ -130,7 +134,9 @@ def _as_array(x: Var, term: Term) -> Term:
     return fill(term, function.sort) if term.sort.is_scalar and x not in term.free else function
 
 
-def _for_each_position(part: Term, k: Var, guards: list[Term]) -> Iterator[Rule]:
+def _for_each_position(
+    part: Term, k: Var, guards: list[Term], once: bool = False
+) -> Iterator[Rule]:
     start = 0
     for guard in guards:
         if guard.op in ops.RELATIONS:
@@ -142,6 +148,7 @@ def _for_each_position(part: Term, k: Var, guards: list[Term]) -> Iterator[Rule]
         for term in part.subterms()
         if _is_entry(term) and (lead := offset(term.args[1], k)) is not None
     ]
+    start = max([start, *(-lead for lead, _ in entries)])
     for lead, entry in entries:
         if any(x.args[0] == entry.args[0] and other > lead for other, x in entries):
             continue
@@ -152,9 +159,10 @@ def _for_each_position(part: Term, k: Var, guards: list[Term]) -> Iterator[Rule]
             yield replace(
                 rule,
                 terms=tuple(substitute(term, {k: here}) for term in rule.terms),
-                steps=rule.steps + 5 * behind,
+                steps=rule.steps + 5 * behind + 3 * once,
                 positions=range(start + lead, 1 << 62),
-                recurrence=lam(k, eq(entry, rule.terms[0])) if exact else None,
+                recurrence=lam(k, eq(entry, rule.terms[0])) if exact and not once else None,
+                only_at=entry.args[1] if once else None,
             )
 
 

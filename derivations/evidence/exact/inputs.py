@@ -58,6 +58,10 @@ def plain(value: Value, sort: Sort) -> Plain:
     return value
 
 
+def as_ball(x: int | Fraction | arb) -> arb:
+    return x if isinstance(x, arb) else arb(_rational(Fraction(x)))
+
+
 def _rational(x: Fraction) -> fmpq:
     return fmpq(x.numerator, x.denominator)
 

@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 from flint import arb, fmpq
 
-from ...terms import App, Sort, Term, Var, linear, mdp, ops
+from ...terms import App, Sort, Term, Var, analysis, linear, mdp, ops
 from ...terms.sorts import INTEGER, SAMPLE
 from . import arrays
 from .arrays import Value, entries, entrywise, every, largest, negation, stack
@@ -151,6 +151,18 @@ def _extremum(scope: Scope, term: App) -> Value:
             require(attained, "the extremum is approached but never reached")
         top = entrywise(larger, top, limit)
     return top if upwards else -top
+
+
+@meaning(analysis.HAS_SUPREMUM, analysis.HAS_MAXIMUM)
+def _has_extremum(scope: Scope, term: App) -> Truth:
+    extremum = (ops.MAXIMUM if term.op is analysis.HAS_MAXIMUM else ops.SUPREMUM)(*term.args)
+    try:
+        scope.value(extremum)
+    except Undefined as error:
+        if error.args[1] == extremum:
+            return False
+        raise
+    return True
 
 
 def _up_to(reached: Number, everywhere: Number) -> Number:

@@ -127,6 +127,8 @@ class Scope:
             if op not in MEANINGS:
                 raise Undecided(f"{op} has no exact meaning")
             return MEANINGS[op](self, term)
+        if op.binds and op in MEANINGS:
+            return MEANINGS[op](self, term)  # which knows where its functions must be defined
         for argument in term.args:
             self.value(argument)
         if op.domain is not None:

@@ -164,6 +164,11 @@ def _extremum(frame: Frame, term: App) -> Rows:
     return np.where(np.isinf(top), np.nan, sign * top)
 
 
+@meaning(analysis.HAS_SUPREMUM, analysis.HAS_MAXIMUM)
+def _has_extremum(frame: Frame, term: App) -> Rows:
+    return np.where(np.isnan(frame.value(ops.SUPREMUM(*term.args))), 1.0, -1.0)
+
+
 @dataclass(frozen=True)
 class _Cases:
     """For each row a sample, as bits; `slots` says which draw each bit stands for."""
