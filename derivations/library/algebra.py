@@ -129,8 +129,8 @@ def same(left: Term, right: Term) -> bool:
 
 
 def occurs(term: Term, within: Term) -> bool:
-    parts = (part for part in within.subterms() if part.op is term.op and not part.loose)
-    return any(same(part, term) for part in parts)
+    alike = (part for part in within.subterms() if (part.op, part.sort) == (term.op, term.sort))
+    return any(not part.loose and same(part, term) for part in alike)
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from ..terms import Term, Var, lam, substitute, unbind
-from .algebra import HIGHEST_DEGREE, Algebra
+from .algebra import HIGHEST_DEGREE, ZERO, Algebra
 
 FARTHEST_PARTNER = 3
 
@@ -31,6 +31,8 @@ def antidifference(summand: Term) -> Antidifference | None:
         if sympy.degree(coefficient, t) > HIGHEST_DEGREE:
             return None
         ratio = sympy.S(prod(algebra.ratios[symbol] ** count for symbol, count in powers.items()))
+        if ratio == 1:  # the powers cancel, so their product is what it is at 0
+            shape = algebra.plain(substitute(algebra.term(shape), {index: ZERO}))
         total += shape * sympy.factor(_for_polynomial(coefficient, ratio, t))
         kinds.add("polynomial" if ratio == 1 else "geometric")
     if unpaired:

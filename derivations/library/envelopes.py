@@ -240,8 +240,8 @@ class Envelope:
         if term.op in (ops.ABS, *_NORMS):
             return above
         if below is not None and (value_of(below) or 0) >= 0 and not below.free:
-            return term if above is None else above
-        if above is None or below is None:
+            return above if above is not None and is_explicit(above, self._index) else term
+        if above is None or below is None or not is_explicit(above + below, self._index):
             return None
         return self.size(above) + (ZERO if same(above, below) else self.size(below))
 

@@ -35,7 +35,11 @@ def enveloped(summand: Term, side: int, given: Sequence[Term], goal: Term) -> li
     envelopes = [Envelope(index, given, argument=each) for each in (0, 1)]
     envelopes += [Envelope(index, extrema)] * bool(extrema)
     bounds = dict.fromkeys(envelope.bound(body, side) for envelope in envelopes)
-    useful = (bound for bound in bounds if not same(bound, body))
+    # Bounds by other unknowns could lead from one to the next for ever, so only the goal gets them.
+    stated = occurs(lam(index, body), goal)
+    useful = (
+        bound for bound in bounds if not same(bound, body) and (stated or is_explicit(bound, index))
+    )
     # A lower bound of 0 has a lemma of its own.
     return [lam(index, tidy(each)) for each in useful if side == UPPER or not same(each, ZERO)]
 
