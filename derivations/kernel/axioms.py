@@ -24,6 +24,7 @@ from ..terms.build import (
     ne,
     probability,
     product_range,
+    size,
     sqrt,
     sum_over,
     sum_range,
@@ -31,8 +32,9 @@ from ..terms.build import (
     tends,
     true,
 )
-from ..terms.linear import INVERTIBLE, X, norm
-from ..terms.ops import IID, RANDOM_VARIABLE
+from ..terms.linear import DISTRIBUTION, INVERTIBLE, X, norm
+from ..terms.ops import EMPIRICAL, EMPIRICAL_WITH, IID, RANDOM_VARIABLE
+from ..terms.sampling import SAMPLE_MEAN
 from ..terms.sorts import ANY, function, matrix, sequence, vector
 
 
@@ -204,6 +206,13 @@ _PROBABILITY = {
         "Draws from a law on an interval lie in the interval.",
         implies(_iid & (m >= 0), (a <= Xs[m](w)) & (Xs[m](w) <= b)),
     ),
+    "iid-law": Axiom(
+        "Variables with one law are equally likely to pass a given level.",
+        implies(
+            _iid & (m >= 0),
+            eq(Pr(Xs[m](w) >= c), Pr(Xs[1](w) >= c)) & eq(Pr(Xs[m](w) > c), Pr(Xs[1](w) > c)),
+        ),
+    ),
     "iid-moments": Axiom(
         "Variables with one law have the same moments.",
         implies(_iid & (m >= 0) & (k >= 0), eq(E(Xs[m](w) ** k), E(Xs[1](w) ** k))),
@@ -232,4 +241,42 @@ _PROBABILITY = {
     ),
 }
 
-AXIOMS = MappingProxyType(_NUMBERS | _FINITE | _LIMITS | _PROBABILITY)
+events, d, mu = Var("A", function(X, A.sort)), Var("d"), Var("mu")
+q, q_hat = Var("q", vector(X)), Var("q_hat", function(SAMPLE, vector(X)))
+_empirical, _paired = EMPIRICAL(q_hat, q, n), EMPIRICAL_WITH(q_hat, q, n, Y, mu, a, b)
+
+_SAMPLING = {
+    "union-bound": Axiom(
+        "The union bound: some event of finitely many happens with at most the sum of their "
+        "probabilities.",
+        Pr(exists(i, events(i)(w))) <= sum_over(i, Pr(events(i)(w))),
+    ),
+    "empirical-law": Axiom(
+        "An empirical law is a distribution.", implies(_empirical, DISTRIBUTION(q_hat(w)))
+    ),
+    "empirical-mean": Axiom(
+        "The mean of a function under an empirical law is an average of independent draws.",
+        implies(
+            _empirical & (v >= c) & (v <= d), SAMPLE_MEAN(lam(w, q_hat(w) @ v), q @ v, n, c, d)
+        ),
+    ),
+    "empirical-marginal": Axiom(
+        "The first parts of independent pairs are independent.", implies(_paired, _empirical)
+    ),
+    "empirical-pairs": Axiom(
+        "One function of each of a sequence of independent pairs gives independent draws.",
+        implies(
+            _paired & (v >= c) & (v <= d),
+            SAMPLE_MEAN(lam(w, Y(w) + q_hat(w) @ v), mu + q @ v, n, a + c, b + d),
+        ),
+    ),
+    "l1-concentration": Axiom(
+        "An empirical law is close to the true one in the 1-norm, by McDiarmid's inequality.",
+        implies(
+            _empirical & (n >= 1) & (x >= 0),
+            Pr(norm(q_hat(w) - q, 1) >= sqrt(size(X)) * (1 / sqrt(n) + x)) <= exp(-(n * x**2)),
+        ),
+    ),
+}
+
+AXIOMS = MappingProxyType(_NUMBERS | _FINITE | _LIMITS | _PROBABILITY | _SAMPLING)

@@ -381,4 +381,5 @@ _WHOLE: dict[Op, Callable[..., Value]] = {
     **dict.fromkeys(
         (ops.CHOOSE, ops.EXP, ops.LOG, ops.PROBABILITY, ops.EXPECTATION, ops.IID), _uninterpreted
     ),
+    **dict.fromkeys((ops.EMPIRICAL, ops.EMPIRICAL_WITH), _uninterpreted),
 }

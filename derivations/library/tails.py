@@ -7,6 +7,7 @@ from ..tactics import Instance, Step, have, when
 from ..tactics.rewriting import replaced
 from ..tactics.shapes import ascending
 from ..terms import Term, as_term, lam, open_with, ops, unbind
+from ..terms.analysis import EULER, VARIANCE
 from . import expectation
 from .bounded import W, Y, a, bounded, iid
 from .expectation import (
@@ -24,12 +25,12 @@ from .expectation import (
 )
 from .numbers import exp_against_log, exp_sum
 from .probability import A, Pr, Proposals, random, surely, union, within
-from .random_terms import tail_of, tidy
+from .random_terms import ONE, linear_in_draws, tail_of, tidy
 from .topic import Result, Topic
-from .variables import b, c, m, x, y
+from .variables import b, c, m, x, y, z
 
 topic = Topic("Tail bounds", after=expectation.topic)
-hoeffding = topic.axiom("hoeffding", "Hoeffding's inequality")
+hoeffding = topic.axiom("hoeffding", "Hoeffding's inequality", cited=True)
 _deviation = run / count - mean
 _drawn = [iid, m >= 0, count >= 1]
 _tail = exp(-(2 * count * x**2 / c**2))
@@ -74,6 +75,61 @@ tail_below = topic.fact(
     by=[exp_against_log(x=-x), exp_sum(y=-x)],
     use=[when(iid, exp(x), log(y), cost=0, quiet=True)],
 )
+
+
+topic.fact(
+    "tail-against-log-strict",
+    exp_against_log.title,
+    exp(x) < 1 / y,
+    [y > 0, log(y) < -x],
+    by=[exp_against_log(x=-x), exp_sum(y=-x)],
+    use=[
+        when(
+            iid,
+            exp(x),
+            log(y),
+            quiet=True,
+            cost=0,
+            propose=lambda goal, **_: ascending(goal).op is ops.LT,
+        )
+    ],
+)
+
+
+def _allowed_risk(goal: Term, **_: Term) -> Proposals:
+    """What the goal allows for one tail, or for each of two, unless that is an exponential."""
+    if ascending(goal).op not in (ops.LE, ops.LT):
+        return
+    small, large = ascending(goal).args
+    if ops.PROBABILITY not in (small.op, large.op):
+        return
+    risk = large if small.op is ops.PROBABILITY else tidy(ONE - small)
+    beyond = (ops.EXP, EULER, ops.PROBABILITY, ops.EXPECTATION, VARIANCE)
+    if all(part.op not in beyond for part in risk.subterms()):
+        yield from ({"y": risk}, {"y": risk / 2})
+
+
+topic.fact(
+    "tail-within-risk",
+    exp_against_log.title,
+    exp(x) <= y,
+    [y > 0, x <= log(y)],
+    by=exp_against_log(y=y),
+    use=[when(iid, exp(x), log(z), propose=_allowed_risk)],
+)
+
+
+def _level_of(X: Term, A: Term, **_: Term) -> Proposals:
+    """The draw that the event compares with a level, unless it is the first."""
+    sample, event = unbind(A)
+    if event.op in ops.RELATIONS and event.args[0].sort.is_scalar:
+        for draw, level in (event.args, event.args[::-1]):
+            line = linear_in_draws(draw, sample, X)
+            if line and sample not in level.free and line.count == ONE and line.first != ONE:
+                yield {"m": line.first, "c": level}
+
+
+topic.axiom("iid-law", "the draws have one law", use=[when(iid, Pr(A), propose=_level_of)])
 
 
 def _sums_of_constants(X: Term, A: Term, **_: Term) -> Proposals:

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from .. import kernel
 from ..kernel import Theorem
@@ -33,13 +33,15 @@ class Result(Lemma):
     """A statement with a written proof. Its `name` is its id.
 
     A `headline` result is listed and numbered in the notes. The others are standard facts, which a
-    proof cites by title.
+    proof cites by title. A `cited` result is taken from the literature: its proof only restates
+    one of the kernel's axioms.
     """
 
     statement: Statement
     script: Script
     earlier: tuple[Lemma, ...]  # all that the proof may use
     headline: bool
+    cited: bool = False
     premises: tuple[Term, ...] = field(init=False)
     conclusion: Term = field(init=False)
     prove: Callable[[], Theorem] = field(init=False)
@@ -50,6 +52,10 @@ class Result(Lemma):
         )
         self.conclusion = substitute(self.statement.claim, self._named)
         self.prove = self._as_implication
+
+    @property
+    def status(self) -> Literal["cited", "proved"]:
+        return "cited" if self.cited else "proved"
 
     @property
     def meaning(self) -> str:
@@ -176,6 +182,7 @@ class Topic:
         backward: bool = False,
         routine: bool = False,
         headline: bool = True,
+        cited: bool = False,
     ) -> Callable[[Script], Result]:
         """Declare a result. The function yields its proof, and its docstring says what it means."""
 
@@ -189,6 +196,7 @@ class Topic:
                 script=script,
                 earlier=self.lemmas,
                 headline=headline,
+                cited=cited,
                 triggers=tuple(use),
                 backward=backward,
                 routine=routine,
@@ -225,14 +233,18 @@ class Topic:
         use: Sequence[Trigger] = (),
         backward: bool = False,
         routine: bool = False,
+        cited: bool = False,
     ) -> Lemma:
-        """Make one of the kernel's axioms available to proofs."""
+        """Make one of the kernel's axioms available to proofs.
+
+        A `cited` one leaves its name free for the result that restates it.
+        """
         statement = kernel.AXIOMS[name].statement
         premise, conclusion = (
             statement.args if statement.op is ops.IMPLIES else (all_of(), statement)
         )
         lemma = Lemma(
-            name=name,
+            name=f"{name}-axiom" if cited else name,
             title=title,
             premises=tuple(conjuncts(premise)),
             conclusion=conclusion,

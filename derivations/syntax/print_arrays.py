@@ -81,9 +81,17 @@ def _application(p: Printer, term: App) -> Piece:
     return piece._replace(tall=piece.tall or head.tall)
 
 
+def _without_sample(term: Term) -> Term:
+    """P̂(ω) is written P̂, and so gives its hat to what is computed from it."""
+    if term.op is ops.APPLY and term.args[1] == omega and isinstance(term.args[0], Var):
+        return Var(term.args[0].name, term.sort)
+    return term
+
+
 def _quantity(quantity: Quantity, p: Printer, term: App) -> Piece:
     model, policy = term.args[:3], term.args[3:]
-    hatted = model == tuple(STANDARD[name] for name in quantity.hatted)
+    shown = model if p.exact else tuple(map(_without_sample, model))
+    hatted = shown == tuple(STANDARD[name] for name in quantity.hatted)
     usual = hatted or model == tuple(STANDARD[name] for name in MODEL)
     below = [] if usual else [p.script(part) for part in model]
     if term.op is quantity.on_states and not p.size_shown:

@@ -100,7 +100,7 @@ class Printer:
                 return Piece(_numeral(term))
             case Bound():
                 return Piece(self.style.word(f"#{term.index}"))
-        return RULES.get(term.op, _function)(self, term)
+        return RULES.get(term.op, as_function)(self, term)
 
 
 def tightened(source: str) -> str:
@@ -122,7 +122,7 @@ def _numeral(number: Num) -> str:
 _WORDS = {op: word for word, op in reversed(FUNCTIONS.items())}
 
 
-def _function(p: Printer, term: App) -> Piece:
+def as_function(p: Printer, term: App) -> Piece:
     head = p.style.word(_WORDS.get(term.op, term.op.name), operator=True)
     head = p.style.scripted(head, ", ".join(set_of(sort, p.style) for sort in term.over))
     if not term.args:

@@ -1,7 +1,7 @@
 """The printer's entry points."""
 
 from ..terms import INTEGER, Term, Var, as_term
-from . import print_arrays, print_binders  # noqa: F401 - they file their rules
+from . import print_arrays, print_binders, print_sampling  # noqa: F401 - they file their rules
 from .bound_names import candidates
 from .names import STANDARD_NOTATION, Notation
 from .printer import Printer

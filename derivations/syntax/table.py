@@ -6,7 +6,7 @@ import unicodedata
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..terms import Op, analysis, linear, mdp, ops
+from ..terms import Op, analysis, linear, mdp, ops, sampling
 
 
 class Sign(NamedTuple):
@@ -121,6 +121,10 @@ FUNCTIONS: dict[str, Op] = {
     "hassup": analysis.HAS_SUPREMUM,
     "hasmax": analysis.HAS_MAXIMUM,
     "bounded": analysis.BOUNDED_VARIABLE,
+    "empirical": ops.EMPIRICAL,
+    "empiricalwith": ops.EMPIRICAL_WITH,
+    "samplemean": sampling.SAMPLE_MEAN,
+    "pulls": sampling.PULLS,
     "abs": ops.ABS,
     "Abs": ops.ABS,
     "ceil": ops.CEIL,

@@ -166,3 +166,16 @@ MINIMUM = _op("minimum", 2, _extremum, binds=2)
 PROBABILITY = _fixed("probability", REAL, function(SAMPLE, BOOL), binds=1)
 EXPECTATION = _fixed("expectation", REAL, RANDOM_VARIABLE, binds=1)
 IID = _fixed("iid", BOOL, sequence(RANDOM_VARIABLE), REAL, REAL)
+
+
+def _empirical(estimate: Sort, law: Sort, count: Sort, *paired: Sort) -> Sort | None:
+    fits = law.is_vector and estimate == function(SAMPLE, law) and count == INTEGER
+    wanted = (RANDOM_VARIABLE, REAL, REAL, REAL)
+    return BOOL if fits and all(map(Sort.accepts, wanted, paired)) else None
+
+
+# `empirical(q̂, q, n)`: n ≥ 1, and q̂ is the empirical law of the first n of a sequence of
+# independent draws from the distribution q. In `empirical_with(q̂, q, n, Y, μ, a, b)` each draw also
+# carries a number in [a, b] with mean μ, the pairs are iid, and Y is the average of the n numbers.
+EMPIRICAL = _op("empirical", 3, _empirical)
+EMPIRICAL_WITH = _op("empirical_with", 7, _empirical)

@@ -15,6 +15,7 @@ from derivations.library.probability import random
 from derivations.symbols import omega
 from derivations.syntax import read
 from derivations.terms import ops, substitute
+from derivations.terms.binding import sort_variables
 from derivations.terms.build import false, true
 
 SHORTHAND = {
@@ -74,10 +75,12 @@ LAWS = [
 ]
 TERMS = {"A": EVENTS, "B": EVENTS, "Y": VARIABLES, "Z": VARIABLES}
 NUMBERS = {"c": [-1, 0, 1, 3], "x": [-1, 0, HALF, 1], "m": [0, 2], "n": [0, 1, 3], "k": [0, 1, 3]}
+# Those about an index set are tested with the results on sampling.
 RANDOM_AXIOMS = [
     name
     for name, axiom in kernel.AXIOMS.items()
-    if any(
+    if not sort_variables(axiom.statement)
+    and any(
         term.op in (ops.PROBABILITY, ops.EXPECTATION, ops.IID)
         for term in axiom.statement.subterms()
     )

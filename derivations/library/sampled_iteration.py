@@ -1,0 +1,194 @@
+"""The total error of fitted Q-iteration."""
+
+from collections.abc import Iterator
+
+from ..symbols import (
+    SA,
+    P,
+    Q_star,
+    R_max,
+    T,
+    V_star,
+    delta,
+    for_every,
+    forall,
+    gamma,
+    implies,
+    k,
+    norm,
+    omega,
+    r,
+    sequence,
+    size,
+)
+from ..tactics import Step, calc, have, induct, suppose
+from ..tactics.script import Reasons
+from ..terms import INTEGER, SAMPLE, Term, Var, lam
+from ..terms.sorts import function
+from . import sampled_backups
+from .concentration import given_likely, likely, on_event, together_in_range
+from .fitted import eta, iterate_bound
+from .generative import P_hat, V_max, alpha, beta, beta_at
+from .norms import triangle
+from .optimality import contraction, fixed_point, value_bound_optimal
+from .probability import random, surely
+from .sampled_backups import (
+    T_hat,
+    every_backup,
+    halves,
+    is_stochastic,
+    r_hat,
+    rewards_in_range,
+    sampled_with_rewards,
+    step_error,
+    targets_are_close,
+    uniformly_close,
+)
+from .topic import Topic
+
+topic = Topic("Fitted Q-iteration from samples", after=sampled_backups.topic)
+_iterates = Var("Q_hat", sequence(function(SAMPLE, r.sort)))
+_now, _next = _iterates[k](omega), _iterates[k + 1](omega)
+_error, _next_error = norm(_now - Q_star), norm(_next - Q_star)
+_B, _K = Var("B"), Var("K", INTEGER)
+_sampled = sampled_with_rewards()
+_fit_error = norm(_next - T_hat(_now))
+_fits = surely(for_every(k, _fit_error <= eta))
+
+
+def _total(sampling: Term) -> Term:
+    return _error <= gamma**k * norm(_iterates[0](omega) - Q_star) + (eta + sampling) / (1 - gamma)
+
+
+def _unrolled(
+    sampling: Term, *steps: Step, until: Term | None = None, signs: Reasons = ()
+) -> Iterator[Step]:
+    """The steps show that the next error is at most γ times this one, plus η and `sampling`."""
+    claim = _total(sampling)
+    positive = [have(eta >= 0, by="it bounds a norm"), have(sampling >= 0, by=signs)]
+    yield from positive
+    if until is None:
+        yield induct(k, claim, *steps, base=positive)
+    else:
+        yield induct(
+            k,
+            implies(k <= until, claim),
+            suppose([k + 1 <= until], *steps, have(claim.subs(k, k + 1), by=steps[-1])),
+            base=positive,
+        )
+
+
+_through_size = step_error(_B)
+
+
+@topic.result(
+    "fqi-total-error.a",
+    "Total error of fitted Q-iteration",
+    likely(for_every(k, _total(_through_size))),
+    [
+        _sampled,
+        _fits,
+        surely(norm(_iterates[0](omega)) <= _B),
+        (R_max + eta) / (1 - gamma) <= _B,
+        *halves,
+    ],
+)
+def total_error() -> Iterator[Step]:
+    """One data set serves all iterations. The iterates depend on it, so this needs the bound that
+    holds for every vector at once, and a bound $B$ on their size."""
+    signs = [have(part >= 0) for part in (alpha, beta, _B)]
+    path = {"Q_hat": lam(k, _now), "P_hat": P_hat, "r_hat": r_hat}
+    sampling = norm(T_hat(_now) - T(_now))
+    small = have(norm(_now) <= _B, by=[iterate_bound(**path), rewards_in_range(r=r)])
+    backup = calc(sampling).le(step_error(norm(_now))).le(_through_size, by=small)
+    chain = (
+        calc(_next_error)
+        .le(_fit_error + sampling + norm(T(_now) - T(Q_star)), by=[triangle, fixed_point])
+        .le(eta + _through_size + gamma * _error, by=[backup, contraction])
+    )
+    yield from given_likely(
+        uniformly_close,
+        every_backup,
+        *signs,
+        *_unrolled(_through_size, small, backup, chain, signs=signs),
+    )
+
+
+def _optimum_is_kept(model: Term, rewards: Term) -> Term:
+    return norm(T_hat(Q_star, model, rewards) - T(Q_star)) <= V_max * beta
+
+
+def _optimal_backup_steps() -> Iterator[Step]:
+    top = gamma * V_max
+    yield (
+        between := have(
+            (gamma * V_star >= 0) & (gamma * V_star <= top), by=value_bound_optimal(P=P)
+        )
+    )
+    error = norm(T_hat(Q_star) - T(Q_star))
+    targets = targets_are_close(V=gamma * V_star, c=0, d=top)
+    yield from given_likely(
+        error <= (R_max + top) * beta, [between, targets], have(error <= V_max * beta)
+    )
+
+
+optimal_backup = topic.fact(
+    "sampled-optimal-backup",
+    r"Hoeffding's inequality at each pair, as $Q^\star$ does not depend on the data",
+    likely(_optimum_is_kept(P_hat, r_hat)),
+    [_sampled, beta_at()],
+    steps=_optimal_backup_steps,
+)
+
+
+def _by_contraction(model: Term, rewards: Term) -> Step:
+    backup, optimal = T_hat(_now, model, rewards), T_hat(Q_star, model, rewards)
+    parts = norm(_next - backup) + norm(backup - optimal) + norm(optimal - T(Q_star))
+    shrinks = contraction(P=model, r=rewards, Q=_now, Q_prime=Q_star)
+    stays = is_stochastic(P_hat=random(model), r_hat=random(rewards))
+    return (
+        calc(_next_error)
+        .le(parts, by=[triangle, fixed_point])
+        .le(eta + gamma * _error + V_max * beta, by=[shrinks, stays])
+    )
+
+
+@topic.result(
+    "fqi-total-error.c",
+    "Total error of fitted Q-iteration, sharpened",
+    likely(for_every(k, _total(V_max * beta))),
+    [_sampled, _fits, beta_at()],
+)
+def total_error_sharp() -> Iterator[Step]:
+    r"""The sampled operator contracts too, so it need be accurate only at $Q^\star$. The sampling
+    error counts with the square of the horizon, and the fit error with its first power."""
+    steps = _unrolled(V_max * beta, _by_contraction(P_hat, r_hat))
+    yield from given_likely(_optimum_is_kept(P_hat, r_hat), optimal_backup, *steps)
+
+
+_models, _rewards = (Var(x.args[0].name, sequence(x.args[0].sort)) for x in (P_hat, r_hat))
+_fresh = _models[k](omega), _rewards[k](omega)
+_in_time, _risk = (k >= 0) & (k <= _K - 1), delta / _K
+
+
+@topic.result(
+    "fqi-total-error.c-fresh",
+    "Total error with fresh samples",
+    likely(for_every(k, implies(k <= _K, _total(V_max * beta)))),
+    [
+        _K >= 1,
+        forall(k, implies(_in_time, sampled_with_rewards(*_fresh))),
+        surely(forall(k, implies(_in_time, norm(_next - T_hat(_now, *_fresh)) <= eta))),
+        beta_at(2 * _K * size(SA)),
+    ],
+)
+def total_error_fresh() -> Iterator[Step]:
+    """Each iteration is one more chance to fail, so with new data in each the number of iterations
+    has to be fixed in advance."""
+    event = _optimum_is_kept(*_fresh)
+    one = optimal_backup(P_hat=_models[k], r_hat=_rewards[k], delta=_risk)
+    yield (each := suppose([_in_time], have(likely(event, _risk), by=one), fixing=[k]))
+    jointly = together_in_range(A=lam(k, random(event)), m=0, j=_K - 1, c=_risk)
+    yield (known := have(likely(forall(k, implies(_in_time, event))), by=[each, jointly]))
+    steps = _unrolled(V_max * beta, _by_contraction(*_fresh), until=_K)
+    yield from on_event(known, *steps)

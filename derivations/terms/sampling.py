@@ -1,0 +1,32 @@
+"""Definitions for what is computed from independent draws."""
+
+from . import ops
+from .build import eq, exists, expectation, floor, forall, sum_range
+from .definition import Definition
+from .linear import X
+from .nodes import Var
+from .sorts import INTEGER, SAMPLE, sequence
+
+_omega, _Y = Var("omega", SAMPLE), Var("Y", ops.RANDOM_VARIABLE)
+_draws = Var("X", sequence(ops.RANDOM_VARIABLE))
+_mean, _a, _b = Var("mu"), Var("a"), Var("b")
+_i, _n = Var("i", INTEGER), Var("n", INTEGER)
+
+# Y is the average of n independent draws from one law on [a, b], whose mean is μ.
+SAMPLE_MEAN = Definition(
+    "sample_mean",
+    (_Y, _mean, _n, _a, _b),
+    exists(
+        _draws,
+        ops.IID(_draws, _a, _b)
+        & eq(expectation(_omega, _draws[1](_omega)), _mean)
+        & forall(_omega, eq(_Y(_omega), sum_range(_i, 1, _n, _draws[_i](_omega)) / _n)),
+    ),
+)
+
+# How often x is among the first n choices, which are numbered from 0. The floor changes
+# nothing, but lets the count stand where an integer must.
+_choices, _x = Var("y", sequence(X)), Var("x", X)
+PULLS = Definition(
+    "pulls", (_choices, _n, _x), floor(sum_range(_i, 0, _n - 1, ops.DELTA(_choices[_i], _x)))
+)
