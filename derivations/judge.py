@@ -84,7 +84,9 @@ class _Trial:
 
     def _refuted(self, search: Search) -> Verdict | None:
         found = search.counterexample
-        return found and replace(self._reading, verdict="refuted", counterexample=found)
+        if found is None:
+            return None
+        return replace(self._reading, verdict="refuted", counterexample=found)
 
     def _vacuous(self, search: Search) -> Verdict | None:
         """Contradictory givens prove anything. They are suspect if no instance met them."""
@@ -131,12 +133,14 @@ def judge(
     seed: int = 0,
     timeout: float = 10.0,
     on_found: Callable[[], None] | None = None,
+    on_refuted: Callable[[Verdict], None] | None = None,
     lemmas: Sequence[Lemma] | None = None,
     repair: bool = True,
 ) -> Verdict:
     """Prove or refute a statement, in this process, giving up soon after `timeout` seconds.
 
     `on_found` is called when a search has succeeded, before the lemmas that it used are proved.
+    `on_refuted` gets a refutation before the search for a repair begins.
     `lemmas` are those that a proof may use: by default, the whole library.
     """
     if max(part.depth for part in (statement.claim, *statement.hypotheses)) > DEEPEST_TERM:
@@ -146,6 +150,8 @@ def judge(
     with own_workspace():
         verdict = trial.verdict()
         if repair and verdict.counterexample is not None:
+            if on_refuted is not None:
+                on_refuted(verdict)
             return replace(verdict, repair=trial.repair(verdict.counterexample))
     return verdict
 

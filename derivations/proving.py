@@ -57,6 +57,7 @@ def _verdict(question: Question, seed: int, timeout: float) -> Verdict:
         seed=seed,
         timeout=deadline - time.monotonic(),
         on_found=lambda: stop_clock(timeout + _LEMMA_SECONDS),
+        on_refuted=fall_back_on,
     )
 
 
@@ -81,8 +82,9 @@ def decide(
             yield outcome.value, outcome.seconds
         else:
             known = outcome.fallback if isinstance(outcome.fallback, Verdict) else Verdict("open")
-            verdict = replace(known, message=outcome.message, timed_out=outcome.cause == "time")
-            yield present(verdict), outcome.seconds
+            if known.verdict == "open":
+                known = replace(known, message=outcome.message, timed_out=outcome.cause == "time")
+            yield present(known), outcome.seconds
 
 
 def _as_decision(verdict: Verdict) -> Decision:

@@ -15,11 +15,11 @@ _WEAKENED = {ops.LT: [ops.LE], ops.GT: [ops.GE], ops.EQ: [ops.LE, ops.GE]}
 _GROW: list[Change] = [
     ("a factor of 1/(1 − γ) is missing", lambda x: x / (1 - gamma)),
     ("there is a factor of γ too many", lambda x: x / gamma),
-    ("a factor of 2 is missing", lambda x: 2 * x),
+    ("a factor of 2 is missing", lambda x: ops.MUL(2, x)),
 ]
 _SHRINK: list[Change] = [
     ("a factor of γ is missing", lambda x: gamma * x),
-    ("a factor of 1 − γ is missing", lambda x: (1 - gamma) * x),
+    ("a factor of 1 − γ is missing", lambda x: ops.MUL(1 - gamma, x)),
     ("a factor of 1/2 is missing", lambda x: x / 2),
 ]
 

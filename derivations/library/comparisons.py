@@ -42,7 +42,7 @@ from .topic import Result, Script, Topic
 from .variables import M2, B, L, M, c, ix, iy, j, u, v, vy, w, wy, x, y
 
 topic = Topic("Comparing norms", after=norms.topic)
-_total, _count = sum_over(ix, u(ix)), size(X)
+_total, _count, _twice = sum_over(ix, u(ix)), size(X), ops.MUL(2, u)
 
 
 def _either_way(x: Term, y: Term) -> list[dict[str, Term]]:
@@ -115,13 +115,13 @@ topic.fact(
 
 def _against_the_rest_steps() -> Iterator[Step]:
     others = [term_at_most_sum(u=abs(u) + sign * u, x=ix) for sign in (1, -1)]
-    yield suppose([], have(abs(2 * u(ix) - _total) <= norm(u, 1), by=others), fixing=[ix])
+    yield suppose([], have(abs(_twice(ix) - _total) <= norm(u, 1), by=others), fixing=[ix])
 
 
 topic.fact(
     "entry-against-the-rest",
     "one entry against the sum of the others",
-    (2 * u <= norm(u, 1) + _total) & (_total - norm(u, 1) <= 2 * u),
+    (_twice <= norm(u, 1) + _total) & (_total - norm(u, 1) <= _twice),
     steps=_against_the_rest_steps,
     use=[when(norm(u, 1))],
 )

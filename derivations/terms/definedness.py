@@ -156,9 +156,14 @@ def _limsup(term: App) -> list[Term]:
     return conditions(ops.LIMIT(lam(start, tail)))
 
 
+def _where_it_holds(term: App) -> list[Term]:
+    """A function that comes with a condition need be defined only where that holds."""
+    where, function = term.args
+    return conditions(where) + _wherever(function, lambda x: open_with(where, x), where)
+
+
 def _extremum(term: App) -> list[Term]:
     where, function = term.args
-    inside = _wherever(function, lambda variable: open_with(where, variable), where)
     variable, entry = unbind(function, [where])
     indices: list[Var] = []
     for index_sort in term.sort.shape or ():
@@ -169,13 +174,14 @@ def _extremum(term: App) -> list[Term]:
     reached: Term = needed(where, lam(variable, entry if upwards else -entry))
     for index in reversed(indices):
         reached = forall(index, reached)
-    return [*conditions(where), *inside, reached]
+    return [*_where_it_holds(term), reached]
 
 
 _GUARDED: dict[Op, Callable[[App], list[Term]]] = {
     **dict.fromkeys((ops.AND, ops.OR, ops.IMPLIES), _in_order),
     **dict.fromkeys((ops.SUM_RANGE, ops.PRODUCT_RANGE), _over_range),
     **dict.fromkeys((ops.SUPREMUM, ops.INFIMUM, ops.MAXIMUM, ops.MINIMUM), _extremum),
+    **dict.fromkeys((HAS_MAXIMUM, HAS_SUPREMUM), _where_it_holds),
     ops.SERIES: _series,
     ops.LIMIT: _limit,
     ops.LIMSUP: _limsup,
