@@ -9,12 +9,12 @@ from ..tactics.script import Calc
 from ..terms import INTEGER, Term, Var, ops
 from . import tangents
 from .numbers import exp_against_log, exp_monotone, exp_sum, log_monotone, log_quotient, logarithm
+from .power_order import power_decreasing
 from .powers import (
     is_general,
     log_power,
     power_as_exp,
     power_congruent,
-    power_decreasing,
     power_of_power,
     power_quotient,
 )

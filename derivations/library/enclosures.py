@@ -17,7 +17,8 @@ from ..tactics.shapes import value_of
 from ..terms import Definition, Op, Term, Var, ops, unfold
 from . import logarithms
 from .numbers import exp_against_log, exp_monotone, exp_sum
-from .powers import power_of_exp, whole_power_monotone
+from .power_order import whole_power_monotone
+from .powers import power_of_exp
 from .products import is_constant, is_written_out, numeral
 from .topic import Topic
 from .variables import b, c, j, x, y, z

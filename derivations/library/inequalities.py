@@ -12,7 +12,7 @@ from ..tactics.lemmas import Proposer, Trigger
 from ..tactics.shapes import value_of
 from ..terms import Term, Var, as_term, ops
 from . import roots
-from .powers import power_monotone
+from .power_order import power_monotone
 from .products import exact_root, factors, is_constant, multiplicands, same, summands
 from .proposals import if_stated
 from .roots import root_product

@@ -8,7 +8,7 @@ from ..symbols import eq, exp, iff, log, ne, sqrt
 from ..tactics import when
 from ..tactics.shapes import value_of
 from ..terms import Num, Op, Term, ops
-from . import powers
+from . import power_order, powers
 from .numbers import exp_against_log, exp_sum, log_monotone, log_product, logarithm
 from .powers import log_power
 from .products import (
@@ -25,7 +25,7 @@ from .proposals import if_stated
 from .topic import Result, Topic
 from .variables import c, x, y, z
 
-topic = Topic("Logarithms", after=powers.topic)
+topic = Topic("Logarithms", after=power_order.topic)
 LAWS = "laws of logarithms"
 LARGEST_PRIME = 1000
 

@@ -1,12 +1,11 @@
 """Laws of powers, with whole and with real exponents."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from ..symbols import delta, e, eq, exp, gamma, iff, implies, log, sqrt
-from ..tactics import Step, have, induct, suppose, when
-from ..tactics.script import Reason
+from ..symbols import e, eq, exp, implies, log, sqrt
+from ..tactics import have, induct, suppose, when
 from ..tactics.shapes import value_of
-from ..terms import INTEGER, Term, as_term, ops
+from ..terms import INTEGER, Term, ops
 from ..terms.analysis import EULER
 from . import numbers
 from .numbers import (
@@ -17,7 +16,7 @@ from .numbers import (
     log_product,
 )
 from .products import is_constant, is_written_out, same
-from .topic import Result, Topic
+from .topic import Topic
 from .variables import c, j, m, x, y, z
 
 topic = Topic("Powers", after=numbers.topic)
@@ -35,22 +34,12 @@ def _is_real(x: Term, y: Term) -> bool:
     return is_general(x, y) and (y.sort != INTEGER or y.op is ops.NEG or value_of(y) is not None)
 
 
-def _is_symbolic(x: Term, j: Term) -> bool:
+def is_symbolic(x: Term, j: Term) -> bool:
     return is_general(x, j) and value_of(j) is None
 
 
 def _general_beside(x: Term, y: Term, z: Term) -> bool:
     return is_general(x, y)
-
-
-def _may_be_small(x: Term) -> bool:
-    value = value_of(x)
-    return value < 1 if value is not None else x.sort != INTEGER
-
-
-def _may_be_large(x: Term) -> bool:
-    value = value_of(x)
-    return value > 1 if value is not None else x not in (gamma, delta)
 
 
 real_power = topic.axiom("real-power", "the definition of a power")
@@ -116,7 +105,7 @@ power_congruent = topic.fact(
             x**y,
             cost=4,
             quiet=True,
-            propose=lambda x, y: [{"z": x, "c": c} for c in (0, 1) if _is_symbolic(x, y)],
+            propose=lambda x, y: [{"z": x, "c": c} for c in (0, 1) if is_symbolic(x, y)],
         ),
     ],
     routine=True,
@@ -211,7 +200,7 @@ whole_power_product = topic.fact(
     [j >= 0],
     steps=lambda: [induct(j, _whole_product)],
     use=[
-        when((x * z) ** j, propose=lambda x, z, j: _is_symbolic(x, j)),
+        when((x * z) ** j, propose=lambda x, z, j: is_symbolic(x, j)),
         when((-z) ** j, propose=lambda z, j: [{"x": -1}] * (value_of(z) != 1 and is_general(z, j))),
     ],
 )
@@ -308,104 +297,6 @@ power_of_exp = topic.fact(
 )
 
 
-def _two_exponents(x: Term, y: Term, z: Term) -> bool:
-    if value_of(y - z) is not None and y.sort == z.sort == INTEGER:
-        return value_of(y) is not None and (is_general(x, y) or is_general(x, z))
-    return is_general(x, y) or is_general(x, z)
-
-
-def _by_exponentials() -> Iterator[Step]:
-    left, right = y * log(x), z * log(x)
-    yield have(eq(x**y, exp(left)) & eq(x**z, exp(right)), by=[power_as_exp, power_as_exp(y=z)])
-    yield have(iff(left <= right, exp(left) <= exp(right)), by=exp_monotone)
-    yield have(iff(right <= left, exp(right) <= exp(left)), by=exp_monotone)
-
-
-power_decreasing = topic.fact(
-    "power-decreasing",
-    "powers of a number below 1 decrease",
-    iff(z <= y, x**y <= x**z),
-    [x > 0, x < 1],
-    steps=_by_exponentials,
-    use=[
-        when(
-            x**y,
-            x**z,
-            quiet=True,
-            propose=lambda x, y, z: _may_be_small(x) and _two_exponents(x, y, z),
-        )
-    ],
-)
-power_increasing = topic.fact(
-    "power-increasing",
-    "powers of a number above 1 increase",
-    implies(y <= z, x**y <= x**z) & implies((y < z) & (x > 1), x**y < x**z),
-    [x >= 1],
-    steps=_by_exponentials,
-    use=[
-        when(
-            x**y,
-            x**z,
-            quiet=True,
-            propose=lambda x, y, z: _may_be_large(x) and _two_exponents(x, y, z),
-        )
-    ],
-)
-
-
-def _against_first_powers(order: Result, small: int, may_apply: Callable[[Term], bool]) -> Result:
-    """The same order, between x^y and 1 or x."""
-    first = x if small else as_term(1)
-    above, below = (x**y >= first, x**y <= first)
-    rising = order is power_increasing
-    return topic.fact(
-        f"{order.name}-from-{small}",
-        order.title,
-        iff(y >= small, above if rising else below) & iff(y <= small, below if rising else above),
-        [x > 1] if rising else [x > 0, x < 1],
-        by=[order(z=small), order(y=small, z=y)],
-        use=[
-            when(
-                x**y,
-                cost=1 + small,
-                quiet=True,
-                propose=lambda x, y: is_general(x, y) and may_apply(x),
-            )
-        ],
-    )
-
-
-for _small in (0, 1):
-    _against_first_powers(power_decreasing, _small, _may_be_small)
-    _against_first_powers(power_increasing, _small, _may_be_large)
-
-
-def _by_base() -> Iterator[Step]:
-    left, right = y * log(x), y * log(z)
-    ordered = have(iff(left <= right, x <= z), by=log_monotone)
-    powers: list[Reason] = [power_as_exp, power_as_exp(x=z), exp_monotone]
-    yield suppose([x > 0, z > 0], ordered, have(iff(x <= z, x**y <= z**y), by=[ordered, *powers]))
-
-
-power_monotone = topic.fact(
-    "power-monotone",
-    "a larger base has a larger power",
-    iff(x <= z, x**y <= z**y),
-    [x >= 0, z >= 0, y > 0],
-    steps=_by_base,
-    use=[
-        when(x**y, z**y, quiet=True, propose=lambda x, y, z: is_general(x, y)),
-    ],
-)
-_smaller_base = x**j <= z**j
-whole_power_monotone = topic.fact(
-    "whole-power-monotone",
-    power_monotone.title,
-    _smaller_base,
-    [x >= 0, x <= z, j >= 0],
-    steps=lambda: [induct(j, _smaller_base)],
-    use=[when(x**j, z**j, quiet=True, propose=lambda x, z, j: _is_symbolic(x, j))],
-)
 _size = eq(abs(x**j), abs(x) ** j)
 power_size = topic.fact(
     "power-size",
@@ -414,8 +305,8 @@ power_size = topic.fact(
     [j >= 0],
     steps=lambda: [induct(j, _size)],
     use=[
-        when(abs(x) ** j, propose=_is_symbolic),
-        when(abs(x**j), propose=_is_symbolic),
-        when((-x) ** j, propose=lambda x, j: [{"x": -x}] * _is_symbolic(x, j)),
+        when(abs(x) ** j, propose=is_symbolic),
+        when(abs(x**j), propose=is_symbolic),
+        when((-x) ** j, propose=lambda x, j: [{"x": -x}] * is_symbolic(x, j)),
     ],
 )

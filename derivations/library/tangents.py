@@ -3,23 +3,24 @@
 from collections.abc import Iterator
 
 from ..symbols import R_max, delta, e, epsilon, exp, log, ne, sqrt
-from ..tactics import Step, have, when
+from ..tactics import Step, have, suppose, when
 from ..tactics.lemmas import Trigger
-from ..terms import Term, ops
+from ..terms import INTEGER, Term, ops
 from . import enclosures
-from .enclosures import exp_taylor, taylor
+from .enclosures import exp_raised, exp_taylor, taylor
 from .logarithms import log_root
 from .numbers import (
+    exp_monotone,
     exp_sum,
     exp_tangent,
     log_exp,
     log_quotient,
     logarithm,
 )
-from .products import is_constant, is_exponential, unknowns
+from .products import is_constant, is_exponential, same, unknowns
 from .proposals import if_stated
 from .topic import Topic
-from .variables import x, y
+from .variables import x, y, z
 
 topic = Topic("Tangents and curvature", after=enclosures.topic)
 
@@ -106,6 +107,12 @@ def _both_simple(x: Term, y: Term) -> bool:
     return _is_simple(x) and _is_simple(y)
 
 
+def _at_a_constant(x: Term, y: Term) -> Iterator[dict[str, Term]]:
+    """The tangents that log 2 hints at: at 2, and from 1/2."""
+    if is_constant(y) and _is_near_one(x) and x.sort != INTEGER:
+        yield from ({}, {"x": 1 / y, "y": x})
+
+
 exp_convex = topic.fact(
     "exp-convex",
     "the exponential lies above its tangents",
@@ -128,6 +135,7 @@ log_concave = topic.fact(
             propose=lambda x, y: _is_near_one(x) and _is_near_one(y),
         ),
         when(log(x), log(y), cost=4, quiet=True, propose=_both_simple),
+        if_stated([log(y), log(x)], 2, _at_a_constant),
     ],
 )
 log_below_line = topic.fact(
@@ -268,4 +276,57 @@ log_below_root_fraction = topic.fact(
     [x >= 1],
     by=[log_below_mean(x=sqrt(x)), log_root],
     use=[when(log(x), sqrt(x), cost=2, quiet=True)],
+)
+
+
+_quarter = taylor(-x / 4)
+
+
+def _by_quarters(bound: Term) -> Iterator[Step]:
+    """e^x is at most the bound, if four times the series of e^(-x/4) says so."""
+    raised = exp_raised(x=-x / 4, y=_quarter, j=4, z=-x)
+    yield (below := have(_quarter**4 <= exp(-x), by=[raised, exp_taylor(x=-x / 4)]))
+    yield (enough := have((bound > 0) & (bound * _quarter**4 >= 1)))
+    yield have(exp(x) <= bound, by=[below, enough, exp_from_reciprocal(y=bound, z=_quarter**4)])
+
+
+exp_from_reciprocal = topic.fact(
+    "exp-from-reciprocal",
+    exp_sum.title,
+    exp(x) <= y,
+    [y > 0, y * z >= 1, z <= exp(-x)],
+    by=exp_sum(y=-x),
+)
+_bernstein = x + 1 + x**2 / (2 * (1 - x / 3))
+exp_below_bernstein = topic.fact(
+    "exp-below-bernstein",
+    "$e^x \\le 1 + x + x^2/(2(1 - x/3))$ for $0 \\le x < 3$",
+    exp(x) <= _bernstein,
+    [x >= 0, x < 3],
+    steps=lambda: _by_quarters(_bernstein),
+    use=[if_stated([exp(x)], 3, _is_simple, quiet=True)],
+)
+_quartic = taylor(x) + x**4 / 12
+exp_below_quartic = topic.fact(
+    "exp-below-quartic",
+    TAYLOR,
+    exp(x) <= _quartic,
+    [x >= -2, x <= 2],
+    steps=lambda: _by_quarters(_quartic),
+)
+
+
+def _cosh_steps() -> Iterator[Step]:
+    claim, gauss = exp(x) + exp(-x) <= 2 * exp(x**2 / 2), x**2 / 2
+    series = [exp_below_quartic(x=x), exp_below_quartic(x=-x), exp_taylor(x=gauss)]
+    yield suppose([x >= -2, x <= 2], have(claim, by=series))
+    yield suppose([x**2 >= 4], have(claim, by=[exp_monotone(y=gauss), exp_monotone(x=-x, y=gauss)]))
+
+
+cosh_bound = topic.fact(
+    "cosh-bound",
+    "$\\cosh x \\le e^{x^2/2}$",
+    (exp(x) + exp(-x)) / 2 <= exp(x**2 / 2),
+    steps=_cosh_steps,
+    use=[if_stated([exp(x), exp(y)], 1, lambda x, y: _varies(x) and same(x, -y))],
 )
