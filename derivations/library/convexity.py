@@ -45,7 +45,7 @@ exp_jensen = topic.fact(
     steps=lambda: [
         have(c * exp(x) >= c * exp(_mixed) * (1 + x - _mixed), by=exp_convex(y=_mixed)),
         have(
-            (1 - c) * exp(y) >= (1 - c) * exp(_mixed) * (y - _mixed + 1),
+            exp(y) * (1 - c) >= exp(_mixed) * (1 - c) * (1 + y - _mixed),
             by=exp_convex(x=y, y=_mixed),
         ),
     ],

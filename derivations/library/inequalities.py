@@ -77,7 +77,7 @@ def _two_terms_steps() -> Iterator[Step]:
     yield (
         step := have(
             (c[0] * c[1]) ** 2 <= (p[0] * q[0]) * (p[1] * q[1]),
-            by=product_monotone(x=c[0] ** 2, y=p[0] * q[0], b=c[1] ** 2, c=p[1] * q[1]),
+            by=multiplied_bounds(x=c[0] ** 2, y=p[0] * q[0], b=c[1] ** 2, c=p[1] * q[1]),
         )
     )
     yield have(
@@ -86,8 +86,8 @@ def _two_terms_steps() -> Iterator[Step]:
     )
 
 
-product_monotone = topic.fact(
-    "product-monotone", "multiplying inequalities", x * b <= y * c, [x >= 0, b >= 0, x <= y, b <= c]
+multiplied_bounds = topic.fact(
+    "multiplied-bounds", "multiplying inequalities", x * b <= y * c, [x >= 0, b >= 0, x <= y, b <= c]
 )
 two_means = topic.fact("two-means", MEANS, x + y >= 2 * z, [x >= 0, y >= 0, z**2 <= x * y])
 _cauchy_schwarz: dict[int, Result] = {}

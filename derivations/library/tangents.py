@@ -107,7 +107,7 @@ def _both_simple(x: Term, y: Term) -> bool:
     return _is_simple(x) and _is_simple(y)
 
 
-def _at_a_constant(x: Term, y: Term) -> Iterator[dict[str, Term]]:
+def _at_a_constant(x: Term, y: Term) -> Iterator[dict[str, object]]:
     """The tangents that log 2 hints at: at 2, and from 1/2."""
     if is_constant(y) and _is_near_one(x) and x.sort != INTEGER:
         yield from ({}, {"x": 1 / y, "y": x})
