@@ -87,7 +87,10 @@ def _two_terms_steps() -> Iterator[Step]:
 
 
 multiplied_bounds = topic.fact(
-    "multiplied-bounds", "multiplying inequalities", x * b <= y * c, [x >= 0, b >= 0, x <= y, b <= c]
+    "multiplied-bounds",
+    "multiplying inequalities",
+    x * b <= y * c,
+    [x >= 0, b >= 0, x <= y, b <= c],
 )
 two_means = topic.fact("two-means", MEANS, x + y >= 2 * z, [x >= 0, y >= 0, z**2 <= x * y])
 _cauchy_schwarz: dict[int, Result] = {}
