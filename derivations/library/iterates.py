@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..symbols import Var, eq, for_every, gamma, k, norm, sequence
+from ..symbols import P_pi, Q, Var, eq, for_every, forall, gamma, k, norm, r, sequence, sum_range, t
 from ..tactics import Step, calc, have, induct, suppose, when
 from ..tactics.lemmas import Trigger
 from ..tactics.script import Reasons
@@ -10,16 +10,17 @@ from ..tactics.shapes import value_of
 from ..terms import Term, lam, ops
 from ..terms.build import limit, tends
 from ..terms.sorts import function
-from . import residuals
+from . import improvement
 from .limits import geometric_squeeze, limit_value
-from .operators import OPERATORS, Operator, for_order
+from .operators import OPERATORS, POLICY, Operator, for_order
 from .order import CONTRACTION, FIXED, MONOTONE, SHIFT
 from .proposals import step_towards_name
 from .residuals import RESIDUAL
+from .ranges import vector_sum_last
 from .topic import Result, Topic
 from .variables import c, j, m, u, v
 
-topic = Topic("Repeated backups", after=residuals.topic)
+topic = Topic("Repeated backups", after=improvement.topic)
 _F = Var("F", function(u.sort, u.sort))
 _LAWS = "laws of powers"
 
@@ -246,3 +247,33 @@ def _order(operator: Operator) -> None:
 for _operator in OPERATORS:
     _distances(_operator)
     _order(_operator)
+
+_reward_at = gamma**t * (P_pi() ** t @ r)
+_written_out = eq(
+    POLICY.repeated(j, Q), sum_range(t, 0, j - 1, _reward_at) + gamma**j * (P_pi() ** j @ Q)
+)
+
+
+def _writing_out() -> Iterator[Step]:
+    from_the_end = [
+        first_backup(F=POLICY.function, u=Q),
+        vector_sum_last(f=lam(t, _reward_at), m=0),
+    ]
+    so_far = sum_range(t, 0, j - 1, _reward_at)
+    step = (
+        calc(POLICY.repeated(j + 1, Q))
+        .eq(POLICY.repeated(j, POLICY(Q)), by=from_the_end[0])
+        .eq(so_far + gamma**j * (P_pi() ** j @ POLICY(Q)), by="induction hypothesis")
+        .eq(_written_out.args[1].subs(j, j + 1), by=from_the_end[1])
+    )
+    yield induct(j, forall(Q, _written_out), suppose([], step, fixing=[Q]))
+
+
+topic.fact(
+    "policy-powers",
+    "unrolling the backups of a policy",
+    _written_out,
+    [j >= 0],
+    steps=_writing_out,
+    use=[when(POLICY.repeated(j, Q), P_pi() ** m, cost=0, propose=is_symbolic)],
+)

@@ -1,6 +1,6 @@
 """How values move when the rewards change, or the rewards and the transitions together."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from ..symbols import (
     SA,
@@ -31,6 +31,7 @@ from ..symbols import (
     pi_star,
     r,
     r_hat,
+    s,
     stochastic,
     supremum,
 )
@@ -239,32 +240,28 @@ topic.fact(
 )
 
 
-def _largest_model_error(name: str, value: Term, estimate: Term, bound: Result) -> None:
-    def exists(error: Term) -> Term:
-        return HAS_SUPREMUM(lam(pi, stochastic(pi)), lam(pi, error))
-
-    error, size = norm(value - estimate), R_max / (1 - gamma)
-    claim = exists(error) & (supremum(pi, stochastic(pi), error) <= size)
+def _largest_model_error(name: str, gap: Term, size: Callable[[Term], Term], bound: Result) -> None:
+    error, most = size(gap), R_max / (1 - gamma)
+    spellings = [
+        supremum(pi, stochastic(pi), size(each)) for each in (gap, gap.op(*gap.args[::-1]))
+    ]
+    exists = [HAS_SUPREMUM(*each.args) for each in spellings]
+    claim = exists[0] & (spellings[0] <= most)
 
     def steps() -> Iterator[Step]:
-        yield (
-            always := suppose(
-                [stochastic(pi)], have(error <= size, by=[bound(pi=pi), bound(P=P_hat)]), fixing=[pi]
-            )
-        )
-        yield have(claim, by=[always, bounded_over_policies(h=lam(pi, error), c=size)])
+        small = have(error <= most, by=[bound(pi=pi), bound(P=P_hat)])
+        yield (always := suppose([stochastic(pi)], small, fixing=[pi]))
+        yield have(claim, by=[always, bounded_over_policies(h=lam(pi, error), c=most)])
 
-    topic.fact(
-        f"model-error-bounded-{name}",
-        "values are bounded",
-        claim,
-        steps=steps,
-        use=[when(exists(each), cost=0, quiet=True) for each in (error, norm(estimate - value))],
-    )
+    use = [when(each, cost=0, quiet=True) for each in exists]
+    topic.fact(f"model-error-bounded-{name}", "values are bounded", claim, steps=steps, use=use)
 
 
-_largest_model_error("actions", Q_pi(), Q_hat_pi(), value_bound)
-_largest_model_error("states", V_pi(), V_hat_pi(), value_bound_states)
+_x = Var("x", SA)
+_largest_model_error("actions", Q_pi() - Q_hat_pi(), norm, value_bound)
+_largest_model_error("states", V_pi() - V_hat_pi(), norm, value_bound_states)
+_largest_model_error("action", Q_pi()(_x) - Q_hat_pi()(_x), abs, value_bound)
+_largest_model_error("state", V_pi()(s) - V_hat_pi()(s), abs, value_bound_states)
 _at_the_optimum = gamma / (1 - gamma) * norm((P - P_hat) @ V_star)
 
 

@@ -34,18 +34,23 @@ from ..terms.build import fill
 from . import discounted
 from .averaging import keeps_constants
 from .evaluation import bellman_equation
+from .improvement import improvement
 from .numbers import exp_against_log, exp_sum, exp_tangent, log_quotient
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
 from .ranges import vector_sum_last
-from .residuals import greedy_loss, improvement, loss, residual_bound, residual_loss, rho
+from .residuals import greedy_loss, loss, residual_bound, residual_loss, rho
 from .topic import Topic
 from .variables import b
 
 topic = Topic("Planning in a known model", after=discounted.topic)
 
 
-def _enough_steps(start: Term, count: Term = k) -> Term:
-    return count >= log(start / epsilon) / (1 - gamma)
+def _enough_steps(count: Term = k) -> Term:
+    return count >= log(R_max / (epsilon * (1 - gamma))) / (1 - gamma)
+
+
+def _remaining(count: Term) -> Term:
+    return gamma**count * R_max / (1 - gamma)
 
 
 def _decay_steps() -> Iterator[Step]:
@@ -73,7 +78,7 @@ _decayed = topic.fact(
     "enough-discounting",
     r"$\gamma^k \le e^{-(1-\gamma)k}$",
     gamma**k * b <= epsilon,
-    [b > 0, _enough_steps(b)],
+    [b > 0, k >= log(b / epsilon) / (1 - gamma)],
     steps=_decay_steps,
 )
 
@@ -100,14 +105,14 @@ def value_iteration() -> Iterator[Step]:
     "value-iteration.steps",
     "Backups needed for accurate values",
     _error <= epsilon,
-    [_iteration, *_starts_in_range, _enough_steps(V_max)],
+    [_iteration, *_starts_in_range, _enough_steps()],
 )
 def value_iteration_steps() -> Iterator[Step]:
     """Each further digit of accuracy takes a number of backups proportional to the horizon."""
     yield (
         calc(_error)
         .le(gamma**k * _first_error, by=value_iteration)
-        .le(gamma**k * V_max, by=value_bound_optimal)
+        .le(_remaining(k), by=value_bound_optimal)
         .le(epsilon, by=_decayed(b=V_max))
     )
 
@@ -131,12 +136,12 @@ def value_iteration_policy() -> Iterator[Step]:
     yield (
         near := calc(_error)
         .le(gamma**k * _first_error, by=value_iteration)
-        .le(gamma**k * V_max, by=value_bound_optimal)
+        .le(_remaining(k), by=value_bound_optimal)
     )
     yield "and so"
     yield (
         calc(loss)
-        .le(gamma**k * _loss_at_start, by=[near, greedy_loss(Q=_Q[k], epsilon=gamma**k * V_max)])
+        .le(gamma**k * _loss_at_start, by=[near, greedy_loss(Q=_Q[k], epsilon=_remaining(k))])
         .le(epsilon, by=_decayed(b=_loss_at_start))
     )
 
@@ -235,7 +240,7 @@ _rate = _gap(_pi[k]) <= gamma**k * _gap(_pi[0])
 @topic.result(
     "policy-iteration",
     "Policy iteration",
-    _rate & (gamma**k * _gap(_pi[0]) <= gamma**k * V_max),
+    _rate & (gamma**k * _gap(_pi[0]) <= _remaining(k)),
     _improvements,
 )
 def policy_iteration() -> Iterator[Step]:
@@ -255,14 +260,12 @@ def policy_iteration() -> Iterator[Step]:
     "policy-iteration.steps",
     "Improvements needed",
     _gap(_pi[k]) <= epsilon,
-    [*_improvements, _enough_steps(V_max)],
+    [*_improvements, _enough_steps()],
 )
 def policy_iteration_steps() -> Iterator[Step]:
     """The count does not depend on the numbers of states and actions."""
     yield (
-        calc(_gap(_pi[k]))
-        .le(gamma**k * V_max, by=policy_iteration)
-        .le(epsilon, by=_decayed(b=V_max))
+        calc(_gap(_pi[k])).le(_remaining(k), by=policy_iteration).le(epsilon, by=_decayed(b=V_max))
     )
 
 
@@ -295,7 +298,7 @@ def truncation_tail() -> Iterator[Step]:
 @topic.result(
     "horizon-truncation",
     "Truncating the horizon",
-    ops.LE(fill(0, Q.sort), _tail) & (_tail <= gamma**_H * V_max),
+    ops.LE(fill(0, Q.sort), _tail) & (_tail <= _remaining(_H)),
     [_H >= 0],
 )
 def truncation() -> Iterator[Step]:
@@ -306,7 +309,7 @@ def truncation() -> Iterator[Step]:
     yield (
         calc(_tail)
         .eq(_value_later, by=truncation_tail)
-        .le(gamma**_H * V_max, by=[value_bound, keeps_constants])
+        .le(_remaining(_H), by=[value_bound, keeps_constants])
     )
 
 
@@ -314,8 +317,8 @@ def truncation() -> Iterator[Step]:
     "horizon-truncation.steps",
     "The effective horizon",
     _tail <= epsilon,
-    [_H >= 0, _enough_steps(V_max, _H)],
+    [_H >= 0, _enough_steps(_H)],
 )
 def effective_horizon() -> Iterator[Step]:
     r"""Up to a logarithm, only the first $1/(1-\gamma)$ steps matter."""
-    yield calc(_tail).le(gamma**_H * V_max, by=truncation).le(epsilon, by=_decayed(b=V_max, k=_H))
+    yield calc(_tail).le(_remaining(_H), by=truncation).le(epsilon, by=_decayed(b=V_max, k=_H))

@@ -22,20 +22,21 @@ from ..symbols import (
     max_a,
     norm,
     pi,
-    pi_prime,
     r,
 )
 from ..tactics import Step, calc, have, when
 from ..tactics.lemmas import Trigger
+from ..tactics.script import Calc
 from ..terms import Term, mdp, ops
 from . import order
 from .actions import max_within_norm
-from .averaging import average_at_most_max, keeps_constants, max_nonexpansive, nonexpansive
-from .evaluation import bellman_equation
+from .averaging import keeps_constants, max_nonexpansive, nonexpansive
+from .evaluation import bellman_equation, resolvent, resolvent_monotone, system
+from .matrices import inverse_cancels
 from .norms import triangle
 from .operators import OPERATORS, OPTIMAL, POLICY, Operator
-from .optimality import contraction, fixed_point, fixed_point_unique
-from .order import BELOW, CONTRACTION, FIXED, MONOTONE, best_backup, greedy_backup
+from .optimality import contraction, dominates, fixed_point, greedy_optimal
+from .order import CONTRACTION, FIXED, best_backup, greedy_backup
 from .topic import Result, Topic
 
 topic = Topic("Residuals and greedy policies", after=order.topic)
@@ -270,72 +271,53 @@ def lookahead_loss() -> Iterator[Step]:
     )
 
 
-_improving = [greedy(pi_prime, Q_pi())]
+_discounted_residual = resolvent @ (T(Q) - Q)
+_policy_residual = resolvent @ (T_pi(Q) - Q)
+_BY_ENTRY = "the error is the discounted sum of residuals"
 
 
-@topic.result(
-    "policy-improvement",
-    "Policy improvement",
-    (Q_pi() <= T(Q_pi())) & (T(Q_pi()) <= Q_pi(pi_prime)),
-    _improving,
-    use=[when(*_improving, cost=0)],
-)
-def improvement() -> Iterator[Step]:
-    """Acting greedily on a policy's values gains at least as much as one backup does."""
-    new = {"pi": pi_prime}
-    yield (gain := calc(Q_pi()).eq(T_pi(Q_pi()), by=bellman_equation).le(T(Q_pi()), by=best_backup))
-    yield (same := have(eq(T(Q_pi()), T_pi(Q_pi(), pi_prime)), by=greedy_backup(Q=Q_pi(), **new)))
-    yield r"So a backup under $\pi'$ does not lower $Q^\pi$, and"
-    yield (
-        better := have(Q_pi() <= Q_pi(pi_prime), by=[gain, same, BELOW[POLICY](Q=Q_pi(), **new)])
+def _policy_error() -> Calc:
+    return (
+        calc(Q_pi() - Q)
+        .eq(resolvent @ (system @ (Q_pi() - Q)), by=inverse_cancels)
+        .eq(_policy_residual, by=bellman_equation)
     )
-    yield "One more backup gives"
+
+
+def _error_from_above() -> Iterator[Step]:
+    yield (error := _policy_error())
     yield (
-        calc(T(Q_pi()))
-        .eq(T_pi(Q_pi(), pi_prime), by=same)
-        .le(
-            T_pi(Q_pi(pi_prime), pi_prime),
-            by=[better, MONOTONE[POLICY](Q=Q_pi(), Q_prime=Q_pi(pi_prime), **new)],
+        smaller := have(
+            _policy_residual <= _discounted_residual,
+            by=[best_backup, resolvent_monotone(v=T(Q) - T_pi(Q))],
         )
-        .eq(Q_pi(pi_prime), by=bellman_equation)
     )
+    yield have(Q_star - Q <= _discounted_residual, by=[error, smaller, greedy_optimal(pi_star=pi)])
 
 
-@topic.result(
-    "policy-improvement.states",
-    "Policy improvement, in state values",
-    (V_pi() <= max_a(Q_pi())) & (max_a(Q_pi()) <= V_pi(pi_prime)),
-    _improving,
-    use=[when(*_improving, cost=0)],
-)
-def improvement_states() -> Iterator[Step]:
-    """The new policy is at least as good from every state."""
-    yield calc(V_pi()).eq(Pi() @ Q_pi(), by="definition").le(max_a(Q_pi()), by=average_at_most_max)
-    yield "and"
+def _error_from_below() -> Iterator[Step]:
+    yield (error := _policy_error())
     yield (
-        calc(max_a(Q_pi()))
-        .eq(Pi(pi_prime) @ Q_pi(), by=r"$\pi'$ is greedy")
-        .le(Pi(pi_prime) @ Q_pi(pi_prime), by=improvement)
-        .eq(V_pi(pi_prime))
+        calc(_discounted_residual)
+        .eq(_policy_residual, by=greedy_backup)
+        .eq(Q_pi() - Q, by=error)
+        .le(Q_star - Q, by=dominates)
     )
 
 
-@topic.result(
-    "policy-improvement.optimal",
-    "A policy that cannot be improved is optimal",
-    eq(Q_pi(), Q_star) & eq(V_pi(), V_star),
-    [*_improving, eq(V_pi(pi_prime), V_pi())],
+topic.fact(
+    "error-from-above",
+    _BY_ENTRY,
+    Q_star - Q <= _discounted_residual,
+    [greedy(pi, Q_star)],
+    steps=_error_from_above,
+    use=[when(greedy(pi, Q_star), resolvent, max_a(Q), cost=0, propose=_is_estimate)],
 )
-def unimprovable() -> Iterator[Step]:
-    """Improvement cannot get stuck at a policy that is only locally the best."""
-    yield (tight := have(eq(max_a(Q_pi()), V_pi()), by=improvement_states))
-    yield "and so"
-    yield (
-        fixed := calc(T(Q_pi()))
-        .eq(r + gamma * (P @ V_pi()), by=tight)
-        .eq(Q_pi(), by=bellman_equation)
-    )
-    yield "Therefore"
-    yield (same := have(eq(Q_pi(), Q_star), by=[fixed, fixed_point_unique(Q=Q_pi())]))
-    yield "and"
-    yield calc(V_pi()).eq(max_a(Q_pi()), by=tight).eq(V_star, by=same)
+topic.fact(
+    "error-from-below",
+    _BY_ENTRY,
+    _discounted_residual <= Q_star - Q,
+    [greedy(pi, Q)],
+    steps=_error_from_below,
+    use=[when(greedy(pi, Q), resolvent, Q_star, cost=0, propose=_is_estimate)],
+)

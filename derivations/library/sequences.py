@@ -1,14 +1,16 @@
 """Sequences that repeat a backup, exactly or with an error."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from ..kernel import normal_form
-from ..symbols import R_max, Var, eq, for_every, gamma, k, norm, sequence
-from ..tactics import calc, have, when
+from ..symbols import R_max, Var, eq, for_every, gamma, i, k, norm, sequence, sum_range
+from ..tactics import Step, calc, have, suppose, when
 from ..tactics.lemmas import Proposer, Trigger
 from ..tactics.shapes import value_of
-from ..terms import Term, ops
+from ..terms import Term, lam, ops
 from . import iterates
+from .basics import contraction_unrolling, errors
 from .iterates import by_induction, converges, is_symbolic
 from .norms import triangle
 from .operators import OPERATORS, Operator, is_about_order
@@ -177,6 +179,31 @@ def _approximate(operator: Operator) -> None:
             .eq(missed + norm(operator(x[j]) - operator(fixed)), by=FIXED[operator])
             .le(missed + gamma * error, by=operator.at(CONTRACTION[operator], x[j], fixed))
         ],
+    )
+    unrolled = error <= sum_range(i, 0, j - 1, gamma**i * errors[j - 1 - i]) + gamma**j * norm(
+        x[0] - fixed
+    )
+    varying = [
+        for_every(k, each <= errors[k])
+        for each in (norm(x[k + 1] - backup), norm(backup - x[k + 1]))
+    ]
+
+    def unrolling() -> Iterator[Step]:
+        step = have(
+            norm(x[k + 1] - fixed) <= errors[k] + gamma * norm(x[k] - fixed), by=nearer(j=k)
+        )
+        yield (recursion := suppose([k >= 0], step, fixing=[k]))
+        yield have(
+            unrolled, by=[recursion, contraction_unrolling(e=lam(k, norm(x[k] - fixed)), k=j)]
+        )
+
+    topic.fact(
+        f"inexact-unrolled-{name}",
+        "unrolling a contraction",
+        unrolled,
+        [varying[0], j >= 0],
+        steps=unrolling,
+        use=[when(each, x[j], x[0], fixed, cost=0, propose=is_symbolic) for each in varying],
     )
     bound = gamma**j * norm(x[0] - fixed) + c * (1 - gamma**j) / (1 - gamma)
     by_induction(

@@ -1,0 +1,154 @@
+"""Improving a policy by acting greedily on its values."""
+
+from collections.abc import Iterator
+
+from ..symbols import (
+    SA,
+    P,
+    Pi,
+    Q,
+    Q_pi,
+    Q_star,
+    T,
+    T_pi,
+    V_pi,
+    V_star,
+    epsilon,
+    eq,
+    gamma,
+    greedy,
+    max_a,
+    norm,
+    ones,
+    pi_prime,
+    r,
+)
+from ..tactics import Step, calc, have, when
+from . import residuals
+from .averaging import average_at_most_max, keeps_constants
+from .evaluation import bellman_equation
+from .operators import POLICY
+from .optimality import contraction, contraction_policy, dominates, fixed_point, fixed_point_unique
+from .order import BELOW, MONOTONE, NEARLY_BELOW, best_backup, greedy_backup
+from .topic import Topic
+
+topic = Topic("Improving a policy", after=residuals.topic)
+_improving = [greedy(pi_prime, Q_pi())]
+
+
+@topic.result(
+    "policy-improvement",
+    "Policy improvement",
+    (Q_pi() <= T(Q_pi())) & (T(Q_pi()) <= Q_pi(pi_prime)),
+    _improving,
+    use=[when(*_improving, cost=0)],
+)
+def improvement() -> Iterator[Step]:
+    """Acting greedily on a policy's values gains at least as much as one backup does."""
+    new = {"pi": pi_prime}
+    yield (gain := calc(Q_pi()).eq(T_pi(Q_pi()), by=bellman_equation).le(T(Q_pi()), by=best_backup))
+    yield (same := have(eq(T(Q_pi()), T_pi(Q_pi(), pi_prime)), by=greedy_backup(Q=Q_pi(), **new)))
+    yield r"So a backup under $\pi'$ does not lower $Q^\pi$, and"
+    yield (
+        better := have(Q_pi() <= Q_pi(pi_prime), by=[gain, same, BELOW[POLICY](Q=Q_pi(), **new)])
+    )
+    yield "One more backup gives"
+    yield (
+        calc(T(Q_pi()))
+        .eq(T_pi(Q_pi(), pi_prime), by=same)
+        .le(
+            T_pi(Q_pi(pi_prime), pi_prime),
+            by=[better, MONOTONE[POLICY](Q=Q_pi(), Q_prime=Q_pi(pi_prime), **new)],
+        )
+        .eq(Q_pi(pi_prime), by=bellman_equation)
+    )
+
+
+@topic.result(
+    "policy-improvement.states",
+    "Policy improvement, in state values",
+    (V_pi() <= max_a(Q_pi())) & (max_a(Q_pi()) <= V_pi(pi_prime)),
+    _improving,
+    use=[when(*_improving, cost=0)],
+)
+def improvement_states() -> Iterator[Step]:
+    """The new policy is at least as good from every state."""
+    yield calc(V_pi()).eq(Pi() @ Q_pi(), by="definition").le(max_a(Q_pi()), by=average_at_most_max)
+    yield "and"
+    yield (
+        calc(max_a(Q_pi()))
+        .eq(Pi(pi_prime) @ Q_pi(), by=r"$\pi'$ is greedy")
+        .le(Pi(pi_prime) @ Q_pi(pi_prime), by=improvement)
+        .eq(V_pi(pi_prime))
+    )
+
+
+@topic.result(
+    "policy-improvement.optimal",
+    "A policy that cannot be improved is optimal",
+    eq(Q_pi(), Q_star) & eq(V_pi(), V_star),
+    [*_improving, eq(V_pi(pi_prime), V_pi())],
+)
+def unimprovable() -> Iterator[Step]:
+    """Improvement cannot get stuck at a policy that is only locally the best."""
+    yield (tight := have(eq(max_a(Q_pi()), V_pi()), by=improvement_states))
+    yield "and so"
+    yield (
+        fixed := calc(T(Q_pi()))
+        .eq(r + gamma * (P @ V_pi()), by=tight)
+        .eq(Q_pi(), by=bellman_equation)
+    )
+    yield "Therefore"
+    yield (same := have(eq(Q_pi(), Q_star), by=[fixed, fixed_point_unique(Q=Q_pi())]))
+    yield "and"
+    yield calc(V_pi()).eq(max_a(Q_pi()), by=tight).eq(V_star, by=same)
+
+
+_slip = 2 * gamma * epsilon
+_new_gap, _old_gap = norm(Q_star - Q_pi(pi_prime)), norm(Q_star - Q_pi())
+_estimated = norm(Q - Q_pi()) <= epsilon
+
+
+@topic.result(
+    "approximate-policy-iteration",
+    "Improvement from estimated values",
+    _new_gap <= gamma * _old_gap + _slip / (1 - gamma),
+    [_estimated, greedy(pi_prime, Q)],
+    use=[
+        when(each, greedy(pi_prime, Q), Q_star, cost=0)
+        for each in (_estimated, norm(Q_pi() - Q) <= epsilon)
+    ],
+)
+def approximate_improvement() -> Iterator[Step]:
+    """With estimated values a step can make the policy worse, but only by a bounded amount."""
+    new, one = {"pi": pi_prime}, ones(SA)
+    backup, worst = T_pi(Q_pi(), pi_prime), _slip / (1 - gamma)
+    yield (
+        nearly_greedy := calc(backup)
+        .ge(T_pi(Q, pi_prime) - gamma * epsilon * one, by=contraction_policy(Q_prime=Q_pi(), **new))
+        .eq(T(Q) - gamma * epsilon * one, by=greedy_backup(**new))
+        .ge(T(Q_pi()) - _slip * one, by=contraction(Q_prime=Q_pi()))
+    )
+    yield "and"
+    yield (gain := calc(T(Q_pi())).ge(T_pi(Q_pi()), by=best_backup).eq(Q_pi(), by=bellman_equation))
+    yield "Over all steps, then,"
+    yield (
+        decline := have(
+            Q_pi() - Q_pi(pi_prime) <= worst,
+            by=[nearly_greedy, gain, NEARLY_BELOW[POLICY](Q=Q_pi(), **new)],
+        )
+    )
+    yield "One more backup gives"
+    yield (
+        lower := calc(Q_pi(pi_prime))
+        .eq(T_pi(Q_pi(pi_prime), pi_prime), by=bellman_equation)
+        .ge(backup - gamma * worst * one, by=[decline, keeps_constants])
+        .ge(T(Q_pi()) - worst * one, by=nearly_greedy)
+    )
+    yield "and so"
+    yield (
+        calc(_new_gap)
+        .le(norm(Q_star - T(Q_pi())) + worst, by=[lower, dominates(**new)])
+        .eq(norm(T(Q_star) - T(Q_pi())) + worst, by=fixed_point)
+        .le(gamma * _old_gap + worst, by=contraction)
+    )
