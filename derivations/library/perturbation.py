@@ -17,6 +17,7 @@ from ..symbols import (
     S,
     T,
     V_hat_pi,
+    V_hat_star,
     V_pi,
     V_star,
     Var,
@@ -28,6 +29,7 @@ from ..symbols import (
     norm,
     ones,
     pi,
+    pi_hat_star,
     pi_star,
     r,
     r_hat,
@@ -35,12 +37,13 @@ from ..symbols import (
     stochastic,
     supremum,
 )
-from ..tactics import Step, calc, have, suppose, when
+from ..tactics import Step, calc, have, pick, suppose, when
 from ..terms import Term, lam, mdp
 from ..terms.analysis import HAS_SUPREMUM
 from . import models
 from .actions import max_scaled, max_shift
 from .averaging import (
+    greedy_exists,
     keeps_constants,
     max_nonexpansive,
     nonexpansive,
@@ -229,7 +232,7 @@ def _models_differ(P: Term, r: Term, P_hat: Term, r_hat: Term, **_: Term) -> boo
     return (P, r) != (P_hat, r_hat)
 
 
-topic.fact(
+_one_policy = topic.fact(
     "optima-against-one-policy",
     "the best policy of one model is a policy in the other",
     (Q_star - _other_optimum <= Q_pi() - _both_estimated)
@@ -262,6 +265,35 @@ _largest_model_error("actions", Q_pi() - Q_hat_pi(), norm, value_bound)
 _largest_model_error("states", V_pi() - V_hat_pi(), norm, value_bound_states)
 _largest_model_error("action", Q_pi()(_x) - Q_hat_pi()(_x), abs, value_bound)
 _largest_model_error("state", V_pi()(s) - V_hat_pi()(s), abs, value_bound_states)
+_largest_loss = gamma * norm(P - P_hat) * R_max / (1 - gamma) ** 2
+
+
+def _loss_steps() -> Iterator[Step]:
+    yield pick(pi_star, greedy(pi_star, Q_star), by=greedy_exists(Q=Q_star))
+    for policy in (pi_star, pi_hat_star):
+        gap = norm(Q_pi(policy) - Q_hat_pi(policy))
+        yield (accurate := have(gap <= _largest_loss / 2, by=model_error_halved(pi=policy)))
+        yield have(
+            norm(V_pi(policy) - V_hat_pi(policy)) <= _largest_loss / 2,
+            by=[accurate, nonexpansive(M=Pi(policy), v=gap.args[0])],
+        )
+    yield have(
+        V_star - V_hat_star <= V_pi(pi_star) - V_hat_pi(pi_star),
+        by=_one_policy(pi=pi_star, r_hat=r),
+    )
+    yield have(
+        eq(V_hat_pi(pi_hat_star), V_hat_star), by=greedy_optimal(P=P_hat, pi_star=pi_hat_star)
+    )
+    yield have(V_pi(pi_hat_star) <= V_star, by=dominates(pi=pi_hat_star))
+
+
+topic.fact(
+    "loss-by-model-error",
+    "the model error, paid twice",
+    norm(V_star - V_pi(pi_hat_star)) <= _largest_loss,
+    steps=_loss_steps,
+    use=[when(greedy(pi_hat_star, Q_hat_star), V_star, norm(P - P_hat), cost=0)],
+)
 _at_the_optimum = gamma / (1 - gamma) * norm((P - P_hat) @ V_star)
 
 

@@ -7,7 +7,7 @@ from ..kernel import normal_form
 from ..symbols import R_max, Var, eq, for_every, gamma, i, k, norm, sequence, sum_range
 from ..tactics import Step, calc, have, suppose, when
 from ..tactics.lemmas import Proposer, Trigger
-from ..tactics.shapes import value_of
+from ..tactics.shapes import offset_of, shifted, value_of
 from ..terms import Term, lam, ops
 from . import iterates
 from .basics import contraction_unrolling, errors
@@ -24,6 +24,10 @@ _CONTRACTS = r"each backup contracts by $\gamma$"
 
 def _is_next(j: Term, m: Term, **_: Term) -> bool:
     return value_of(m - j) == 1
+
+
+def _step_before(m: Term, **_: Term) -> list[dict[str, Term]]:
+    return [{"j": shifted(m, -1)}] if offset_of(m) > 0 else []
 
 
 def _exact(operator: Operator) -> None:
@@ -179,6 +183,7 @@ def _approximate(operator: Operator) -> None:
             .eq(missed + norm(operator(x[j]) - operator(fixed)), by=FIXED[operator])
             .le(missed + gamma * error, by=operator.at(CONTRACTION[operator], x[j], fixed))
         ],
+        use=[when(each, x[m], fixed, propose=_step_before) for each in spellings],
     )
     unrolled = error <= sum_range(i, 0, j - 1, gamma**i * errors[j - 1 - i]) + gamma**j * norm(
         x[0] - fixed
