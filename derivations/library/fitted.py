@@ -20,17 +20,29 @@ from ..symbols import (
     max_a,
     norm,
     r_hat,
+    supremum,
 )
-from ..tactics import Step, calc, induct, when
+from ..tactics import Step, calc, have, induct, suppose, when
+from ..terms import conditions, lam
 from . import perturbation
 from .actions import max_within_norm
 from .averaging import epsilon_P, holder_rows, row_error
 from .basics import errors
 from .norms import triangle
+from .operators import OPTIMAL
 from .optimality import contraction, fixed_point
 from .perturbation import epsilon_r, reward_error
+from .recursions import (
+    bounded_sequence,
+    contraction_limsup,
+    has_limsup,
+    limsup,
+    limsup_exists,
+)
 from .residuals import backup_size
+from .sequences import INEXACT
 from .topic import Topic
+from .variables import c
 
 topic = Topic("Fitted Q-iteration", after=perturbation.topic)
 eta = Var("eta")
@@ -117,3 +129,37 @@ def iterate_bound() -> Iterator[Step]:
         .le(eta + R_max + gamma * _B, by="induction hypothesis")
         .le(_B, by="definition of $B$"),
     )
+
+
+_errors_to_optimum = lam(k, norm(_now - Q_star))
+_in_the_end = limsup(errors) / (1 - gamma)
+_largest_error = supremum(k, k >= 0, errors[k])
+_settles = (limsup(_errors_to_optimum) <= _in_the_end) & (
+    _in_the_end <= _largest_error / (1 - gamma)
+)
+_missed = for_every(k, _step_error <= errors[k])
+
+
+@topic.result(
+    "fqi-limit",
+    "Fitted Q-iteration in the long run",
+    _settles,
+    [_missed, for_every(k, errors[k] <= c)],
+)
+def fqi_limit() -> Iterator[Step]:
+    """The start is forgotten, and the errors that keep coming are multiplied by the horizon. The
+    iterates need not converge, so this is an upper limit."""
+    error, top = norm(_now - Q_star), norm(Q_hat[0] - Q_star) + c / (1 - gamma)
+    yield (sizes := suppose([k >= 0], have(abs(errors[k]) <= c), fixing=[k]))
+    unrolled = have(error <= top, by=INEXACT[OPTIMAL](Q=Q_hat, j=k))
+    yield (bounded := suppose([k >= 0], unrolled, fixing=[k]))
+    yield "Both sequences are bounded, so both have an upper limit."
+    existence = limsup_exists(f=_errors_to_optimum, m=0, b=0, c=top)
+    yield (first := have(has_limsup(_errors_to_optimum), by=[bounded, existence]))
+    yield (second := have(has_limsup(errors), by=[sizes, limsup_exists(f=errors, m=0, b=-c)]))
+    for part in conditions(limsup(_errors_to_optimum) + limsup(errors) + _largest_error):
+        yield have(part, by=[first, second, bounded, bounded_sequence])
+    step = have(error_recursion.statement.claim, by=error_recursion)
+    yield (recursion := suppose([k >= 0], step, fixing=[k]))
+    yield "and so"
+    yield have(_settles, by=[recursion, sizes, contraction_limsup(e=_errors_to_optimum)])

@@ -15,8 +15,8 @@ from .limits import geometric_squeeze, limit_value
 from .operators import OPERATORS, POLICY, Operator, for_order
 from .order import CONTRACTION, FIXED, MONOTONE, SHIFT
 from .proposals import step_towards_name
-from .residuals import RESIDUAL
 from .ranges import vector_sum_last
+from .residuals import RESIDUAL
 from .topic import Result, Topic
 from .variables import c, j, m, u, v
 

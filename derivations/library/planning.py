@@ -33,9 +33,10 @@ from ..terms import Term, lam, ops
 from ..terms.build import fill
 from . import discounted
 from .averaging import keeps_constants
+from .convexity import power_below_exp
 from .evaluation import bellman_equation
 from .improvement import improvement
-from .numbers import exp_against_log, exp_sum, exp_tangent, log_quotient
+from .numbers import exp_against_log, log_quotient
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
 from .ranges import vector_sum_last
 from .residuals import greedy_loss, loss, residual_bound, residual_loss, rho
@@ -55,16 +56,7 @@ def _remaining(count: Term) -> Term:
 
 def _decay_steps() -> Iterator[Step]:
     rate = 1 - gamma
-    yield (
-        decay := induct(
-            k,
-            gamma**k <= exp(-(rate * k)),
-            have(
-                gamma ** (k + 1) <= exp(-(rate * (k + 1))),
-                by=[exp_tangent(x=-rate), exp_sum(x=-(rate * k), y=-rate)],
-            ),
-        )
-    )
+    yield (decay := have(gamma**k <= exp(-(rate * k)), by=power_below_exp(x=gamma, y=k)))
     yield (
         small := have(
             exp(-(rate * k)) <= epsilon / b,

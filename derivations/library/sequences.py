@@ -15,7 +15,7 @@ from .iterates import by_induction, converges, is_symbolic
 from .norms import triangle
 from .operators import OPERATORS, Operator, is_about_order
 from .order import BOUNDED, CONTRACTION, FIXED, MONOTONE
-from .topic import Topic
+from .topic import Result, Topic
 from .variables import c, j, m
 
 topic = Topic("Sequences of backups", after=iterates.topic)
@@ -166,7 +166,7 @@ def _if_backup(operator: Operator, propose: Proposer, goal: Term, **matched: Ter
     return is_backup and bool(propose(goal=goal, **matched))
 
 
-def _approximate(operator: Operator) -> None:
+def _approximate(operator: Operator) -> Result:
     name, fixed = operator.name, operator.fixed_point
     x = Var(operator.values.name, sequence(fixed.sort))
     backup, error = operator(x[k]), norm(x[j] - fixed)
@@ -211,7 +211,7 @@ def _approximate(operator: Operator) -> None:
         use=[when(each, x[j], x[0], fixed, cost=0, propose=is_symbolic) for each in varying],
     )
     bound = gamma**j * norm(x[0] - fixed) + c * (1 - gamma**j) / (1 - gamma)
-    by_induction(
+    return by_induction(
         topic,
         f"inexact-iteration-{name}",
         "unrolling a contraction with bounded errors",
@@ -224,4 +224,4 @@ def _approximate(operator: Operator) -> None:
 
 for _operator in OPERATORS:
     _exact(_operator)
-    _approximate(_operator)
+INEXACT = {operator: _approximate(operator) for operator in OPERATORS}
