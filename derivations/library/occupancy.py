@@ -95,7 +95,7 @@ def occupancy() -> Iterator[Step]:
     )
 
 
-_arriving = (1 - gamma) * mu(s) + gamma * (d @ P)(s)
+_arriving: Term = (1 - gamma) * mu(s) + gamma * (d @ P)(s)
 _visits = sum_over(a, d(s, a))
 
 

@@ -246,7 +246,7 @@ _one_policy = topic.fact(
 def _largest_model_error(name: str, gap: Term, size: Callable[[Term], Term], bound: Result) -> None:
     error, most = size(gap), R_max / (1 - gamma)
     spellings = [
-        supremum(pi, stochastic(pi), size(each)) for each in (gap, gap.op(*gap.args[::-1]))
+        supremum(pi, stochastic(pi), size(each)) for each in (gap, gap.args[1] - gap.args[0])
     ]
     exists = [HAS_SUPREMUM(*each.args) for each in spellings]
     claim = exists[0] & (spellings[0] <= most)
