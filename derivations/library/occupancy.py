@@ -30,7 +30,7 @@ from ..symbols import (
     sum_over,
 )
 from ..tactics import Step, calc, have, suppose, when
-from ..terms import Term, lam, ops
+from ..terms import Term, as_term, lam, ops
 from . import advantages
 from .actions import ignores_action
 from .advantages import mean_advantage
@@ -95,7 +95,7 @@ def occupancy() -> Iterator[Step]:
     )
 
 
-_arriving: Term = (1 - gamma) * mu(s) + gamma * (d @ P)(s)
+_arriving = (as_term(1) - gamma) * mu(s) + gamma * (d @ P)(s)
 _visits = sum_over(a, d(s, a))
 
 
