@@ -12,6 +12,7 @@ from ..symbols import (
     T,
     T_hat,
     Var,
+    all_of,
     eq,
     for_every,
     gamma,
@@ -23,7 +24,8 @@ from ..symbols import (
     supremum,
 )
 from ..tactics import Step, calc, have, induct, suppose, when
-from ..terms import conditions, lam
+from ..terms import Term, conditions, lam, ops
+from ..terms.analysis import HAS_SUPREMUM
 from . import perturbation
 from .actions import max_within_norm
 from .averaging import epsilon_P, holder_rows, row_error
@@ -37,6 +39,7 @@ from .recursions import (
     contraction_limsup,
     has_limsup,
     limsup,
+    limsup_at_most,
     limsup_exists,
 )
 from .residuals import backup_size
@@ -163,3 +166,41 @@ def fqi_limit() -> Iterator[Step]:
     yield (recursion := suppose([k >= 0], step, fixing=[k]))
     yield "and so"
     yield have(_settles, by=[recursion, sizes, contraction_limsup(e=_errors_to_optimum)])
+
+
+_limit_error = limsup(_errors_to_optimum)
+_uniformly_close = for_every(k, _step_error <= c)
+_has_limit_error = conditions(_limit_error)
+
+
+def _uniform_limit_steps() -> Iterator[Step]:
+    error, start, level = norm(_now - Q_star), norm(Q_hat[0] - Q_star), c / (1 - gamma)
+    fading, sequence = lam(k, start * gamma**k), _errors_to_optimum
+    close = have(
+        (error <= level + start * gamma**k) & (error <= level + start),
+        by=INEXACT[OPTIMAL](Q=Q_hat, j=k),
+    )
+    yield (bounded := suppose([k >= 0], close, fixing=[k]))
+    existence = limsup_exists(f=sequence, m=0, b=0, c=level + start)
+    yield (exists := have(has_limsup(sequence), by=[bounded, existence]))
+    yield (null := have(ops.TENDS(fading, 0)))
+    yield have(
+        _limit_error <= level,
+        by=[exists, null, bounded, limsup_at_most(f=sequence, g=fading, m=0, x=level)],
+    )
+    for part in _has_limit_error:
+        yield have(part, by=[exists, bounded, bounded_sequence])
+
+
+def _speaks_of_limit(goal: Term, **_: Term) -> bool:
+    return any(part.op in (ops.LIMSUP, ops.SUPREMUM, HAS_SUPREMUM) for part in goal.subterms())
+
+
+topic.fact(
+    "inexact-limit",
+    "bounded errors add up to at most the horizon times their bound",
+    all_of(_limit_error <= c / (1 - gamma), *_has_limit_error),
+    [_uniformly_close],
+    steps=_uniform_limit_steps,
+    use=[when(_uniformly_close, cost=0, quiet=True, propose=_speaks_of_limit)],
+)

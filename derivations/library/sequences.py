@@ -68,6 +68,15 @@ def _exact(operator: Operator) -> None:
         nearer,
         *given(x[j], fixed),
     )
+    by_induction(
+        topic,
+        f"iteration-restarted-{name}",
+        _CONTRACTS,
+        norm(x[m + j] - fixed) <= gamma**j * norm(x[m] - fixed),
+        [repeats, m >= 0],
+        nearer(j=m + j),
+        *(trigger for count in (m + j, j + m) for trigger in given(x[count], x[m], fixed)),
+    )
     shorter = topic.fact(
         f"iteration-next-step-{name}",
         _CONTRACTS,
@@ -183,7 +192,7 @@ def _approximate(operator: Operator) -> Result:
             .eq(missed + norm(operator(x[j]) - operator(fixed)), by=FIXED[operator])
             .le(missed + gamma * error, by=operator.at(CONTRACTION[operator], x[j], fixed))
         ],
-        use=[when(each, x[m], fixed, propose=_step_before) for each in spellings],
+        use=[when(each, x[m], fixed, cost=0, propose=_step_before) for each in spellings],
     )
     unrolled = error <= sum_range(i, 0, j - 1, gamma**i * errors[j - 1 - i]) + gamma**j * norm(
         x[0] - fixed
