@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .errors import UsageError
     from .proving import prove, prove_batch
     from .publish import notes, show
+    from .solving import scaling, solve
     from .values import bound_at as eval  # noqa: F401
     from .verdict import Verdict
     from .verification import Verification, VerificationError, verify
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
 __all__ = [
     "UsageError", "Verdict", "Verification", "VerificationError", "notes", "prove", "prove_batch",
-    "result", "show", "verify",
+    "result", "scaling", "show", "solve", "verify",
 ]  # fmt: skip
 
 _PLACES = {
@@ -34,7 +35,9 @@ _PLACES = {
     "prove": "proving.prove",
     "prove_batch": "proving.prove_batch",
     "result": "catalogue.result",
+    "scaling": "solving.scaling",
     "show": "publish.show",
+    "solve": "solving.solve",
     "verify": "verification.verify",
 }
 

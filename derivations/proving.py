@@ -18,8 +18,8 @@ from .workers import Done, Job, fall_back_on, shared_pool, stop_clock
 T = TypeVar("T")
 Question = tuple[object, tuple[object, ...]]  # a claim and its givens
 
-_SEARCH_SHARE = 0.85  # of the time limit: the judge stops itself before its worker is ended
-_LEMMA_SECONDS = 120.0  # for the proofs of library lemmas, each of which a worker does once
+SEARCH_SHARE = 0.85  # of the time limit: the judge stops itself before its worker is ended
+LEMMA_SECONDS = 120.0  # for the proofs of library lemmas, each of which a worker does once
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,7 +32,7 @@ class Decision(Verdict):
         return self.verdict == "proved"
 
 
-def _prepare() -> None:
+def prepare() -> None:
     from .judge import warm_up
     from .syntax import read
 
@@ -46,7 +46,7 @@ def _verdict(question: Question, seed: int, timeout: float) -> Verdict:
     from .syntax import ReadError, read
     from .terms import SortError
 
-    deadline = time.monotonic() + _SEARCH_SHARE * timeout
+    deadline = time.monotonic() + SEARCH_SHARE * timeout
     try:
         statement = read(*question)
     except (ReadError, SortError) as error:
@@ -56,7 +56,7 @@ def _verdict(question: Question, seed: int, timeout: float) -> Verdict:
         statement,
         seed=seed,
         timeout=deadline - time.monotonic(),
-        on_found=lambda: stop_clock(timeout + _LEMMA_SECONDS),
+        on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),
         on_refuted=fall_back_on,
     )
 
@@ -75,7 +75,7 @@ def decide(
     check_seed(seed)
     check_timeout(timeout)
     jobs = (
-        Job(partial(_presented, present, q, seed, timeout), timeout, _prepare) for q in questions
+        Job(partial(_presented, present, q, seed, timeout), timeout, prepare) for q in questions
     )
     for outcome in shared_pool().map(jobs):
         if isinstance(outcome, Done):
@@ -91,8 +91,11 @@ def _as_decision(verdict: Verdict) -> Decision:
     return Decision(**vars(verdict))
 
 
-def _question(claim: object, given: Sequence[object]) -> Question | Decision:
+def as_question(claim: object, givens: object) -> Question | Decision:
     """Plain SymPy becomes terms here, since SymPy would simplify it in unpickling it."""
+    given = (
+        list(givens) if isinstance(givens, Iterable) and not isinstance(givens, str) else [givens]
+    )
     if all(isinstance(part, str) for part in (claim, *given)):
         return claim, tuple(given)
     from .terms import SortError, as_term
@@ -115,8 +118,7 @@ def prove(
 
     The work is done in another process, which is kept for the next call.
     """
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    question = _question(claim, list(given) if several else [given])
+    question = as_question(claim, given)
     if isinstance(question, Decision):
         return question
     ((decision, seconds),) = decide([question], _as_decision, seed, timeout)

@@ -59,7 +59,7 @@ def _reason(line: ProofLine) -> str:
     return line.reason + (f" ({line.result})" if line.result else "")
 
 
-def _proof_text(proof: tuple[ProofLine, ...]) -> Iterator[str]:
+def proof_text(proof: tuple[ProofLine, ...]) -> Iterator[str]:
     starts = ["  " * line.level + (line.formula.text if line.formula else "") for line in proof]
     width = max((columns(s) for s in starts if columns(s) <= _WIDEST_ALIGNED), default=0)
     for start, line in zip(starts, proof, strict=True):
@@ -89,7 +89,7 @@ def as_text(verdict: Verdict) -> str:
         add("counterexample", *([together] if 0 < len(together) <= _LONGEST_LIST else values))
         add("there", example.outcome)
     if verdict.proof:
-        lines += ["  proof:", *(f"    {row}" for row in _proof_text(verdict.proof))]
+        lines += ["  proof:", *(f"    {row}" for row in proof_text(verdict.proof))]
     add("axioms", *textwrap.wrap(", ".join(verdict.axioms), 86, break_on_hyphens=False))
     for note in _notes(verdict):
         add("note", note)

@@ -11,7 +11,7 @@ from ..errors import UsageError
 from ..options import TIMEOUT
 from .app import Json, Seed, Status, app, print_json, progress_bar
 
-_STATUS = {
+STATUS = {
     "proved": Status.OK,
     "refuted": Status.FALSE,
     "unreadable": Status.BAD_INPUT,
@@ -20,10 +20,10 @@ _STATUS = {
 }
 
 
-def _the_claim(arguments: list[str]) -> str:
+def the_claim(arguments: list[str]) -> str:
     for argument in arguments:
         if re.fullmatch(r"--[a-z][a-z-]+(=.*)?|-[A-Za-z]", argument):
-            raise UsageError(f"there is no option {argument} (see `derive prove --help`)")
+            raise UsageError(f"there is no option {argument} (see --help)")
     if not arguments:
         raise UsageError("give a claim, or --batch FILE")
     if len(arguments) > 1:
@@ -66,7 +66,7 @@ def prove(
             for record in prove_batch(batch, seed=seed, timeout=timeout, progress=progress):
                 print_json(record)
         return
-    question = _the_claim(claim or []), tuple(given or ())
+    question = the_claim(claim or []), tuple(given or ())
     if python:
         check_writable(python)
     (((text, record, program), seconds),) = decide([question], in_every_form, seed, timeout)
@@ -80,4 +80,4 @@ def prove(
         write_atomically(python, program.encode())
     elif python:
         print(f"{python} was not written, as there is no counterexample", file=sys.stderr)
-    raise typer.Exit(_STATUS[record["verdict"]])
+    raise typer.Exit(STATUS[record["verdict"]])

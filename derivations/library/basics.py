@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import sympy
-
 from ..symbols import (
     REAL,
     Var,
@@ -25,7 +23,8 @@ from ..symbols import (
     t,
 )
 from ..tactics import Step, calc, have, induct, suppose
-from ..terms import Term, as_term, lam, to_sympy
+from ..tactics.roots import roots
+from ..terms import Term, as_term, lam
 from . import summation
 from .limits import scalar_series
 from .norms import triangle, triangle_l1, triangle_l2
@@ -156,16 +155,6 @@ _tail = as_term(2) * exp(_exponent)
 _enough = n >= b**2 * log(2 / delta) / (2 * epsilon**2)
 
 
-def _solved_by_sympy(tail: Term) -> Term:
-    """The n at which the tail equals δ. SymPy only proposes it."""
-    equation = to_sympy(tail) - to_sympy(delta)
-    positive = {x: sympy.Symbol(x.name, positive=True) for x in equation.free_symbols}
-    (root,) = sympy.solve(equation.xreplace(positive), positive[to_sympy(n)])
-    factors = sympy.factor_terms(sympy.expand_log(root)).as_ordered_factors()
-    tidied = sympy.Mul(*map(sympy.logcombine, factors))
-    return as_term(tidied.xreplace({new: old for old, new in positive.items()}))
-
-
 @topic.result(
     "hoeffding-sample-size.inversion",
     "Solving Hoeffding's bound for the sample size",
@@ -175,7 +164,7 @@ def _solved_by_sympy(tail: Term) -> Term:
 def hoeffding_inversion() -> Iterator[Step]:
     r"""For $n$ observations in an interval of length $b$, Hoeffding's bound on the chance of
     an error above $\epsilon$ falls to $\delta$ exactly at this sample size."""
-    solved = n >= _solved_by_sympy(_tail)
+    solved = n >= roots(_tail, delta, n)[0]  # SymPy only proposes it
     logged = _exponent <= log(delta / 2)
     yield have(iff(_tail <= delta, logged), by=exp_against_log)
     yield "and, solving for $n$,"

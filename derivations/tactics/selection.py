@@ -111,7 +111,7 @@ class Selector:
         """The facts, less those from any named lemma that the goal turns out not to need."""
         sources = {fact: _named_sources(fact) for fact in facts}
         named = list(dict.fromkeys(source for each in sources.values() for source in each))
-        for source in named[:MOST_PRUNINGS] if len(named) > 1 else ():
+        for source in named[:MOST_PRUNINGS]:
             rest = [fact for fact in facts if source not in sources[fact]]
             if len(rest) < len(facts) and self._polynomial(rest, PRUNING_STEPS)[0] == z3.unsat:
                 facts = rest

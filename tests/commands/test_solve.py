@@ -1,0 +1,82 @@
+import json
+
+import pytest
+import sympy
+
+import derivations
+from derivations.symbols import delta, epsilon, exp, n
+
+HOEFFDING = r"2\exp(-2n\epsilon^2) \le \delta"
+MODEL = r"\frac{\gamma}{(1-\gamma)^2} \sqrt{\frac{|S| \log(1/\delta)}{N}} \le \epsilon"
+ITERATION = r"\frac{\gamma^k}{1-\gamma} \le \epsilon"
+d, e, g, count, S = sympy.symbols("delta epsilon gamma n S")
+
+
+@pytest.mark.parametrize(
+    ("statement", "symbol", "sign", "bound"),
+    [
+        (HOEFFDING, "n", "≥", sympy.log(2 / d) / (2 * e**2)),
+        (HOEFFDING, "eps", "≥", sympy.sqrt(sympy.log(2 / d) / (2 * count))),
+        (HOEFFDING, r"\delta", "≥", 2 * sympy.exp(-2 * count * e**2)),
+        (MODEL, "N", "≥", g**2 * S * sympy.log(1 / d) / (e**2 * (1 - g) ** 4)),
+        (ITERATION, "k", "≥", sympy.log(e * (1 - g)) / sympy.log(g)),
+        (r"\epsilon/(1-\gamma) < 3", "epsilon", "<", 3 * (1 - g)),
+    ],
+)
+def test_a_bound_is_inverted_in_both_directions(statement, symbol, sign, bound):
+    solution = derivations.solve(statement, symbol, timeout=120)
+    assert (solution.verdict, solution.necessary) == ("proved", True)
+    assert sign in solution.answer.text
+    at = {d: 0.05, e: 0.1, g: 0.9, count: 7, S: 3}
+    assert float(solution.bound.subs(at)) == pytest.approx(float(bound.subs(at)))
+
+
+@pytest.mark.parametrize(
+    ("statement", "symbol", "given", "least"),
+    [
+        (HOEFFDING, "n", ["epsilon = 0.1", "delta = 0.05"], 185),
+        (HOEFFDING, "n", ["epsilon = 0.05", "delta = 0.05"], 738),
+        (HOEFFDING, "n", ["epsilon = 100", "delta = 0.05"], 1),
+        (HOEFFDING, "n", ["epsilon = 0.1"], None),
+        ("gamma^k <= epsilon", "k", ["gamma = 0.5", "epsilon = 0.125"], 3),
+        ("gamma^k < epsilon", "k", ["gamma = 0.5", "epsilon = 0.125"], 4),
+        ("gamma^k <= epsilon", "k", ["gamma = 0.5", "epsilon = 100"], 0),
+    ],
+)
+def test_the_least_integer_is_exact(statement, symbol, given, least):
+    solution = derivations.solve(statement, symbol, given, timeout=120)
+    assert (solution.verdict, solution.least) == ("proved", least)
+
+
+def test_half_the_error_takes_four_times_the_samples():
+    assert derivations.scaling(HOEFFDING, "n", "epsilon = epsilon/2") == 4
+
+
+def test_twice_the_horizon_takes_a_little_over_sixteen_times():
+    factor = derivations.scaling(MODEL, "N", ["gamma = 0.995"], given=["gamma = 0.99"])
+    assert factor == sympy.Rational(158404, 9801)
+
+
+def test_terms_can_be_solved():
+    assert derivations.solve(2 * exp(-2 * n * epsilon**2) <= delta, n, timeout=120).necessary
+
+
+def test_what_has_no_formula_is_open():
+    solution = derivations.solve("k gamma^k <= epsilon", "k", timeout=120)
+    assert (solution.verdict, solution.answer) == ("open", None)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([HOEFFDING, "--for", "k"], "k is not a symbol"),
+        ([HOEFFDING, "--for", "n", "--given", "n = 3"], "n is given"),
+        ([HOEFFDING, "--for", "n", "--change", "n = 2n"], "is no change"),
+        ([HOEFFDING, "--for", "n", "--given", "delta = 2"], "contradict"),
+        (["Q <= Q'", "--for", "Q"], "between numbers"),
+    ],
+)
+def test_a_question_that_cannot_be_asked_is_refused(derive, arguments, cause):
+    done = derive("solve", *arguments, "--json")
+    assert done.returncode == 2
+    assert cause in json.loads(done.stdout)["message"]
