@@ -219,9 +219,13 @@ class Term(Frozen, sympy.Expr):
         return operation("mul")(self, other)
 
     def __rmul__(self, other: object) -> Term:
+        if other is sympy.I:  # SymPy's floor tries this on its argument; `as_term` refuses it later
+            return sympy.Mul(other, self)
         return operation("mul")(other, self)
 
     def __truediv__(self, other: object) -> Term:
+        if other is sympy.pi:  # SymPy's exp tries this on its argument; `as_term` refuses it later
+            return sympy.Mul(self, 1 / other)
         return operation("div")(self, other)
 
     def __rtruediv__(self, other: object) -> Term:

@@ -117,6 +117,15 @@ def test_what_sympy_left_unevaluated_is_kept():
     assert as_term(sympy.Mul(a, 1 / a, evaluate=False)) == x / x
 
 
+@pytest.mark.parametrize("function", [sympy.exp, sympy.log, sympy.sqrt, sympy.floor, sympy.Abs])
+def test_sympy_functions_take_terms(function):
+    """SymPy asks its questions about an argument in a random order, hence the repeats."""
+    for shift in range(1, 15):
+        side, _ = as_term(function(1 / x + shift) > 0).args
+        assert float(evaluate(side, {x: 2})) == pytest.approx(float(function(shift + 0.5)))
+        assert evaluate(side, {x: 0}).undefined
+
+
 def test_floats_are_exact_decimals():
     assert evaluate(as_term(0.1)) == evaluate(as_term(sympy.Float("0.1"))) == Fraction(1, 10)
 
@@ -145,6 +154,8 @@ def test_a_reversed_sum_comes_out_empty():
         sympy.IndexedBase("z", positive=True)[j],
         sympy.Sum(j, (j, 5, 2)),
         sympy.Float(10) ** 10**9,
+        x / sympy.pi,
+        sympy.I * x,
         sympy.I,
         sympy.oo,
         sympy.nan,
