@@ -89,8 +89,9 @@ class _Trial:
         return replace(self._reading, verdict="refuted", counterexample=found)
 
     def _vacuous(self, search: Search) -> Verdict | None:
-        """Contradictory givens prove anything. They are suspect if no instance met them."""
-        if search.tried or not self.statement.given:
+        """Contradictory givens prove anything. They are suspect if no instance met them, or if
+        they may be undefined at a point that sampling steps over."""
+        if not self.statement.given or (search.tried and not self.statement.edges):
             return None
         try:
             fact = self._prover.contradiction(MODERATE, Budget(_STEPS[QUICK], self._within(0.3)))

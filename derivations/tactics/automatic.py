@@ -23,7 +23,15 @@ class Prover:
 
     def __init__(self, statement: Statement, lemmas: Sequence[Lemma]) -> None:
         self._statement, self._tools = statement, Toolbox(lemmas)
-        self._facts = [known(assume(assumption)) for assumption in statement.assumptions]
+        self._assumed = [known(assume(assumption)) for assumption in statement.assumptions]
+        # That a given is defined for all k may be false, and would then prove anything.
+        said = {part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)}
+        self._facts = [
+            fact
+            for fact in self._assumed
+            if fact.conclusion in said
+            or not (fact.conclusion.op is ops.FORALL or fact.conclusion in statement.edges)
+        ]
         self._shown: dict[Term, Fact] = {}
 
     def attempt(self, effort: Effort, budget: Budget) -> tuple[Fact, list[Fact]] | None:
@@ -40,7 +48,7 @@ class Prover:
 
     def contradiction(self, effort: Effort, budget: Budget) -> Fact | None:
         """That the hypotheses cannot all hold."""
-        return prove(ops.FALSE(), self._facts, self._tools, effort, budget)
+        return prove(ops.FALSE(), self._assumed, self._tools, effort, budget)
 
     def _prove(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
         if effort is QUICK and (

@@ -45,7 +45,8 @@ def test_a_false_step_is_refuted(case):
     assert Evaluation(found.values, found.sizes).breaks(found.statement)
 
 
-SWAPS = [(ops.ADD, ops.SUB), (ops.MUL, ops.DIV), (ops.LE, ops.LT), (ops.LE, ops.GE), (ops.EQ, ops.LE),
+SWAPS = [(ops.ADD, ops.SUB), (ops.MUL, ops.DIV), (ops.LE, ops.LT), (ops.LE, ops.GE),
+         (ops.EQ, ops.LE),
          (ops.MAX, ops.MIN), (linear.NORM_INF, linear.NORM_1), (P, P_hat), (Q, Q_prime),
          (gamma, delta), (epsilon, gamma)]  # fmt: skip
 OTHER = {a: b for pair in SWAPS for a, b in (pair, pair[::-1])}
@@ -127,3 +128,10 @@ def test_a_small_repair_is_suggested(claim, change):
 
 def test_contradictory_givens_are_vacuous():
     assert verdict_on("gamma < 0", "x > 1", "x^2 < x").verdict == "vacuous"
+
+
+def test_a_given_that_is_undefined_somewhere_proves_nothing():
+    assert (
+        verdict_on("epsilon > 1", r"\forall z \in \mathbb{R}: 1/(z-1)^2 \ge 0").verdict == "vacuous"
+    )
+    assert verdict_on("epsilon > 1", r"\forall k: x_k \le 1/(n-k)").verdict != "proved"
