@@ -1,0 +1,84 @@
+"""The notation file: an author's letters, givens and macro files, in TOML."""
+
+import os
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import UsageError
+from .errors import ReadError
+from .names import STANDARD_NOTATION, Notation
+from .scope import Scope
+
+VERSION = 1
+_KEYS = ("version", "symbols", "aliases", "given", "macros")
+
+
+@dataclass(frozen=True)
+class NotationFile:
+    notation: Notation = STANDARD_NOTATION
+    given: tuple[str, ...] = ()  # in the author's letters; they hold wherever text is read
+    macros: tuple[Path, ...] = ()  # LaTeX files with the author's \newcommand lines
+
+
+def _letters(content: dict[str, Any], key: str) -> dict[str, str]:
+    table = content.get(key, {})
+    if not isinstance(table, dict):
+        raise ValueError(f"{key} must be a table, written [{key}]")
+    for name, letter in table.items():
+        if name in _KEYS:
+            raise ValueError(f"{name} must stand above [{key}]")
+        if not isinstance(letter, str):
+            raise ValueError(f"in [{key}], {name} must be a letter in quotes")
+    return {_written(name): _written(letter) for name, letter in table.items()}
+
+
+def _written(text: str) -> str:
+    if any(control in text for control in "\b\t\f"):  # TOML makes these of "\beta" and "\tau"
+        raise ValueError(f"put LaTeX in 'single quotes', where a backslash stays: {text!r}")
+    return text.strip()
+
+
+def _strings(content: dict[str, Any], key: str) -> list[str]:
+    found = content.get(key, [])
+    found = [found] if isinstance(found, str) else found
+    if not isinstance(found, list) or not all(isinstance(each, str) for each in found):
+        raise ValueError(f"{key} must be a list of strings")
+    return [_written(each) for each in found if each.strip()]
+
+
+def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
+    content = {key.lower(): value for key, value in content.items()}
+    if "version" not in content:
+        raise ValueError(f"its first line must be: version = {VERSION}")
+    if content["version"] != VERSION:
+        raise ValueError(f"it has version {content['version']!r}, and this derive reads {VERSION}")
+    if unknown := [key for key in content if key not in _KEYS]:
+        raise ValueError(f"there is no setting {unknown[0]}: choose from {', '.join(_KEYS)}")
+    notation = Notation(_letters(content, "symbols"), _letters(content, "aliases"))
+    given = _strings(content, "given")
+    if given:
+        Scope(given, notation)
+    macros = (folder / name for name in _strings(content, "macros"))
+    return NotationFile(notation, tuple(given), tuple(macros))
+
+
+def load_notation(file: str | os.PathLike[str] | None) -> NotationFile:
+    """With no file, the standard notation."""
+    if file is None:
+        return NotationFile()
+    path = Path(file)
+    try:
+        return _interpreted(tomllib.loads(path.read_text("utf-8-sig")), path.parent)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise UsageError(f"{path}: it is not UTF-8 text") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = "; put LaTeX in 'single quotes'" if "\\" in str(error) or "hex" in str(error) else ""
+        raise UsageError(f"{path}: {error}{hint}") from None
+    except RecursionError:
+        raise UsageError(f"{path}: it is nested too deeply") from None
+    except (ReadError, ValueError) as error:
+        raise UsageError(f"{path}: {error}") from None
