@@ -1,15 +1,19 @@
-"""Batched MDPs, their solvers, and a search for inputs that break a bound. Needs NumPy only."""
+"""Batched MDPs, algorithms on them, and searches and tests for inputs that break a bound."""
 
+from . import algorithms
 from .estimators import estimate_model
 from .generators import FAMILIES, random_mdps
 from .mdp import MDP, InvalidMDP
+from .rates import FailureRate, clopper_pearson, failure_rate
+from .sampling import LAWS, Bandit, Simulator, estimate_with_rewards
 from .search import climb
 from .shrinking import as_fraction, shrink
 from .solvers import Solution, backup, evaluate_policy, policy_iteration
 from .space import Batch, Block, Kind, Space, draw, select
 
 __all__ = [
-    "FAMILIES", "MDP", "Batch", "Block", "InvalidMDP", "Kind", "Solution", "Space", "as_fraction",
-    "backup", "climb", "draw", "estimate_model", "evaluate_policy", "policy_iteration",
-    "random_mdps", "select", "shrink",
+    "FAMILIES", "LAWS", "MDP", "Bandit", "Batch", "Block", "FailureRate", "InvalidMDP", "Kind",
+    "Simulator", "Solution", "Space", "algorithms", "as_fraction", "backup", "climb",
+    "clopper_pearson", "draw", "estimate_model", "estimate_with_rewards", "evaluate_policy",
+    "failure_rate", "policy_iteration", "random_mdps", "select", "shrink",
 ]  # fmt: skip

@@ -45,6 +45,10 @@ class MDP:
     def __len__(self) -> int:
         return len(self.P)
 
+    def repeated(self, runs: int) -> MDP:
+        """Each MDP so many times in a row, for independent runs of an algorithm."""
+        return MDP(self.P.repeat(runs, 0), self.r.repeat(runs, 0), self.gamma.repeat(runs))
+
     @property
     def states(self) -> int:
         return int(self.P.shape[1])
@@ -59,6 +63,12 @@ def check_rows(name: str, rows: Array) -> None:
     _refuse(name, ~(rows >= 0), rows, "is {:g}, not a probability")
     totals = rows.sum(-1)
     _refuse(name, ~(abs(totals - 1) <= _ROW_TOLERANCE), totals, "sums to {:.12g}, not 1")
+
+
+def check_rewards(rewards: Array, top: float, name: str = "r") -> None:
+    """Refuse rewards outside [0, top]. A batch of one is named without its first axis."""
+    shown = rewards[0] if len(rewards) == 1 else rewards
+    _refuse(name, ~((shown >= 0) & (shown <= top)), shown, f"is {{:g}}, outside [0, {top:g}]")
 
 
 def _numbers(name: str, value: ArrayLike) -> Array:
