@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .catalogue import list_results as list  # noqa: F401
     from .catalogue import result
+    from .documents.checking import check
     from .errors import UsageError
     from .proving import prove, prove_batch
     from .publish import notes, show
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
 __all__ = [
-    "UsageError", "Verdict", "Verification", "VerificationError", "notes", "prove", "prove_batch",
-    "result", "scaling", "show", "solve", "verify",
+    "UsageError", "Verdict", "Verification", "VerificationError", "check", "notes", "prove",
+    "prove_batch", "result", "scaling", "show", "solve", "verify",
 ]  # fmt: skip
 
 _PLACES = {
@@ -29,6 +30,7 @@ _PLACES = {
     "Verdict": "verdict.Verdict",
     "Verification": "verification.Verification",
     "VerificationError": "verification.VerificationError",
+    "check": "documents.checking.check",
     "eval": "values.bound_at",
     "list": "catalogue.list_results",
     "notes": "publish.notes",
@@ -45,7 +47,7 @@ _PLACES = {
 def __getattr__(name: str) -> Any:
     if name not in _PLACES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module, _, attribute = _PLACES[name].partition(".")
+    module, _, attribute = _PLACES[name].rpartition(".")
     return getattr(import_module(f".{module}", __name__), attribute)
 
 

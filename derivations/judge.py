@@ -13,12 +13,14 @@ from .tactics import Budget, Lemma, OutOfBudget
 from .tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
 from .tactics.facts import Fact, ancestors
 from .tactics.prover import Effort
-from .terms import Statement, Term, ops, standard, state
+from .terms import Statement, Term, conditions, ops, standard, state
+from .terms.build import conjuncts
 from .verdict import Repair, Verdict
 
 DEEPEST_TERM = 150
 _STEPS = {QUICK: 3_000, MODERATE: 12_000, THOROUGH: 40_000}
 _REPAIRS_TO_PROVE = 2
+_NEITHER = "no proof was found, and no counterexample"
 
 
 def establishes(theorem: Theorem, goal: Term, statement: Statement) -> bool:
@@ -35,6 +37,7 @@ class _Trial:
     seed: int
     deadline: float
     on_found: Callable[[], None]
+    thorough: bool
 
     def __post_init__(self) -> None:
         self._prover = Prover(self.statement, self.lemmas)
@@ -47,6 +50,9 @@ class _Trial:
         found = self._refuted(first) or self._vacuous(first) or self._proved(QUICK)
         if found := found or self._proved(MODERATE, share=0.4):
             return found
+        if not self.thorough:
+            late = time.monotonic() > self.deadline
+            return replace(self._reading, message=_NEITHER, tried=first.tried, timed_out=late)
         second = refute(self.statement, self.seed, "thorough", self._within(0.6))
         if found := self._refuted(second) or self._proved(THOROUGH):
             return found
@@ -54,7 +60,7 @@ class _Trial:
         ratios = [search.closest for search in (first, second) if search.closest is not None]
         return replace(
             self._reading,
-            message="no proof was found, and no counterexample",
+            message=_NEITHER,
             tried=first.tried + second.tried,
             closest=f"the smaller side reached {max(ratios):.4g} of the larger" if ratios else None,
             timed_out=timed_out,
@@ -112,7 +118,12 @@ class _Trial:
         if found is None or (theorem := self._checked(found[0], self.statement.goal)) is None:
             return None
         proof, axioms = explain(found[1], self.statement), tuple(sorted(theorem.axioms))
-        return replace(self._reading, verdict="proved", proof=proof, axioms=axioms)
+        used = tuple(
+            position
+            for position, given in enumerate(self.statement.given)
+            if not theorem.hypotheses.isdisjoint([*conjuncts(given), *conditions(given)])
+        )
+        return replace(self._reading, verdict="proved", proof=proof, axioms=axioms, used=used)
 
     def _checked(self, fact: Fact, goal: Term) -> Theorem | None:
         self.on_found()
@@ -137,17 +148,20 @@ def judge(
     on_refuted: Callable[[Verdict], None] | None = None,
     lemmas: Sequence[Lemma] | None = None,
     repair: bool = True,
+    thorough: bool = True,
 ) -> Verdict:
     """Prove or refute a statement, in this process, giving up soon after `timeout` seconds.
 
     `on_found` is called when a search has succeeded, before the lemmas that it used are proved.
     `on_refuted` gets a refutation before the search for a repair begins.
     `lemmas` are those that a proof may use: by default, the whole library.
+    Without `thorough`, the longest searches are left out, so that `open` comes quickly.
     """
     if max(part.depth for part in (statement.claim, *statement.hypotheses)) > DEEPEST_TERM:
         return Verdict("unreadable", message=f"it is nested more than {DEEPEST_TERM} deep")
     tools = library.LAST_TOPIC.lemmas if lemmas is None else lemmas
-    trial = _Trial(statement, tools, seed, time.monotonic() + timeout, on_found or (lambda: None))
+    deadline = time.monotonic() + timeout
+    trial = _Trial(statement, tools, seed, deadline, on_found or (lambda: None), thorough)
     with own_workspace():
         verdict = trial.verdict()
         if repair and verdict.counterexample is not None:

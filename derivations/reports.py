@@ -17,7 +17,7 @@ _LONGEST_LIST = 72  # of a counterexample's values on one line
 _WIDEST_ALIGNED = 64  # of a formula in a proof that has its reason beside it
 
 
-def _headline(verdict: Verdict) -> str:
+def headline_of(verdict: Verdict) -> str:
     if verdict.verdict == "proved":
         return "it holds whenever the givens do" if verdict.given else "it always holds"
     if verdict.counterexample is None:
@@ -31,7 +31,7 @@ def _headline(verdict: Verdict) -> str:
     return f"it is {fault} for an MDP with {listed(sizes)}" if sizes else f"it can be {fault}"
 
 
-def _values(example: Counterexample) -> list[str]:
+def values_of(example: Counterexample) -> list[str]:
     sizes = [f"|{name}| = {size}" for name, size in example.sizes.items() if name not in ("S", "A")]
     return sizes + [
         f"{name} ≈ {value[1:]}" if value[0] == "≈" else f"{name} {'=~'[value[0] == '{']} {value}"
@@ -39,7 +39,7 @@ def _values(example: Counterexample) -> list[str]:
     ]
 
 
-def _notes(verdict: Verdict) -> Iterator[str]:
+def notes_on(verdict: Verdict) -> Iterator[str]:
     example = verdict.counterexample
     if example and min(example.sizes.get("S", 1), example.sizes.get("A", 1)) > 1:
         yield "pairs (s, a) come in the order (0, 0), (0, 1), …"
@@ -50,7 +50,7 @@ def _notes(verdict: Verdict) -> Iterator[str]:
         yield "time ran out, so a longer timeout may decide it"
 
 
-def _repair(repair: Repair, shown: Callable[[Formula], str], prose: Callable[[str], str]) -> str:
+def repair_in_words(repair: Repair, shown: Callable[[Formula], str], prose: Callable[[str], str]) -> str:
     given = f", given {shown(repair.given)}" if repair.given else ""
     return f"{prose(repair.change)}, and it is proved: {shown(repair.claim)}{given}"
 
@@ -75,7 +75,7 @@ def proof_text(proof: tuple[ProofLine, ...]) -> Iterator[str]:
 
 
 def as_text(verdict: Verdict) -> str:
-    lines, example = [f"{verdict.verdict}: {_headline(verdict)}"], verdict.counterexample
+    lines, example = [f"{verdict.verdict}: {headline_of(verdict)}"], verdict.counterexample
 
     def add(label: str, *content: str) -> None:
         start = f"  {label}: "
@@ -85,16 +85,16 @@ def as_text(verdict: Verdict) -> str:
         add("claim", verdict.reading.text)
     add("given", *(given.text for given in verdict.given))
     if example:
-        together = ", ".join(values := _values(example))
+        together = ", ".join(values := values_of(example))
         add("counterexample", *([together] if 0 < len(together) <= _LONGEST_LIST else values))
         add("there", example.outcome)
     if verdict.proof:
         lines += ["  proof:", *(f"    {row}" for row in proof_text(verdict.proof))]
     add("axioms", *textwrap.wrap(", ".join(verdict.axioms), 86, break_on_hyphens=False))
-    for note in _notes(verdict):
+    for note in notes_on(verdict):
         add("note", note)
     if verdict.repair:
-        add("help", _repair(verdict.repair, lambda formula: formula.text, readable))
+        add("help", repair_in_words(verdict.repair, lambda formula: formula.text, readable))
     return "\n".join(lines)
 
 
@@ -112,14 +112,14 @@ def _math(formula: Formula) -> str:
 
 
 def as_markdown(verdict: Verdict) -> str:
-    headline, _, caret = _headline(verdict).partition("\n")
+    headline, _, caret = headline_of(verdict).partition("\n")
     blocks = [f"**{verdict.verdict}**: {_escaped(headline)}", textwrap.indent(caret, "    ")]
     if verdict.reading:
         blocks.append(f"$${verdict.reading.latex}$$")
     if verdict.given:
         blocks.append(f"Given {listed([_math(given) for given in verdict.given])}.")
     if example := verdict.counterexample:
-        blocks.append("\n".join(f"- {_escaped(value)}" for value in _values(example)))
+        blocks.append("\n".join(f"- {_escaped(value)}" for value in values_of(example)))
         blocks.append(f"There, {_escaped(example.outcome)}.")
     proof = []
     for line in verdict.proof:
@@ -127,9 +127,9 @@ def as_markdown(verdict: Verdict) -> str:
         shown = f"{_math(line.formula)} &emsp; {reason}" if line.formula else reason
         proof.append(f"{'  ' * line.level}- {shown}")
     blocks.append("\n".join(proof))
-    blocks += [f"Note: {_escaped(note)}." for note in _notes(verdict)]
+    blocks += [f"Note: {_escaped(note)}." for note in notes_on(verdict)]
     if verdict.repair:
-        blocks.append(f"Help: {_repair(verdict.repair, _math, _markdown_prose)}.")
+        blocks.append(f"Help: {repair_in_words(verdict.repair, _math, _markdown_prose)}.")
     return "\n\n".join(filter(None, blocks))
 
 

@@ -49,6 +49,7 @@ class Verdict:
     tried: int = 0  # instances that met the givens and did not break the claim
     closest: str | None = None  # the one among them that came nearest
     timed_out: bool = False
+    used: tuple[int, ...] = ()  # the positions of the givens on which the proof rests
 
     def as_dict(self) -> dict[str, Any]:
         """Ready for `json.dumps`."""

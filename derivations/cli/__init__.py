@@ -4,7 +4,7 @@ import io
 import sys
 
 from ..errors import UsageError
-from . import library, proving, solving  # noqa: F401 - they add their commands
+from . import checking, library, proving, solving  # noqa: F401 - they add their commands
 from .app import Status, app
 
 

@@ -61,7 +61,7 @@ class Notice:
     place: Place
 
 
-@dataclass
+@dataclass(eq=False)
 class Relation:
     r"""One sign outside all brackets, with the expression on either side of it, in LaTeX.
 

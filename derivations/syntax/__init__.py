@@ -2,13 +2,13 @@
 
 from ..terms import Term
 from .errors import ReadError
-from .names import Notation
+from .names import Dialect, Name, Notation
 from .printing import latex, latex_declaration, text, text_declaration
 from .scope import Reading, Scope, read
 
 Term.printers.update(latex=latex, text=text)
 
 __all__ = [
-    "Notation", "ReadError", "Reading", "Scope", "latex", "latex_declaration", "read", "text",
-    "text_declaration",
+    "Dialect", "Name", "Notation", "ReadError", "Reading", "Scope", "latex",
+    "latex_declaration", "read", "text", "text_declaration",
 ]  # fmt: skip

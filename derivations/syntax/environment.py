@@ -11,7 +11,7 @@ from ..terms import BOOL, INTEGER, REAL, Num, Sort, SortError, Term, Var, mdp, o
 from ..terms.nodes import level
 from ..terms.standard import RANGES, STANDARD
 from .errors import MAX_DEPTH, MAX_NESTING, MAX_STEPS, Place, ReadError, fault
-from .names import Name
+from .names import Dialect, Name
 from .printing import latex
 from .tree import Node
 from .values import NoSizeError, Unsized, Value, combine, described, is_operator
@@ -80,9 +80,12 @@ def reads(*kinds: str) -> Callable[[Rule], Rule]:
 class Reader:
     """Gives one formula its meaning. In a given, it also declares the new symbols."""
 
-    def __init__(self, source: str, symbols: Symbols, awaited: Mapping[str, str]) -> None:
+    def __init__(
+        self, source: str, symbols: Symbols, awaited: Mapping[str, str], dialect: Dialect
+    ) -> None:
         """`awaited` holds the names that givens yet to be read declare, and with which sign."""
         self.source, self.symbols, self.awaited = source, symbols, awaited
+        self.dialect = dialect
         self.bindings: list[Binding] = []
         self.implied: list[Term] = []  # givens that the formula brings with it
         self.may_declare = False

@@ -32,6 +32,7 @@ class ReadError(ValueError):
         super().__init__(message)
         self.message, self.source, self.given = message, source, given
         self.start, self.end = start, end
+        self.undeclared: tuple[str, bool] | None = None  # a name, and whether it has an index
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ReadError, (self.message, self.source, self.start, self.end, self.given)

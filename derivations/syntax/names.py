@@ -67,4 +67,13 @@ class Notation:
         object.__setattr__(self, "meanings", meanings)
 
 
+@dataclass(frozen=True)
+class Dialect:
+    """Habits of an author that change what the standard letters mean. They are only read."""
+
+    quantities: Mapping[str, str] = field(default_factory=dict)  # {"v": "V"} for v^π and v*
+    over_states: bool = False  # P^π is ΠP, a matrix over S
+    deterministic: bool = False  # π(s) is an action, so Q(s, π(s)) is (ΠQ)(s)
+
+
 STANDARD_NOTATION = Notation()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..terms import Num, Term, linear, mdp, open_with, ops
+from ..terms import Num, Term, Var, linear, mdp, open_with, ops
 from ..terms.build import larger
 from ..terms.standard import omega
 from .environment import Reader
@@ -50,6 +50,16 @@ def is_transposition(node: Node) -> bool:
     return unwrapped(node).matches("CONSTANT", "top") or unwrapped(node).matches("NAME", "T")
 
 
+def under_policy(r: Reader, array: Term, policy: Term) -> Term | None:
+    """P^π, and r^π, which is the expected reward in each state."""
+    if policy.sort != mdp.pi.sort:
+        return None
+    if array.sort == mdp.P.sort and not r.dialect.over_states:
+        return mdp.TRANSITION(array, policy)
+    reward = isinstance(array, Var) and array.name in ("r", "r_hat") and array.sort == mdp.r.sort
+    return mdp.POLICY_MATRIX(policy) @ array if reward or array.sort == mdp.P.sort else None
+
+
 def _raised(r: Reader, base: Value, node: Node, place: Node) -> Value:
     if base.sort.is_vector and is_transposition(node):
         return base
@@ -59,8 +69,8 @@ def _raised(r: Reader, base: Value, node: Node, place: Node) -> Value:
     exponent = r.term(node)
     if base.sort.is_scalar:
         return r.build(place, "take a power with", ops.POW, base, exponent)
-    if base.sort == mdp.P.sort and exponent.sort == mdp.pi.sort:
-        return mdp.TRANSITION(base, exponent)
+    if isinstance(base, Term) and (followed := under_policy(r, base, exponent)) is not None:
+        return followed
     if is_operator(base.sort):
         return r.build(place, "iterate", ops.ITERATE, base, r.natural(exponent, node))
     if not base.sort.is_matrix or base.sort.domain != base.sort.codomain.domain:

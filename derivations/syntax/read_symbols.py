@@ -15,7 +15,7 @@ from .errors import MAX_DIGITS, ReadError, fault
 from .names import Name
 from .printing import latex
 from .read_entries import entry, index_set
-from .read_scripts import sampled, with_scripts
+from .read_scripts import sampled, under_policy, with_scripts
 from .table import LETTERS, MODEL, QUANTITIES
 from .tree import Node, joined, listed, unwrapped
 from .values import Unsized, Value
@@ -91,14 +91,16 @@ def known(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ..
     if variables is not None:
         if sub is not None and sub.matches("CONSTANT", "blank"):
             return variables, raised
-        if sub is not None:
+        # In π_Q the subscript is a label, even where there is also a sequence π_k.
+        label = attempt(r, sub) if sub is not None and sub.kind == "NAME" else None
+        if sub is not None and not (label is not None and label.sort.is_vector):
             return open_with(_meaning(r, variables), r.natural(r.term(sub), sub)), raised
     if sub is not None and (array := r.variable(str(name), place)) and array.sort.is_array:
         first = attempt(r, listed(sub)[0])
         if first is not None and first.sort.is_index:
             return entry(r, array, sub), raised
-        if first is not None and first.sort == mdp.pi.sort and array.sort == mdp.P.sort:
-            return mdp.TRANSITION(array, first), raised
+        if isinstance(first, Term) and (followed := under_policy(r, array, first)) is not None:
+            return followed, raised
     if name.base in ("e", "I") and r.variable(name.base, place) is None:
         if name == Name("e") and sub is None:
             return analysis.EULER(), raised
@@ -119,11 +121,12 @@ def _policy(r: Reader, node: Node) -> Term | None:
 def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ...]] | None:
     """Q^π, V*, T, Π and their like."""
     _, name, sub, raised = symbol
-    rows = [quantity for quantity in QUANTITIES if quantity.letter == name.base]
+    letter = r.dialect.quantities.get(name.base, name.base)
+    rows = [quantity for quantity in QUANTITIES if quantity.letter == letter]
     if not (rows or name.base == "Pi") or name.accent not in ("", "hat"):
         return None
     own = r.bound(name.base) or r.symbols.variables.get(name.base)
-    if own is not None and own.sort != getattr(STANDARD.get(name.base), "sort", None):
+    if own is not None and own.sort != getattr(STANDARD.get(letter), "sort", None):
         return None
     if (
         name.accent
@@ -144,7 +147,7 @@ def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node
             return None
         fits = policy is not None and policy.sort == mdp.pi.sort and not below
         return (mdp.POLICY_MATRIX(policy), raised) if fits else None
-    kind = "policy" if policy else "star" if name.star and name.base != "T" else ""
+    kind = "policy" if policy else "star" if name.star and letter != "T" else ""
     quantity = next((row for row in rows if row.superscript == kind), None)
     if quantity is None or name.primes or (policy and name.star):
         return None
@@ -250,7 +253,9 @@ def _undeclared(r: Reader, symbol: Symbol, variable: Var, indexed: bool) -> Read
     sets = {mdp.Q.sort: r"\mathbb{R}^{|S||A|}", mdp.V.sort: r"\mathbb{R}^{|S|}", mdp.S: "S"}
     sets[mdp.pi.sort] = r"\operatorname{greedy}(Q)"
     given = r"\forall k: " * indexed + rf"{name} \in " + sets.get(variable.sort, r"\mathbb{R}")
-    return fault(place, f"{name} is not declared: add a given such as {given}")
+    error = fault(place, f"{name} is not declared: add a given such as {given}")
+    error.undeclared = variable.name, indexed
+    return error
 
 
 @reads("NUMBER")

@@ -15,7 +15,7 @@ from ..terms.standard import RANGES, STANDARD
 from . import read_products  # noqa: F401 - files its rules
 from .environment import Reader, Symbols, TooEarlyError
 from .errors import MAX_GIVENS, ReadError
-from .names import STANDARD_NOTATION, Name, Notation
+from .names import STANDARD_NOTATION, Dialect, Name, Notation
 from .parser import parse
 from .printing import latex
 from .read_givens import declares_sequence, read_given, targets
@@ -37,7 +37,9 @@ def _located(written: object, given: int | None = None) -> Iterator[None]:
     try:
         yield
     except ReadError as error:
-        raise ReadError(error.message, source, error.start, error.end, given) from None
+        located = ReadError(error.message, source, error.start, error.end, given)
+        located.undeclared = error.undeclared
+        raise located from None
     except SortError as error:
         raise ReadError(str(error), source, 0, len(source), given) from None
     except RecursionError:  # the limits leave room, unless the caller is itself deep in the stack
@@ -50,7 +52,7 @@ class Scope:
     def __init__(
         self, given: Sequence[object] = (), notation: Notation = STANDARD_NOTATION
     ) -> None:
-        self.notation = notation
+        self.notation, self.dialect = notation, Dialect()
         self._symbols = Symbols()
         self._facts: dict[int, tuple[Term, ...]] = {}
         self.add_all(given)
@@ -69,6 +71,23 @@ class Scope:
     def variables(self) -> tuple[Var, ...]:
         """What the givens have declared."""
         return (*self._symbols.variables.values(), *self._symbols.sequences.values())
+
+    @property
+    def replaced(self) -> tuple[Var, ...]:
+        """The variables whose ranges or definitions come from the givens."""
+        return (*self._symbols.ranges, *self._symbols.definitions)
+
+    def forget(self, variable: Var) -> None:
+        """Free this variable's name for another meaning, and drop the givens that speak of it."""
+        symbols = self._symbols = self._symbols.copy()
+        table = symbols.sequences if variable.sort.is_sequence else symbols.variables
+        known = table.pop(variable.name, variable)
+        symbols.ranges.pop(known, None)
+        symbols.definitions.pop(known, None)
+        self._facts = {
+            at: tuple(fact for fact in facts if known not in fact.free)
+            for at, facts in self._facts.items()
+        }
 
     def declare(self, *variables: Var) -> None:
         """Let text use these variables by their names. It states nothing about them."""
@@ -93,20 +112,20 @@ class Scope:
     def reading(self, written: str) -> Reading:
         """An expression or a statement, and the givens that it implies."""
         with _located(written):
-            reader = Reader(written, self._symbols.copy(), {})
+            reader = self._reader(written)
             return Reading(reader.term(self._tree(written)), tuple(dict.fromkeys(reader.implied)))
 
     def readings(self, written: str) -> list[Reading]:
         """The usual reading, then the others that its slashes allow, as (1/2)x for `1/2x`."""
         found: dict[Term, Reading] = {}
         with _located(written):
-            tree, first = self._tree(written), Reader(written, self._symbols.copy(), {})
+            tree, first = self._tree(written), self._reader(written)
             term = first.term(tree)
             found[term] = Reading(term, tuple(dict.fromkeys(first.implied)))
         slashes = sorted(first.doubtful)
         choices = (c for n in (1, len(slashes), 2, 3) for c in combinations(slashes, n) if c)
         for second in islice(choices, _MAX_READINGS):
-            reader = Reader(written, self._symbols.copy(), {})
+            reader = self._reader(written)
             reader.second = second
             with suppress(ReadError), _located(written):
                 term = reader.term(tree)
@@ -123,8 +142,7 @@ class Scope:
             if term.sort != BOOL:
                 raise SortError(f"this is {described(term)}, not a statement: it needs = or ≤")
             _require_one_meaning(self._symbols, term.free)
-            replaced = [*self._symbols.ranges, *self._symbols.definitions]
-            statement = state(term, [*self.given, *implied], replaced)
+            statement = state(term, [*self.given, *implied], self.replaced)
             self._check_ranges(statement)
             return statement
 
@@ -148,6 +166,9 @@ class Scope:
                             "which has been given another meaning"
                         )
 
+    def _reader(self, written: str, awaited: dict[str, str] | None = None) -> Reader:
+        return Reader(written, self._symbols.copy(), awaited or {}, self.dialect)
+
     def _parse(self, written: object) -> Node | None:
         return self._tree(written) if isinstance(written, str) else None
 
@@ -163,7 +184,7 @@ class Scope:
             self.declare(*sorted(term.free, key=str))
             self._facts[number] = (term,)
             return
-        reader = Reader(str(given), self._symbols.copy(), awaited)
+        reader = self._reader(str(given), awaited)
         stated = list(read_given(reader, node))
         symbols, facts = reader.symbols, self._facts | {number: (*reader.implied, *stated)}
         _require_one_meaning(symbols, {v for fact in self.given for v in fact.free})
@@ -182,7 +203,7 @@ class Scope:
         for number, given in givens.items():
             with _located(given, number):
                 node = self._parse(given)
-                reader = Reader(str(given), self._symbols, {})
+                reader = self._reader(str(given))
                 declares[number] = {} if node is None else targets(reader, node)
                 # What shows its sorts goes before what leaves them to be inferred.
                 later[number] = 0 if node is None else 1 if declares_sequence(node) else 2

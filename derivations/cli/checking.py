@@ -1,0 +1,90 @@
+"""The command that checks documents."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import UsageError
+from ..options import TIMEOUT
+from .app import Json, Seed, Status, app, print_json, progress_bar
+
+
+@app.command()
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help=".tex, .md or .qmd.")],
+    json: Json = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on any step that is left unsettled.")
+    ] = False,
+    everything: Annotated[bool, typer.Option("--all", help="Show every relation.")] = False,
+    github: Annotated[
+        bool, typer.Option("--github", help="Print annotations for GitHub Actions.")
+    ] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a page with each step marked.")
+    ] = None,
+    macros: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="A file of macros. Repeatable.")
+    ] = None,
+    notation: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your letters, givens and macro files.")
+    ] = None,
+    seed: Seed = 0,
+    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Limit a search.")] = TIMEOUT,
+) -> None:
+    """Check every step of LaTeX, Markdown and Quarto documents."""
+    from ..documents import DocumentError, checking
+    from ..documents.findings import SETTLED, Report, annotation, diagnostic, is_alarming, summary
+    from ..files import check_writable, write_atomically
+
+    if json and github:
+        raise UsageError("choose one of --json and --github")
+    if html:
+        check_writable(html)
+        if html.suffix.lower() not in (".html", ".htm"):
+            raise UsageError(f"--html names the page to write, which ends in .html, not {html}")
+    reports: list[Report] = []
+    for file in dict.fromkeys(files):
+        try:
+            with progress_bar(f"Checking {os.path.basename(file).replace('[', '(')}") as progress:
+                report = checking.check(
+                    file, macros=macros or (), notation=notation, seed=seed, timeout=timeout,
+                    progress=progress,
+                )  # fmt: skip
+        except DocumentError as error:
+            print(f"error: {error}", file=sys.stderr)
+            continue
+        reports.append(report)
+        for notice in report.notices:
+            if github:
+                print(annotation("warning", "not read", notice.place, notice.message))
+            else:
+                print(
+                    diagnostic(f"warning: {notice.message}", notice.place) + "\n", file=sys.stderr
+                )
+        for finding in report:
+            unsettled = finding.verdict not in SETTLED
+            if json:
+                print_json(finding.as_dict())
+            elif (
+                everything
+                or is_alarming(finding)
+                or (unsettled and (strict or not finding.relation))
+            ):
+                print(finding.as_annotation() if github else finding.as_text() + "\n")
+    findings = [finding for report in reports for finding in report]
+    if reports:
+        print(summary(findings), file=sys.stderr if json else sys.stdout)
+    if html and reports:
+        from ..documents.page import page
+
+        write_atomically(html, page(reports).encode())
+    if len(reports) < len(set(files)):
+        raise typer.Exit(Status.BAD_INPUT)
+    failed = [
+        f for f in findings if f.verdict == "refuted" or (strict and f.verdict not in SETTLED)
+    ]
+    raise typer.Exit(Status.FALSE if failed else Status.OK)

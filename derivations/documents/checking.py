@@ -1,0 +1,244 @@
+"""Checking a document: each step is judged in rounds, and each round uses all cores."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..explanation import formula
+from ..judge import warm_up
+from ..options import TIMEOUT, Progress, check_seed, check_timeout
+from ..syntax import Notation
+from ..syntax.notation_file import load_notation
+from ..terms import ops
+from ..verdict import Formula, Verdict
+from ..workers import Done, Job, shared_pool
+from .context import Context, Question
+from .cues import words
+from .deciding import Attempt, prove_any, refute_all, repaired
+from .doubts import Doubt, Doubts
+from .findings import Finding, Outcome, Report
+from .lines import Line
+from .meanings import Meanings
+from .pieces import Piece
+from .reading import read_document
+from .splitting import relations, split_file
+
+_JUSTIFIES = words("since|because|recall|us(?:e|es|ed|ing)|as")
+
+
+def check(
+    file: str | os.PathLike[str],
+    *,
+    macros: Iterable[str | os.PathLike[str]] = (),
+    notation: str | os.PathLike[str] | None = None,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+    progress: Progress | None = None,
+) -> Report:
+    """Check every step of a `.tex`, `.md` or `.qmd` file, which is only read.
+
+    `macros` names files of macros, and `notation` a notation file.
+    """
+    check_seed(seed)
+    check_timeout(timeout)
+    own = load_notation(notation)
+    pieces = split_file(file, [*own.macros, *macros])
+    checker = _Checker(
+        pieces, own.notation, own.given, seed, timeout, progress or (lambda *_: None)
+    )
+    return Report(os.fspath(file), checker.findings(), checker.document.notices, pieces)
+
+
+def _is_taken_for_granted(line: Line, doubt: Doubt) -> bool:
+    """Whether a relation that is not always true is best read as a hypothesis."""
+    if line.role == "goal" and not line.inline:
+        return False
+    if line.setting.cue == "concluded":
+        return line.inline and bool(_JUSTIFIES.search(line.setting.before))
+    return line.inline or (line.alone and doubt.condition)
+
+
+class _Checker:
+    def __init__(
+        self,
+        pieces: Sequence[Piece],
+        notation: Notation,
+        given: Sequence[str],
+        seed: int,
+        timeout: float,
+        progress: Progress,
+    ) -> None:
+        self.document = read_document(pieces, notation, given)
+        self.lines, self.context = self.document.lines, Context(self.document)
+        self.seed, self.timeout, self.progress = seed, timeout, progress
+        self.steps = [line for line in self.lines if line.readings and line.role != "definition"]
+        self.found: dict[Line, Finding] = {}
+        self.asked: dict[Line, list[Question]] = {}
+        self.attempts: dict[Line, Attempt] = {}
+        self.rests: dict[Line, list[Line]] = {}
+
+    def findings(self) -> list[Finding]:
+        self.progress(0, len(self.steps))
+        self.prove(self.steps, self.context.hypotheses)
+        first, questions = dict(self.attempts), dict(self.asked)
+        meanings = Meanings(self.document, {line: a.verdict for line, a in first.items()})
+        true = {line.number for line in self.found}
+        rest = [
+            line for line in self.steps if line not in self.found and line.role in ("claim", "goal")
+        ]
+        rest = [line for line in rest if meanings.changed(line) is None]
+        self.prove(rest, lambda line: self.context.premises(line, true), again=True)
+        self.condemn([line for line in rest if line not in self.found], first, true)
+        self.repair(questions)
+        for line in self.lines:
+            self.found[line] = self.final(line, meanings)
+        self.progress(len(self.steps), len(self.steps))
+        shown = [line for line in self.lines if line.relation or line.role == "unreadable"]
+        order = {id(r): at for at, r in enumerate(relations(self.document.pieces))}
+        position = 0
+        places = {line: (position := order.get(id(line.relation), position)) for line in shown}
+        return [self.found[line] for line in sorted(shown, key=places.__getitem__)]
+
+    def run(self, tasks: dict[Line, Callable[..., Any]]) -> Iterator[tuple[Line, Any]]:
+        """Each task's result, or an open verdict if it overran or crashed."""
+        jobs = (
+            Job(partial(task, self.seed, self.timeout), self.timeout, warm_up)
+            for task in tasks.values()
+        )
+        for line, outcome in zip(tasks, shared_pool().map(jobs), strict=True):
+            if isinstance(outcome, Done):
+                yield line, outcome.value
+            else:
+                yield (
+                    line,
+                    Verdict("open", message=outcome.message, timed_out=outcome.cause == "time"),
+                )
+            self.progress(len(self.found), len(self.steps))
+
+    def prove(
+        self, lines: list[Line], premises: Callable[[Line], list[Line]], again: bool = False
+    ) -> None:
+        tasks: dict[Line, Callable[..., Any]] = {}
+        for line in lines:
+            example = self.attempts[line].verdict.counterexample if again else None
+            at_edge = example is not None and example.undefined is not None
+            questions = [
+                self.context.question(line, reading, premises(line), defined=at_edge)
+                for reading in line.readings
+            ]
+            if questions != self.asked.get(line):
+                self.asked[line] = questions
+                tasks[line] = partial(prove_any, [question.statement for question in questions])
+        for line, result in self.run(tasks):
+            attempt = self.attempts[line] = (
+                result if isinstance(result, Attempt) else Attempt(result)
+            )
+            if attempt.verdict.verdict == "proved":
+                self.found[line] = self.proved(line, attempt)
+
+    def proved(self, line: Line, attempt: Attempt) -> Finding:
+        question = self.asked[line][attempt.which]
+        sources = {question.sources[at] for at in attempt.verdict.used} | {*question.written_out}
+        used = [self.lines[at] for at in sorted(at for at in sources if at is not None)]
+        message = "only with its slash read as shown" if attempt.which else ""
+        finding = self.finding(line, "follows" if used else "proved", message, attempt.verdict)
+        reading = formula(line.readings[attempt.which].term)
+        self.rests[line] = used
+        return replace(finding, reading=reading, rests_on=tuple(other.place for other in used))
+
+    def condemn(self, lines: list[Line], first: dict[Line, Attempt], true: set[int]) -> None:
+        doubts, tasks = Doubts(self.document), dict[Line, Callable[..., Any]]()
+        reasons: dict[Line, Doubt | None] = {}
+        for line in lines:
+            filters, alone = self.context.filters(line, true), first[line].verdict
+            doubt = reasons[line] = doubts.first(line, filters)
+            false = alone.verdict == "refuted"
+            if doubt and false and _is_taken_for_granted(line, doubt):
+                self.found[line] = self.finding(line, "assumed", doubt.reason)
+            elif false or doubt is None:
+                statements = [self.context.challenge(line, r, filters) for r in line.readings]
+                tasks[line] = partial(refute_all, statements, doubt is None and false)
+        for line, verdict in self.run(tasks):
+            doubt, alone = reasons[line], first[line].verdict
+            example = alone.counterexample
+            if verdict.verdict == "refuted" and doubt is None:
+                self.found[line] = self.finding(line, "refuted", "", verdict)
+            elif verdict.verdict == "refuted" and doubt is not None:
+                self.found[line] = self.in_doubt(line, doubt, verdict)
+            elif example is not None and example.undefined is None and not verdict.tried:
+                doubt = doubt or Doubt("no counterexample was found that meets the lines around it")
+                self.found[line] = self.in_doubt(line, doubt, alone)
+            elif example is not None:
+                message = "it is false at most in cases that the text around it seems to exclude"
+                self.found[line] = self.finding(line, "open", message, verdict)
+
+    def in_doubt(self, line: Line, doubt: Doubt, verdict: Verdict) -> Finding:
+        finding = self.finding(
+            line, "open" if doubt.condition else "needs-given", doubt.reason, verdict
+        )
+        return replace(finding, given=doubt.given or line.text.replace(":=", "="))
+
+    def repair(self, questions: dict[Line, list[Question]]) -> None:
+        wrong = [line for line, found in self.found.items() if found.verdict == "refuted"]
+        tasks: dict[Line, Callable[..., Any]] = {
+            line: partial(repaired, questions[line][0].statement)
+            for line in wrong
+            if not self.document.habits.costs
+        }
+        for line, verdict in self.run(tasks):
+            found = self.found[line]
+            assert found.evidence is not None
+            self.found[line] = replace(
+                found, evidence=replace(found.evidence, repair=verdict.repair)
+            )
+
+    def final(self, line: Line, meanings: Meanings) -> Finding:
+        found, attempt = self.found.get(line), self.attempts.get(line)
+        if line.role in ("unreadable", "skipped"):
+            return self.finding(line, line.role, line.message)
+        if line.role == "marked-false":
+            message = "it is marked false, and yet it is proved" if found else line.message
+            return self.finding(line, line.role, message, attempt and attempt.verdict)
+        if (changed := meanings.changed(line)) is line:
+            return self.finding(line, "assumed", f"it gives {line.introduces} a meaning of its own")
+        if changed is not None and not line.assumed:
+            message = f"line {changed.place.line} gives {changed.introduces} a meaning of its own"
+            return self.finding(line, "unreadable", message)
+        if found and found.verdict == "follows" and not line.alone:
+            for other in self.rests[line]:
+                if other in self.found and self.found[other].verdict in (
+                    "refuted",
+                    "needs-given",
+                    "open",
+                ):
+                    message = (
+                        f"it follows only from line {other.place.line}, which is not established"
+                    )
+                    return self.finding(line, "open", message)
+        if found and changed is None:
+            return found
+        if line.assumed or attempt is None:
+            return self.finding(line, "assumed", f"it is read as a {line.role}")
+        if (
+            attempt.verdict.verdict == "vacuous"
+            and line.givens.facts
+            and set(self.asked[line][0].sources) <= {None}
+        ):
+            return self.finding(line, "vacuous", attempt.verdict.message)
+        unsettled = attempt.verdict if attempt.verdict.verdict == "open" else None
+        return self.finding(
+            line, "open", unsettled.message if unsettled else "no proof was found", unsettled
+        )
+
+    @staticmethod
+    def finding(
+        line: Line, verdict: Outcome, message: str, evidence: Verdict | None = None
+    ) -> Finding:
+        written = line.relation.text if line.relation else line.text
+        understood = line.readings and line.term.op is not ops.TRUE
+        reading = formula(line.term) if understood else Formula(written, written)
+        return Finding(line.place, verdict, reading, message, evidence, relation=line.relation)

@@ -1,0 +1,76 @@
+"""What a worker does with one step."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..evidence import refute
+from ..judge import judge
+from ..terms import Statement, ops
+from ..verdict import Verdict
+from ..workers import stop_clock
+
+_SEARCH_SHARE = 0.85  # of the time limit: a search stops itself before its worker is ended
+_LEMMA_SECONDS = 120.0
+
+
+class Attempt(NamedTuple):
+    verdict: Verdict
+    which: int = 0  # of the statements
+
+
+class _Clock:
+    def __init__(self, seed: int, timeout: float) -> None:
+        self.seed, self.timeout = seed, timeout
+        self.deadline = time.monotonic() + _SEARCH_SHARE * timeout
+
+    def judge(self, statement: Statement, *, repair: bool = False) -> Verdict:
+        return judge(
+            statement,
+            seed=self.seed,
+            timeout=self.deadline - time.monotonic(),
+            on_found=lambda: stop_clock(self.timeout + _LEMMA_SECONDS),
+            repair=repair,
+            thorough=False,
+        )
+
+
+def prove_any(statements: list[Statement], seed: int, timeout: float) -> Attempt:
+    """The first of a step's readings that is proved; or else one that is open; or the first."""
+    clock, attempts = _Clock(seed, timeout), []
+    for which, statement in enumerate(statements):
+        verdict = clock.judge(statement)
+        if verdict.verdict == "proved" and not _can_hold(statement, verdict.used, seed):
+            verdict = Verdict("open", verdict.reading, message="no instance meets what it rests on")
+        if verdict.verdict == "proved":
+            return Attempt(verdict, which)
+        attempts.append(Attempt(verdict, which))
+    return next((a for a in attempts if a.verdict.verdict != "refuted"), attempts[0])
+
+
+def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
+    """Lines that contradict each other prove anything."""
+    if not used:
+        return True
+    witness = Statement(ops.FALSE(), tuple(statement.given[at] for at in used), statement.ranges)
+    search = refute(witness, seed, "quick")
+    return bool(search.tried or search.counterexample)
+
+
+def refute_all(statements: list[Statement], hard: bool, seed: int, timeout: float) -> Verdict:
+    """Refuted, if each of a step's readings has a counterexample at which it is defined."""
+    clock, found = _Clock(seed, timeout), []
+    for statement in statements:
+        search = refute(statement, seed, "quick", clock.deadline)
+        if search.counterexample is None and hard:
+            search = refute(statement, seed, "thorough", clock.deadline)
+        if search.counterexample is None or search.counterexample.undefined is not None:
+            return Verdict("open", tried=search.tried, timed_out=search.timed_out)
+        found.append(search.counterexample)
+    return Verdict("refuted", counterexample=found[0])
+
+
+def repaired(statement: Statement, seed: int, timeout: float) -> Verdict:
+    return replace(_Clock(seed, timeout).judge(statement, repair=True), counterexample=None)

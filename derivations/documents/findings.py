@@ -1,0 +1,176 @@
+"""What checking says of a document, as data and for a terminal, a script or GitHub."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from .. import reports
+from ..prose import columns, counted, listed, readable
+from ..verdict import Formula, Verdict
+from .pieces import Notice, Piece, Place, Relation
+from .splitting import MARKUPS
+
+Outcome = Literal[
+    "refuted", "needs-given", "proved", "follows", "assumed", "open", "vacuous", "unreadable",
+    "skipped", "marked-false",
+]  # fmt: skip
+SETTLED = ("proved", "follows", "assumed", "skipped", "marked-false")
+_LEVELS = {"refuted": "error", "needs-given": "warning", "vacuous": "warning"}
+_WIDEST = 100  # of a source line as it is shown
+
+
+@dataclass(frozen=True)
+class Finding:
+    place: Place
+    verdict: Outcome
+    reading: Formula
+    message: str = ""
+    evidence: Verdict | None = None  # with the proof, or the counterexample and a repair
+    rests_on: tuple[Place, ...] = ()
+    given: str = ""  # that would settle it
+    relation: Relation | None = field(default=None, repr=False)
+
+    @property
+    def comment(self) -> str:
+        """The given as a comment, ready to paste before the step."""
+        markdown = MARKUPS.get("." + self.place.file.rpartition(".")[2].lower()) == "markdown"
+        return (
+            f"<!-- derive: given {self.given} -->" if markdown else f"% derive: given {self.given}"
+        )
+
+    @property
+    def headline(self) -> str:
+        example = self.evidence and self.evidence.counterexample
+        if self.verdict in ("refuted", "needs-given", "open") and self.evidence and example:
+            false = reports.headline_of(self.evidence).replace("it ", "this step ", 1)
+            return false if self.verdict == "refuted" else f"{false}, but {self.message}"
+        if self.verdict == "follows":
+            lines = [
+                str(place.line)
+                if place.file == self.place.file
+                else f"{place.line} of {place.file}"
+                for place in self.rests_on
+            ]
+            lines = list(dict.fromkeys(lines))
+            rests = f"it follows from line{'s' * (len(lines) > 1)} {listed(lines)}"
+            return ", ".join(filter(None, [rests, self.message]))
+        return self.message or {"proved": "it is proved"}.get(
+            self.verdict, "it is false on purpose"
+        )
+
+    def notes(self) -> Iterator[tuple[str, str]]:
+        """What there is to say beneath the headline, each with its label."""
+        if self.verdict not in ("unreadable", "skipped"):
+            yield "step", self.reading.text
+        evidence = self.evidence
+        if (
+            evidence
+            and (example := evidence.counterexample)
+            and (values := reports.values_of(example))
+        ):
+            yield "counterexample", ", ".join(values)
+        for note in reports.notes_on(evidence) if evidence else ():
+            yield "note", note
+        if evidence and evidence.repair:
+            yield (
+                "help",
+                reports.repair_in_words(evidence.repair, lambda shown: shown.text, readable),
+            )
+        if self.given:
+            yield "help", "if the text supplies this, say so before the step:"
+            yield "", self.comment
+
+    def as_dict(self) -> dict[str, Any]:
+        """Ready for `json.dumps`. Formulas are in LaTeX."""
+        place, evidence = self.place, self.evidence.as_dict() if self.evidence else {}
+        kept = ("proof", "counterexample", "repair", "tried", "timed_out")
+        fields = {
+            "message": self.headline,
+            "rests_on": [{"file": other.file, "line": other.line} for other in self.rests_on],
+            "comment": self.given and self.comment,
+            **{name: evidence.get(name) for name in kept},
+        }
+        return {
+            "file": place.file,
+            "line": place.line,
+            "column": place.column,
+            "verdict": self.verdict,
+            "reading": self.reading.latex,
+            **{name: value for name, value in fields.items() if value},
+        }
+
+    def as_text(self) -> str:
+        example = self.evidence and self.evidence.counterexample
+        head = f"{_LEVELS.get(self.verdict, 'note')}[{self.verdict}]: {self.headline}"
+        return diagnostic(head, self.place, example.outcome if example else "", self.notes())
+
+    def as_annotation(self) -> str:
+        """A workflow command of GitHub Actions."""
+        example = self.evidence and self.evidence.counterexample
+        notes = [f"{label}: {note}".removeprefix(": ") for label, note in self.notes()]
+        message = "\n".join([self.headline, *([example.outcome] if example else []), *notes])
+        return annotation(_LEVELS.get(self.verdict, "notice"), self.verdict, self.place, message)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    file: str
+    findings: Sequence[Finding]
+    notices: Sequence[Notice]
+    pieces: Sequence[Piece]
+
+    def __iter__(self) -> Iterator[Finding]:
+        return iter(self.findings)
+
+    def __repr__(self) -> str:
+        shown = [finding.as_text() for finding in self if finding.verdict in _LEVELS]
+        return "\n\n".join([*shown, summary(self)])
+
+
+def is_alarming(finding: Finding) -> bool:
+    return finding.verdict in _LEVELS
+
+
+def summary(findings: Iterable[Finding]) -> str:
+    """Every verdict is counted, so that "no errors" is not taken for "all checked"."""
+    counts = Counter(finding.verdict for finding in findings)
+    rare = ("vacuous", "skipped", "marked-false")
+    parts = [f"{counts[v]:,} {v}" for v in get_args(Outcome) if counts[v] or v not in rare]
+    return f"{counted(counts.total(), 'relation')}: {', '.join(parts)}"
+
+
+def _printable(text: str) -> str:
+    """A document cannot send escape codes to the terminal."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def diagnostic(
+    head: str, place: Place, label: str = "", notes: Iterable[tuple[str, str]] = ()
+) -> str:
+    source, start = _printable(place.source).rstrip(), place.column - 1
+    if start > _WIDEST * 3 // 4:
+        source, start = "…" + source[start - _WIDEST // 2 :], _WIDEST // 2 + 1
+    source = source if len(source) <= _WIDEST else source[:_WIDEST] + "…"
+    carets = " " * columns(source[:start]) + "^" * max(1, min(place.width, len(source) - start))
+    margin = " " * len(str(place.line))
+    rows = [
+        head,
+        f"{margin}--> {place}",
+        f"{margin} |",
+        f"{place.line} | {source}",
+        f"{margin} | {carets} {label}".rstrip(),
+        *(f"{margin} = {name}: {note}" if name else f"{margin}   {note}" for name, note in notes),
+    ]
+    return "\n".join(map(_printable, rows))
+
+
+def annotation(level: str, title: str, place: Place, message: str) -> str:
+    def escaped(text: str, signs: str) -> str:
+        return "".join(f"%{ord(char):02X}" if char in signs else char for char in text)
+
+    file = escaped(place.file, "%\r\n:,")
+    where = f"file={file},line={place.line},col={place.column},title={title}"
+    return f"::{level} {where}::" + escaped(message, "%\r\n")

@@ -1,0 +1,47 @@
+"""The few hypotheses that are understood when they are stated in words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from .definitions import declaration, greedy_for
+from .vocabulary import Read, Vocabulary
+
+_POLICY = r"\$((?:\\(?:hat|bar|tilde) )?\\(?:pi|mu)[^$(]*)\$"
+_IS = r",?(?: (?:is|be|to|being|as|a|an|the|any|its|that|which|denotes?|policy|acts?|chosen))*"
+_FOR = r"(?:for|with respect to|w\.?r\.?t\.?|to|on|of|in|from)(?: the(?: [\w-]+){1,3})? \$([^$]+)\$"
+_GREEDY = re.compile(
+    rf"{_POLICY}{_IS} greed(?:y|ily)(?: policy)? {_FOR}|(?<!-)greedy policy {_POLICY} {_FOR}"
+)
+_OPTIMAL_FOR_ESTIMATE = re.compile(
+    rf"\$\\hat \\pi\${_IS} optimal|(?<!-)\boptimal policy[^.$]{{0,40}} \$\\hat \\pi\$"
+)
+_ESTIMATE = re.compile(r"empirical|estimated|\\hat [PM]")
+_WEIGHTS = r"\$(\\(?:mu|nu|rho)(?:_0)?|d_0)\$"
+_DISTRIBUTION = re.compile(
+    rf"distribution {_WEIGHTS}|{_WEIGHTS}{_IS}(?: [\w-]+){{0,2}} distribution"
+)
+_INEXACT = re.compile(
+    r"(?i)approx|soft|conservative|modified|optimistic|mirror|natural|error|-greedy"
+)
+
+
+def hypotheses_in(sentence: str, heading: str, vocabulary: Vocabulary) -> Iterator[Read]:
+    habits = vocabulary.habits
+    reads = [
+        greedy_for(vocabulary, *filter(None, found.groups()))
+        for found in _GREEDY.finditer(sentence)
+    ]
+    iterates = "policy iteration" in heading.lower() and "pi" in habits.sequences
+    if iterates and not reads and "greed" in sentence and not _INEXACT.search(heading + sentence):
+        values = r"V^{\pi_k}" if habits.over_states else r"Q^{\pi_k}"
+        reads.append(greedy_for(vocabulary, r"\pi_{k+1}", values))
+    if _OPTIMAL_FOR_ESTIMATE.search(sentence) and _ESTIMATE.search(sentence):
+        reads.append(greedy_for(vocabulary, r"\hat \pi", r"\hat Q^*"))
+    for found in _DISTRIBUTION.finditer(sentence):
+        written = found[1] or found[2]
+        over = {1: "S", 2: r"S \times A"}.get(habits.over.get(written.strip("\\_0"), 0))
+        if over:
+            reads.append(declaration(vocabulary, written, rf"\Delta({over})"))
+    return filter(None, reads)

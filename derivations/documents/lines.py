@@ -1,0 +1,104 @@
+"""A relation as it was understood, with what is in force where it stands."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..syntax import Reading
+from ..terms import INTEGER, Term, Var, mdp
+from ..terms.build import all_of, forall, implies
+from ..terms.standard import RANGES, R_max
+from .cues import Setting
+from .pieces import Place, Relation
+
+MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max})
+# A definition is taken on trust. A hypothesis is too, unless it can be proved. A goal is a claim
+# on which its own proof may not rest.
+Role = Literal["definition", "hypothesis", "claim", "goal", "unreadable", "skipped", "marked-false"]
+
+
+@dataclass(frozen=True)
+class Spot:
+    """Where something stands in the argument. A block is a result with its proof, or a slide."""
+
+    section: int = 0
+    block: int = 0  # 0 outside all blocks
+    stating: bool = False  # within the statement of a result
+    far: bool = False  # within the proof of a result that was stated somewhere else
+
+
+@dataclass(frozen=True)
+class Givens:
+    """What the comments have given."""
+
+    facts: tuple[Term, ...] = ()
+    replaced: tuple[Var, ...] = ()
+    declared: frozenset[Var] = frozenset()
+    broken: bool = False  # one of them could not be read
+
+
+@dataclass(eq=False)
+class Line:
+    number: int
+    place: Place
+    text: str  # in our spelling
+    setting: Setting
+    spot: Spot
+    givens: Givens
+    relation: Relation | None = None  # None for what a comment or the prose says
+    role: Role = "claim"
+    alone: bool = True  # it is the only link of its chain
+    chain: int = 0  # the number of its chain's first link
+    readings: list[Reading] = field(default_factory=list)
+    ranges: dict[Var, tuple[Term, ...]] = field(default_factory=dict)
+    fact: Term | None = None  # the least that it can mean: later steps may rest on this
+    strongest: Term | None = None  # the most that it can mean: a counterexample must meet this
+    defines: Var | None = None
+    meaning: Term | None = None  # of `defines`, if that can be written out
+    introduces: str = ""  # the standard quantity, such as V^\pi, whose meaning it states
+    lasting: bool = False  # it holds beyond its block and section
+    brief: bool = False  # it holds only within its paragraph
+    ends: float = math.inf  # the number of the line that gives one of its symbols a new meaning
+    dropped: float = math.inf  # the number of the line from which steps no longer rest on it
+    restricted: bool = False  # by a condition that could not be read
+    message: str = ""
+
+    @property
+    def term(self) -> Term:
+        return self.readings[0].term
+
+    @property
+    def inline(self) -> bool:
+        return self.relation is None or not self.relation.display
+
+    @property
+    def assumed(self) -> bool:
+        return self.role in ("definition", "hypothesis")
+
+
+def closed(reading: Reading, variables: Iterable[Var], *, from_zero: bool = False) -> Term:
+    """The reading for every value of these variables, where what it implies holds."""
+    term, waiting = reading.term, list(reading.implied)
+    for variable in sorted(variables, key=lambda v: (v.sort.is_index, v.name), reverse=True):
+        guards = [fact for fact in waiting if variable in fact.free]
+        waiting = [fact for fact in waiting if fact not in guards]
+        usual = RANGES.get(variable, ())
+        if variable.sort == INTEGER and (from_zero or not usual):
+            usual = (variable >= 0,)
+        within = [*usual, *guards]
+        term = forall(variable, implies(all_of(*within), term) if within else term)
+    return implies(all_of(*waiting), term) if waiting else term
+
+
+def indices(term: Term) -> set[Var]:
+    """Its free states and actions, other than particular ones such as s_0."""
+    return {v for v in term.free if v.sort.is_index and v.name.replace("_prime", "") in ("s", "a")}
+
+
+def counters(term: Term) -> set[Var]:
+    """Its free integers that index a sequence."""
+    entries = [p for p in term.subterms() if p.args[1:] and p.args[0].sort.is_sequence]
+    return {v for entry in entries for v in entry.args[1].free if v.sort == INTEGER}

@@ -1,0 +1,95 @@
+"""Whether a relation is supposed or claimed, and for which values of its letters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ..syntax import Name
+from ..terms import INTEGER, Var, ops
+from .cues import words
+from .lines import MODEL, Line, Role, closed, counters, indices
+from .pieces import Relation
+from .spelling import letters_in
+
+_PARTICULAR = words(
+    r"some|an? (?:state|action|pair)|attain\w*|achiev\w*|maximi[sz]\w+|exists?|worst"
+)
+_EVERY_STATE = words("(?:every|all|each) states?")
+_LASTING = words(
+    "throughout|from now on|henceforth|in what follows|standing|in the rest|assumption"
+)
+_PASSING = words("if|iff|when|whenever|unless|until|called|we say|for example|for instance")
+_NOUNS = {"pi": "polic", "V": "(?:vector|function)", "Q": "(?:vector|function|table)"}
+
+
+def role_of(line: Line, new: Sequence[Var], next_link: Mapping[int, Relation]) -> Role:
+    """`new` are the symbols that it is the first to use."""
+    cue, relation = line.setting.cue, line.relation
+    assert relation is not None
+    opens, last = relation.previous is None, relation
+    while id(last) in next_link:
+        last = next_link[id(last)]
+    one_row = line.inline or relation.chain[0].place.line == last.place.line
+    single = line.alone or line.inline
+    if relation.sign in (":=", "=:") or (line.setting.by_chance and opens):
+        return "hypothesis"
+    if relation.arrow:
+        return "claim"
+    if (cue == "supposed" and one_row) or (cue == "wanted" and single):
+        return "hypothesis"
+    if cue in ("named", "mentioned") and single and not line.introduces:
+        return "hypothesis"
+    if line.inline and any(v.sort.is_scalar for v in new):
+        return "hypothesis"
+    return "goal" if (line.spot.stating and single) or (cue == "goal" and line.alone) else "claim"
+
+
+def generalise(line: Line, recent: Sequence[Line], quantifier: str) -> None:
+    """Say what the line states. A free letter in it may stand for every value, or for one."""
+    reading, words_around = line.readings[0], line.setting.whole
+    term, supposed = reading.term, line.role == "hypothesis"
+    fixed = {v for fact in line.givens.facts for v in fact.free} | line.givens.declared
+    for other in recent:
+        assert other.fact is not None
+        fixed |= indices(other.fact) if other.assumed and other.spot == line.spot else set()
+        fixed |= {v for v in other.fact.free if v == other.defines and not v.sort.is_scalar}
+    every = {v for v in term.free - MODEL - fixed if _is_quantified(v, line, quantifier)}
+    states = indices(term)
+    on_model = (term.free - states <= MODEL and term.op is not ops.EQ) or _bounds_the_model(line)
+    displayed = not (line.inline or _PARTICULAR.search(words_around))
+    if displayed or on_model or _EVERY_STATE.search(words_around):
+        every |= states - fixed
+    if not supposed:
+        every &= states
+    elif re.search("(?i)induct|for some", words_around):
+        every -= counters(term)
+    line.fact = closed(reading, every)
+    line.strongest = closed(reading, every | states | counters(term) if supposed else every)
+    if supposed:
+        pins = term.op is ops.EQ and term.args[0].sort.is_scalar and not term.args[1].free
+        counts = all(v.sort == INTEGER or v.sort.is_index for v in term.free)
+        passing = line.inline and _PASSING.search(line.setting.whole)
+        line.brief = bool(pins or counts or passing) and not line.spot.stating
+        line.lasting = bool(_LASTING.search(words_around)) or (not line.spot.block and on_model)
+
+
+def _is_quantified(variable: Var, line: Line, quantifier: str) -> bool:
+    name = Name.of(variable.name)
+    letter = name.base
+    if name.label or name.star or name.accent or variable.sort.is_sequence:
+        return False
+    if variable.sort != INTEGER and letter not in (*_NOUNS, "s", "a"):
+        return False
+    noun = _NOUNS.get(letter, "§")
+    return letter in letters_in(quantifier) or line.setting.quantifies(letter, noun)
+
+
+def _bounds_the_model(line: Line) -> bool:
+    """As |r(s,a)| ≤ M does."""
+    others = line.term.free - indices(line.term) - MODEL
+    return (
+        line.term.op is not ops.EQ
+        and "r(s,a)" in line.text
+        and all(v.sort.is_scalar for v in others)
+    )

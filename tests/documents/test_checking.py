@@ -1,0 +1,139 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+from typer.testing import CliRunner
+
+import derivations
+from derivations.cli import app
+from derivations.documents.page import mathml
+
+NOTES = r"""Suppose that
+\[ \|V - V'\| \le \epsilon. \]
+Then
+\begin{align*}
+  \|TV - TV'\| &\le \gamma \|V - V'\| \\
+               &\le \gamma \epsilon \\
+               &\le \gamma^2 \epsilon.
+\end{align*}
+\section{<script>alert(1)</script>}
+Act greedily on the table. Then
+\[ T^\pi Q = TQ. \]
+% derive: false
+\[ 1 = 2 \]
+% derive: skip
+\[ 2 = 3 \]
+So $x \le \unknown$.
+"""
+
+
+@pytest.fixture
+def verdicts(tmp_path):
+    def check(text, name="notes.tex"):
+        (tmp_path / name).write_text(text, "utf-8")
+        return [finding.verdict for finding in derivations.check(tmp_path / name, timeout=120)]
+
+    return check
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """In this process, so that all tests share the workers."""
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes.tex").write_text(NOTES, "utf-8")
+    return lambda *arguments: CliRunner().invoke(app, ["check", "--timeout", "120", *arguments])
+
+
+def test_the_report_reads_like_a_compiler(run, tmp_path):
+    result = run("notes.tex", "--html", "page.html")
+    assert result.exit_code == 1
+    assert result.stdout.splitlines()[:4] == [
+        "error[refuted]: this step is false for an MDP with 1 state",
+        " --> notes.tex:7:17",
+        "  |",
+        r"7 |                &\le \gamma^2 \epsilon.",
+    ]
+    assert "  |                 ^^^ the left side is" in result.stdout
+    assert r"% derive: given \pi \in \operatorname{greedy}(Q)" in result.stdout
+    assert result.stdout.splitlines()[-1] == (
+        "8 relations: 1 refuted, 1 needs-given, 1 proved, 1 follows, 1 assumed, 0 open, "
+        "1 unreadable, 1 skipped, 1 marked-false"
+    )
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert page.count("<details") == 7
+    assert "<script" not in page
+    assert (tmp_path / "notes.tex").read_text("utf-8") == NOTES
+
+
+def test_json_and_annotations(run):
+    records = [json.loads(line) for line in run("notes.tex", "--json").stdout.splitlines()]
+    assert [(r["line"], r["verdict"]) for r in records[:4]] == [
+        (2, "assumed"),
+        (5, "proved"),
+        (6, "follows"),
+        (7, "refuted"),
+    ]
+    assert records[2]["rests_on"] == [{"file": "notes.tex", "line": 2}]
+    first = run("notes.tex", "--github").stdout.splitlines()[0]
+    assert first.startswith("::error file=notes.tex,line=7,col=17,title=refuted::this step")
+    assert "%0Acounterexample: " in first
+
+
+def test_exit_statuses(run, tmp_path):
+    (tmp_path / "fine.md").write_text(r"So $1 + 1 = 2$ and $x \le \unknown$.")
+    assert run("fine.md").exit_code == 0
+    assert run("fine.md", "--strict").exit_code == 1
+    result = run("missing.tex", "fine.md")
+    assert result.exit_code == 2
+    assert "cannot read missing.tex" in result.stderr
+    assert "1 proved" in result.stdout
+
+
+def test_the_comment_that_is_offered_settles_the_step(tmp_path, verdicts):
+    text = "Act greedily on the table. Then\n\n$$T^\\pi Q = TQ.$$\n"
+    (tmp_path / "a.md").write_text(text)
+    (finding,) = derivations.check(tmp_path / "a.md", timeout=120)
+    assert verdicts(f"{finding.comment}\n{text}", "b.md") == ["proved"]
+
+
+def test_a_wrong_link_does_not_follow_from_the_one_before_or_from_its_goal(verdicts):
+    text = r"""\begin{lemma} \[\|Q + Q'\| \le \|Q\|\] \end{lemma} \begin{proof}
+    \begin{align} \|Q + Q'\| &= \|Q - Q'\| \\ &= \|Q' + Q\| \\ &\le \|Q\| \end{align}\end{proof}"""
+    found = verdicts(text)
+    assert found[1:3] == ["refuted", "refuted"]
+    assert not {"proved", "follows"} & {*found}
+
+
+def test_nothing_follows_from_lines_that_contradict_each_other(verdicts):
+    found = verdicts(r"Suppose $n > 2$ and $n < 2$. Then \[n + 1 = n + 2\]")
+    assert found[-1] not in ("proved", "follows", "refuted")
+
+
+def test_costs_turn_the_inequalities_round(verdicts):
+    text = r"""We pay a cost. \[(TV)(s) = \min_a [c(s,a) + \gamma \sum_{s'} P(s'|s,a) V(s')]\]
+    For any $V$ and $\pi$, \[TV \le T^\pi V\]
+    \section{Next} For any $V$ and $\pi$, \[TV \ge T^\pi V\]"""
+    assert verdicts(text) == ["proved", "proved", "refuted"]
+
+
+def test_values_with_another_meaning_are_left_alone(verdicts):
+    text = r"""Define \[V^\pi(s) = (1-\gamma) \mathbb{E}_\pi [\sum_t \gamma^t r_t].\]
+    Then for every policy \[\|V^\pi\| \le R_{\max}\] and \[V^\pi = \Pi (r + \gamma P V^\pi)\]"""
+    assert verdicts(text) == ["unreadable"] * 3
+
+
+def test_an_edge_a_tie_or_a_slash_is_not_enough_to_refute(verdicts):
+    text = r"""\begin{align} 0 &\le k/k \\ &= 1 \end{align}
+    \begin{align} 0 &< \gamma^k \\ &< 1 \end{align}
+    \begin{align} 0 &< 1/2\gamma \\ &= \frac{\gamma}{2} \end{align}"""
+    found = verdicts(text)
+    assert "refuted" not in found
+    assert found[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\text{<script>x</script>}", r"\href{javascript:x}{y}", r"\frac{<b>", "a < b"]
+)
+def test_text_in_a_formula_stays_text_on_the_page(latex):
+    tree = ElementTree.fromstring(str(mathml(latex)))
+    assert not [e for e in tree.iter() if e.tag in ("script", "b") or "href" in e.attrib]

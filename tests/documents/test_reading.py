@@ -1,0 +1,166 @@
+"""What is read, supposed and doubted. Nothing is proved here."""
+
+import pytest
+
+from derivations.documents import split
+from derivations.documents.context import Context
+from derivations.documents.doubts import Doubts
+from derivations.documents.reading import read_document
+from derivations.syntax import Notation
+
+
+def read(text, markup="latex"):
+    return read_document(split(text, markup), Notation(), ())
+
+
+def last(document):
+    return max(document.lines, key=lambda line: (line.place.line, line.place.column))
+
+
+def in_force(text, markup="latex"):
+    document = read(text, markup)
+    return [str(line.fact) for line in Context(document).hypotheses(last(document))]
+
+
+def doubt(text):
+    document = read(text)
+    line = last(document)
+    if line.role not in ("claim", "goal"):
+        return line.role
+    found = Doubts(document).first(line, Context(document).filters(line, set()))
+    return found and found.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        (r"The Bellman operator $\mathcal{B}$: \[\mathcal{B}V^* = V^*\]", "TV* = V*"),
+        (r"\[v_\pi = T_\pi v_\pi\]", "V^π = T^π V^π"),
+        (r"\[q_*(s,a) \le v_*(s)\]", "Q*(s,a) ≤ V*(s)"),
+        (r"\[v^\pi = r_\pi + \gamma P_\pi v^\pi\]", "V^π = Π r + γΠ P V^π"),
+        (r"\[Q^\pi = (1 - \gamma P^\pi)^{-1} r\]", "Q^π = (I − γP^π)⁻¹ r"),
+        (r"\[V^\pi(s) = Q^\pi(s, \pi(s))\]", "V^π(s) = (Π Q^π)(s)"),
+        (r"\[R(s,a) \ge \sum_{s'} p(s'|s,a)\]", "r(s,a) ≥ ∑_{s'} P(s' | s,a)"),
+        (r"\[r_a(s) \le \langle P_a(s), V \rangle\]", "r(s,a) ≤ ⟨P(· | s,a), V⟩"),
+        (r"\[R_s^a \le P_{ss'}^a\]", "r(s,a) ≤ P(s' | s,a)"),
+        (r"\[\|v^{(k+1)} - v^{(k)}\| \le 1\]", "‖v_{k+1} − v_k‖∞ ≤ 1"),
+        (r"\[V^{\pi^{t+1}} \ge V^{\pi^t}\]", "V^{π_{t+1}} ≥ V^{π_t}"),
+        (r"A discount factor $\beta$. \[\|V^*\| \le 1/(1-\beta)\]", "‖V*‖∞ ≤ 1/(1 − γ)"),
+        (r"\[V^*(x) \ge r(x,a)\]", "V*(s) ≥ r(s,a)"),
+        (r"\[\|Tf - Tg\| \le |f(s,a) - g(s,a)|\]", "‖T f − T g‖∞ ≤ |f(s,a) − g(s,a)|"),
+    ],
+)  # fmt: skip
+def test_variants_of_notation(text, reading):
+    assert str(last(read(text)).term) == reading
+
+
+def test_a_small_letter_is_not_its_capital():
+    assert len(last(read(r"$v_\pi$ \[\|v - V\| = 0\]")).term.free) == 2
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        (r"\|V - x\| \le 1", "could be a number or a vector"),
+        (r"\|M V\| \le \|V\|", "M is not declared"),
+        (r"\|V\| \le O(1/n)", "O is not declared"),
+    ],
+)
+def test_a_sort_is_not_guessed_where_it_matters(formula, message):
+    line = last(read(rf"\[{formula}\]"))
+    assert line.role == "unreadable"
+    assert message in line.message
+
+
+STEP = r"\[\|V - V^*\| \le \epsilon\]"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (rf"Suppose $TV \le V$. Then {STEP}", ["TV ≤ V"]),
+        (rf"\begin{{lemma}}Suppose $TV \le V$.\end{{lemma}}\begin{{proof}}{STEP}", ["TV ≤ V"]),
+        (rf"\begin{{lemma}}Suppose $TV \le V$.\end{{lemma}}\begin{{lemma}}{STEP}", []),
+        (f"\\textbf{{Lemma 1.}} Suppose $TV \\le V$.\n\n\\textbf{{Lemma 2.}} {STEP}", []),
+        (rf"Suppose $TV \le V$. \section{{Next}} {STEP}", []),
+        (rf"Suppose $TV \le V$. Assume instead $TV \ge V$. Then {STEP}", ["TV ≥ V"]),
+        (f"A vector is high if $TV \\le V$.\n\nNow. {STEP}", []),
+        ("For $k = 0$ it is clear.\n\nSo \\[\\gamma^k \\le 1\\]", []),
+        (r"Let $V_{k+1} = TV_k$. \section{B} Let $V_{k+1} = T^\pi V_k$. So \[V_k \le V^*\]",
+         ["∀k: V_{k+1} = T^π V_k"]),
+        (r"Let $\pi$ be greedy for $Q$. Then \[T^\pi Q = TQ\]", ["π ∈ greedy(Q)"]),
+        (r"Put $\pi(s) = \arg\max_a Q(s,a)$. Then \[T^\pi Q = TQ\]", ["π ∈ greedy(Q)"]),
+    ],
+)  # fmt: skip
+def test_hypotheses_in_force(text, expected):
+    assert in_force(text) == expected
+
+
+def test_a_definition_may_follow_its_use():
+    document = read(r"\[\|w\| \le 1\] where $w = Q - Q^*$.")
+    assert [str(line.fact) for line in Context(document).hypotheses(document.lines[-1])] == [
+        "w = Q − Q*"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text", "counts"),
+    [
+        (
+            "latex",
+            "\\begin{lemma}\n% derive: given c > 1\n$c>0$\\end{lemma} $n>0$ \\begin{proof} $c>0$"
+            "\\end{proof} $n>0$\n% derive: given n > 2\n$n>0$\n% derive: reset\n$n>0$",
+            [1, 0, 1, 0, 1, 0],
+        ),
+        (
+            "markdown",
+            "::: {#lem-a}\n<!-- derive: given c > 1 -->\n$c>0$\n:::\n\n"
+            "::: proof\n$c>0$\n:::\n$n>0$",
+            [1, 1, 0],
+        ),
+    ],
+)
+def test_how_long_a_given_holds(markup, text, counts):
+    assert [len(line.givens.facts) for line in read(text, markup).lines] == counts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Suppose that \[\|Q - Q'\| \le \epsilon\]",
+        r"\[w = Q - Q^*\]",
+        r"We want \[3\gamma^k \le \epsilon\]",
+        r"Hence \[3\gamma^k \le \epsilon\]",
+        r"With probability $1-\delta$, \[\|\hat r - r\| \le \sqrt{\log(4/\delta)/n}\]",
+        r"So \[\|\hat r - r\| \le \sqrt{\log(4/\delta)/n}\]",
+        r"In the corridor, \[V^*(s_3) = 4\gamma\]",
+        r"Thus \[V^*(s) = 1/(1-\gamma)\]",
+        r"Thus \[V^\pi(s) = r(s,a) + \gamma V^\pi(s')\]",
+        r"Were both fixed points, \[\|Q - Q'\| \le \gamma \|Q - Q'\|\]",
+        r"Act greedily. Then \[T^\pi Q = TQ\]",
+        r"Let $V$ be the fixed point of $T$. Then \[\|V\| = \|TV\| \le 1 + \|TV\| = 1 + \|V\|\]",
+        r"We minimise the expected cost. Then \[V^* \le V^\pi\]",
+        r"It is tempting to conclude \[\|V^*\| \le R_{\max}\]",
+        r"Hence \[\|V^*\| \le R_{\max}\] is false.",
+        r"So \[1/3 = 0.33\]",
+        r"For large enough values we get \[\log n + 2 \le n/2 \le n/\log n\]",
+        r"Let $V \in \mathcal{F}$. Then \[0 \le \|V\| \le \|TV\|\]",
+        r"Assume that the rewards are all equal. So \[V^\pi = V^* = TV^\pi\]",
+        r"By iterating, \[0 \le \|V_{k+1} - V^*\| \le \gamma \|V_k - V^*\|\]",
+    ],
+)
+def test_correct_text_that_is_false_out_of_context_is_never_condemned(text):
+    assert doubt(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"For any $V$ and $V'$, \[\|TV - TV'\| \le \gamma^2 \|V - V'\|\]",
+        r"\[Q^\pi = r + P V^\pi\]",
+        r"\begin{align}\|Q\| &\le \|Q - Q'\| + \|Q'\| \\ &= \|Q\| + 2\|Q'\|\end{align}",
+        r"Let $Q_{k+1} = TQ_k$. Then \[\|Q_k - Q^*\| \le \gamma^{k+1} \|Q_0 - Q^*\|\]",
+    ],
+)
+def test_plain_mistakes_raise_no_doubt(text):
+    assert doubt(text) is None
