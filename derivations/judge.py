@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from . import library
 from .evidence import Counterexample, Evaluation, Search, refute
 from .explanation import explain, formula
 from .kernel import KernelError, Theorem, TooLarge, genuine, own_workspace
 from .repairs import variants
-from .tactics import Budget, Lemma, OutOfBudget
+from .tactics import Budget, Instance, Lemma, OutOfBudget
 from .tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
 from .tactics.facts import Fact, ancestors
 from .tactics.prover import Effort
@@ -41,7 +42,10 @@ class _Trial:
 
     def __post_init__(self) -> None:
         self._prover = Prover(self.statement, self.lemmas)
-        self._reading = Verdict(
+
+    @cached_property
+    def _reading(self) -> Verdict:
+        return Verdict(
             "open", formula(self.statement.claim), tuple(map(formula, self.statement.given))
         )
 
@@ -108,7 +112,10 @@ class _Trial:
         message = "the givens contradict each other, or the ranges of the standard symbols"
         return replace(self._reading, verdict="vacuous", message=message)
 
-    def _proved(self, effort: Effort, share: float = 1, steps: int = 0) -> Verdict | None:
+    def proof(
+        self, effort: Effort, share: float = 1, steps: int = 0
+    ) -> tuple[Theorem, list[Fact]] | None:
+        """The checked theorem, and the facts for the claim apart from its definedness."""
         try:
             found = self._prover.attempt(
                 effort, Budget(steps or _STEPS[effort], self._within(share))
@@ -117,7 +124,13 @@ class _Trial:
             return None
         if found is None or (theorem := self._checked(found[0], self.statement.goal)) is None:
             return None
-        proof, axioms = explain(found[1], self.statement), tuple(sorted(theorem.axioms))
+        return theorem, found[1]
+
+    def _proved(self, effort: Effort, share: float = 1, steps: int = 0) -> Verdict | None:
+        if (found := self.proof(effort, share, steps)) is None:
+            return None
+        theorem, claims = found
+        proof, axioms = explain(claims, self.statement), tuple(sorted(theorem.axioms))
         used = tuple(
             position
             for position, given in enumerate(self.statement.given)
@@ -169,6 +182,34 @@ def judge(
                 on_refuted(verdict)
             return replace(verdict, repair=trial.repair(verdict.counterexample))
     return verdict
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a checked proof rests on."""
+
+    lemmas: tuple[Instance, ...]
+    hypotheses: frozenset[Term]
+
+
+def grounds(
+    statement: Statement,
+    efforts: Sequence[Effort],
+    *,
+    timeout: float,
+    on_found: Callable[[], None],
+    lemmas: Sequence[Lemma] | None = None,
+) -> Grounds | None:
+    """Seek only a proof, for a caller that has seen to counterexamples and vacuous givens."""
+    tools = library.LAST_TOPIC.lemmas if lemmas is None else lemmas
+    trial = _Trial(statement, tools, 0, time.monotonic() + timeout, on_found)
+    with own_workspace():
+        for effort in efforts:
+            if (found := trial.proof(effort)) is not None:
+                theorem, claims = found
+                used = (fact.instance for fact in ancestors(claims))
+                return Grounds(tuple(filter(None, used)), theorem.hypotheses)
+    return None
 
 
 def warm_up() -> None:

@@ -1,0 +1,33 @@
+"""Judging an answer against a key. Importing this package imports no mathematics."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from ..options import TIMEOUT
+from .comparison import Comparison
+
+__all__ = ["Comparison", "compare_answer"]
+
+
+def compare_answer(
+    expected: str,
+    answer: str,
+    given: Sequence[str] = (),
+    *,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+    tolerance: Fraction | None = None,
+    on_found: Callable[[], None] | None = None,
+) -> Comparison:
+    """Judge an answer in this process, giving up soon after `timeout` seconds.
+
+    `tolerance` is relative. `on_found` is called each time that library lemmas may need proving.
+    """
+    from ..inquiry import Inquiry
+    from .marking import mark
+
+    givens = (given,) if isinstance(given, str) else tuple(given)
+    inquiry = Inquiry(seed, timeout, on_found)
+    comparison = mark(expected, answer, givens, inquiry, tolerance)
+    return replace(comparison, seconds=timeout - inquiry.left)

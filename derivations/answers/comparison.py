@@ -1,0 +1,48 @@
+"""What is said of an answer. It is plain data, so it can pass between processes."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..verdict import Formula
+
+Outcome = Literal["equivalent", "stronger", "weaker", "different", "undecided", "unreadable"]
+Evidence = Literal["proved", "tested"]
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    verdict: Outcome
+    evidence: Evidence | None = None  # None if it is undecided or unreadable
+    reading: Formula | None = None  # the answer as it was understood
+    feedback: str = ""  # for the student: it does not state the key
+    detail: str = ""  # for the marker: it may
+    other_reading: Formula | None = None  # of a slash, under which it would be equivalent
+    bad_key: bool = False  # it is the key or a given that cannot be used
+    timed_out: bool = False
+    seconds: float = field(default=0.0, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "equivalent"
+
+    def as_dict(self) -> dict[str, Any]:
+        """Ready for `json.dumps`. Formulas are in LaTeX, and empty fields are left out."""
+        fields = {
+            "verdict": self.verdict,
+            "evidence": self.evidence,
+            "reading": self.reading and self.reading.latex,
+            "feedback": self.feedback,
+            "detail": self.detail,
+            "other_reading": self.other_reading and self.other_reading.latex,
+            "bad_key": self.bad_key,
+            "timed_out": self.timed_out,
+        }
+        return {name: value for name, value in fields.items() if value}
+
+    def __repr__(self) -> str:
+        rows = {
+            "read as": self.reading and self.reading.text,
+            "feedback": self.feedback,
+            "detail": self.detail,
+        }
+        head = self.verdict + (f" ({self.evidence})" if self.evidence else "")
+        return "\n".join([head, *(f"  {label}: {row}" for label, row in rows.items() if row)])

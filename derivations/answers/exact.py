@@ -1,0 +1,223 @@
+"""Comparing two values, or two statements, on the key's domain."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from ..evidence import Counterexample, Search
+from ..inquiry import Inquiry
+from ..kernel import normal_form
+from ..syntax import text
+from ..tactics.automatic import MODERATE, QUICK
+from ..tactics.rewriting import replaced
+from ..tactics.roots import roots
+from ..terms import REAL, Statement, Term, as_term, conditions, fresh, ops, substitute
+from ..terms.build import all_of, eq, false
+from .comparison import Evidence, Outcome
+from .forms import FLIPPED, ORDERS, Key, is_compound
+from .probing import probe
+
+_STRICT = (ops.LT, ops.GT)
+_ENOUGH_INSTANCES = 100
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Whether a claim holds: None if that is not known."""
+
+    holds: bool | None
+    proved: bool = False
+    example: Counterexample | None = None
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Outcome
+    evidence: Evidence | None = None
+    detail: str = ""
+    example: Counterexample | None = None
+
+
+def values_in(example: Counterexample) -> str:
+    shown = [f"|{name}| = {size}" for name, size in example.sizes.items()]
+    shown += [f"{name} = {value}".replace("= ≈", "≈ ") for name, value in example.shown.items()]
+    return f"at {', '.join(shown)}, " if shown else ""
+
+
+def _first_look(inquiry: Inquiry, statement: Statement, threshold: Term | None = None) -> Search:
+    probed = probe(statement, inquiry.seed, threshold)
+    if probed is not None and (probed.counterexample or probed.tried):
+        return probed
+    return inquiry.search(statement, "quick")
+
+
+def _settle(
+    inquiry: Inquiry, statement: Statement, first: Search, easier: Sequence[Statement] = ()
+) -> Finding:
+    """Refute, prove or at least test a statement. Each of the `easier` ones implies it."""
+    if first.counterexample is not None:
+        return Finding(False, True, first.counterexample)
+    easier = [each for each in easier if _first_look(inquiry, each).counterexample is None]
+    for effort in (QUICK, MODERATE):
+        if any(inquiry.proof(each, effort) for each in (*easier, statement)):
+            return Finding(True, True)
+    second = inquiry.search(statement, "thorough")
+    if second.counterexample is not None:
+        return Finding(False, True, second.counterexample)
+    tested = not second.timed_out and first.tried + second.tried >= _ENOUGH_INSTANCES
+    return Finding(True if tested else None)
+
+
+def settle(inquiry: Inquiry, statement: Statement) -> Finding:
+    return _settle(inquiry, statement, _first_look(inquiry, statement))
+
+
+def _evidence(*findings: Finding) -> Evidence:
+    return "proved" if all(finding.proved for finding in findings) else "tested"
+
+
+def _jumps(*terms: Term) -> bool:
+    """Whether they may differ only at isolated points, which testing would step over."""
+    return any(part.op in (ops.CEIL, ops.FLOOR) for term in terms for part in term.subterms())
+
+
+def compare_values(
+    inquiry: Inquiry, key: Key, wanted: Term, value: Term, implied: tuple[Term, ...]
+) -> Result:
+    if wanted.sort != value.sort and not (wanted.sort.is_scalar and value.sort.is_scalar):
+        return Result("different", "proved", f"the key is {wanted.sort}, the answer {value.sort}")
+    statement = key.state(eq(value, wanted), *implied)
+    if normal_form(value) is normal_form(wanted) and inquiry.proof(statement, QUICK):
+        return Result("equivalent", "proved")
+    finding = settle(inquiry, statement)
+    if (example := finding.example) is not None:
+        told = example.undefined or f"the answer is {example.left} and the key is {example.right}"
+        return Result("different", "proved", values_in(example) + told, example)
+    if finding.holds and (finding.proved or not _jumps(wanted, value)):
+        return Result("equivalent", _evidence(finding))
+    return Result("undecided")
+
+
+def within(inquiry: Inquiry, key: Key, wanted: Term, value: Term, tolerance: Fraction) -> Finding:
+    return settle(inquiry, key.state(abs(value - wanted) <= as_term(tolerance) * abs(wanted)))
+
+
+def _same_quantity(inquiry: Inquiry, key: Key, subject: Term, answer: Term) -> Iterator[Term]:
+    """The parts of the answer that are the bounded quantity, however it is written."""
+    parts = [p for p in answer.subterms() if not p.loose and p.sort == subject.sort]
+    parts = [part for part in parts if part.op is not ops.FILL and is_compound(part)]
+    written = [part for part in parts if normal_form(part) is normal_form(subject)]
+    yield from written
+    for part in [] if written else parts:
+        likely = part.op is subject.op or part in answer.args
+        if likely and compare_values(inquiry, key, subject, part, ()).verdict == "equivalent":
+            yield part
+
+
+def freed(inquiry: Inquiry, key: Key, answer: Term) -> tuple[Term, Term, tuple[Term, ...]] | None:
+    """Both statements with a free quantity for the bounded compound, and that quantity's range.
+
+    Otherwise any two true bounds would be equivalent. None if the answer bounds something else.
+    """
+    relation = key.relation
+    if relation is None or relation.op is ops.EQ or not is_compound(relation.args[0]):
+        return key.form.term if relation is None else relation, answer, ()
+    subject = relation.args[0]
+    name = fresh("x", subject.sort, [relation, answer, *key.scope.given])
+    own = answer
+    for part in _same_quantity(inquiry, key, subject, answer):
+        own = replaced(own, part, name)
+    if own == answer and subject.op is ops.SUB:  # its terms may have been moved across the sign
+        own = replaced(answer, subject.args[0], name + subject.args[1])
+    if own == answer:
+        return None
+    return replaced(relation, subject, name), own, (name >= 0,)
+
+
+def bound_on(subject: Term, statement: Term) -> Term | None:
+    """The statement as `subject ≤ bound`, or with another sign, if that is its form."""
+    if statement.op in ORDERS:
+        left, right = statement.args
+        if left == subject and subject not in right.subterms():
+            return statement
+        if right == subject and subject not in left.subterms():
+            return FLIPPED[statement.op](right, left)
+    return None
+
+
+def _rises(relation: Term) -> bool:
+    return relation.op in (ops.LE, ops.LT)
+
+
+def _at_the_edge(inquiry: Inquiry, statement: Statement, loose: Term, strict: Term) -> Finding:
+    """An instance where the sides are equal, which intervals cannot confirm but the kernel can."""
+    left, right = strict.args
+    for variable in sorted(strict.free, key=lambda v: (v != left, v.name)):
+        if variable.sort != REAL or not left.sort.is_scalar:
+            continue
+        for root in roots(left, right, variable):
+            others = [substitute(h, {variable: root}) for h in statement.hypotheses]
+            edge = replace(statement, given=(*statement.given, eq(variable, root)))
+            met = inquiry.search(Statement(false, tuple(others)), "quick").counterexample
+            tie = replace(edge, claim=all_of(eq(*loose.args), eq(left, right)))
+            if met is not None and inquiry.proof(tie, QUICK, MODERATE):
+                return Finding(False, True, met, f"with {variable} = {text(root)}, ")
+    return Finding(None)
+
+
+def _implication(
+    inquiry: Inquiry, key: Key, first: Term, second: Term, subject: Term, given: tuple[Term, ...]
+) -> Finding:
+    statement = key.state(second, *given, *conditions(first), first)
+    one, other = bound_on(subject, first), bound_on(subject, second)
+    single = first.op in ORDERS and second.op in ORDERS
+    tightens = single and first.op not in _STRICT and second.op in _STRICT
+    easier = []
+    if one is not None and other is not None and _rises(one) == _rises(other):
+        bounds = (one.args[1], other.args[1]) if _rises(one) else (other.args[1], one.args[1])
+        easier = [key.state((ops.LT if tightens else ops.LE)(*bounds), *given)]
+    threshold = bound_on(subject, key.form.term)
+    finding = _settle(inquiry, statement, _first_look(inquiry, statement, threshold), easier)
+    if finding.proved:
+        return finding
+    if tightens:
+        return _at_the_edge(inquiry, key.state(second, *given), first, second)
+    return Finding(None) if _jumps(first, second) or not single else finding
+
+
+def compare_statements(
+    inquiry: Inquiry, key: Key, wanted: Term, answer: Term, given: tuple[Term, ...]
+) -> Result:
+    key = replace(key, form=replace(key.form, term=wanted))
+    subject = wanted.args[0] if wanted.args else wanted
+    own = bound_on(subject, answer)
+    bounds_differ = False
+    if own is not None and own.op is wanted.op:
+        same = key.state(eq(own.args[1], wanted.args[1]), *given)
+        if normal_form(own.args[1]) is not normal_form(wanted.args[1]):
+            bounds_differ = _first_look(inquiry, same).counterexample is not None
+        if not bounds_differ and inquiry.proof(same, QUICK, MODERATE):
+            return Result("equivalent", "proved")
+    enough = _implication(inquiry, key, answer, wanted, subject, given)
+    needed = _implication(inquiry, key, wanted, answer, subject, given)
+    details = [
+        f"{values_in(finding.example)}{finding.remark}{finding.example.undefined or words}"
+        for finding, words in (
+            (enough, "the answer holds and the key does not"),
+            (needed, "the key holds and the answer does not"),
+        )
+        if finding.example is not None
+    ]
+    if enough.holds is None or needed.holds is None:
+        return Result("undecided", None, "; ".join(details))
+    verdicts: dict[tuple[bool, bool], Outcome] = {
+        (True, True): "equivalent",
+        (True, False): "stronger",
+        (False, True): "weaker",
+        (False, False): "different",
+    }
+    verdict, example = verdicts[enough.holds, needed.holds], needed.example or enough.example
+    if verdict == "equivalent" and bounds_differ and _evidence(enough, needed) == "tested":
+        return Result("undecided", None, "the bounds differ, though no instance tells them apart")
+    return Result(verdict, _evidence(enough, needed), "; ".join(details), example)

@@ -1,0 +1,207 @@
+"""Finding the formulas in what a student wrote. Nothing here decides what they mean."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from ..syntax import ReadError, Scope
+from ..syntax.errors import MAX_LENGTH
+
+MOST_FORMULAS = 12
+
+_DELIMITED = re.compile(
+    r"\$\$([^$]*)\$\$|\$([^$]*)\$|\\\((.*?)\\\)|\\\[(.*?)\\\]|`([^`]*)`"
+    r"|\\begin\{(?:equation|align|gather)\*?\}(.*?)\\end\{[a-z]*\*?\}",
+    re.DOTALL,
+)
+_BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
+_TEXT = re.compile(r"\\(?:text(?:rm|bf|it)?|mbox)\s*\{([^{}]*)\}")
+_SPACING = re.compile(r"\\(?:q?quad|displaystyle)(?![A-Za-z])|(?<!\\)\\[,;:! ]|&")
+_THOUSANDS = re.compile(r"(?<![\d.,(_^{])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+(?![\d,])")
+_BREAK = re.compile(
+    r"(?<!\\)[,;?]|:(?!=)|(?<!right)\.(?!\d)|(?<=[A-Za-z]{2})!|=>|[⇒⟹⇔⟺∴—]"
+    r"|\\(?:Rightarrow|Longrightarrow|implies|iff|Leftrightarrow|therefore)(?![A-Za-z])"
+)
+_WORD = re.compile(
+    r"(?<![^\s,;:])(?:i\.e\.|e\.g\.|w\.p\.|\([A-Za-z]{2}[A-Za-z' ]* [A-Za-z' ]*[A-Za-z]{2}\)"
+    r"|\(?[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\)?|[aAI](?= [A-Za-z]{2}))(?![^\s,;:.!?])"
+)
+# The reader would take these for products or connectives.
+_ENGLISH = re.compile("an|and|as|at|if|in|is|it|no|not|or|so|to|for|all|any", re.IGNORECASE)
+_SYMBOL_NAMES = ("epsilon", "varepsilon", "gamma", "delta", "sqrt", "rmax")
+_NEGATION = re.compile(
+    r"\b(?:not|never|cannot|neither|nor|wrong)\b(?! (?:be )?(?:more|less|exceed|greater|larger))"
+    r"|n['’]t\b(?! exceed)",
+    re.IGNORECASE,
+)
+_ARITHMETIC = (
+    r"(?:plus|minus|negative|squared?|cubed?|root|half|twice|double|over|divided?|percent|power"
+    r"|hundred|thousand|million|billion|inverse|reciprocal|logarithm|ceiling|floor|factorial)"
+)
+_ARITHMETIC_BEFORE = re.compile(rf"\b{_ARITHMETIC}(?: (?:of|by|the))*\s*$", re.IGNORECASE)
+_ARITHMETIC_AFTER = re.compile(rf"\s*(?:to the )?{_ARITHMETIC}\b", re.IGNORECASE)
+_LINKS = {
+    r"\times": re.compile(r"\s*times\s*"),
+    **{
+        sign: re.compile(rf"\s*(?:is|(?:must|should|has to|needs to) be) (?:{words})\s*")
+        for sign, words in ((r"\le", "at most|no more than"), (r"\ge", "at least|no less than"))
+    },
+}
+_SETTING = re.compile(
+    r"(?:\b(?:with probability(?: at least)?|confidence(?: level)?|w\.p\.)|\b(?:step|part|lemma"
+    r"|theorem|equation|exercise|problem|question))\s*$",
+    re.IGNORECASE,
+)
+_SIGN = re.compile(
+    r"<=|>=|:=|==?|[<>≤≥⩽⩾≈]|^~|\\(?:leqslant|geqslant|leq?|geq?|lt|gt|approx|simeq)(?![A-Za-z])"
+)
+
+
+class Unreadable(ValueError):
+    """The message is fit for the student."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """Formulas by rank: the first rank that holds an answer decides."""
+
+    ranks: tuple[tuple[str, ...], ...]
+    alternatives: bool  # whether the words offer a choice
+
+
+def _depths(text: str) -> list[int]:
+    """For each character, how many brackets are open before it."""
+    depths, depth = [], 0
+    for char in text:
+        depths.append(depth)
+        depth += (char in "([{（⌈⌊") - (char in ")]}）⌉⌋")
+    return [*depths, depth]
+
+
+def closing(text: str, opening: int) -> int | None:
+    """The place of the bracket that closes the one at `opening`."""
+    depths = _depths(text)
+    return next((at for at in range(opening, len(text)) if depths[at + 1] == depths[opening]), None)
+
+
+def _outside_brackets(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
+    depths = _depths(text)
+    return [match for match in pattern.finditer(text) if depths[match.start()] <= 0]
+
+
+def sides_and_signs(formula: str) -> tuple[list[str], list[str]]:
+    """A chain cut at its signs, with `=` for each sign of equality and `≈` for each near one."""
+    matches = _outside_brackets(_SIGN, formula)
+    edges = [0, *(edge for match in matches for edge in match.span()), len(formula)]
+    sides = [
+        formula[start:stop].strip() for start, stop in zip(edges[::2], edges[1::2], strict=True)
+    ]
+    plain = {":=": "=", "==": "=", "~": "≈", r"\approx": "≈", r"\simeq": "≈"}
+    return sides, [plain.get(match[0], match[0]) for match in matches]
+
+
+@lru_cache(maxsize=4096)
+def _is_word(letters: str, scope: Scope) -> bool:
+    word = letters.strip("()")
+    if (letters[0] == "(") != (letters[-1] == ")"):
+        return False
+    if _ENGLISH.fullmatch(word) or len(word) == 1:
+        return True
+    for use in (word, f"{word}(2)"):
+        try:
+            scope.read(use)
+        except ReadError:
+            continue
+        return False
+    if difflib.get_close_matches(word.lower(), _SYMBOL_NAMES, cutoff=0.8):
+        raise Unreadable(f"the word {word!r} looks like a misspelt symbol")
+    return True
+
+
+def _stretches(text: str, scope: Scope) -> Iterator[tuple[str, bool]]:
+    """Each stretch of undelimited text, and whether it is a formula."""
+    spans = [m.span() for m in _outside_brackets(_BREAK, text)]
+    spans += [m.span() for m in _outside_brackets(_WORD, text) if _is_word(m[0], scope)]
+    at = 0
+    for start, stop in [*sorted(spans), (len(text), len(text))]:
+        yield text[at:start], bool(text[at:start].strip())
+        yield text[max(at, start) : stop], False
+        at = max(at, stop)
+
+
+def _unboxed(text: str) -> str:
+    while (box := _BOX.search(text)) and (end := closing(text, box.end() - 1)) is not None:
+        before, inside, after = text[: box.start()], text[box.end() : end], text[end + 1 :]
+        if re.search(r"[\d)}/*+^-]\s*$", before) or re.match(r"\s*[/*+^(-]", after):
+            inside = f"({inside})"
+        text = f"{before} {inside} {after}"
+    return text
+
+
+def _tidied(text: str) -> str:
+    text = _THOUSANDS.sub(lambda number: re.sub(r"\D", "", number[0]), text)
+    text = re.sub(r"(?<=\d)-?fold\b", " fold", _SPACING.sub(" ", text))
+    # Words in \text are set free; a subscript such as R_\text{max} stays as it is.
+    return _TEXT.sub(
+        lambda m: m[0] if re.search(r"[_^]\{?$", m.string[: m.start()]) else f" {m[1]} ", text
+    )
+
+
+def _pieces(text: str, scope: Scope) -> list[tuple[str, int | None]]:
+    """Words, with the rank None, and formulas: 0 if boxed, 1 if delimited, 2 if bare."""
+    pieces: list[tuple[str, int | None]] = []
+    parts = _DELIMITED.split(text)
+    for number, part in enumerate(parts):
+        delimited = number % (_DELIMITED.groups + 1) > 0
+        boxes = [box.start() for box in _BOX.finditer(part or "")]
+        cuts = [0, *boxes[1:], len(part or "")]
+        for start, stop in pairwise(cuts) if part else ():
+            for stretch, is_formula in _stretches(_tidied(part[start:stop]), scope):
+                if is_formula and _BOX.search(stretch):
+                    inside = _stretches(_unboxed(stretch), scope)
+                    pieces += [(each, 0 if formula else None) for each, formula in inside]
+                else:
+                    pieces.append((stretch, (1 if delimited else 2) if is_formula else None))
+    return pieces
+
+
+def find(text: str, scope: Scope) -> Found:
+    if len(text) > MAX_LENGTH:
+        raise Unreadable(f"an answer may have at most {MAX_LENGTH:,} characters")
+    if len(_BOX.findall(text)) > MOST_FORMULAS:
+        raise Unreadable("it holds too many formulas")
+    text = re.sub(r"^\*\*(.*)\*\*$", r"\1", " ".join(text.replace("\ufeff", "").split()))
+    formulas: list[tuple[str, int]] = []
+    words = [""]  # those before each formula, and those after the last
+    for piece, rank in _pieces(text, scope):
+        if rank is None:
+            words[-1] += piece
+            continue
+        link = next((sign for sign, form in _LINKS.items() if form.fullmatch(words[-1])), None)
+        if formulas and (link or (not words[-1].strip() and 0 < rank != formulas[-1][1] > 0)):
+            before, its_rank = formulas.pop()
+            if link == r"\times":
+                piece = f"({piece})"
+            formulas.append((f"{before} {link or ''} {piece}", min(rank, its_rank)))
+            words[-1] = ""
+        else:
+            formulas.append((piece.strip(), rank))
+            words.append("")
+    if len(formulas) > MOST_FORMULAS:
+        raise Unreadable("it holds too many formulas")
+    prose = " ".join(" ".join(words).split())
+    if _NEGATION.search(prose):
+        raise Unreadable("its words deny or doubt a formula, so a person must read it")
+    ranks: list[list[str]] = [[], [], []]
+    for (formula, rank), before, after in zip(formulas, words, words[1:], strict=False):
+        if _ARITHMETIC_BEFORE.search(before) or _ARITHMETIC_AFTER.match(after):
+            raise Unreadable("some of its arithmetic is in words: write it all as one formula")
+        if not _SETTING.search(before):
+            ranks[rank].append(formula)
+    alternatives = re.search(r"\b(?:or|either|maybe|perhaps|possibly)\b(?! more)", prose, re.I)
+    if alternatives:  # neither of two guesses outranks the other
+        ranks = [[formula for rank in ranks for formula in rank]]
+    return Found(tuple(tuple(dict.fromkeys(rank)) for rank in ranks if rank), bool(alternatives))

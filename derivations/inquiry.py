@@ -1,0 +1,46 @@
+"""Many small questions to the judge and the refuter, against one clock."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from .evidence import Search, refute
+from .judge import Grounds, grounds
+from .tactics import Lemma
+from .tactics.prover import Effort
+from .terms import Statement
+
+
+class Inquiry:
+    """The clock stands still while library lemmas are proved, which happens once a process."""
+
+    def __init__(self, seed: int, timeout: float, on_found: Callable[[], None] | None) -> None:
+        self.seed, self._deadline, self._on_found = seed, time.monotonic() + timeout, on_found
+
+    @property
+    def left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def search(
+        self, statement: Statement, effort: Literal["quick", "thorough"], share: float = 0.6
+    ) -> Search:
+        return refute(statement, self.seed, effort, time.monotonic() + share * self.left)
+
+    def proof(
+        self, statement: Statement, *efforts: Effort, lemmas: Sequence[Lemma] | None = None
+    ) -> Grounds | None:
+        found_at: list[float] = []
+
+        def on_found() -> None:
+            found_at.append(time.monotonic())
+            if self._on_found is not None:
+                self._on_found()
+
+        if self.left <= 0:
+            return None
+        found = grounds(
+            statement, efforts, timeout=0.4 * self.left, on_found=on_found, lemmas=lemmas
+        )
+        if found_at:
+            self._deadline += time.monotonic() - found_at[-1]
+        return found
