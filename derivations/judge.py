@@ -202,7 +202,7 @@ def grounds(
 ) -> Grounds | None:
     """Seek only a proof, for a caller that has seen to counterexamples and vacuous givens."""
     tools = library.LAST_TOPIC.lemmas if lemmas is None else lemmas
-    trial = _Trial(statement, tools, 0, time.monotonic() + timeout, on_found)
+    trial = _Trial(statement, tools, 0, time.monotonic() + timeout, on_found, thorough=False)
     with own_workspace():
         for effort in efforts:
             if (found := trial.proof(effort)) is not None:
