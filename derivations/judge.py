@@ -167,12 +167,12 @@ def judge(
 
     `on_found` is called when a search has succeeded, before the lemmas that it used are proved.
     `on_refuted` gets a refutation before the search for a repair begins.
-    `lemmas` are those that a proof may use: by default, the whole library.
+    `lemmas` are those that a proof may use: by default, all that are tagged for the prover.
     Without `thorough`, the longest searches are left out, so that `open` comes quickly.
     """
     if max(part.depth for part in (statement.claim, *statement.hypotheses)) > DEEPEST_TERM:
         return Verdict("unreadable", message=f"it is nested more than {DEEPEST_TERM} deep")
-    tools = library.LAST_TOPIC.lemmas if lemmas is None else lemmas
+    tools = library.TAGGED_TOPIC.lemmas if lemmas is None else lemmas
     deadline = time.monotonic() + timeout
     trial = _Trial(statement, tools, seed, deadline, on_found or (lambda: None), thorough)
     with own_workspace():

@@ -23,13 +23,17 @@ class Verification:
     """`status` is the kernel's word. `problems` has whatever the proof or the cross-check found."""
 
     id: str
-    status: Literal["proved", "failed"]
+    status: Literal["proved", "axiom", "failed"]
     instances: int = 0  # that met the hypotheses
     violations: int = 0  # confirmed exactly, in the result or in a line of its proof
     worst_ratio: float | None = None  # of an inequality; 1 means tight
     axioms: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
     seconds: float = 0.0
+    sampled: bool = False  # the instances are runs on drawn data, where nothing is exact
+    alarms: int = 0  # of the tests on such runs
+    quantile_ratio: float | None = None  # the observed (1 − δ)-quantile of the error over its bound
+    unchecked: tuple[str, ...] = ()  # what could not be tested on numbers, and why
 
     @property
     def passed(self) -> bool:
@@ -52,7 +56,7 @@ def _proof(result: Result) -> Verification:
     try:
         for cited in result.cites:  # the notes show a citation even if the checker can do without
             _ = cited.theorem
-        return Verification(result.name, "proved", axioms=tuple(sorted(result.proof.axioms)))
+        return Verification(result.name, result.status, axioms=tuple(sorted(result.proof.axioms)))
     except ProofError as error:
         where = "".join(f" ({note})" for note in getattr(error, "__notes__", [])[:1])
         return Verification(result.name, "failed", problems=(f"not proved{where}: {error}",))
@@ -69,14 +73,23 @@ def examine(result: Result, instances: int = INSTANCES, seed: int = 0) -> Verifi
         broken = "the result" if check.line is None else f"the line {lines[check.line].claim}"
         problems.append(f"{broken} is false at {check.counterexample}")
     elif not check.instances:
-        problems.append("no instance met the hypotheses")
+        problems.append(check.result.obstacle or "no instance met the hypotheses")
     else:
         if check.instances < instances:
             met = counted(check.instances, "instance")
             problems.append(f"only {met} of the {instances:,} asked for met the hypotheses")
         problems += [f"no instance tested the line {lines[n].claim}" for n in check.untried_lines]
+    named = ["the result", *(f"the line {line.claim}" for line in lines)]
+    for name, tally in zip(named, (check.result, *check.lines), strict=True):
+        if tally.alarm:
+            problems.append(f"runs on sampled data raise an alarm for {name}, {tally.alarm}")
+    unchecked = [f"{named[n + 1]}: {check.lines[n].obstacle}" for n in check.unchecked_lines]
     return replace(
         proof,
+        sampled=check.result.sampled,
+        alarms=check.alarms,
+        quantile_ratio=check.quantile_ratio,
+        unchecked=tuple(unchecked),
         instances=check.instances,
         violations=check.violations,
         worst_ratio=check.worst_ratio,
@@ -86,6 +99,8 @@ def examine(result: Result, instances: int = INSTANCES, seed: int = 0) -> Verifi
 
 def _prepare() -> None:
     from . import evidence, library  # noqa: F401
+
+    library.results()
 
 
 def _examine_by_id(id: str, instances: int, seed: int) -> Verification:

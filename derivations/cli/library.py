@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -15,9 +15,7 @@ from ..errors import UsageError
 from ..options import INSTANCES
 from ..prose import counted, readable
 from .app import Json, Seed, Status, app, print_json, progress_bar
-
-if TYPE_CHECKING:
-    from ..verification import Verification
+from .checks import as_table
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A result, as `derive list` names it.")]
 Ids = Annotated[
@@ -38,10 +36,10 @@ def list_(json: Json = False) -> None:
     for result in results:
         claim, given = result.statement.claim, result.statement.given
         if json:
-            named = {"id": result.name, "title": readable(result.title), "status": "proved"}
+            named = {"id": result.name, "title": readable(result.title), "status": result.status}
             print_json(named | {"statement": latex(claim), "given": [*map(latex, given)]})
         else:
-            print(f"{result.name:{width}}  {claim}")
+            print(f"{result.name:{width}}  {claim}{'  [axiom]' * result.cited}")
             for hypothesis in given:
                 print(f"{'':{width}}    given {hypothesis}")
 
@@ -84,19 +82,6 @@ def eval_(
         print(in_figures(value))
 
 
-def _print_table(checks: "Sequence[Verification]") -> None:
-    width = max(len(check.id) for check in checks)
-    print(f"{'result':{width}}  status  instances  violations  worst ratio")
-    for check in checks:
-        ratio = "" if check.worst_ratio is None else f"{check.worst_ratio:.4f}"
-        counts = f"{check.instances:9,}  {check.violations:10,}  {ratio:>11}"
-        print(f"{check.id:{width}}  {check.status}  {counts}".rstrip())
-    failures = [check for check in checks if not check.passed]
-    for check in failures:
-        print(*(f"FAILED {check.id}: {problem}" for problem in check.problems), sep="\n")
-    print(f"{len(checks) - len(failures)} of {counted(len(checks), 'result')} passed")
-
-
 @app.command()
 def verify(
     ids: Ids = None,
@@ -114,7 +99,7 @@ def verify(
         for check in checks:
             print_json(check.as_dict())
     else:
-        _print_table(checks)
+        print(as_table(checks))
     raise typer.Exit(Status.OK if all(check.passed for check in checks) else Status.FALSE)
 
 

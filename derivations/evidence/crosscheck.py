@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
 
 import numpy as np
@@ -13,6 +13,7 @@ from .exact import Evaluation, Unknown
 from .exact.inputs import as_ball
 from .floats import Unsupported
 from .hunt import Hunt, Round
+from .runs import Findings, is_random, needs_runs, try_on_runs
 from .simplify import simplest
 from .trial import Trial, inequalities
 
@@ -23,6 +24,7 @@ _CLIMB_WORK = 20_000_000
 _STEPS = 60_000
 _PATIENCE = 12  # at most this many times the instances asked for are drawn
 _CONFIRMATIONS = 6  # exact evaluations for each statement, beyond which suspects go unchecked
+_SHARE_OF_RUNS = 4  # a line about sampled data gets one run for so many of the result's
 _CLIMBS = (((2, 1), 25), ((2, 2), 40), ((3, 2), 40), ((4, 2), 40))  # sizes and generations
 
 
@@ -34,6 +36,9 @@ class Tally:
     violations: int  # confirmed exactly; the search stops at the first batch that has any
     unsettled: int  # violations in floating point that exact arithmetic could not decide
     counterexample: Counterexample | None
+    sampled: bool = False  # the instances are runs on drawn data, where nothing is exact
+    alarm: str | None = None  # what such runs showed that chance does not explain
+    obstacle: str | None = None  # why they could not test it
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class CrossCheck:
     result: Tally
     lines: tuple[Tally, ...]
     worst_ratio: float | None  # of an inequality: the side claimed smaller over the other
+    quantile_ratio: float | None = None  # the observed (1 − δ)-quantile of the error over its bound
 
     @property
     def instances(self) -> int:
@@ -62,22 +68,51 @@ class CrossCheck:
 
     @property
     def untried_lines(self) -> tuple[int, ...]:
-        return tuple(place for place, tally in enumerate(self.lines) if not tally.instances)
+        """Those whose hypotheses no instance met, apart from the `unchecked_lines`."""
+        return tuple(n for n, t in enumerate(self.lines) if not t.instances and not t.sampled)
+
+    @property
+    def unchecked_lines(self) -> tuple[int, ...]:
+        """Those about sampled data that runs cannot test. Each tally has its `obstacle`."""
+        return tuple(n for n, t in enumerate(self.lines) if not t.instances and t.sampled)
+
+    @property
+    def alarms(self) -> int:
+        return sum(tally.alarm is not None for tally in (self.result, *self.lines))
 
     @property
     def passed(self) -> bool:
         """A statement that no instance could test has failed."""
-        return bool(self.instances) and not self.violations and not self.untried_lines
+        return bool(self.instances) and not (self.violations or self.alarms or self.untried_lines)
 
 
 def cross_check(
     statement: Statement, lines: Iterable[Statement] = (), instances: int = 2000, seed: int = 0
 ) -> CrossCheck:
     """Try the statement and each line on at least this many instances, if that many are found."""
+    tallies = tuple(_line(line, instances, seed) for line in lines)
+    runs = try_on_runs(statement, instances, seed) if is_random(statement) else None
+    if needs_runs(statement):
+        runs = runs or try_on_runs(statement, instances, seed)
+        return CrossCheck(_of_runs(runs), tallies, runs.ratio, runs.quantile_ratio)
     hunt = Hunt(statement, seed, _STEPS)
-    result = _tally(hunt, instances, climbing=True)
-    tallies = tuple(_tally(Hunt(line, seed, _STEPS), instances, climbing=False) for line in lines)
-    return CrossCheck(result, tallies, _worst_ratio(hunt))
+    result = replace(_tally(hunt, instances, climbing=True), alarm=runs and runs.alarm)
+    # In Pr(…) ≥ 1 − δ the sides meet as δ → 0, however loose the bound inside.
+    likely = statement.claim.op is ops.GE and statement.claim.args[0].op is ops.PROBABILITY
+    ratio = None if likely else _worst_ratio(hunt)
+    return CrossCheck(result, tallies, ratio, runs and runs.quantile_ratio)
+
+
+def _line(line: Statement, instances: int, seed: int) -> Tally:
+    if not needs_runs(line):
+        tally = _tally(Hunt(line, seed, _STEPS), instances, climbing=False)
+        if tally.instances or not is_random(line):
+            return tally
+    return _of_runs(try_on_runs(line, instances // _SHARE_OF_RUNS, seed, thorough=False))
+
+
+def _of_runs(runs: Findings) -> Tally:
+    return Tally(runs.runs, 0, 0, None, True, runs.alarm, runs.obstacle)
 
 
 def _tally(hunt: Hunt, wanted: int, climbing: bool) -> Tally:

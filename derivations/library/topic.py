@@ -54,8 +54,8 @@ class Result(Lemma):
         self.prove = self._as_implication
 
     @property
-    def status(self) -> Literal["cited", "proved"]:
-        return "cited" if self.cited else "proved"
+    def status(self) -> Literal["axiom", "proved"]:
+        return "axiom" if self.cited else "proved"
 
     @property
     def meaning(self) -> str:

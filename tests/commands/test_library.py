@@ -156,3 +156,14 @@ def test_a_proved_result_fails_if_no_instance_meets_its_hypotheses():
     declare = Topic("Mine").result("empty", "Empty", gamma > 3, [gamma > 2])
     check = examine(declare(lambda: [have(gamma > 3)]), instances=100)
     assert (check.status, check.problems) == ("proved", ("no instance met the hypotheses",))
+
+
+def test_a_cited_result_is_an_axiom_and_is_tested_like_the_rest(derive):
+    listed = [json.loads(line) for line in derive("list", "--json").stdout.splitlines()]
+    axioms = {record["id"] for record in listed if record["status"] == "axiom"}
+    assert axioms == {"hoeffding", "union-bound", "l1-concentration"}
+    run = derive("verify", "l1-concentration")
+    rows = [line.split() for line in run.stdout.splitlines()[1:3]]
+    assert (run.returncode, [row[1] for row in rows]) == (0, ["axiom", "proved"])
+    assert all(0 < float(row[-1]) < 1 for row in rows)
+    assert "tested statistically" in run.stdout

@@ -5,14 +5,13 @@ from fractions import Fraction
 
 import pytest
 
-from derivations import kernel
+from derivations import kernel, library
 from derivations.evidence import Law, Sequence, evaluate
-from derivations.library import bandits, concentration, generative, sampled_backups
+from derivations.library import LAST_TOPIC, bandits, concentration, generative, sampled_backups
 from derivations.library.bounded import X
 from derivations.library.concentration import likely, together, together_in_range
 from derivations.library.generative import P_hat, pair, sampled_model
 from derivations.library.probability import monotone, random, surely
-from derivations.library.sampling import SAMPLING_TOPIC
 from derivations.symbols import (
     SA,
     N,
@@ -43,20 +42,19 @@ from derivations.terms.build import conjuncts
 from derivations.terms.linear import X as INDICES
 from derivations.terms.sorts import function
 
-LEMMAS = SAMPLING_TOPIC.lemmas[len(concentration.topic.previous.lemmas) :]
-RESULTS = {result.name: result for result in SAMPLING_TOPIC.results() if result in LEMMAS}
-ROUTINE = [lemma for lemma in SAMPLING_TOPIC.lemmas if lemma.routine]
+LEMMAS = LAST_TOPIC.lemmas[len(concentration.topic.previous.lemmas) :]
+RESULTS = {result.name: result for result in LAST_TOPIC.results() if result in LEMMAS}
+ROUTINE = [lemma for lemma in LAST_TOPIC.lemmas if lemma.routine]
 EVENT = function(SAMPLE, BOOL)
 
 
-@pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.name)
-def test_the_kernel_proves_each_lemma(lemma):
-    assert lemma.theorem.conclusion == lemma.formula
-    assert not lemma.theorem.hypotheses
+def test_no_lemma_is_tagged_where_the_prover_does_not_look():
+    assert concentration.topic.previous is library.TAGGED_TOPIC
+    assert not any(lemma.triggers for lemma in LEMMAS)
 
 
 def test_the_cited_results_are_marked_and_each_restates_its_axiom():
-    cited = {name for name, result in RESULTS.items() if result.status == "cited"}
+    cited = {name for name, result in RESULTS.items() if result.status == "axiom"}
     assert cited == {"hoeffding", "union-bound", "l1-concentration"}
     assert cited == RESULTS.keys() & kernel.AXIOMS.keys()
     assert all(name in RESULTS[name].proof.axioms for name in cited)

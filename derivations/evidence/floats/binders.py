@@ -17,7 +17,6 @@ from ..exact.scope import unbind
 from .frame import TIE, Frame, Rows, Unsupported, flat, lifted, meaning
 from .operations import LONG_RUN, worst
 
-_INTEGERS = np.arange(-1.0, 9)
 _CORNERS = 16
 _MIXTURES = 6
 _SERIES_TERMS = 200
@@ -128,11 +127,11 @@ def _sample(shape: tuple[int, ...], stochastic: bool) -> Rows:
     return np.concatenate([corners, generators.distributions(rng, (_MIXTURES, *shape), "dense")])
 
 
-def _points(frame: Frame, sort: Sort, condition: Term) -> Rows:
+def sample_points(frame: Frame, sort: Sort, condition: Term) -> Rows:
     if sort.is_index:
         return np.arange(frame.size(sort))
     if sort == INTEGER:
-        return _INTEGERS
+        return frame.setting.integers
     if sort.shape is None:
         raise Unsupported(f"a {sort} cannot be sampled")
     variable, body = unbind(condition)
@@ -148,7 +147,7 @@ def _quantifier(frame: Frame, term: App) -> Rows:
     if sort == SAMPLE:
         _, gaps, starts = _outcomes(frame, predicate)
         return sign * np.maximum.reduceat(sign * gaps, starts)
-    points = _points(frame, sort, predicate)
+    points = sample_points(frame, sort, predicate)
     return sign * worst(sign * frame.across(predicate, points, not sort.is_index))
 
 
@@ -157,7 +156,7 @@ def _extremum(frame: Frame, term: App) -> Rows:
     where, function = term.args
     sign = 1 if term.op in (ops.SUPREMUM, ops.MAXIMUM) else -1
     sort = where.sort.domain
-    points = np.arange(-1.0, LONG_RUN - 1) if sort == INTEGER else _points(frame, sort, where)
+    points = np.arange(-1.0, LONG_RUN - 1) if sort == INTEGER else sample_points(frame, sort, where)
     values = sign * frame.across(function, points, not sort.is_index)
     admitted = lifted(frame.across(where, points, not sort.is_index) < 0, values)
     top = np.where(admitted, values, -np.inf).max(1)

@@ -8,7 +8,7 @@ rounding decides. NaN stands for undefined.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 from typing import Any
@@ -56,6 +56,7 @@ class Setting:
     beyond: Rows  # set where an instance needs more than the reach
     furthest: Rows  # the last position of a sequence that was asked for by name
     work: int = 0  # floats computed
+    integers: Rows = field(default_factory=lambda: np.arange(-1.0, 9))  # where a ∀k is tried
 
 
 class Frame:
@@ -92,7 +93,7 @@ class Frame:
     def bind(self, variable: Var, values: Rows, rows: Rows, sampling: bool = False) -> Frame:
         if len(rows) > _MAX_ROWS:
             raise Unsupported("too many nested sums")
-        inner = Frame(self.setting, len(rows))
+        inner = type(self)(self.setting, len(rows))
         inner.parent, inner.rows, inner.variable = self, rows, variable
         inner.sampling = sampling or self.sampling
         inner.known[variable] = values

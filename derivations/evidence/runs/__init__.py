@@ -1,0 +1,9 @@
+"""Statements about sampled data, tried on runs of the real estimators and algorithms.
+
+Nothing here is exact: what it finds is an alarm, and never a refutation.
+"""
+
+from .sources import is_random, needs_runs
+from .testing import Findings, try_on_runs
+
+__all__ = ["Findings", "is_random", "needs_runs", "try_on_runs"]
