@@ -18,6 +18,7 @@ ATTEMPTS: tuple[tuple[str, int, dict[str, object]], ...] = (
     ("qfnra-nlsat", 300_000, {"seed": 1, "shuffle_vars": True}),
 )
 BACKSTOP_MS = 3000
+HIGHEST_SMT_DEGREE = 12
 
 
 def numeral(value: Number) -> str:
@@ -36,6 +37,7 @@ class Problem:
 
     def __init__(self) -> None:
         self.unknowns: dict[Form, str] = {}  # "x…" is a real, "p…" a truth value
+        self.degree = 0
         self.meanings: dict[Form, str] = {}  # what is known of a maximum, reciprocal or delta
 
     def formula(self, node: Form) -> str:
@@ -55,6 +57,10 @@ class Problem:
                 return "true"
         return self.unknowns.setdefault(node, f"p{len(self.unknowns)}")
 
+    def suits(self, tactic: str) -> bool:
+        """z3's SMT core tries every way to split a product, and heeds no limit while it does."""
+        return tactic != "smt" or self.degree <= HIGHEST_SMT_DEGREE
+
     def script(self, assertions: Iterable[str]) -> str:
         lines = [
             f"(declare-const {name} {'Real' if name[0] == 'x' else 'Bool'})"
@@ -68,6 +74,7 @@ class Problem:
 
     def product(self, monomial: Monomial, coefficient: Number) -> str:
         powers = dict(monomial)
+        self.degree = max(self.degree, sum(powers.values()))
         factors = [self._real(atom) for atom in _ordered(powers) for _ in range(powers[atom])]
         return f"(* {numeral(coefficient)} {' '.join(factors)})"
 
@@ -150,8 +157,10 @@ def contradictory(formulas: list[Form]) -> bool:
     """True only if no reals and truth values satisfy them all. False means nothing."""
     if _clash(formulas):
         return True
-    _, script = within_limits(lambda: script_for(formulas))
+    problem, script = within_limits(lambda: script_for(formulas))
     for tactic, steps, options in ATTEMPTS:
+        if not problem.suits(tactic):
+            continue
         answer = solver_for(script, tactic, steps, **options).check()
         if answer != z3.unknown:
             return answer == z3.unsat

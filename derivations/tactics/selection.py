@@ -119,8 +119,10 @@ class Selector:
 
     def _core(self, steps: int, fixed: Values | None = None, opaque: bool = False) -> Answer:
         """Which facts contradict the denial, with some atoms fixed or all products opaque."""
-        lines = self._problem.declarations(fixed or {}, opaque)
         linear = opaque or fixed is not None
+        if not linear and not self._problem.suits("smt"):
+            return z3.unknown, set()
+        lines = self._problem.declarations(fixed or {}, opaque)
         for atom, meaning in self._problem.meanings.items():
             if not (linear and atom.head == "reciprocal"):
                 lines.append(f"(assert {meaning})")
@@ -159,7 +161,7 @@ class Selector:
 
     def _polynomial(self, facts: Iterable[Fact], steps: int) -> tuple[Any, Values | None]:
         problem, script = script_for([*(normal_form(fact.formula) for fact in facts), self._denial])
-        for tactic in ("qfnra-nlsat", "smt"):
+        for tactic in filter(problem.suits, ("qfnra-nlsat", "smt")):
             solver = solver_for(script, tactic, steps)
             if (answer := solver.check()) != z3.unknown:
                 break
