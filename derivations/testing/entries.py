@@ -1,0 +1,85 @@
+"""The lock file: JSON that holds each bound as text. It is parsed, and never executed."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..errors import UsageError
+from ..files import write_atomically
+
+FORMAT = 1  # every release reads every earlier format
+
+
+@dataclass(frozen=True)
+class Entry:
+    formula: str
+    symbols: tuple[str, ...] = ()  # declarations of those that have no standard meaning here
+    given: tuple[str, ...] = ()
+    axioms: tuple[str, ...] | None = None  # None unless the formula is a proved statement
+
+    @property
+    def wording(self) -> tuple[object, ...]:
+        return self.formula, self.symbols, self.given
+
+    def as_dict(self) -> dict[str, Any]:
+        lists = {"symbols": self.symbols, "given": self.given}
+        proof = {} if self.axioms is None else {"axioms": " ".join(self.axioms)}
+        return {"formula": self.formula, **{k: v for k, v in lists.items() if v}, **proof}
+
+
+def _entry(fields: object) -> Entry | None:
+    if not isinstance(fields, dict) or not fields.keys() <= vars(Entry("")).keys():
+        return None
+    formula, axioms = fields.get("formula"), fields.get("axioms")
+    symbols, given = fields.get("symbols", []), fields.get("given", [])
+    if not (isinstance(symbols, list) and isinstance(given, list)):
+        return None
+    if not all(isinstance(part, str) for part in (*symbols, *given)):
+        return None
+    if not (isinstance(formula, str) and isinstance(axioms, str | None)):
+        return None
+    names = None if axioms is None else tuple(axioms.split())
+    return Entry(formula, tuple(symbols), tuple(given), names)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A merge can leave two entries with one name, of which JSON would keep the last."""
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in fields:
+            raise ValueError(f"{name} stands twice")
+        fields[name] = value
+    return fields
+
+
+def load(path: Path) -> dict[str, Entry]:
+    """The entries by name. A file that does not exist has none."""
+    try:
+        written = path.read_text("utf-8-sig")
+        if not written.strip():
+            return {}
+        content = json.loads(written, object_pairs_hook=_without_repeats)
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is damaged, and was left as it is: {error}") from None
+    version = content.get("format") if isinstance(content, dict) else None
+    if type(version) is int and version > FORMAT:
+        raise UsageError(f"{path} has format {version}, which needs a later release of derive")
+    if version != FORMAT or not isinstance(content.get("bounds"), dict):
+        raise UsageError(f'{path} is not a lock file: it needs "format" and "bounds"')
+    entries = {}
+    for name, fields in content["bounds"].items():
+        if (entry := _entry(fields)) is None:
+            raise UsageError(f"{path} is damaged at the entry {name}, and was left as it is")
+        entries[name] = entry
+    return entries
+
+
+def save(path: Path, entries: Mapping[str, Entry]) -> None:
+    content = {"format": FORMAT, "bounds": {n: entries[n].as_dict() for n in sorted(entries)}}
+    write_atomically(path, (json.dumps(content, indent=2, ensure_ascii=False) + "\n").encode())

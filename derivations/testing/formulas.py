@@ -1,0 +1,114 @@
+"""A bound with its hypotheses: read from what a test passes, and written as a lock entry."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..errors import UsageError
+from ..syntax import ReadError, Reading, Scope, text, text_declaration
+from ..terms import BOOL, SortError, Term, Var, as_term, linear, ops, substitute
+from ..terms.build import conjuncts, eq
+from ..terms.standard import RANGES
+from .entries import Entry
+
+if TYPE_CHECKING:
+    from ..library import Result
+
+NON_NEGATIVE = (
+    linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM, linear.SPAN, ops.PROBABILITY,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Bound:
+    """`term` is a statement, or a bare expression."""
+
+    term: Term
+    given: tuple[Term, ...]
+    ranges: tuple[Term, ...]
+
+    @property
+    def hypotheses(self) -> list[Term]:
+        return [part for whole in (*self.ranges, *self.given) for part in conjuncts(whole)]
+
+    @property
+    def variables(self) -> list[Var]:
+        free = self.term.free.union(*(part.free for part in self.hypotheses))
+        return sorted(free, key=lambda variable: (variable.name, str(variable.sort)))
+
+    @property
+    def declared(self) -> list[Var]:
+        """The variables that are not standard, or that a given has taken out of their range."""
+        return [v for v in self.variables if v not in RANGES or not {*RANGES[v]} <= {*self.ranges}]
+
+    def entry(self) -> Entry:
+        symbols = tuple(map(text_declaration, self.declared))
+        return Entry(text(self.term), symbols, tuple(map(text, self.given)))
+
+    def written_out(self) -> "Bound":
+        """Without the names that givens define, so that naming a part changes nothing."""
+        for given in self.given:
+            if given.op is not ops.EQ:
+                continue
+            name, value = given.args
+            if name in self.declared and name not in value.free and name.sort == value.sort:
+                rest = [substitute(g, {name: value}) for g in self.given if g is not given]
+                ranges = [substitute(part, {name: value}) for part in self.ranges]
+                term = substitute(self.term, {name: value})
+                return Bound(term, tuple(rest), tuple(ranges)).written_out()
+        return self
+
+
+def _in_scope(scope: Scope, source: object) -> Bound:
+    reading = scope.reading(source) if isinstance(source, str) else Reading(as_term(source), ())
+    term = reading.term
+    statement = scope.state(reading._replace(term=term if term.sort == BOOL else eq(term, term)))
+    return Bound(term, statement.given, statement.ranges)
+
+
+def quantities(term: Term) -> list[Term]:
+    """The outermost numbers that are made of more than numbers, such as norms."""
+    if all(variable.sort.is_scalar for variable in term.free):
+        return []
+    if term.sort.is_scalar and not all(arg.sort.is_scalar for arg in term.args):
+        return [term]
+    return [found for arg in term.args if not arg.sort.is_function for found in quantities(arg)]
+
+
+def as_result(source: object) -> "Result | None":
+    if isinstance(source, str):  # text alone never pays for building the library
+        return None
+    from ..library import Result
+
+    return source if isinstance(source, Result) else None
+
+
+def as_givens(given: object) -> tuple[object, ...]:
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+
+
+def read_together(sources: Sequence[object], given: object) -> list[Bound]:
+    """Each source is text, a term, plain SymPy, or a library result, whose givens all share."""
+    scope, inherited, formulas = Scope(), list[Term](), list[object]()
+    try:
+        for source in sources:
+            if result := as_result(source):
+                scope.declare(*sorted(result.statement.free, key=str))
+                inherited += result.statement.given
+            elif not isinstance(source, str):
+                scope.declare(*sorted(as_term(source).free, key=str))
+            formulas.append(result.statement.claim if result else source)
+        scope.add_all([*inherited, *as_givens(given)])
+        return [_in_scope(scope, formula) for formula in formulas]
+    except (ReadError, SortError) as error:
+        raise UsageError(f"unreadable: {error}") from None
+
+
+def read_entry(entry: Entry, known: Iterable[Var] = ()) -> Bound:
+    """`known` variables stand for their declarations, some of which the notation cannot read."""
+    scope = Scope()
+    same = {text_declaration(v): v for v in known if v not in RANGES}
+    scope.declare(*(same[symbol] for symbol in entry.symbols if symbol in same))
+    scope.add_all([symbol for symbol in entry.symbols if symbol not in same])
+    scope.add_all(entry.given)
+    return _in_scope(scope, entry.formula)

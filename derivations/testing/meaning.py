@@ -1,0 +1,198 @@
+"""How two bounds stand to each other. Every step of that is a question to the judge.
+
+Any two true statements imply each other, so statements are compared side by side, and as
+conditions only where they can fail.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..syntax import text, text_declaration
+from ..terms import BOOL, INTEGER, SortError, Statement, Term, Var, fresh, open_with, ops
+from ..terms.build import conjuncts, eq
+from ..terms.standard import RANGES
+from .asking import Asker
+from .formulas import NON_NEGATIVE, Bound, quantities
+from .standing import Answer, Comparison, Standing, worst
+
+_ORDERS = (ops.LE, ops.LT, ops.GE, ops.GT)
+_SAME = Comparison(Answer(Standing.PROVED), Answer(Standing.PROVED))
+
+
+def _unrelated(reason: str) -> Comparison:
+    return Comparison(Answer(Standing.REFUTED, reason), Answer(Standing.REFUTED, reason))
+
+
+def _together(parts: Sequence[Comparison]) -> Comparison:
+    return Comparison(worst(*(p.no_looser for p in parts)), worst(*(p.no_tighter for p in parts)))
+
+
+def _turned(comparison: Comparison) -> Comparison:
+    return Comparison(comparison.no_tighter, comparison.no_looser)
+
+
+def _ascending(inequality: Term) -> tuple[Term, Term]:
+    left, right = inequality.args
+    return (left, right) if inequality.op in (ops.LE, ops.LT) else (right, left)
+
+
+def _is_strict(inequality: Term) -> bool:
+    return inequality.op in (ops.LT, ops.GT)
+
+
+def _is_cost(inequality: Term) -> bool:
+    """Whether it asks for at least so many samples or steps, where asking for fewer is tighter."""
+    needed, count = _ascending(inequality)
+    if not isinstance(count, Var) or count.sort != INTEGER or isinstance(needed, Var):
+        return False
+    return count not in needed.free and all(variable.sort.is_scalar for variable in needed.free)
+
+
+@dataclass(frozen=True)
+class _Setting:
+    judge: Asker
+    given: tuple[Term, ...]
+    ranges: tuple[Term, ...]
+
+    def ask(self, claim: Term, *given: Term) -> Answer:
+        return self.judge(Statement(claim, (*self.given, *given), self.ranges))
+
+    def equal(self, new: Term, old: Term) -> Answer:
+        return Answer(Standing.PROVED) if new == old else self.ask(eq(new, old))
+
+    def compare(self, new: Term, old: Term) -> Comparison:
+        if new == old:
+            return _SAME
+        try:
+            if new.sort == old.sort == BOOL:
+                return self._statements(new, old)
+            if new.sort != BOOL and old.sort != BOOL:
+                return self._upper_bounds(new, old)
+            return self._with_expression(new, old)
+        except SortError:
+            return _unrelated(f"{text(new)} and {text(old)} are not the same kind of thing")
+
+    def _upper_bounds(
+        self, new: Term, old: Term, strict: Sequence[bool] = (False, False)
+    ) -> Comparison:
+        if strict[0] == strict[1] and self.equal(new, old).holds(False):
+            return _SAME
+        return Comparison(
+            self.ask(new < old if strict[1] > strict[0] else new <= old),
+            self.ask(new > old if strict[0] > strict[1] else new >= old),
+        )
+
+    def _with_expression(self, new: Term, old: Term) -> Comparison:
+        """A bare expression stands for the last right side of the statement."""
+        *_, last = conjuncts(new if new.sort == BOOL else old) or [ops.TRUE()]
+        if last.op not in ops.RELATIONS:
+            raise SortError(f"{last} has no right side")
+        stated = last.op(last.args[0], old if new.sort == BOOL else new)
+        return self.compare(*((last, stated) if new.sort == BOOL else (stated, last)))
+
+    def _statements(self, new: Term, old: Term) -> Comparison:
+        if ops.AND in (new.op, old.op):
+            return self._conjunctions(conjuncts(new), conjuncts(old))
+        if new.op in _ORDERS and old.op in _ORDERS:
+            return self._inequalities(new, old)
+        if new.op is old.op is ops.FORALL and new.args[0].sort == old.args[0].sort:
+            sort = new.args[0].sort.domain
+            variable = fresh(new.args[0].name, sort, [new, old, *self.given, *self.ranges])
+            return self.compare(*(open_with(each.args[0], variable) for each in (new, old)))
+        if new.op is old.op and new.op is not None and not new.op.binds:
+            alike = self._part_by_part(new.args, old.args)
+            if new.op in (ops.EQ, ops.IFF) and not alike.holds(False):
+                swapped = self._part_by_part(new.args[::-1], old.args)
+                alike = min(alike, swapped, key=lambda answer: answer.standing)
+            if alike.holds(True) or new.op is not ops.EQ or {*new.args} & {*old.args}:
+                return Comparison(alike, alike)
+        return self._rearranged(new, old)
+
+    def _part_by_part(self, new: Sequence[Term], old: Sequence[Term]) -> Answer:
+        if len(new) != len(old):
+            return Answer(Standing.REFUTED, "they have different numbers of parts")
+        return worst(*(self.compare(*pair).equivalent for pair in zip(new, old, strict=True)))
+
+    def _conjunctions(self, new: list[Term], old: list[Term]) -> Comparison:
+        more, fewer = [p for p in new if p not in old], [p for p in old if p not in new]
+        parts = []
+        while more and fewer:
+            part = more.pop(0)
+            match = max(fewer, key=lambda other: len({*other.args} & {*part.args}))
+            fewer.remove(match)
+            parts.append(self.compare(part, match))
+        for part in more:
+            said = Answer(Standing.REFUTED, f"only the new one says {text(part)}")
+            parts.append(replace(_SAME, no_tighter=said))
+        for part in fewer:
+            said = Answer(Standing.REFUTED, f"only the old one says {text(part)}")
+            parts.append(replace(_SAME, no_looser=said))
+        return _together(parts)
+
+    def _inequalities(self, new: Term, old: Term) -> Comparison:
+        (low, high), (old_low, old_high) = _ascending(new), _ascending(old)
+        strict = _is_strict(new), _is_strict(old)
+        if low == old_low or (high != old_high and self.equal(low, old_low).holds(False)):
+            found = self._upper_bounds(high, old_high, strict)
+        elif self.equal(high, old_high).holds(False):
+            found = _turned(self._upper_bounds(low, old_low, strict[::-1]))
+        else:
+            found = self._rearranged(new, old)
+        return _turned(found) if _is_cost(new) or _is_cost(old) else found
+
+    def _rearranged(self, new: Term, old: Term) -> Comparison:
+        """Terms have crossed the sign. A norm then counts as any number from 0 up."""
+        if {new.op, old.op} <= {*_ORDERS} and _is_strict(new) == _is_strict(old):
+            (low, high), (old_low, old_high) = _ascending(new), _ascending(old)
+            if self.equal(high - low, old_high - old_low).holds(False):
+                return _SAME
+        names: dict[Term, Term] = {}
+        for quantity in dict.fromkeys([*quantities(new), *quantities(old)]):
+            taken = [new, old, *self.given]
+            names[quantity] = fresh(f"x_{len(names) + 1}", quantity.sort, taken)
+        signs = [x >= 0 for quantity, x in names.items() if quantity.op in NON_NEGATIVE]
+        given, ranges = (
+            [part for part in parts if all(v.sort.is_scalar for v in part.free)]
+            for parts in (self.given, self.ranges)
+        )
+        numbers = _Setting(self.judge, (*given, *signs), tuple(ranges))
+        first, second = new.xreplace(names), old.xreplace(names)
+        found = Comparison(numbers.ask(second, first), numbers.ask(first, second))
+        if found.equivalent.holds(True) and numbers.ask(first).standing != Standing.REFUTED:
+            reason = (
+                "both may always hold, and no side of one was shown to equal a side of the other"
+            )
+            return Comparison(Answer(Standing.UNKNOWN, reason), Answer(Standing.UNKNOWN, reason))
+        legend = "".join(
+            f"\n  where {text(x)} is {text(quantity)}" for quantity, x in names.items()
+        )
+        answers = found.no_looser, found.no_tighter
+        return Comparison(*(replace(each, report=each.report + legend) for each in answers))
+
+
+def _clash(new: Bound, old: Bound) -> Var | None:
+    """A symbol whose name stands for another sort of thing than it did."""
+    before = {variable.name: variable for variable in old.variables}
+    return next((v for v in new.variables if before.get(v.name, v) not in new.variables), None)
+
+
+def compare(judge: Asker, new: Bound, old: Bound) -> Comparison:
+    """Where the hypotheses of both hold."""
+    new, old = new.written_out(), old.written_out()
+    if (variable := _clash(new, old)) is not None:
+        return _unrelated(f"its symbols differ: now {text_declaration(variable)}")
+    given, ranges = ((*old.given, *new.given), (*old.ranges, *new.ranges))
+    setting = _Setting(judge, tuple(dict.fromkeys(given)), tuple(dict.fromkeys(ranges)))
+    return setting.compare(new.term, old.term)
+
+
+def further_hypotheses(judge: Asker, bound: Bound, other: Bound) -> Iterator[tuple[Term, Answer]]:
+    """Each hypothesis that only `bound` states, and whether those of `other` imply it."""
+    bound, other = bound.written_out(), other.written_out()
+    if _clash(bound, other) is not None:
+        return
+    arriving = [v for v in bound.variables if v not in (*other.variables, *bound.declared)]
+    ranges = dict.fromkeys([*other.ranges, *(part for v in arriving for part in RANGES[v])])
+    setting = _Setting(judge, other.given, tuple(ranges))
+    known = {*other.hypotheses, *(part for whole in ranges for part in conjuncts(whole))}
+    yield from ((h, setting.ask(h)) for h in bound.hypotheses if h not in known)

@@ -1,0 +1,82 @@
+"""A document as a test file, with a test for each step."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_args
+
+import pytest
+
+from ..documents import DocumentError, Place, relations, split_file
+from ..documents.checking import check
+from ..documents.findings import SETTLED, Finding, Outcome, Report, diagnostic
+from ..errors import UsageError
+from ..prose import listed
+
+_SKIPPABLE = [verdict for verdict in get_args(Outcome) if verdict not in (*SETTLED, "refuted")]
+
+
+class Document(pytest.File):
+    """Collecting only splits the text. The first step that runs has the whole document checked."""
+
+    def collect(self) -> Iterator[pytest.Item]:
+        self.skipped = [word.strip(",").lower() for word in self.config.getini("derive_skip")]
+        if unknown := [verdict for verdict in self.skipped if verdict not in _SKIPPABLE]:
+            choices = listed(_SKIPPABLE)
+            raise self.CollectError(f"derive_skip cannot hold {unknown[0]}: it takes {choices}")
+        try:
+            pieces = split_file(self.path, self.config.getini("derive_macros"))
+        except DocumentError as error:
+            raise self.CollectError(str(error)) from None
+        self.places = dict.fromkeys(relation.place for relation in relations(pieces))
+        counts = Counter[str]()
+        for place in self.places:
+            included = "" if Path(place.file) == self.path else f"{Path(place.file).name}-"
+            name = f"{included}line-{place.line}"
+            counts[name] += 1
+            repeat = f".{counts[name]}" if counts[name] > 1 else ""
+            yield Step.from_parent(self, name=name + repeat, place=place)
+        yield Step.from_parent(self, name="rest", place=None)
+
+    @cached_property
+    def report(self) -> Report:
+        return check(self.path, macros=self.config.getini("derive_macros"))
+
+
+class Step(pytest.Item):
+    """The relation at a place, or else all that has none, such as a file that was not found."""
+
+    parent: Document
+
+    def __init__(self, *, place: Place | None, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self.place = place
+
+    def _findings(self) -> list[Finding]:
+        report, places = self.parent.report, self.parent.places
+        return [f for f in report if (f.place if f.place in places else None) == self.place]
+
+    def runtest(self) -> None:
+        try:
+            findings = self._findings()
+        except UsageError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        unsettled = [(f.verdict, f.as_text()) for f in findings if f.verdict not in SETTLED]
+        if self.place is None:
+            unsettled += [
+                ("unreadable", diagnostic(f"note[unreadable]: {notice.message}", notice.place))
+                for notice in self.parent.report.notices
+            ]
+        if failures := [
+            shown for verdict, shown in unsettled if verdict not in self.parent.skipped
+        ]:
+            pytest.fail("\n\n".join(failures), pytrace=False)
+        if unsettled:
+            pytest.skip(unsettled[0][1].partition("\n")[0])
+        if self.place is not None and all(finding.verdict == "skipped" for finding in findings):
+            pytest.skip("the document leaves this step unchecked")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        path, line = (Path(self.place.file), self.place.line) if self.place else (self.path, 1)
+        return path, line - 1, f"{self.path.name}::{self.name}"
