@@ -66,7 +66,7 @@ def points(
     variables: Sequence[Var], hypotheses: Sequence[Term], seed: int
 ) -> Iterator[tuple[Point, bool]]:
     """Distinct points, each with whether it is extreme. Every hypothesis is confirmed exactly."""
-    generator, seen = random.Random(seed), set()
+    generator, seen = random.Random(seed), set[tuple[Fraction, ...]]()
     for extreme, wanted in ((False, ORDINARY), (True, EXTREME)):
         goal = len(seen) + wanted
         for attempt in range(_ATTEMPTS * wanted):

@@ -104,11 +104,14 @@ def read_together(sources: Sequence[object], given: object) -> list[Bound]:
         raise UsageError(f"unreadable: {error}") from None
 
 
-def read_entry(entry: Entry, known: Iterable[Var] = ()) -> Bound:
-    """`known` variables stand for their declarations, some of which the notation cannot read."""
+def read_entry(entry: Entry, now: Bound) -> Bound:
+    """What is still worded as in `now` is taken from it: the reader knows less than the printer."""
+    declared = {text_declaration(variable): variable for variable in now.declared}
+    changed = {variable for symbol, variable in declared.items() if symbol not in entry.symbols}
+    same = {symbol: v for symbol, v in declared.items() if v not in changed and v not in RANGES}
+    terms = {text(term): term for term in (now.term, *now.given) if not term.free & changed}
     scope = Scope()
-    same = {text_declaration(v): v for v in known if v not in RANGES}
-    scope.declare(*(same[symbol] for symbol in entry.symbols if symbol in same))
+    scope.declare(*same.values())
     scope.add_all([symbol for symbol in entry.symbols if symbol not in same])
-    scope.add_all(entry.given)
-    return _in_scope(scope, entry.formula)
+    scope.add_all([terms.get(given, given) for given in entry.given])
+    return _in_scope(scope, terms.get(entry.formula, entry.formula))

@@ -136,7 +136,7 @@ def _changes_of_meaning(
 ) -> Iterator[Fault]:
     both = f"locked: {locked.formula}\nnow:    {new.term}"
     try:
-        old = read_entry(locked, new.variables)
+        old = read_entry(locked, new)
     except ReadError as error:
         yield "undecided", f"{both}\nthe locked entry cannot be read: {error}"
         return

@@ -14,6 +14,7 @@ from ..documents.findings import SETTLED, Finding, Outcome, Report, diagnostic
 from ..errors import UsageError
 from ..prose import listed
 
+_CHECKED = ("proved", "follows")
 _SKIPPABLE = [verdict for verdict in get_args(Outcome) if verdict not in (*SETTLED, "refuted")]
 
 
@@ -74,9 +75,10 @@ class Step(pytest.Item):
             pytest.fail("\n\n".join(failures), pytrace=False)
         if unsettled:
             pytest.skip(unsettled[0][1].partition("\n")[0])
-        if self.place is not None and all(finding.verdict == "skipped" for finding in findings):
-            pytest.skip("the document leaves this step unchecked")
+        if self.place is not None and not any(f.verdict in _CHECKED for f in findings):
+            reasons = [f"{finding.verdict}: {finding.headline}" for finding in findings]
+            pytest.skip(reasons[0] if reasons else "it is not a step")
 
     def reportinfo(self) -> tuple[Path, int, str]:
         path, line = (Path(self.place.file), self.place.line) if self.place else (self.path, 1)
-        return path, line - 1, f"{self.path.name}::{self.name}"
+        return path, line - 1, f"{self.name} of {self.path.name}"

@@ -95,6 +95,22 @@ def test_a_new_axiom_fails(path, bound):
         Lock(path).check("b", bound)
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new", "change"),
+    [
+        ("model-error.a", "(1 − γ)²", "(1 − γ)", "looser"),
+        ("stochastic-nonexpansive", "≤ ‖v‖∞", "≤ 2‖v‖∞", "tighter"),
+        ("value-bound", "0 ≤ ", "", "tighter"),
+        ("greedy-loss", "≤ ε", "≤ 2ε", "a new hypothesis"),
+    ],
+)
+def test_a_change_to_a_library_result(path, name, old, new, change):
+    Lock(path, update=True).check(name, derivations.result(name))
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(AssertionError, match=f"has changed: {change}\n"):
+        Lock(path).check(name, derivations.result(name), timeout=60)
+
+
 def test_only_an_update_records_and_it_keeps_the_other_entries(path):
     with pytest.raises(AssertionError, match="--derive-update"):
         Lock(path).check("horizon", "1/(1 - gamma)")
