@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..evidence import Evaluation, Unknown
-from ..terms import INTEGER, Term, Var, ops
+from ..evidence import Evaluation, Unknown, evaluate
+from ..terms import INTEGER, Num, Term, Var, ops
 
 Point = dict[Var, Fraction]
 
-ORDINARY, EXTREME = 150, 450  # points of each kind
+ORDINARY, EXTREME = 100, 300  # points of each kind
 _ATTEMPTS = 5  # for each point that is wanted
 _ROUND = 20  # attempts that use round numbers, which make a report easy to read
 _NEAREST = 12  # a real comes within 10^-12 of an end of its range, and grows to 10^12
@@ -22,12 +22,13 @@ _ABOVE = {ops.GE: 0, ops.GT: 0, ops.LE: 1, ops.LT: 1}  # which side of each is t
 def _range(variable: Var, hypotheses: Sequence[Term], point: Point) -> tuple[Any, Any]:
     """The ends that the hypotheses put on the variable directly, None for no end."""
     ends: tuple[list[Fraction], list[Fraction]] = [], []
-    evaluation = Evaluation(point, {})
     for hypothesis in hypotheses:
         if hypothesis.op in _ABOVE and variable in hypothesis.args:
             side = hypothesis.args.index(variable)
             other = hypothesis.args[1 - side]
-            value: Any = evaluation(other) if other.free <= point.keys() else None
+            value: Any = other.value if isinstance(other, Num) else None
+            if value is None and other.free <= point.keys():
+                value = evaluate(other, point)
             if not isinstance(value, Unknown | None) and abs(value) < 1e300:
                 end = value if isinstance(value, int | Fraction) else float(value)
                 ends[side != _ABOVE[hypothesis.op]].append(Fraction(end))
@@ -78,8 +79,10 @@ def points(
                 ends = _range(variable, hypotheses, point)
                 point[variable] = _draw(generator, *ends, variable.sort == INTEGER, style)
             point = {variable: point[variable] for variable in variables}
-            key, evaluation = tuple(point.values()), Evaluation(point, {})
-            if key not in seen and all(evaluation(h) is True for h in hypotheses):
+            if (key := tuple(point.values())) in seen:
+                continue
+            evaluation = Evaluation(point, {})
+            if all(evaluation(hypothesis) is True for hypothesis in hypotheses):
                 seen.add(key)
                 yield point, extreme
                 if len(seen) == goal:

@@ -20,6 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     parser.addini("derive_lock", "the lock file of bounds", default="derive.lock")
     parser.addini("derive_documents", "patterns of documents to check, such as *.tex", "args")
+    parser.addini("derive_timeout", "seconds for each step of a document")
     parser.addini("derive_macros", "files of macros that the documents use", "paths")
     parser.addini(
         "derive_skip", "verdicts that skip a step and do not fail it, such as open", "args"

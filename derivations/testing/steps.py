@@ -12,6 +12,7 @@ from ..documents import DocumentError, Place, relations, split_file
 from ..documents.checking import check
 from ..documents.findings import SETTLED, Finding, Outcome, Report, diagnostic
 from ..errors import UsageError
+from ..options import TIMEOUT
 from ..prose import listed
 
 _CHECKED = ("proved", "follows")
@@ -26,6 +27,10 @@ class Document(pytest.File):
         if unknown := [verdict for verdict in self.skipped if verdict not in _SKIPPABLE]:
             choices = listed(_SKIPPABLE)
             raise self.CollectError(f"derive_skip cannot hold {unknown[0]}: it takes {choices}")
+        try:
+            self.timeout = float(self.config.getini("derive_timeout") or TIMEOUT)
+        except ValueError:
+            raise self.CollectError("derive_timeout must be a number of seconds") from None
         try:
             pieces = split_file(self.path, self.config.getini("derive_macros"))
         except DocumentError as error:
@@ -42,7 +47,7 @@ class Document(pytest.File):
 
     @cached_property
     def report(self) -> Report:
-        return check(self.path, macros=self.config.getini("derive_macros"))
+        return check(self.path, macros=self.config.getini("derive_macros"), timeout=self.timeout)
 
 
 class Step(pytest.Item):

@@ -41,8 +41,8 @@ CHANGES = [
     ("log(4/delta)/(2 eps^2)", SAMPLES, "looser"),
     ("log(4/delta)/(2 eps^2) <= n", "log(2/delta)/(2 eps^2) <= n", "looser"),
     ("gamma^2 <= 3", "gamma <= 1", "undecided"),  # both are true, and that is not enough
-    ("Q = 2Q^*", "Q^* = Q", "different"),
-    ("Q = Q^*", "Q^* = Q", "equivalent"),
+    ("Q = 2Q'", "Q' = Q", "different"),
+    ("Q = Q'", "Q' = Q", "equivalent"),
     ("Q <= Q^*", "V <= V^*", "different"),
 ]
 

@@ -98,6 +98,7 @@ def test_a_document_has_a_test_for_each_step(tmp_path, run):
         ]
     )
     run("notes.md::line-7", "-o", "derive_skip=open unreadable").assert_outcomes(skipped=1)
+    run("notes.md", "-o", "derive_timeout=0").stdout.fnmatch_lines(["*must be above 0*"])
     run("notes.md", "-o", "derive_skip=refuted").stdout.fnmatch_lines(["*cannot hold refuted*"])
 
 
