@@ -25,6 +25,7 @@ from .lines import Line
 from .meanings import Meanings
 from .pieces import Piece
 from .reading import read_document
+from .rescues import Rescue, rescues
 from .splitting import relations, split_file
 
 _JUSTIFIES = words("since|because|recall|us(?:e|es|ed|ing)|as")
@@ -152,6 +153,7 @@ class _Checker:
 
     def condemn(self, lines: list[Line], first: dict[Line, Attempt], true: set[int]) -> None:
         doubts, tasks = Doubts(self.document), dict[Line, Callable[..., Any]]()
+        ways: dict[Line, list[Rescue]] = {}
         reasons: dict[Line, Doubt | None] = {}
         for line in lines:
             filters, alone = self.context.filters(line, true), first[line].verdict
@@ -161,14 +163,29 @@ class _Checker:
                 self.found[line] = self.finding(line, "assumed", doubt.reason)
             elif false or doubt is None:
                 statements = [self.context.challenge(line, r, filters) for r in line.readings]
-                tasks[line] = partial(refute_all, statements, doubt is None and false)
-        for line, verdict in self.run(tasks):
+                ways[line] = [] if doubt else list(rescues(line, filters, doubts.said(line)))
+                statements += [
+                    self.context.challenge(line, line.readings[0], filters, [way.hypothesis])
+                    for way in ways[line]
+                ]
+                tasks[line] = partial(refute_all, statements, doubt is None)
+        for line, result in self.run(tasks):
+            verdict, which = result if isinstance(result, Attempt) else Attempt(result)
             doubt, alone = reasons[line], first[line].verdict
             example = alone.counterexample
             if verdict.verdict == "refuted" and doubt is None:
                 self.found[line] = self.finding(line, "refuted", "", verdict)
             elif verdict.verdict == "refuted" and doubt is not None:
                 self.found[line] = self.in_doubt(line, doubt, verdict)
+            elif which >= len(line.readings):
+                reason, hypothesis = ways[line][which - len(line.readings)]
+                doubt = Doubt(reason, given=formula(hypothesis).latex)
+                self.found[line] = self.in_doubt(
+                    line, doubt, Verdict("refuted", counterexample=verdict.counterexample)
+                )
+            elif which:
+                message = "it is false only with its slash read as shown"
+                self.found[line] = self.finding(line, "open", message)
             elif example is not None and example.undefined is None and not verdict.tried:
                 doubt = doubt or Doubt("no counterexample was found that meets the lines around it")
                 self.found[line] = self.in_doubt(line, doubt, alone)

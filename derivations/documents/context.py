@@ -12,7 +12,7 @@ from ..terms.build import conjuncts, eq, forall
 from ..terms.standard import R_max, delta, k, r_hat
 from .costs import minimising
 from .habits import Habits
-from .lines import MODEL, Line
+from .lines import MODEL, Line, counters
 from .reading import Document
 
 _RECENT = 8  # earlier steps that a proof may use
@@ -85,6 +85,7 @@ class Context:
             and not self._is_own(other, line)
             and other.term != line.term
             and (other.number in true or (other.chain != line.chain and not other.spot.stating))
+            and (other.number not in true or line.chain == line.number)
             and other.relation is not None
             and other.relation.certain
             and other.readings[1:] == []
@@ -117,6 +118,8 @@ class Context:
                 counts &= not stale or self._in_force(other, line)
             else:
                 counts = within and other.chain != line.chain and not self._is_own(other, line)
+                # The links of a chain in another block are that block's own business.
+                counts &= other.spot.block in (0, line.spot.block) or other.alone or line.alone
             if counts and (other.assumed or other.number not in true):
                 found.append(other)
         return _relevant(line, found, _MOST)
@@ -128,7 +131,9 @@ class Context:
         facts = [(other.fact, other) for other in premises if other.fact is not None]
         return self._question(line, reading, facts, _where_defined(reading.term) if defined else [])
 
-    def challenge(self, line: Line, reading: Reading, filters: Sequence[Line]) -> Statement:
+    def challenge(
+        self, line: Line, reading: Reading, filters: Sequence[Line], also: Sequence[Term] = ()
+    ) -> Statement:
         """What must be false before the step is called so: the mildest claim, on the most usual
         instances."""
         claim = reading.term
@@ -137,7 +142,7 @@ class Context:
         facts = [(other.strongest, other) for other in filters if other.strongest is not None]
         mild = Reading(claim, reading.implied)
         free = self._question(line, mild, facts, []).statement.free
-        usual = [*_where_defined(claim), *_usual(self.habits, line, free, filters)]
+        usual = [*also, *_where_defined(claim), *_usual(self.habits, line, free, filters)]
         return self._question(line, mild, facts, usual).statement
 
     def _question(
@@ -226,9 +231,10 @@ def _usual(habits: Habits, line: Line, free: frozenset[Var], filters: Sequence[L
             found.append(_deterministic(variable))
         if variable.sort.is_sequence and variable.sort.codomain == mdp.pi.sort:
             found.append(forall(k, ops.IMPLIES(k >= 0, _deterministic(variable(k)))))
-        iterated = any(other.defines == variable and other.meaning is None for other in filters)
-        if habits.zero_start and iterated and variable.sort.is_sequence:
-            found += [eq(variable(0), 0)] if variable.sort.codomain.is_vector else []
+        recurrences = [o for o in filters if o.defines == variable and o.meaning is None]
+        vectors = variable.sort.is_sequence and variable.sort.codomain.is_vector
+        if vectors and len(recurrences) == 1 and counters(recurrences[0].term):
+            found.append(eq(variable(0), 0))
     return found
 
 

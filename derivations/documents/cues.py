@@ -103,7 +103,8 @@ class Setting:
             moved_on = None
         if cue in ("supposed", "mentioned", "named", "wanted") and moved_on:
             listed = re.fullmatch(rf"[^,]*(?:{RELATION} *, *)+", since) and cue != "supposed"
-            listed = listed and not self.display
+            goes_on = cue == "named" or re.match(",|and\\b", self.after)
+            listed = listed and goes_on and not self.display
             cue = cue if listed and not _ASSERTS.search(since) else ""
         if cue == "wanted" and _CUES["goal"].search(self.before):
             cue = "goal"

@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..evidence import refute
+from ..evidence import Counterexample, refute
 from ..judge import judge
 from ..terms import Statement, ops
 from ..verdict import Verdict
@@ -59,17 +59,19 @@ def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
     return bool(search.tried or search.counterexample)
 
 
-def refute_all(statements: list[Statement], hard: bool, seed: int, timeout: float) -> Verdict:
-    """Refuted, if each of a step's readings has a counterexample at which it is defined."""
-    clock, found = _Clock(seed, timeout), []
-    for statement in statements:
+def refute_all(statements: list[Statement], hard: bool, seed: int, timeout: float) -> Attempt:
+    """Refuted, if each has a counterexample at which it is defined; or else the first that has
+    none. The counterexample is that to the first."""
+    clock, found = _Clock(seed, timeout), list[Counterexample]()
+    for which, statement in enumerate(statements):
         search = refute(statement, seed, "quick", clock.deadline)
         if search.counterexample is None and hard:
             search = refute(statement, seed, "thorough", clock.deadline)
         if search.counterexample is None or search.counterexample.undefined is not None:
-            return Verdict("open", tried=search.tried, timed_out=search.timed_out)
+            verdict = Verdict("open", tried=search.tried, timed_out=search.timed_out)
+            return Attempt(replace(verdict, counterexample=found[0] if found else None), which)
         found.append(search.counterexample)
-    return Verdict("refuted", counterexample=found[0])
+    return Attempt(Verdict("refuted", counterexample=found[0]))
 
 
 def repaired(statement: Statement, seed: int, timeout: float) -> Verdict:

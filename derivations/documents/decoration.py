@@ -67,6 +67,9 @@ def undecorated(tokens: list[Token]) -> list[Token]:
             stream.push(_braced(content, token) if script else content)
         elif name in (r"\stackrel", r"\overset", r"\underset"):
             kept += _stacked(token, stream)
+        elif name == r"\substack":
+            rows = stream.argument()
+            stream.push([t.becomes("char", ",") if t.text == r"\\" else t for t in rows])
         elif name in _TEXT and not script:
             words = stream.argument()
             kept.append(token.becomes("words", " " * (words[:1] != [] and words[0].kind == "space")

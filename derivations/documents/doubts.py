@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..syntax import Name, latex, text
 from ..terms import INTEGER, Term, Var, linear, mdp, ops
-from ..terms.standard import STANDARD, N, P_hat, Q_hat, delta, n, pi_hat_star, pi_star, r_hat
+from ..terms.standard import STANDARD, N, P_hat, Q_hat, R_max, delta, n, pi_hat_star, pi_star, r_hat
 from .cues import RELATION, Sentence, words
 from .lines import MODEL, Line, Spot, counters
 from .reading import Document
@@ -49,12 +49,28 @@ _EXAMPLE = words(
     r"|(?:transitions?|dynamics|MDP|environment) (?:is|are) deterministic|deterministic (?:MDP"
     r"|transitions|dynamics|environment)|bandits?|average[ -]reward|finite[ -]horizon"
 )
+_EXERCISE = words(
+    r"true or false|or disprove|(?:find|spot|locate) the (?:error|mistake|flaw|bug)|what is wrong"
+    r"|which of (?:the following|these)"
+)
+_ONLY = (
+    r"(?:same|equal|zero|constant|only|always|never|identical|maximal|uniform\w*|doubly|symmetric"
+    r"|independent of|not depend|non-?positive|binary|sparse)"
+)
+_OF_MODEL = r"(?:rewards?|pays?|transitions?|dynamics|kernel)"
+_SPECIAL_MODEL = words(
+    rf"{_OF_MODEL}(?: \w+){{0,3}} {_ONLY}|{_ONLY}(?: \w+)? {_OF_MODEL}(?! cancel)"
+)
+_DISCOUNT = words(
+    r"discount(?: factor| rate)? (?:is|of|be|equals) "
+    r"(?:one.half|a half|half|\$?(?:0?\.\d|\d/|\\frac)\S*)"
+)
 _ABSURD = words(r"contradict\w*|contrary|absurd\w*|impossible|suppose not|if not")
 _REGIME = words(
     r"(?:is|are|for|be|being) (?:\w+ )?(?:small|large|big|long|short|close|near|tiny)|asymptotic\w*"
     r"|in the limit|eventually|regime|(?:without loss|w\.?l\.?o\.?g)\w*"
 )
-_OPTIMAL = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.Q_STAR, mdp.V_STAR)
+OPTIMAL = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.Q_STAR, mdp.V_STAR)
 _FAMILIAR = {*"VQvqfguwUWJ"}  # vectors that are arbitrary unless something is said of them
 _DETERMINED = MODEL | {pi_star, pi_hat_star, NEXT_REWARD}
 Said = list[tuple[Sentence, Spot]]
@@ -82,7 +98,7 @@ class Doubts:
         self.greedy = {  # the paragraphs that say which policy is greedy, and for what
             line.setting.paragraph
             for line in document.lines
-            if line.readings and _uses(line.term, [mdp.GREEDY])
+            if line.readings and uses(line.term, [mdp.GREEDY])
         }
         for sentence, spot in document.sentences:
             self.sentences[spot.section].append((sentence, spot))
@@ -93,18 +109,22 @@ class Doubts:
                 for letter in ({head.letter} if head else letters_in(line.text)) if opens else ():
                     self.unread[letter].append(line)
 
-    def first(self, line: Line, filters: Sequence[Line]) -> Doubt | None:
-        constrained = line.givens.declared.union(
-            *(fact.free for fact in line.givens.facts),
-            *(other.fact.free for other in filters if other.fact is not None),
-        )
+    def said(self, line: Line) -> Said:
+        """The sentences of its section, to the end of its paragraph."""
         sections = range(line.spot.section + 1) if line.spot.far else [line.spot.section]
-        said = [
+        return [
             (sentence, spot)
             for section in sections
             for sentence, spot in self.sentences[section]
             if sentence.paragraph <= line.setting.paragraph
         ][-300:]
+
+    def first(self, line: Line, filters: Sequence[Line]) -> Doubt | None:
+        constrained = line.givens.declared.union(
+            *(fact.free for fact in line.givens.facts),
+            *(other.fact.free for other in filters if other.fact is not None),
+        )
+        said = self.said(line)
         unknown = sorted(line.term.free - _DETERMINED, key=str)
         found = chain(
             self._wording(line),
@@ -137,7 +157,12 @@ class Doubts:
             yield Doubt("it may be meant only for small or large values")
         if relation.sign in (r"\ne", r"\in"):
             yield Doubt("it may be meant of particular values", True)
-        if self.document.habits.costs_unclear and _uses(line.term, _OPTIMAL):
+        chosen = any(
+            not (v.sort.is_scalar or v.sort.is_index) for v in line.term.free - _DETERMINED
+        )
+        if not self.document.habits.english and chosen and not line.givens.facts:
+            yield Doubt("the prose is not in English, and may hold a hypothesis")
+        if self.document.habits.costs_unclear and uses(line.term, OPTIMAL):
             yield Doubt("the text speaks of costs, so optimal may mean least")
 
     def _symbols(
@@ -168,7 +193,7 @@ class Doubts:
                     )
             elif free and one_sided and variable not in counters(term):
                 arbitrary = variable.sort == mdp.pi.sort and (
-                    _is_arbitrary(variable, line, said)
+                    is_arbitrary(variable, line, said)
                     or (inner and dropped and term.op is not ops.EQ)
                 )
                 if not (arbitrary or (variable.name in ("k", "t") and not line.alone)):
@@ -184,6 +209,8 @@ class Doubts:
             yield Doubt(
                 "it is about estimates from samples, so it may hold with some probability", True
             )
+        if term.op is ops.EQ and R_max in smaller ^ larger and mdp.r in term.free:
+            yield Doubt("it may be about an MDP that pays the largest reward", True)
         opens = line.chain == line.number and term.op is ops.EQ
         if opens and {mdp.r, mdp.P} <= smaller ^ larger and constrained.isdisjoint(unknown):
             yield Doubt("it may be about one particular MDP", True)
@@ -195,7 +222,7 @@ class Doubts:
         filters: Sequence[Line],
         said: Said,
     ) -> Iterator[Doubt]:
-        settled = _settled(line, filters)
+        settled = settled_by(line, filters)
         about = {_letter(v): v for v in unknown if v not in settled and v not in (P_hat, r_hat)}
         modelled = not line.term.free.isdisjoint({mdp.P, mdp.r})
         for letter in sorted(about.keys() | ({"P", "r"} if modelled else set())):
@@ -213,11 +240,15 @@ class Doubts:
                         f"line {other.place.line}, which was not read, may restrict {letter}", True
                     )
         for sentence, spot in said:
-            close = (
-                sentence.paragraph == line.setting.paragraph or 0 != spot.block == line.spot.block
-            )
+            close = is_near(sentence, spot, line)
             if close and _ABSURD.search(sentence.text) and (unknown or line.alone):
                 yield Doubt("it may be part of a proof by contradiction", True)
+            if close and _EXERCISE.search(sentence.text):
+                yield Doubt("it may be there for the reader to find false", True)
+            special = modelled and _SPECIAL_MODEL.search(sentence.text)
+            special = special or (mdp.gamma in line.term.free and _DISCOUNT.search(sentence.text))
+            if special and (close or not spot.block) and not line.givens.facts:
+                yield Doubt(f'the text says "{special[0].replace("$", "")}"')
             if modelled and (found := _EXAMPLE.search(sentence.text)) and not line.givens.facts:
                 yield Doubt(f'the text ("{found[0]}") may be about one kind of MDP', True)
             in_words = RELATION not in sentence.text and not _HARMLESS.search(sentence.text)
@@ -245,7 +276,7 @@ class Doubts:
         )
         values = [v for v in unknown if v.sort == mdp.Q.sort] or [mdp.Q]
         for variable in unknown if spoken else ():
-            if variable in _settled(line, filters) or _is_arbitrary(variable, line, said):
+            if variable in settled_by(line, filters) or is_arbitrary(variable, line, said):
                 continue
             if variable.sort == mdp.pi.sort:
                 given = rf"{latex(variable)} \in \operatorname{{greedy}}({latex(values[0])})"
@@ -296,7 +327,7 @@ class Doubts:
                 and not _HAS_PROPERTY.search(line.setting.whole)
             )
             free = variable.sort.is_scalar or variable in line.givens.declared | {P_hat, r_hat}
-            if not (free or known or line.givens.facts or _is_arbitrary(variable, line, said)):
+            if not (free or known or line.givens.facts or is_arbitrary(variable, line, said)):
                 yield Doubt(f"nothing says that it is meant for every {_shown(variable)}")
 
 
@@ -310,13 +341,18 @@ def _is_typical_claim(term: Term) -> bool:
         return (
             own
             and both
-            and not _uses(term, (*_OPTIMAL, ops.MAX_OVER, mdp.STATE_MAX, linear.MIN_OVER))
+            and not uses(term, (*OPTIMAL, ops.MAX_OVER, mdp.STATE_MAX, linear.MIN_OVER))
         )
     measured = term.op is ops.LE and term.args[0].op in (linear.NORM_INF, linear.NORM_1)
     return measured and mdp.gamma in term.free and not any(v.sort.is_scalar for v in unknown)
 
 
-def _settled(line: Line, filters: Sequence[Line]) -> frozenset[Var]:
+def is_near(sentence: Sentence, spot: Spot, line: Line) -> bool:
+    """Whether it is in the line's paragraph or block."""
+    return sentence.paragraph == line.setting.paragraph or 0 != spot.block == line.spot.block
+
+
+def settled_by(line: Line, filters: Sequence[Line]) -> frozenset[Var]:
     """The symbols whose meaning a given or a definition states."""
     defined = [other.defines for other in filters if other.defines is not None]
     return line.givens.declared.union(defined, *(fact.free for fact in line.givens.facts))
@@ -329,11 +365,11 @@ def _names(written: str, variable: Var) -> bool:
     return shape == (parts.base, parts.primes, parts.accent) and variable not in (P_hat, r_hat)
 
 
-def _uses(term: Term, operations: Sequence[object]) -> bool:
+def uses(term: Term, operations: Sequence[object]) -> bool:
     return any(part.op in operations for part in term.subterms())
 
 
-def _is_arbitrary(variable: Var, line: Line, said: Said) -> bool:
+def is_arbitrary(variable: Var, line: Line, said: Said) -> bool:
     """Whether its block or paragraph says "for any π"."""
     if line.relation and _letter(variable) in letters_in(line.relation.quantifier):
         return True
@@ -347,7 +383,7 @@ def _is_arbitrary(variable: Var, line: Line, said: Said) -> bool:
     return any(
         re.search(pattern, sentence.text)
         for sentence, spot in said
-        if sentence.paragraph == line.setting.paragraph or 0 != spot.block == line.spot.block
+        if is_near(sentence, spot, line)
     )
 
 

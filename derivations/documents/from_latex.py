@@ -77,6 +77,8 @@ class _Latex:
             stream.takes("*"), stream.optional()
             title = into.macros.expanded(stream.argument())
             into.add(Structure("heading", token.place, plain_words(title), _HEADINGS[name]))
+        elif name in (r"\question", r"\problem"):
+            into.add(Structure("heading", token.place, name[1:].capitalize(), 4))
         elif name == r"\item":
             stream.optional("<", ">")
             into.add(Structure("item", token.place))

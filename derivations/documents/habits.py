@@ -15,6 +15,7 @@ _STATE, _ACTION = r"s'*", r"(?:a'*|\\pi[^()]*\(s'*\))"
 _OF_POLICY = r"[_^]\{?(?:\*|(?:\\hat )?\\pi|\\mu)"
 _COUNTER = r"(?:[ktinjm]|\\ell)"
 _MODEL = r"((?:\\hat )?)"
+_COMMON = re.compile("the|and|of|is|we|for|that|to|then|by|with|this|be|are|it|let|suppose|any")
 # Other ways to write an entry of the model.
 _ENTRIES = [
     (rf"(?:\\mathbb\{{P\}}|\\Pr|T)(?=\((?:{_STATE}|\\cdot){_BAR}{_STATE},)", "P"),
@@ -51,7 +52,7 @@ class Habits:
     unit_rewards: bool = False
     signed_rewards: bool = False
     delta_is_chance: bool = False
-    zero_start: bool = False
+    english: bool = True
 
     def standard(self, latex: str) -> str:
         """The formula in canonical spelling, with the author's letters for the model replaced."""
@@ -127,8 +128,10 @@ def _iterates(text: str, _: str) -> list[tuple[str, str]]:
     """V^{(k)} and π^{t+1} are V_k and π_{t+1}."""
     found = [(rf"({LETTER})\^\{{\(({_COUNTER}(?:[+-]\d)?|\d)\)\}}", r"\1_{\2}")]
     for letter in ("V", "Q", "v", "q", "J", r"\\pi"):
-        if _has(rf"{letter}\^\{{?{_COUNTER}(?![A-Za-z])", text):
-            found.append((rf"({letter})\^(\{{{_COUNTER}[+-]\d\}}|{_COUNTER}|[01])", r"\1_\2"))
+        if _has(rf"(?<![_^]){letter}\^\{{?{_COUNTER}(?![A-Za-z])", text):
+            found.append(
+                (rf"(?<![_^])({letter})\^(\{{{_COUNTER}[+-]\d\}}|{_COUNTER}|[01])", r"\1_\2")
+            )
     return [*found, (rf"_\{{({_COUNTER}|\d)\}}", r"_\1 "), (r" (?=[_^')\](,}|])", "")]
 
 
@@ -192,4 +195,6 @@ def _conventions(habits: Habits, equations: list[tuple[str, str]], text: str, pr
         or re.search(r"(?:\||\\lvert) ?r\(s,a\)(?:\\right)? ?(?:\||\\rvert) ?(?:\\le|<)", text)
         or re.search(r"r(?:\(s,a\))? ?\\in ?\[-|\\(?:to|rightarrow) ?\[-", text)
     )
-    habits.zero_start = bool(re.search(r"(?:from|at|to|with|all)[ -](?:the )?zero", prose))
+    spoken = re.findall(r"[^\W\d]{2,}", re.sub(r"\$[^$]*\$", " ", prose.lower()))
+    common = sum(bool(_COMMON.fullmatch(word)) for word in spoken)
+    habits.english = len(spoken) < 10 or 12 * common >= len(spoken)

@@ -299,7 +299,12 @@ class _Reader:
         if earlier is None or earlier.ends <= line.number:
             plain = not variable.sort.is_sequence and variable.name.split("_")[0] in _GENERIC
             standard = STANDARD.get(variable.name) == variable and not variable.sort.is_sequence
-            return cue == "named" or not (plain or standard)
+            circular = variable in defined.read.readings[0].term.args[1].free
+            return (
+                cue == "named"
+                or (cue == "mentioned" and plain and not circular)
+                or not (plain or standard)
+            )
         elsewhere = earlier.spot.section != line.spot.section or earlier.spot.block not in (
             0,
             line.spot.block,
@@ -353,5 +358,10 @@ class _Reader:
             if other.defines == variable:
                 other.ends = min(other.ends, line.number)
         line.defines = variable
-        line.fact = line.strongest = closed(line.readings[0], counters(policy), from_zero=True)
+        reading, running = line.readings[0], counters(policy)
+        line.fact = closed(reading, running, from_zero=True)
+        # The equation that may come with it follows from it, and would only hinder the search.
+        line.strongest = closed(
+            reading._replace(term=conjuncts(line.term)[0]), running, from_zero=True
+        )
         line.lasting = variable not in (mdp.pi, STANDARD["pi_prime"]) and not self.outline.in_proof
