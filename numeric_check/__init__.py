@@ -3,6 +3,7 @@
 from . import algorithms
 from .estimators import estimate_model
 from .generators import FAMILIES, random_mdps
+from .loading import from_gymnasium, from_npz
 from .mdp import MDP, InvalidMDP
 from .rates import FailureRate, clopper_pearson, failure_rate
 from .sampling import LAWS, Bandit, Simulator, estimate_with_rewards
@@ -15,5 +16,6 @@ __all__ = [
     "FAMILIES", "LAWS", "MDP", "Bandit", "Batch", "Block", "FailureRate", "InvalidMDP", "Kind",
     "Simulator", "Solution", "Space", "algorithms", "as_fraction", "backup", "climb",
     "clopper_pearson", "draw", "estimate_model", "estimate_with_rewards", "evaluate_policy",
-    "failure_rate", "policy_iteration", "random_mdps", "select", "shrink",
+    "failure_rate", "from_gymnasium", "from_npz", "policy_iteration", "random_mdps", "select",
+    "shrink",
 ]  # fmt: skip

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 
 _ROW_TOLERANCE = 1e-9
+_SINGLE_TOLERANCE = 1e-5
 _NAMED_FAULTS = 5
 
 
@@ -35,7 +36,10 @@ class MDP:
             raise InvalidMDP(f"r must have shape {moves.shape[:-1]}, not {rewards.shape}")
         if discount.shape not in ((), moves.shape[:-3]):
             raise InvalidMDP(f"gamma must be one number, or one for each MDP, not {discount.shape}")
-        check_rows("P", moves)
+        if getattr(P, "dtype", None) == np.float32:  # its rows sum to 1 only to its own precision
+            totals = moves.sum(-1, keepdims=True)
+            moves = moves / np.where(abs(totals - 1) <= _SINGLE_TOLERANCE, totals, 1)
+        check_rows("P", moves[0] if moves.ndim == 4 and len(moves) == 1 else moves)
         _refuse("r", ~np.isfinite(rewards), rewards, "is {:g}, not a finite number")
         _refuse("gamma", ~((discount >= 0) & (discount < 1)), discount, "is {:g}, outside [0, 1)")
         if moves.ndim == 3:
@@ -73,6 +77,8 @@ def check_rewards(rewards: Array, top: float, name: str = "r") -> None:
 
 def _numbers(name: str, value: ArrayLike) -> Array:
     try:
+        if np.iscomplexobj(value):
+            raise TypeError("complex")
         return np.array(value, dtype=float)
     except (TypeError, ValueError) as error:
         raise InvalidMDP(f"{name} is not a rectangular array of numbers") from error

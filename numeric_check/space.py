@@ -64,11 +64,19 @@ _DRAW: dict[Kind, Callable[[Generator, Shape], Array]] = {
 }
 
 
-def draw(space: Space, sizes: Mapping[str, int], count: int, rng: Generator) -> Batch:
-    """Structured random inputs. A block is often equal or close to an earlier one like it."""
+def draw(
+    space: Space, sizes: Mapping[str, int], count: int, rng: Generator, fixed: Batch | None = None
+) -> Batch:
+    """Structured random inputs. A block is often equal or close to an earlier one like it.
+
+    Blocks in `fixed`, a batch of one, are the same in every member.
+    """
     batch: Batch = {}
     latest: dict[Block, Array] = {}
     for name, block in space.items():
+        if fixed and name in fixed:
+            batch[name] = latest[block] = fixed[name].repeat(count, 0)
+            continue
         values = _DRAW[block.kind](rng, (count, *(sizes[axis] for axis in block.axes)))
         if block in latest:
             close = rng.random(each(values.shape)) < (0.4 if block.axes else 0.15)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..prose import counted
+from ..prose import counted, listed
 
 if TYPE_CHECKING:
     from ..verification import Verification
@@ -18,7 +18,8 @@ def _lines(checks: "Sequence[Verification]") -> Iterator[str]:
     quantiles = any(check.quantile_ratio is not None for check in checks)
     heading = f"{'result':{width}}  status  instances  violations  worst ratio"
     yield heading + "  quantile" * quantiles
-    for check in checks:
+    tried = [check for check in checks if check.skipped is None or not check.passed]
+    for check in tried:
         counts = f"{check.instances:9,}{' *'[check.sampled]} {check.violations:10,}"
         ratios = f"{_ratio(check.worst_ratio, 11)}  {_ratio(check.quantile_ratio, 8)}"
         yield f"{check.id:{width}}  {check.status:6}  {counts}  {ratios}".rstrip()
@@ -28,9 +29,12 @@ def _lines(checks: "Sequence[Verification]") -> Iterator[str]:
         yield "quantile: the largest (1 − δ)-quantile seen of the error over its bound"
     for check in checks:
         yield from (f"not tested in {check.id}: {part}" for part in check.unchecked)
+    for reason in dict.fromkeys(check.skipped for check in checks if check.skipped):
+        ids = [check.id for check in checks if check.skipped == reason]
+        yield f"skipped {listed(ids)}: {reason}"
     for check in checks:
         yield from (f"FAILED {check.id}: {problem}" for problem in check.problems)
-    yield f"{sum(check.passed for check in checks)} of {counted(len(checks), 'result')} passed"
+    yield f"{sum(check.passed for check in tried)} of {counted(len(tried), 'result')} passed"
 
 
 def as_table(checks: "Sequence[Verification]") -> str:

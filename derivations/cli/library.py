@@ -89,11 +89,28 @@ def verify(
     instances: Instances = INSTANCES,
     seed: Seed = 0,
     timeout: Timeout = None,
+    mdp: Annotated[
+        str | None,
+        typer.Option(
+            "--mdp",
+            metavar="MDP",
+            help="Your own MDP: an .npz file, or an id such as FrozenLake-v1.",
+        ),
+    ] = None,
+    gamma: Annotated[float | None, typer.Option(metavar="X", help="Its discount.")] = None,
+    r_max: Annotated[float | None, typer.Option(metavar="X", help="Its bound on rewards.")] = None,
 ) -> None:
     """Prove results afresh, and cross-check them on random MDPs."""
     with progress_bar("Verifying") as progress:
         checks = derivations.verify(
-            *ids or (), instances=instances, seed=seed, timeout=timeout, progress=progress
+            *ids or (),
+            instances=instances,
+            seed=seed,
+            timeout=timeout,
+            progress=progress,
+            mdp=mdp,
+            gamma=gamma,
+            r_max=r_max,
         )
     if json:
         for check in checks:

@@ -8,6 +8,7 @@ from itertools import cycle
 import numpy as np
 
 from ..terms import Statement, ops
+from .construction import OwnMDP
 from .counterexample import Counterexample
 from .exact import Evaluation, Unknown
 from .exact.inputs import as_ball
@@ -15,10 +16,11 @@ from .floats import Unsupported
 from .hunt import Hunt, Round
 from .runs import Findings, is_random, needs_runs, try_on_runs
 from .simplify import simplest
-from .trial import Trial, inequalities
+from .trial import Trial, inequalities, ranges_over_arrays
 
 _SIZES = ((2, 1), (1, 2), (2, 2), (3, 2), (4, 2), (3, 3))
 _CHUNK = 400
+_OWN_FLOATS = 200_000  # in the copies of P that a batch on a user's MDP holds
 _WORK = 300_000  # floats that may be computed for each instance asked for
 _CLIMB_WORK = 20_000_000
 _STEPS = 60_000
@@ -87,20 +89,34 @@ class CrossCheck:
 
 
 def cross_check(
-    statement: Statement, lines: Iterable[Statement] = (), instances: int = 2000, seed: int = 0
+    statement: Statement,
+    lines: Iterable[Statement] = (),
+    instances: int = 2000,
+    seed: int = 0,
+    own: OwnMDP | None = None,
 ) -> CrossCheck:
-    """Try the statement and each line on at least this many instances, if that many are found."""
+    """Try the statement and each line on at least this many instances, if that many are found.
+
+    With `own`, the statement is tried in that MDP alone, or `InvalidMDP` says why not.
+    """
     tallies = tuple(_line(line, instances, seed) for line in lines)
-    runs = try_on_runs(statement, instances, seed) if is_random(statement) else None
+    statement, runs = own.fitted(statement) if own else statement, Findings()
+    if needs_runs(statement) or is_random(statement):
+        runs = try_on_runs(statement, instances, seed, own=own)
     if needs_runs(statement):
-        runs = runs or try_on_runs(statement, instances, seed)
         return CrossCheck(_of_runs(runs), tallies, runs.ratio, runs.quantile_ratio)
-    hunt = Hunt(statement, seed, _STEPS)
-    result = replace(_tally(hunt, instances, climbing=True), alarm=runs and runs.alarm)
-    # In Pr(…) ≥ 1 − δ the sides meet as δ → 0, however loose the bound inside.
-    likely = statement.claim.op is ops.GE and statement.claim.args[0].op is ops.PROBABILITY
-    ratio = None if likely else _worst_ratio(hunt)
-    return CrossCheck(result, tallies, ratio, runs and runs.quantile_ratio)
+    hunt = Hunt(statement, seed, _STEPS, own=own)
+    if own and (given := next(filter(ranges_over_arrays, hunt.statement.given), None)):
+        obstacle = f"in an MDP of one's own, no search can confirm that {given}"
+        return CrossCheck(Tally(0, 0, 0, None, obstacle=obstacle), tallies, None)
+    result = replace(_tally(hunt, instances, climbing=True), alarm=runs.alarm)
+    if statement.claim.op is ops.GE and statement.claim.args[0].op is ops.PROBABILITY:
+        ratio = None  # the sides of Pr(…) ≥ 1 − δ meet as δ → 0, however loose the bound inside
+    elif own:  # too large to work out again exactly
+        ratio = max((round(best[0], 6) for best in hunt.tightest.values()), default=None)
+    else:
+        ratio = _worst_ratio(hunt)
+    return CrossCheck(result, tallies, ratio, runs.quantile_ratio)
 
 
 def _line(line: Statement, instances: int, seed: int) -> Tally:
@@ -130,6 +146,8 @@ def _tally(hunt: Hunt, wanted: int, climbing: bool) -> Tally:
 
 def _trials(hunt: Hunt, wanted: int, climbing: bool) -> Iterator[Trial]:
     count = max(16, min(_CHUNK, -(-wanted // len(_SIZES))))
+    if hunt.own:
+        count = max(16, min(count, _OWN_FLOATS // hunt.own.mdp.P.size))
     rounds = max(len(_SIZES), _PATIENCE * wanted // count)
     for number, sizes in zip(range(rounds), cycle(_SIZES)):
         if (hunt.tried >= wanted and number >= len(_SIZES)) or hunt.work > _WORK * wanted:
@@ -140,7 +158,7 @@ def _trials(hunt: Hunt, wanted: int, climbing: bool) -> Iterator[Trial]:
         except Unsupported:  # perhaps only too large
             count = max(16, count // 2)
     if climbing and (inequalities(hunt.statement.claim) or hunt.tried < wanted):
-        for number, (sizes, generations) in enumerate(_CLIMBS):
+        for number, (sizes, generations) in enumerate(_CLIMBS[1:3] if hunt.own else _CLIMBS):
             with suppress(Unsupported):
                 yield (start := hunt.explore(Round(sizes, count, variant=number % 2)))
                 tight = any(ratio > 1 - 1e-6 for ratio, _, _ in hunt.tightest.values())

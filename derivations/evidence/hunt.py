@@ -16,7 +16,7 @@ from numeric_check.space import exaggerated, joined
 from ..terms import Statement, substitute_sorts
 from ..terms.binding import sort_variables
 from ..terms.sorts import index_set
-from .construction import POSITIONS, Plan, make_plan
+from .construction import POSITIONS, OwnMDP, Plan, make_plan
 from .exact import Evaluation, Unknown, evaluate
 from .exact.evaluation import opened
 from .exact.numbers import Undecided
@@ -57,8 +57,14 @@ class Hunt:
     """`work` counts what has been spent, in floats computed; it never depends on the clock."""
 
     def __init__(
-        self, statement: Statement, seed: int, steps: int, deadline: float = math.inf
+        self,
+        statement: Statement,
+        seed: int,
+        steps: int,
+        deadline: float = math.inf,
+        own: OwnMDP | None = None,
     ) -> None:
+        self.own = own
         self.statement, self.steps, self.deadline = testable(statement), steps, deadline
         self.rng = np.random.default_rng(seed)
         self.work = self.exact_work = 0
@@ -73,10 +79,12 @@ class Hunt:
         return time.monotonic() > self.deadline
 
     def explore(self, round: Round) -> Trial:
-        plan = make_plan(self.statement, round.variant)
+        plan = make_plan(self.statement, round.variant, self.own)
         sizes = _sizes(self.statement, tuple(plan.index_sets), round.sizes)
+        if self.own:
+            sizes = sizes | self.own.sizes
         with np.errstate(all="ignore"):
-            batch = draw(plan.space, sizes, round.count, self.rng)
+            batch = draw(plan.space, sizes, round.count, self.rng, plan.fixed)
             if round.extreme:
                 batch = exaggerated(plan.space, batch, self.rng)
         return self._trial(plan, batch, round.reach)

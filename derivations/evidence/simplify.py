@@ -19,6 +19,8 @@ _RESAMPLES = 24
 
 def simplest(hunt: Hunt, point: Trial, instance: Instance) -> Counterexample:
     """Shrinking is done in floats where they show the fault, and its end is confirmed exactly."""
+    if hunt.own:  # its states must stay as they are numbered
+        return describe(hunt.statement, instance, [], hunt.steps)
     plan, confirmed = point.plan, (point, instance)
     stop = hunt.exact_work + _EXACT_STEPS * WORK_PER_STEP
 

@@ -7,7 +7,7 @@ import numpy as np
 from numeric_check import Batch, Kind, select
 from numeric_check.space import sizes_of
 
-from ..terms import Term, Var, ops
+from ..terms import INTEGER, SAMPLE, Term, Var, ops
 from .construction import Plan, Recipe
 from .construction.rules import POSITION
 from .floats import TIE, Frame, Setting, Table
@@ -29,8 +29,9 @@ class Trial:
     """`met` says which instances meet the hypotheses, and `gap` how false the claim is there."""
 
     def __init__(self, plan: Plan, batch: Batch, reach: int, room: int = 0) -> None:
-        self.plan, self.batch = plan, batch
         count = len(next(iter(batch.values())))
+        batch = batch | {name: value.repeat(count, 0) for name, value in plan.fixed.items()}
+        self.plan, self.batch = plan, batch
         precision = np.full(count, _ROUNDING)
         for name, block in plan.space.items():
             if block.kind is Kind.INTERIOR and not block.axes:
@@ -128,3 +129,9 @@ def inequalities(claim: Term) -> list[Term]:
     if claim.op is ops.AND:
         return [relation for part in claim.args for relation in inequalities(part)]
     return [claim] if claim.op in ORDERS else []
+
+
+def ranges_over_arrays(hypothesis: Term) -> bool:
+    """Whether it is about all policies, vectors or reals, so that floats only seem to meet it."""
+    domains = (x.args[0].sort.domain for x in hypothesis.subterms() if x.op is ops.FORALL)
+    return any(not domain.is_index and domain not in (INTEGER, SAMPLE) for domain in domains)

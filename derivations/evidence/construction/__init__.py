@@ -4,7 +4,8 @@ A plan writes each variable as a term in unconstrained inputs, its genes, so the
 a batch in floating point and one instance exactly.
 """
 
+from .own import OwnMDP
 from .plan import POSITIONS, Plan, make_plan
 from .recipes import Recipe
 
-__all__ = ["POSITIONS", "Plan", "Recipe", "make_plan"]
+__all__ = ["POSITIONS", "OwnMDP", "Plan", "Recipe", "make_plan"]

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from random import Random
 
-from numeric_check import Block, Kind
+from numeric_check import Batch, Block, Kind
+from numeric_check.mdp import Array
 
 from ...terms import (
     INTEGER,
@@ -25,6 +26,7 @@ from ...terms.binding import sort_variables
 from ...terms.build import conjuncts, eq, size
 from ...terms.sorts import index_set, sequence
 from ..exact.recurrences import offset, summands
+from .own import OwnMDP
 from .recipes import Recipe, entry_recipe, recipe
 from .rules import POSITION, Rule, Way, choices
 
@@ -53,6 +55,7 @@ class Plan:
     recurrences: dict[Var, list[Rule]] = field(default_factory=dict)
     laws: dict[Var, tuple[Recipe, Recipe, Recipe]] = field(default_factory=dict)  # x, y, Pr(y)
     genes: dict[Var, list[str]] = field(default_factory=dict)  # those of each variable
+    fixed: Batch = field(default_factory=dict)  # genes that never vary, as a batch of one
 
     def with_sizes(self, term: Term) -> Term:
         return substitute(term, {v: size(index_set(name)) for name, v in self.counted.items()})
@@ -73,9 +76,10 @@ class Plan:
 
 
 @lru_cache(maxsize=256)
-def make_plan(statement: Statement, variant: int = 0) -> Plan:
+def make_plan(statement: Statement, variant: int = 0, own: OwnMDP | None = None) -> Plan:
     """Variant 0 makes the obvious choices. Others vary them, and aim at ties and singularities."""
-    chooser = _Chooser(Random(variant), noise=0 if variant == 0 else 2.5)
+    fixed = own.values if own else {}
+    chooser = _Chooser(Random(variant), 0 if variant == 0 else 2.5, frozenset(fixed))
     statement, counted = _counting(statement)
     hypotheses = list(statement.hypotheses)
     if variant % 2 == 0 and variant and (edges := _edges(statement.claim)):
@@ -90,14 +94,17 @@ def make_plan(statement: Statement, variant: int = 0) -> Plan:
                 chooser.take_one(_anchors(statement, variable))
     plan = Plan(statement, counted, _yardstick(statement.claim, variant))
     for variable in variables:
-        _add(plan, variable, chooser.rules.get(variable, []))
+        if variable in fixed:
+            _fix(plan, variable, *fixed[variable])
+        else:
+            _add(plan, variable, chooser.rules.get(variable, []))
     _cover_axes(plan)
     return plan
 
 
 class _Chooser:
-    def __init__(self, random: Random, noise: float) -> None:
-        self.random, self.noise = random, noise
+    def __init__(self, random: Random, noise: float, fixed: frozenset[Var]) -> None:
+        self.random, self.noise, self.fixed = random, noise, fixed
         self.rules: dict[Var, list[Rule]] = {}
 
     def take_one(self, options: tuple[Rule, ...]) -> None:
@@ -106,6 +113,8 @@ class _Chooser:
             return min(rule.steps, 6) / 2 + reluctance + self.noise * self.random.random()
 
         for rule in sorted(options, key=cost):
+            if rule.variable in self.fixed:
+                continue
             if self._is_free(rule) and not self._loops(rule):
                 self.rules.setdefault(rule.variable, []).append(rule)
                 return
@@ -200,6 +209,13 @@ def _anchors(statement: Statement, variable: Var) -> tuple[Rule, ...]:
 
 def _axes(sorts: tuple[Sort, ...]) -> tuple[str, ...]:
     return tuple(name for s in sorts for name in (_axes(s.parts) if s.parts else (s.name,)))
+
+
+def _fix(plan: Plan, variable: Var, kind: Kind, value: Array) -> None:
+    name = f"({variable.name})"
+    plan.genes[variable], plan.fixed[name] = [name], value
+    plan.space[name] = Block(kind, _axes(variable.sort.shape or ()))
+    plan.recipes[variable] = Recipe(Var(name, variable.sort))
 
 
 def _add(plan: Plan, variable: Var, rules: list[Rule]) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from numeric_check import generators
 
-from ...terms import App, Num, Sort, Term, Var, analysis, linear, mdp, open_with, ops
+from ...terms import App, Lam, Num, Sort, Term, Var, analysis, linear, mdp, open_with, ops
 from ...terms.sorts import INTEGER, SAMPLE
 from ..exact.geometric import closed_form
 from ..exact.probability import symmetric_sums
@@ -21,6 +21,7 @@ _CORNERS = 16
 _MIXTURES = 6
 _SERIES_TERMS = 200
 _BITS = 6
+_STEPWISE = (ops.SUM_RANGE, ops.PRODUCT_RANGE, ops.ITERATE, ops.MATRIX_POWER)
 
 
 def _ragged(frame: Frame, counts: Rows) -> tuple[Rows, Rows, Rows, Rows]:
@@ -78,12 +79,22 @@ def _series(frame: Frame, term: App) -> Rows:
     return total
 
 
+@lru_cache(maxsize=256)
+def _is_followed(function: Term) -> bool:
+    """Whether its value at a position takes those at all earlier ones to work out."""
+    if not isinstance(function, Lam):
+        return True
+    position, body = unbind(function)
+    return any(
+        part.op in _STEPWISE or any(x.sort.is_sequence and x.free for x in part.args)
+        for part in body.subterms()
+        if position in part.free
+    )
+
+
 def _far(frame: Frame, function: Term) -> Rows:
     """A sequence at two neighbouring positions far out, along the second axis."""
-    followed = any(v.sort.is_sequence for v in function.free) or any(
-        part.op in (ops.SUM_RANGE, ops.PRODUCT_RANGE, ops.ITERATE, ops.MATRIX_POWER)
-        for part in function.subterms()
-    )
+    followed = _is_followed(function)
     end = LONG_RUN - 2 if followed else 1e9
     values = frame.across(function, np.array([end // 4 * 2, end, end - 1]), sampling=True)
     drift = flat(abs(values[:, 1] - values[:, 0]) / (1 + abs(values[:, 1]))).max(1)

@@ -12,7 +12,7 @@ from ...terms import INTEGER, Statement, Term, Var
 from ...terms.binding import sort_variables
 from ...terms.build import all_of, eq
 from ...terms.sorts import vector
-from ..construction import POSITIONS
+from ..construction import POSITIONS, OwnMDP
 from ..floats.frame import Rows
 from ..hunt import Hunt, Round, testable
 from ..trial import Trial
@@ -24,6 +24,7 @@ _USUAL_DRAWS, _MOST_DRAWS, _MOST_SMOOTH_DRAWS = 1000, 1e15, 64  # that an estima
 _SHORTEST = 8  # how far a ∀k goes at least
 _LONGEST_SUM = 100
 _ROOM = 1_000_000
+_OWN_FLOATS = 150_000  # in the models that are estimated at once, of a user's MDP
 _RUNS_AT_ONCE = 8  # when the hypotheses are checked on all
 
 
@@ -41,7 +42,7 @@ class Settings:
 class Experiment:
     """`rounds` is how long a bandit is played at most."""
 
-    def __init__(self, statement: Statement, seed: int, rounds: int) -> None:
+    def __init__(self, statement: Statement, seed: int, rounds: int, own: OwnMDP | None) -> None:
         statement = testable(statement)
         self.sources = sources = sources_of(statement)
         parts = (statement.claim, *statement.given)
@@ -49,7 +50,9 @@ class Experiment:
         # The plan is made for the variables that a claim mentions, and the sets that they span.
         mentioned = [*sources.fixed, FREE_MEAN, *(Var(f"(on {s.name})", vector(s)) for s in sets)]
         given = (*dict.fromkeys(sources.setting), FREE_MEAN > 0, FREE_MEAN < 1)
-        self.hunt = Hunt(Statement(all_of(*(eq(x, x) for x in mentioned)), given), seed, 0)
+        setting = Statement(all_of(*(eq(x, x) for x in mentioned)), given)
+        self.hunt = Hunt(setting, seed, 0, own=own)
+        self.runs_at_once = max(1, _OWN_FLOATS // own.mdp.P.size) if own else _ROOM
         self.counts = [draws.count for draws in sources.draws if draws.count is not None]
         self.lengths = [x for x in sources.fixed if x.sort == INTEGER and x not in self.counts]
         self.longest = (

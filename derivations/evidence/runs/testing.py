@@ -13,13 +13,14 @@ import numpy as np
 from numeric_check import LAWS, Batch, FailureRate, climb
 from numeric_check.rates import mean_exceeds
 
-from ...terms import INTEGER, Statement, Term, open_with, ops
+from ...terms import Statement, Term, open_with, ops
 from ...terms.build import conjuncts
-from ..floats import TIE, Unsupported
+from ..construction import OwnMDP
+from ..floats import TIE, Frame, Unsupported
 from ..floats.frame import Rows
-from ..trial import ORDERS
+from ..trial import ORDERS, ranges_over_arrays
 from .experiment import Experiment, Settings
-from .frame import RunFrame, closeness, drawn_in
+from .frame import closeness, drawn_in
 from .sources import RUN
 
 _SIZES = ((2, 1), (2, 2), (3, 2), (2, 4), (1, 2))  # odd in number, so each meets both laws
@@ -48,16 +49,16 @@ class _Rate:
     good: Term
     limit: Term
 
-    def observe(self, root: RunFrame) -> tuple[Rows, Rows]:
-        """For each run, whether it failed (NaN if undefined); for each setting, the ratio."""
-        runs = root.setting.runs
-        frame = root.in_runs(RUN, np.arange(runs))
-        ratios = np.sort(closeness(frame, self.good).reshape(-1, runs), 1)
-        gaps = frame.value(self.good).reshape(-1, runs)
-        risk = np.nan_to_num(root.value(self.limit), nan=1)
+    def observe(self, frame: Frame) -> tuple[Rows, Rows]:
+        """For each run, whether it failed (NaN if undefined), and its error over the bound."""
+        ratios, gaps = closeness(frame, self.good), frame.value(self.good)
+        return (gaps > TIE) + 0 * gaps, ratios
+
+    def tightness(self, ratios: Rows, risk: Rows) -> Rows:
+        runs, risk = ratios.shape[1], np.nan_to_num(risk, nan=1)
         place = np.clip(np.ceil((1 - risk) * runs) - 1, 0, runs - 1).astype(np.intp)
-        quantile = ratios[np.arange(root.count), place]
-        return (gaps > TIE) + 0 * gaps, np.where(risk <= _LARGEST_RISK, quantile, -np.inf)
+        quantile = np.sort(ratios, 1)[np.arange(len(ratios)), place]
+        return np.where(risk <= _LARGEST_RISK, quantile, -np.inf)
 
     def alarm(self, values: Rows, limit: float) -> str | None:
         rate = FailureRate(int(values.sum()), len(values), limit + 1e-12, None)
@@ -71,12 +72,14 @@ class _Mean:
     quantity: Term
     limit: Term
 
-    def observe(self, root: RunFrame) -> tuple[Rows, Rows]:
-        runs, limit = root.setting.runs, root.value(self.limit)
-        values = root.in_runs(RUN, np.arange(runs)).value(self.quantity).reshape(-1, runs)
+    def observe(self, frame: Frame) -> tuple[Rows, Rows]:
+        values = frame.value(self.quantity)
         if (values < 0).any():
             raise Unsupported("the mean of a variable that can be negative is not tested")
-        return values, np.where(limit > 0, values.mean(1) / limit, -np.inf)
+        return values, values / frame.value(self.limit)
+
+    def tightness(self, ratios: Rows, limit: Rows) -> Rows:
+        return np.where(limit > 0, ratios.mean(1), -np.inf)
 
     def alarm(self, values: Rows, limit: float) -> str | None:
         if not mean_exceeds(values, limit):
@@ -104,11 +107,13 @@ def _statistic(claim: Term) -> _Rate | _Mean:
     raise Unsupported("it is not a bound on one probability or mean")
 
 
-def try_on_runs(statement: Statement, wanted: int, seed: int, thorough: bool = True) -> Findings:
+def try_on_runs(
+    statement: Statement, wanted: int, seed: int, thorough: bool = True, own: OwnMDP | None = None
+) -> Findings:
     """A check that is not `thorough` is shorter, and does not look for the tightest case."""
     try:
         with np.errstate(all="ignore"):
-            experiment = Experiment(statement, seed, _ROUNDS if thorough else _ROUNDS_IN_BRIEF)
+            experiment = Experiment(statement, seed, _ROUNDS if thorough else _ROUNDS_IN_BRIEF, own)
             claim = experiment.sources.claim
             if experiment.sources.events or not _estimated(claim):
                 found = _in_every_run(experiment, wanted)
@@ -120,6 +125,7 @@ def try_on_runs(statement: Statement, wanted: int, seed: int, thorough: bool = T
 
 
 def _batches(experiment: Experiment, count: int, wanted: int) -> Iterator[Settings]:
+    count = min(count, experiment.runs_at_once)
     rounds = max(len(_SIZES), _PATIENCE * wanted // count)
     for sizes, law in islice(zip(cycle(_SIZES), cycle(LAWS)), rounds):
         settings = experiment.settings(sizes, 2 * count + 32, law)
@@ -133,11 +139,7 @@ def _in_every_run(experiment: Experiment, wanted: int) -> Findings:
         experiment.longest = min(experiment.longest, _ROUNDS_FOLLOWED)
     runs = _POINTS if sources.events else 2
     # A run that seems to meet a hypothesis about all vectors, or all policies, may not.
-    certain = not any(
-        part.op is ops.FORALL and not _countable(part.args[0])
-        for hypothesis in sources.supposed + sources.surely
-        for part in hypothesis.subterms()
-    )
+    certain = not any(map(ranges_over_arrays, sources.supposed + sources.surely))
     count = min(200, max(16, wanted // 4))
     for number, settings in enumerate(_batches(experiment, count, wanted), 1):
         root = experiment.run(settings, runs)
@@ -156,10 +158,6 @@ def _in_every_run(experiment: Experiment, wanted: int) -> Findings:
         if tried >= wanted and number >= 3:
             break
     return Findings(tried, ratio=_finite(ratio))
-
-
-def _countable(predicate: Term) -> bool:
-    return predicate.sort.domain.is_index or predicate.sort.domain == INTEGER
 
 
 def _finite(ratio: float) -> float | None:
@@ -189,17 +187,28 @@ class _Screening:
         self.tight: list[_Candidate] = []
         self.suspect: list[_Candidate] = []
 
-    def observe(self, settings: Settings, runs: int) -> tuple[RunFrame, Rows, Rows, Rows]:
-        root = self.experiment.run(settings, runs)
-        met = self.experiment.runs_are_as_given(root, 1)
-        values, ratios = self.part.observe(root)
-        met &= ~np.isnan(values.sum(1) + root.value(self.part.limit)) & ~root.setting.beyond
+    def observe(self, settings: Settings, runs: int, strict: bool = False) -> tuple[Rows, ...]:
+        """For each setting: its limit, if it meets the hypotheses, its runs, and its tightness.
+
+        What is given of every run is checked on all if `strict`, and otherwise on a few.
+        """
+        count, pieces = settings.trial.frame.count, []
+        step, met = max(1, self.experiment.runs_at_once // count), np.ones(count, bool)
+        for done in range(0, runs, step):
+            root = self.experiment.run(settings, size := min(step, runs - done))
+            met &= self.experiment.runs_are_as_given(root, size if strict else int(not done))
+            seen = self.part.observe(root.in_runs(RUN, np.arange(size)))
+            pieces.append(np.reshape(seen, (2, count, size)))
+            limit = root.value(self.part.limit)
+            met &= ~root.setting.beyond
+        values, ratios = np.concatenate(pieces, 2)
+        met &= ~np.isnan(values.sum(1) + limit)
         self.tried += runs * int(met.sum())
-        return root, met, values, np.where(met, ratios, -np.inf)
+        return limit, met, values, np.where(met, self.part.tightness(ratios, limit), -np.inf)
 
     def screen(self, settings: Settings) -> Rows:
-        root, met, values, ratios = self.observe(settings, _RUNS)
-        seen, limit = values.mean(1), root.value(self.part.limit)
+        limit, met, values, ratios = self.observe(settings, _RUNS)
+        seen = values.mean(1)
         excess = np.sqrt(seen) - np.sqrt(np.maximum(limit, 0))  # roots even out the variance
         self.suspect += _best(np.where(met & (seen > limit), excess, -np.inf), settings)
         self.tight += _best(ratios, settings)
@@ -220,11 +229,11 @@ class _Screening:
     def follow_up(self, settings: Settings) -> tuple[float, str | None]:
         if not len(self.experiment.usable(settings)):
             return -np.inf, None
-        root, met, values, ratios = self.observe(settings, _FRESH_RUNS)
-        alarm = met[0] and self.part.alarm(values[0], float(root.value(self.part.limit)[0]))
-        if alarm and self.experiment.runs_are_as_given(root, _FRESH_RUNS)[0]:
-            return ratios[0], f"at {self.experiment.described(settings, 0)}: {alarm}"
-        return -np.inf if alarm else ratios[0], None
+        for strict in (False, True):
+            limit, met, values, ratios = self.observe(settings, _FRESH_RUNS, strict)
+            if not (alarm := met[0] and self.part.alarm(values[0], float(limit[0]))):
+                return ratios[0], None
+        return ratios[0], f"at {self.experiment.described(settings, 0)}: {alarm}"
 
 
 def _statistically(experiment: Experiment, wanted: int, thorough: bool) -> Findings:
@@ -238,7 +247,8 @@ def _statistically(experiment: Experiment, wanted: int, thorough: bool) -> Findi
             screening.screen(settings)
             if screening.tried >= wanted and number >= (len(_SIZES) if thorough else 2):
                 break
-        peaks = [*map(screening.ascend, _leading(screening.tight, _CLIMBS * thorough))]
+        climbs = 1 if experiment.hunt.own else _CLIMBS * thorough
+        peaks = [*map(screening.ascend, _leading(screening.tight, climbs))]
         for settings in _leading(screening.suspect, 1 + thorough) + peaks:
             if alarm is None:
                 ratio, alarm = screening.follow_up(settings)
