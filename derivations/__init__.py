@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .documents.checking import check
     from .errors import UsageError
     from .proving import prove, prove_batch
-    from .publish import notes, show
+    from .publish import formula, notes, show
     from .solving import scaling, solve
     from .values import bound_at as eval  # noqa: F401
     from .verdict import Verdict
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
 __all__ = [
-    "UsageError", "Verdict", "Verification", "VerificationError", "check", "notes", "prove",
-    "prove_batch", "result", "scaling", "show", "solve", "verify",
+    "UsageError", "Verdict", "Verification", "VerificationError", "check", "formula", "notes",
+    "prove", "prove_batch", "result", "scaling", "show", "solve", "verify",
 ]  # fmt: skip
 
 _PLACES = {
@@ -32,6 +32,7 @@ _PLACES = {
     "VerificationError": "verification.VerificationError",
     "check": "documents.checking.check",
     "eval": "values.bound_at",
+    "formula": "publish.formula",
     "list": "catalogue.list_results",
     "notes": "publish.notes",
     "prove": "proving.prove",

@@ -3,17 +3,24 @@
 Nothing here imports SymPy in the calling process, unless a value that comes back holds terms.
 """
 
+from __future__ import annotations
+
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from .batches import Item, Record, answered, read_batch
 from .options import TIMEOUT, Progress, check_seed, check_timeout
 from .verdict import Verdict
 from .workers import Done, Job, fall_back_on, shared_pool, stop_clock
+
+if TYPE_CHECKING:
+    from .catalogue import File
+    from .syntax import Notation
+    from .syntax.notation_file import NotationFile
 
 T = TypeVar("T")
 Question = tuple[object, tuple[object, ...]]  # a claim and its givens
@@ -40,7 +47,7 @@ def prepare() -> None:
     read("0 < 1")  # the first reading builds the parser
 
 
-def _verdict(question: Question, seed: int, timeout: float) -> Verdict:
+def _verdict(question: Question, seed: int, timeout: float, letters: Notation) -> Verdict:
     from .explanation import formula
     from .judge import judge
     from .syntax import ReadError, read
@@ -48,7 +55,7 @@ def _verdict(question: Question, seed: int, timeout: float) -> Verdict:
 
     deadline = time.monotonic() + SEARCH_SHARE * timeout
     try:
-        statement = read(*question)
+        statement = read(*question, letters)
     except (ReadError, SortError) as error:
         return Verdict("unreadable", message=str(error))
     fall_back_on(Verdict("open", formula(statement.claim), tuple(map(formula, statement.given))))
@@ -61,12 +68,35 @@ def _verdict(question: Question, seed: int, timeout: float) -> Verdict:
     )
 
 
-def _presented(present: Callable[[Verdict], T], question: Question, seed: int, limit: float) -> T:
-    return present(_verdict(question, seed, limit))
+def _presented(
+    present: Callable[[Verdict], T],
+    seed: int,
+    limit: float,
+    own: NotationFile | None,
+    question: Question,
+) -> T:
+    from .syntax.notation_file import NotationFile
+    from .syntax.printing import written_in
+
+    (claim, given), own = question, own or NotationFile()
+    with written_in(own.notation):
+        return present(_verdict((claim, (*given, *own.given)), seed, limit, own.notation))
+
+
+def _loaded(notation: File) -> NotationFile | None:
+    if notation is None:
+        return None
+    from .syntax.notation_file import load_notation
+
+    return load_notation(notation)
 
 
 def decide(
-    questions: Iterable[Question], present: Callable[[Verdict], T], seed: int, timeout: float
+    questions: Iterable[Question],
+    present: Callable[[Verdict], T],
+    seed: int,
+    timeout: float,
+    notation: File = None,
 ) -> Iterator[tuple[T, float]]:
     """For each question in order, what `present` makes of its verdict, and the seconds it took.
 
@@ -74,9 +104,8 @@ def decide(
     """
     check_seed(seed)
     check_timeout(timeout)
-    jobs = (
-        Job(partial(_presented, present, q, seed, timeout), timeout, prepare) for q in questions
-    )
+    task = partial(_presented, present, seed, timeout, _loaded(notation))
+    jobs = (Job(partial(task, question), timeout, prepare) for question in questions)
     for outcome in shared_pool().map(jobs):
         if isinstance(outcome, Done):
             yield outcome.value, outcome.seconds
@@ -112,7 +141,12 @@ def as_question(claim: object, givens: object) -> Question | Decision:
 
 
 def prove(
-    claim: object, given: Iterable[object] = (), *, seed: int = 0, timeout: float = TIMEOUT
+    claim: object,
+    given: Iterable[object] = (),
+    *,
+    notation: File = None,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
 ) -> Decision:
     """Prove or refute a claim. It and each given is text, a term, or a plain SymPy relation.
 
@@ -121,13 +155,14 @@ def prove(
     question = as_question(claim, given)
     if isinstance(question, Decision):
         return question
-    ((decision, seconds),) = decide([question], _as_decision, seed, timeout)
+    ((decision, seconds),) = decide([question], _as_decision, seed, timeout, notation)
     return replace(decision, seconds=seconds)
 
 
 def prove_batch(
     file: str | os.PathLike[str],
     *,
+    notation: File = None,
     seed: int = 0,
     timeout: float = TIMEOUT,
     progress: Progress | None = None,
@@ -139,7 +174,7 @@ def prove_batch(
 
     def judge(good: Sequence[Item]) -> Iterator[tuple[Record, float]]:
         return decide(
-            ((item.texts[0], item.given) for item in good), Verdict.as_dict, seed, timeout
+            ((item.texts[0], item.given) for item in good), Verdict.as_dict, seed, timeout, notation
         )
 
     return answered(items, judge, progress)

@@ -16,6 +16,7 @@ from .workers import Done, Job, Pool
 from .workers.pool import cores
 
 if TYPE_CHECKING:
+    from .catalogue import File
     from .evidence import OwnMDP
     from .library import Result
 
@@ -141,14 +142,15 @@ def _prepare_checks() -> None:
     import_module(".evidence", __package__)
 
 
-def _by_id(task: Task, id: str) -> Verification:
-    from . import library
+def _by_id(task: Task, id: str, results: File) -> Verification:
+    from .catalogue import result
 
-    return task(library.result(id))
+    return task(result(id, results))
 
 
 def verify(
     *ids: str,
+    results: File = None,
     instances: int = INSTANCES,
     seed: int = 0,
     timeout: float | None = None,
@@ -160,16 +162,22 @@ def verify(
     """Prove the results with these ids, or all of them, and try each on random instances.
 
     New processes do the work, one to a core, so no earlier proof is reused and a result that
-    fails spoils no other. `timeout` is in seconds for each result.
+    fails spoils no other. `timeout` is in seconds for each result. `results` is a Python file
+    with results of your own.
 
     With `mdp`, the results about an MDP are tried in that one: a `numeric_check.MDP`, arrays
     `(P, r)`, an .npz file, or a Gymnasium toy-text environment or its id.
     """
     from .catalogue import select
 
-    chosen = select(ids)
+    chosen = select(ids, results)
     run = partial(
-        verify_exactly, instances=instances, seed=seed, timeout=timeout, progress=progress
+        verify_exactly,
+        instances=instances,
+        seed=seed,
+        timeout=timeout,
+        progress=progress,
+        results=results,
     )
     if mdp is None:
         if (gamma, r_max) != (None, None):
@@ -187,6 +195,7 @@ def verify_exactly(
     seed: int,
     timeout: float | None,
     progress: Progress | None,
+    results: File = None,
     *,
     own: OwnMDP | None = None,
 ) -> list[Verification]:
@@ -198,7 +207,7 @@ def verify_exactly(
     check_timeout(seconds)
 
     def run(pool: Pool, task: Task, prepare: Callable[[], None]) -> Generator[Verification]:
-        jobs = [Job(partial(_by_id, task, id), seconds, prepare) for id in names]
+        jobs = [Job(partial(_by_id, task, id, results), seconds, prepare) for id in names]
         for id, outcome in zip(names, pool.map(jobs), strict=True):
             if isinstance(outcome, Done):
                 yield replace(outcome.value, seconds=outcome.seconds)

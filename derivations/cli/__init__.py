@@ -4,6 +4,7 @@ import io
 import sys
 
 from ..errors import UsageError
+from ..verification import VerificationError
 from . import checking, library, proving, solving  # noqa: F401 - they add their commands
 from .app import Status, app
 
@@ -18,3 +19,6 @@ def main() -> None:
     except UsageError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(Status.BAD_INPUT)
+    except VerificationError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(Status.FALSE)

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import IntEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -21,6 +22,9 @@ app = typer.Typer(
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the random instances.")]
+NotationFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A TOML file with your own letters.")
+]
 
 
 class Status(IntEnum):

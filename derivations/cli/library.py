@@ -14,7 +14,7 @@ import derivations
 from ..errors import UsageError
 from ..options import INSTANCES
 from ..prose import counted, readable
-from .app import Json, Seed, Status, app, print_json, progress_bar
+from .app import Json, NotationFile, Seed, Status, app, print_json, progress_bar
 from .checks import as_table
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A result, as `derive list` names it.")]
@@ -23,15 +23,21 @@ Ids = Annotated[
 ]
 Instances = Annotated[int, typer.Option(metavar="N", help="Random instances for each result.")]
 Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="Limit for each result.")]
+Own = Annotated[
+    Path | None,
+    typer.Option(
+        "--results", metavar="FILE", help="A Python file with your own results. It is run."
+    ),
+]
 
 
 @app.command("list")
-def list_(json: Json = False) -> None:
+def list_(json: Json = False, own: Own = None) -> None:
     """List the results in the library."""
     from ..catalogue import list_results
     from ..syntax import latex
 
-    results = list_results()
+    results = list_results(own)
     width = max(len(result.name) for result in results)
     for result in results:
         claim, given = result.statement.claim, result.statement.given
@@ -45,9 +51,20 @@ def list_(json: Json = False) -> None:
 
 
 @app.command()
-def show(id: Id) -> None:
+def show(id: Id, own: Own = None, notation: NotationFile = None) -> None:
     """Show a result with its hypotheses, proof and axioms."""
-    print(derivations.show(id))
+    print(derivations.show(id, results=own, notation=notation))
+
+
+@app.command()
+def formula(
+    id: Id,
+    bound: Annotated[bool, typer.Option("--bound", help="Give the bound alone.")] = False,
+    own: Own = None,
+    notation: NotationFile = None,
+) -> None:
+    """Give a result's claim as a bare LaTeX formula."""
+    print(derivations.formula(id, bound=bound, results=own, notation=notation))
 
 
 def _assignments(arguments: Sequence[str]) -> dict[str, str]:
@@ -86,6 +103,7 @@ def eval_(
 def verify(
     ids: Ids = None,
     json: Json = False,
+    own: Own = None,
     instances: Instances = INSTANCES,
     seed: Seed = 0,
     timeout: Timeout = None,
@@ -104,6 +122,7 @@ def verify(
     with progress_bar("Verifying") as progress:
         checks = derivations.verify(
             *ids or (),
+            results=own,
             instances=instances,
             seed=seed,
             timeout=timeout,
@@ -123,9 +142,20 @@ def verify(
 @app.command()
 def notes(
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="A .tex or .pdf file to write.")
+        Path,
+        typer.Option("--output", "-o", metavar="FILE", help="A .tex, .pdf, .md or .html file."),
     ],
     ids: Ids = None,
+    own: Own = None,
+    notation: NotationFile = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The title.")] = None,
+    solutions: Annotated[bool, typer.Option(help="Print the solutions to exercises.")] = True,
+    fragment: Annotated[
+        bool, typer.Option("--fragment", help="Write the results alone, for another document.")
+    ] = False,
+    macros: Annotated[
+        bool, typer.Option("--macros", help="Write LaTeX macros that give formulas by id.")
+    ] = False,
     instances: Instances = INSTANCES,
     seed: Seed = 0,
     timeout: Timeout = None,
@@ -136,6 +166,12 @@ def notes(
             checks = derivations.notes(
                 *ids or (),
                 output=output,
+                results=own,
+                notation=notation,
+                title=title,
+                solutions=solutions,
+                fragment=fragment,
+                macros=macros,
                 instances=instances,
                 seed=seed,
                 timeout=timeout,
@@ -144,4 +180,6 @@ def notes(
     except derivations.VerificationError as error:
         print(f"error: {output} was not written, as a result failed\n{error}", file=sys.stderr)
         raise typer.Exit(Status.FALSE) from None
-    print(f"wrote {output}: {counted(len(checks), 'result')}, proved and cross-checked")
+    cited = sum(derivations.result(check.id, own).cited for check in checks)
+    standing = f"{len(checks) - cited} proved and {cited} cited, all" if cited else "proved and"
+    print(f"wrote {output}: {counted(len(checks), 'result')}, {standing} cross-checked")

@@ -9,7 +9,7 @@ import typer
 
 from ..errors import UsageError
 from ..options import TIMEOUT
-from .app import Json, Seed, Status, app, print_json, progress_bar
+from .app import Json, NotationFile, Seed, Status, app, print_json, progress_bar
 
 STATUS = {
     "proved": Status.OK,
@@ -51,6 +51,7 @@ def prove(
         Path | None,
         typer.Option(metavar="FILE", help="Write the counterexample, if any, as a program."),
     ] = None,
+    notation: NotationFile = None,
     seed: Seed = 0,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Limit a claim.")] = TIMEOUT,
 ) -> None:
@@ -63,13 +64,17 @@ def prove(
         if claim or given or python:
             raise UsageError("--batch goes with no claim, --given or --python")
         with progress_bar("Deciding") as progress:
-            for record in prove_batch(batch, seed=seed, timeout=timeout, progress=progress):
+            for record in prove_batch(
+                batch, notation=notation, seed=seed, timeout=timeout, progress=progress
+            ):
                 print_json(record)
         return
     question = the_claim(claim or []), tuple(given or ())
     if python:
         check_writable(python)
-    (((text, record, program), seconds),) = decide([question], in_every_form, seed, timeout)
+    (((text, record, program), seconds),) = decide(
+        [question], in_every_form, seed, timeout, notation
+    )
     if json:
         print_json(
             {"id": None, "verdict": record["verdict"], "seconds": round(seconds, 4)} | record

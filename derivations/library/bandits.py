@@ -147,7 +147,7 @@ def _gap(arm: Term) -> Term:
 
 
 _means_in_range = [mu >= 0, mu <= 1]
-_widths = [*_means_in_range, as_term(1) / 2 <= L, _plays_ucb(), _covered()]
+WIDTHS = [*_means_in_range, as_term(1) / 2 <= L, _plays_ucb(), _covered()]
 _chosen, _seen = _gap(arms[t]), _pulls(arms[t])
 
 
@@ -155,7 +155,7 @@ _chosen, _seen = _gap(arms[t]), _pulls(arms[t])
     "ucb-regret.round",
     "The cost of one round of UCB",
     (_seen + 1) * _chosen**2 <= 8 * L,
-    [*_widths, t < T],
+    [*WIDTHS, t < T],
 )
 def one_round() -> Iterator[Step]:
     r"""Arm $a_t$ is played in round $t$, counted from 0, and $n_t(a)$ is how often $a$ was played
@@ -189,7 +189,7 @@ _count_rounds = topic.fact(
     "ucb-regret.widths",
     "Regret from confidence widths",
     _regret() <= _regret_bound(),
-    [*_widths, T >= 1],
+    [*WIDTHS, T >= 1],
 )
 def regret_from_widths() -> Iterator[Step]:
     """An arm is either nearly the best or seldom played. The worst case spreads the rounds evenly
@@ -238,7 +238,7 @@ def _in_the_run(statement: Term) -> Term:
 
 
 _is_average = _in_play(forall(a, implies(_pulls(a) >= 1, eq(estimates[t](a), _average(_pulls(a))))))
-_bandit = [
+BANDIT = [
     T >= 1,
     eq(L, _logarithm),
     forall(a, ops.IID(_rewards(a), 0, 1) & eq(_true_mean, mu(a))),
@@ -261,12 +261,12 @@ _arm_means = topic.fact(
     "arm-means-range",
     mean_in_range.title,
     all_of(*_means_in_range),
-    [_bandit[2]],
+    [BANDIT[2]],
     steps=_mean_range_steps,
 )
 
 
-@topic.result("ucb-regret", "Regret of UCB", likely(_random_regret <= _regret_bound()), _bandit)
+@topic.result("ucb-regret", "Regret of UCB", likely(_random_regret <= _regret_bound()), BANDIT)
 def ucb_regret() -> Iterator[Step]:
     r"""The $i$-th pull of arm $a$ pays $X(a)_i$. UCB tries each arm once, and then plays one with
     the highest upper confidence bound. Its regret grows like $\sqrt{T}$, up to a logarithm."""
@@ -281,7 +281,7 @@ def ucb_regret() -> Iterator[Step]:
     count = _in_the_run(_pulls(a))
     within = have(count <= T, by=counts(a=_played, x=a, l=t))
     at_count = have(close.subs(t, count), by=[within, _at(D=lam(t, close), l=count, m=1, j=T)])
-    holds = have(abs(_estimated(t)(a) - mu(a)) <= _radius(count), by=at_count)
+    holds = have(abs(_random_estimates[t](omega)(a) - mu(a)) <= _radius(count), by=at_count)
     one_arm = suppose([count >= 1], within, at_count, holds, fixing=[a])
     covered = suppose([(t >= 0) & (t <= T - 1)], one_arm, fixing=[t])
     half = as_term(1) / 2
@@ -322,7 +322,7 @@ mean_from_tail = topic.fact(
     "ucb-regret.expected",
     "Expected regret of UCB",
     E(_random_regret) <= _regret_bound() + delta * T,
-    _bandit,
+    BANDIT,
 )
 def expected_regret() -> Iterator[Step]:
     """Where the intervals fail, the regret is still at most 1 a round."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from ..terms.analysis import EULER
 from ..tactics.lemmas import Proposer, Trigger, when
 from ..tactics.shapes import ascending, offset_of, shifted, value_of
 from ..terms import Term, ops, substitute
+from ..terms.analysis import EULER
 
 FARTHEST_STEP = 8
 

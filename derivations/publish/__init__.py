@@ -1,5 +1,5 @@
-"""Results written out for people: lecture notes, and one result in a terminal."""
+"""Results written out for people: lecture notes, a bare formula, and one result in a terminal."""
 
-from .commands import notes, show
+from .commands import formula, notes, show
 
-__all__ = ["notes", "show"]
+__all__ = ["formula", "notes", "show"]

@@ -1,113 +1,101 @@
-"""A document as LaTeX, for pdflatex with the packages of a basic TeX installation."""
+"""A document as LaTeX: one file, with its figures drawn by pgfplots."""
 
-import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
 from pylatexenc.latexencode import unicode_to_latex
 
-from ..verdict import Formula
+from .breaking import LINE, rows, width
 from .document import (
+    Algorithm,
     Block,
     Chain,
-    Code,
+    Directive,
     Display,
     Document,
-    Inline,
+    Figure,
     Items,
+    Panel,
     Paragraph,
-    Reference,
+    Passage,
+    Problem,
+    Proof,
     Section,
     Table,
     Theorem,
     Words,
 )
+from .rendering import Renderer
 
-_PREAMBLE = r"""\documentclass[11pt]{article}
+_PACKAGES = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
 \usepackage{amsmath, amssymb, amsthm}
 \usepackage{booktabs, microtype}
 \usepackage[margin=1.1in]{geometry}
-\usepackage[hidelinks]{hyperref}
+"""
+_PLOTS = "\\usepackage{pgfplots}\n\\pgfplotsset{compat=1.16}\n"
+_BOXES = "\\usepackage{float}\n\\floatstyle{ruled}\n\\newfloat{algorithm}{htbp}{loa}\n"
+_SETTINGS = r"""\usepackage[hidelinks]{hyperref}
 
 \newtheorem{theorem}{Theorem}[section]
 \newtheorem{proposition}[theorem]{Proposition}
 \newtheorem{lemma}[theorem]{Lemma}
 \newtheorem{corollary}[theorem]{Corollary}
-\renewcommand{\theenumi}{(\roman{enumi})}
-\renewcommand{\labelenumi}{\textup{\theenumi}}
-\makeatletter\renewcommand{\p@enumi}{\thetheorem}\@beginparpenalty=10000\makeatother
-
-% Why a line holds. A long reason is wrapped, and one with no room moves below its line.
-\newlength{\reasonwidth}
-\newcommand{\fitted}[1]{\small\settowidth{\reasonwidth}{#1}%
-  \ifdim\reasonwidth>17.5em\parbox[t]{15em}{\raggedleft\strut#1\strut}\else#1\fi}
-\newcommand{\reason}[1]{\tag*{\fitted{#1}\hspace{1.5em}}}
-\newcommand{\lastreason}[1]{\tag*{\fitted{#1}\makebox[1.5em][r]{\normalsize\qedsymbol}}}
-\newcommand{\proofended}{\renewcommand{\qed}{}}
+\newtheorem{fact}[theorem]{Cited fact}
+\theoremstyle{definition}
+\newtheorem{shortcut}{Shortcut}
+\newtheorem{exercise}{Exercise}
+\makeatletter\@beginparpenalty=10000\makeatother
 \setlength{\emergencystretch}{8em}
 \relpenalty=10000
 \binoppenalty=10000
 \clubpenalty=10000
 \widowpenalty=10000
 """
-_NUMERALS = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx".split()  # noqa: SIM905
-_WIDEST_ROW = 76  # characters of Unicode that a line holds, with room to spare
+_REASONS = r"""% Why a line holds. A long reason is wrapped; one with no room moves down.
+\providecommand{\derivefit}[1]{\small\settowidth{\dimen0}{#1}%
+  \ifdim\dimen0>17.5em\parbox[t]{15em}{\raggedleft\strut#1\strut}\else#1\fi}
+\providecommand{\derivewhy}[1]{\tag*{\derivefit{#1}\hspace{1.5em}}}
+\providecommand{\derivelastwhy}[1]{\tag*{\derivefit{#1}\makebox[1.5em][r]{\normalsize\qedsymbol}}}
+\providecommand{\deriveended}{\renewcommand{\qed}{}}
+"""
+_STYLES = {
+    "bound": "black, dashed",
+    "observed": "blue!70!black",
+    "also": "orange!85!black, densely dashdotted",
+}
 _TABLE_FOLDS = 3
-
-
-def _escaped(words: str) -> str:
-    return unicode_to_latex(words, unknown_char_policy="unihex", unknown_char_warning=False)
 
 
 def _wrapped(source: str) -> str:
     return textwrap.fill(source, 100, break_long_words=False, break_on_hyphens=False)
 
 
-def _broken(formula: Formula) -> str:
-    """A row of a chain. If it is too wide, it goes on below from the sign nearest its middle."""
-    source, depth, signs = formula.latex, 0, []
-    if len(formula.text) <= _WIDEST_ROW:
-        return source
-    for token in re.finditer(r"\\[A-Za-z]+|\\.|[{}]| [-+] ", source):
-        depth += (token[0] in ("{", r"\left")) - (token[0] in ("}", r"\right"))
-        if not depth and token[0] in (" + ", " - "):
-            signs.append(token.start())
-    if not signs:
-        return source
-    middle = min(signs, key=lambda place: abs(2 * place - len(source)))
-    return f"{source[:middle]} \\\\\n  &\\qquad {{}}{source[middle:]}"
-
-
 def _environment(name: str, *lines: str, option: str = "") -> str:
-    return "\n".join([rf"\begin{{{name}}}{option}", *lines, rf"\end{{{name}}}"])
+    return "\n".join([rf"\begin{{{name}}}{option}", *filter(None, lines), rf"\end{{{name}}}"])
 
 
-class _Renderer:
-    def __init__(self, document: Document) -> None:
-        self.kinds: dict[str, str] = {}
-        self.siblings: dict[str, str] = {}  # the parts of the theorem at hand, with their numerals
-        for section in document.sections:
-            self.kinds[section.label] = "Appendix" if section.appendix else "Section"
-            for block in section.blocks:
-                if isinstance(block, Theorem):
-                    self.kinds |= {part.label: block.kind for part in block.parts}
+def _environment_of(kind: str) -> str:
+    return kind.split()[-1].lower()
 
-    def inline(self, piece: Inline) -> str:
-        match piece:
-            case Formula():
-                return f"${piece.latex}$"
-            case Reference() if piece.label in self.siblings:
-                return f"part~({self.siblings[piece.label]})"
-            case Reference():
-                return rf"{self.kinds[piece.label]}~\ref{{{piece.label}}}"
-            case Code():
-                return rf"\texttt{{{_escaped(piece.source)}}}"
-        return _escaped(piece)
 
-    def words(self, words: Words) -> str:
-        return "".join(map(self.inline, words))
+def _continued(source: str, room: float) -> str:
+    return " \\\\\n  &\\qquad {}".join(rows(source, room))
+
+
+class _Latex(Renderer):
+    def text(self, plain: str) -> str:
+        return unicode_to_latex(plain, unknown_char_policy="unihex", unknown_char_warning=False)
+
+    def math(self, source: str) -> str:
+        return f"${source}$"
+
+    def code(self, source: str) -> str:
+        return rf"\texttt{{{self.text(source)}}}"
+
+    def link(self, label: str) -> str:
+        return rf"{self.places[label].kind}~\ref{{{label}}}{self.places[label].numeral}"
 
     def blocks(self, blocks: Sequence[Block], *, ends_proof: bool = False) -> str:
         return "\n".join(
@@ -119,38 +107,51 @@ class _Renderer:
         match block:
             case Paragraph():
                 return "\n" * block.new + _wrapped(self.words(block.words))
+            case Directive():
+                return f"% derive: {block.text}"
             case Display():
-                return self.display(block, ends_proof) + r"\proofended" * ends_proof
+                return self.display(block, ends_proof) + r"\deriveended" * ends_proof
             case Chain():
-                return self.chain(block, ends_proof) + r"\proofended" * ends_proof
+                return self.chain(block, ends_proof) + r"\deriveended" * ends_proof
             case Items():
                 items = (_wrapped(rf"\item {self.words(item)}") for item in block.items)
                 return _environment("itemize", r"\small\setlength{\itemsep}{0pt}", *items)
             case Table():
                 return self.table(block)
-        return "\n" + "\n".join(self.theorem(block))
+            case Proof():
+                return "\n" + self.argument(block.passage, f"Proof of {self.inline(block.of)}")
+            case Problem():
+                return "\n" + self.problem(block)
+            case Figure():
+                return "\n" + self.figure(block)
+            case Algorithm():
+                return "\n" + self.algorithm(block)
+        return "\n" + "\n".join(filter(None, self.theorem(block)))
 
     def reason(self, reason: Words, ends_proof: bool) -> str:
-        command = "lastreason" if ends_proof else "reason"
+        command = "derivelastwhy" if ends_proof else "derivewhy"
         return f"\n    \\{command}{{{self.words(reason)}}}" if reason or ends_proof else ""
 
     def display(self, display: Display, ends_proof: bool) -> str:
         end = display.punctuation + self.reason(display.reason, ends_proof)
         formulas = [formula.latex for formula in display.formulas]
-        if len(formulas) > 1 and sum(len(f.text) + 6 for f in display.formulas) > _WIDEST_ROW:
-            return _environment("gather*", "  " + ", \\\\\n  ".join(formulas) + end)
-        return _environment("equation*", "  " + r", \qquad ".join(formulas) + end)
+        if sum(width(formula) + 4 for formula in formulas) <= LINE:
+            return _environment("equation*", "  " + r", \qquad ".join(formulas) + end)
+        lines = ", \\\\\n  ".join("&" + _continued(formula, LINE - 4) for formula in formulas)
+        return _environment("align*", f"  {lines}{end}")
 
     def chain(self, chain: Chain, ends_proof: bool) -> str:
-        widest = max(len(link.formula.text) + 16 * bool(link.reason) for link in chain.links)
-        apart = len(chain.start.text) + widest > _WIDEST_ROW and len(chain.start.text) > 12
-        rows = [f"  &{chain.start.latex}"] if apart else []
+        first = width(chain.start.latex)
+        widest = max(width(link.formula.latex) + 16 * bool(link.reason) for link in chain.links)
+        apart = first + widest > LINE and first > 10
+        lines = [f"  &{_continued(chain.start.latex, LINE)}"] if apart else []
         for position, link in enumerate(chain.links, start=1):
             last = position == len(chain.links)
-            start = r"&\quad " if apart else "&" if rows else f"{chain.start.latex}\n  &"
-            row = f"  {start}{_broken(link.formula)}{chain.punctuation if last else ''}"
-            rows.append(row + self.reason(link.reason, last and ends_proof))
-        return _environment("align*", " \\\\\n".join(rows))
+            start = r"&\quad " if apart else "&" if lines else f"{chain.start.latex}\n  &"
+            side = _continued(link.formula.latex, LINE - (2 if apart else first))
+            end = chain.punctuation * last + self.reason(link.reason, last and ends_proof)
+            lines.append(f"  {start}{side}{end}")
+        return _environment("align*", " \\\\\n".join(lines))
 
     def table(self, table: Table) -> str:
         """A narrow table is folded into several, side by side."""
@@ -158,57 +159,114 @@ class _Renderer:
         height, blank = -(-len(table.rows) // folds), [""] * len(table.header)
         cells = [[self.words(cell) for cell in row] for row in table.rows]
         cells += [blank] * (height * folds - len(cells))
-        rows = [[cell for row in cells[line::height] for cell in row] for line in range(height)]
+        folded = [[cell for row in cells[line::height] for cell in row] for line in range(height)]
         header, *body = (
             "  " + " & ".join(row) + r" \\"
-            for row in ([*map(_escaped, table.header)] * folds, *rows)
+            for row in ([*map(self.text, table.header)] * folds, *folded)
         )
-        columns = r"@{\hspace{3em}}".join(["l" + "r" * (len(table.header) - 1)] * folds)
+        columns = r"@{\hspace{2em}}".join(["l" + "r" * (len(table.header) - 1)] * folds)
         lines = (r"\toprule", header, r"\midrule", *body, r"\bottomrule")
         return _environment(
-            "center", r"\small", _environment("tabular", *lines, option=f"{{{columns}}}")
+            "center", r"\footnotesize", _environment("tabular", *lines, option=f"{{{columns}}}")
         )
 
+    def argument(self, passage: Passage, heading: str = "") -> str:
+        if not passage:
+            return ""
+        body = self.blocks(passage, ends_proof=True)
+        return _environment("proof", body, option=f"[{heading}]" if heading else "")
+
     def theorem(self, theorem: Theorem) -> Iterator[str]:
-        name, (first, *others) = theorem.kind.lower(), theorem.parts
+        name, (first, *others) = _environment_of(theorem.kind), theorem.parts
+        labels = "".join(rf"\label{{{part.label}}}" for part in theorem.parts)
+        self.enter(theorem)
         if others:
-            self.siblings = dict(zip((p.label for p in theorem.parts), _NUMERALS, strict=False))
             items = (
-                rf"\item\label{{{part.label}}} \textup{{{self.words(part.title)}.}}"
+                rf"\item[\textup{{{self.numeral(part)}}}] \textup{{{self.words(part.title)}.}}"
                 f"\n{self.blocks(part.statement)}"
                 for part in theorem.parts
             )
-            listing = _environment("enumerate", r"\setlength{\itemsep}{0pt}", *items)
-            yield _environment(name, self.blocks(theorem.opening), listing)
+            listing = _environment("itemize", r"\setlength{\itemsep}{0pt}", *items)
+            yield _environment(name, self.blocks(theorem.opening), listing, option=labels)
         else:
-            heading = rf"[{{{self.words(first.title)}}}]\label{{{first.label}}}"
+            heading = f"[{{{self.words(first.title)}}}]{labels}"
             yield _environment(name, self.blocks(first.statement), option=heading)
-        remarked = [part for part in theorem.parts if part.remark]
-        if len({part.remark for part in remarked}) == 1:
-            remarked = remarked[:1]
-        remarks = (
-            (f"({self.siblings[part.label]})~" if remarked[1:] else "") + self.words(part.remark)
-            for part in remarked
+        if remarks := self.remarks(theorem):
+            yield _wrapped(r"\noindent " + self.words(remarks))
+        yield self.argument(self.proof(theorem))
+        self.leave()
+
+    def problem(self, problem: Problem) -> str:
+        heading = rf"[{{{self.words(problem.title)}}}]\label{{{problem.label}}}"
+        answer = problem.answer and f"\n\\smallskip\\noindent\\emph{{{problem.heading}.}}"
+        body = (self.blocks(problem.question), answer or "", self.blocks(problem.answer))
+        return _environment(_environment_of(problem.kind), *body, option=heading)
+
+    def panel(self, panel: Panel, share: float) -> str:
+        options = [
+            rf"width={share}\linewidth, height=5.4cm, font=\small, axis lines*=left",
+            f"xlabel={{{self.words(panel.x_label)}}}, ylabel={{{self.words(panel.y_label)}}}",
+            r"legend style={at={(0.5, 1.03)}, anchor=south, draw=none, font=\footnotesize}",
+            "legend columns=-1, scaled ticks=false, every axis plot/.append style={thick}",
+            *["xmode=log"] * panel.log_x,
+            "ymode=log" if panel.log_y else "ymin=0",
+        ]
+        plots = (
+            _wrapped(
+                rf"\addplot[{_STYLES[curve.role]}] coordinates {{"
+                + " ".join(f"({x:.5g},{y:.4g})" for x, y in curve.points)
+                + rf"}}; \addlegendentry{{{self.text(curve.name)}\enspace}}"
+            )
+            for curve in panel.curves
         )
-        if remarked:
-            yield _wrapped(r"\noindent " + " ".join(remarks))
-        proofs = (
-            (f"({_NUMERALS[position]})~" if others else "")
-            + self.blocks(part.proof, ends_proof=part is theorem.parts[-1])
-            for position, part in enumerate(theorem.parts)
+        axis = _environment("axis", *plots, option="[" + ",\n  ".join(options) + "]")
+        return _environment("tikzpicture", axis)
+
+    def figure(self, figure: Figure) -> str:
+        share = 0.47 if figure.panels[1:] else 0.7
+        panels = "\\hfill\n".join(self.panel(panel, share) for panel in figure.panels)
+        caption = _wrapped(rf"\caption{{{self.words(figure.caption)}}}\label{{{figure.label}}}")
+        return _environment("figure", r"\centering", panels, caption, option="[htbp]")
+
+    def algorithm(self, box: Algorithm) -> str:
+        lines = (
+            rf"\hspace*{{{1.5 * depth}em}}"
+            + (rf"\textbf{{{keyword}}} " if keyword else "")
+            + rf"{self.words(rest)}\par"
+            for depth, keyword, rest in box.lines
         )
-        yield _environment("proof", "\n\n\\smallskip\\noindent ".join(proofs))
-        self.siblings = {}
+        caption = rf"\caption{{{self.words(box.title)}}}\label{{{box.label}}}"
+        note = _wrapped(rf"\smallskip\small {self.words(box.caption)}")
+        return _environment("algorithm", caption, *lines, note, option="[H]")
 
     def section(self, section: Section) -> str:
         heading = rf"\section{{{self.words(section.title)}}}\label{{{section.label}}}"
         return f"{heading}\n{self.blocks(section.blocks)}\n"
 
 
+def _fragment(renderer: _Latex, blocks: Sequence[Block]) -> str:
+    kinds = dict.fromkeys(block.kind for block in blocks if isinstance(block, Theorem))
+    missing = "".join(
+        rf"\ifcsname {name}\endcsname\else\newtheorem{{{name}}}{{{kind}}}\fi" + "\n"
+        for kind, name in zip(kinds, map(_environment_of, kinds), strict=True)
+    )
+    needs = "% For \\input. The preamble needs \\usepackage{amsmath, amssymb, amsthm}.\n"
+    return f"{needs}{missing}{_REASONS}{renderer.blocks(blocks)}\n"
+
+
 def as_latex(document: Document) -> str:
-    renderer = _Renderer(document)
+    renderer = _Latex(document)
+    blocks = [block for section in document.sections for block in section.blocks]
+    if document.fragment:
+        return _fragment(renderer, blocks)
     main = [renderer.section(s) for s in document.sections if not s.appendix]
     appendices = [renderer.section(s) for s in document.sections if s.appendix]
-    title = f"\\title{{{_escaped(document.title)}}}\n\\author{{}}\n\\date{{}}\n"
-    body = _environment("document", "\\maketitle\n", *main, r"\appendix", *appendices)
-    return f"{_PREAMBLE}\n{title}\n{body}\n"
+    extras = _PLOTS * any(isinstance(block, Figure) for block in blocks)
+    if any(isinstance(block, Algorithm) for block in blocks):
+        extras += _BOXES + "\\floatname{algorithm}{Algorithm}\n"
+    title = f"\\title{{{renderer.text(document.title)}}}\n\\author{{}}\n\\date{{}}\n"
+    front = ["\\maketitle\n"]
+    if document.preface:
+        front += [_wrapped(rf"\noindent {renderer.words(document.preface)}"), "\\tableofcontents\n"]
+    body = _environment("document", *front, *main, r"\appendix", *appendices)
+    return f"{_PACKAGES}{extras}{_SETTINGS}\n{_REASONS}\n{title}\n{body}\n"

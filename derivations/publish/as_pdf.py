@@ -9,7 +9,7 @@ from ..errors import UsageError
 from .as_latex import as_latex
 from .document import Document
 
-_PASSES = 2  # the second fills in the cross-references
+_PASSES = 3  # the second fills in references and the contents, which may move the pages
 _SECONDS = 300
 
 
@@ -45,4 +45,6 @@ def as_pdf(document: Document) -> bytes:
                 lines = (run.stdout + run.stderr).splitlines()
                 errors = [line for line in lines if line.startswith(("!", "l."))] or lines[-5:]
                 raise UsageError("\n".join(["pdflatex failed:", *errors]))
+            if "Rerun" not in run.stdout:
+                break
         return Path(folder, "notes.pdf").read_bytes()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..prose import columns
 from ..verdict import Formula
-from .document import Chain, Code, Display, Inline, Items, Paragraph, Reference, Words
+from .document import Chain, Code, Directive, Display, Inline, Items, Paragraph, Reference, Words
 
 _WIDTH = 96
 _INDENT = "    "
@@ -63,6 +63,7 @@ def _block(block: Paragraph | Display | Chain | Items) -> str:
     return "\n".join(_filled(item, "  - ", _INDENT) for item in block.items)
 
 
-def as_text(blocks: Iterable[Paragraph | Display | Chain | Items]) -> str:
+def as_text(blocks: Iterable[Paragraph | Display | Chain | Directive | Items]) -> str:
     """A reference appears as the id that `derive show` takes."""
-    return "\n".join(map(_block, blocks)).replace(_GLUE, " ")
+    visible = (block for block in blocks if not isinstance(block, Directive))
+    return "\n".join(map(_block, visible)).replace(_GLUE, " ")

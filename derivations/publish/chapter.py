@@ -1,164 +1,137 @@
-"""Results arranged as a chapter: the setting, a section a topic, and what it all rests on."""
+"""Results arranged as a chapter: the setting, the sections, problems, and what it all rests on."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from ..kernel import AXIOMS
-from ..library import LAST_TOPIC, Result
-from ..prose import capitalised, counted
-from ..tactics import Lemma
-from ..terms import ops
-from ..terms.build import all_of
-from ..terms.standard import RANGES
+from ..library import Result, Topic
+from ..syntax.names import Name, Notation
+from ..syntax.printing import current_notation, written_in
 from ..verification import Verification
-from .document import (
-    Block,
-    Code,
-    Document,
-    Items,
-    Paragraph,
-    Part,
-    Reference,
-    Section,
-    Table,
-    Theorem,
-    Words,
-    joined,
-    words,
-)
-from .phrases import phrase
+from .algorithms import boxes_for
+from .appendices import cross_check, foundations
+from .document import Block, Document, Paragraph, Part, Proof, Reference, Section, Theorem, words
+from .exercises import exercises
+from .figures import figures_for
+from .outline import Heading, arranged, family, mains, needed_by
 from .proofs import proof_of
 from .setting import setting
+from .shortcuts import shortcuts
 from .statements import statement_of, statements_of
 
-
-def _is_headline(lemma: Lemma) -> bool:
-    return isinstance(lemma, Result) and lemma.headline
-
-
-def with_prerequisites(wanted: Iterable[Result]) -> list[Result]:
-    """The results and all that their proofs cite, in the library's order."""
-    needed: set[Lemma] = set(wanted)
-    for lemma in reversed(LAST_TOPIC.lemmas):
-        if lemma in needed and isinstance(lemma, Result):
-            needed.update(lemma.cites)
-    return [result for result in LAST_TOPIC.results() if result in needed]
+CITED = "It is cited without proof, and the checker takes it as an axiom."
+_TITLE = "Derivations in reinforcement-learning theory"
+_MOST_FOR_A_HANDOUT = 40  # results; longer notes get a preface, and put minor proofs at the end
 
 
-def _family(result: Result) -> str:
-    return result.name.partition(".")[0]
+def letters_of(results: Iterable[Result]) -> set[str]:
+    statements = [each for result in results for each in (result.statement, *result.lines)]
+    return {Name.of(variable.name).base for each in statements for variable in each.free}
 
 
-def _is_main(result: Result) -> bool:
-    """A result that is no part of another, or a part of one that consists of parts alone.
-
-    Among the latter, `x.a-uniform` is a variant of `x.a`.
-    """
-    family, _, part = result.name.partition(".")
-    has_whole = any(other.name == family for other in LAST_TOPIC.find(family))
-    return not part or not (has_whole or "-" in part)
+def _notation_for(results: Sequence[Result]) -> Notation:
+    """Where T counts rounds, it does not take the author's letter for the Bellman operator."""
+    symbols = current_notation().symbols
+    counts = "T" in symbols and "T" in letters_of(results)
+    return Notation({name: x for name, x in symbols.items() if name != "T" or not counts})
 
 
-def _kind(group: Sequence[Result], later: Sequence[Result]) -> str:
-    """What a lecturer would call these minor results."""
-    family = _family(group[0])
-    mains = [result for result in LAST_TOPIC.find(family) if _is_main(result)]
-    if all(set(result.cites) & set(mains) for result in group):
-        return "Corollary"
-    return "Lemma" if set(mains) & set(later) else "Proposition"
+@dataclass
+class _Author:
+    last: Topic
+    brief: bool = False
+    deferred: list[Block] = field(default_factory=list)
 
+    def __post_init__(self) -> None:
+        self.mains = mains(self.last)
 
-def _theorems(results: Sequence[Result]) -> Iterator[Theorem]:
-    """A main result stands alone. Minor parts in a row share one number."""
-    runs = groupby(results, lambda r: (_family(r), r.name if _is_main(r) else None))
-    for (_, main), run in runs:
-        group = list(run)
-        kind = "Theorem" if main else _kind(group, results[results.index(group[-1]) :])
+    def kind(self, group: Sequence[Result], later: Sequence[Result], usual: str) -> str:
+        """What a lecturer would call these results."""
+        if group[0].cited:
+            return "Cited fact"
+        if group[0] in self.mains:
+            return usual
+        own = {main for main in self.mains if family(main) == family(group[0])}
+        if own & set(later) or usual == "Lemma":
+            return "Lemma"
+        follows = all(own & set(needed_by([result], self.last)) for result in group)
+        return "Corollary" if follows else "Proposition"
+
+    def theorem(self, group: Sequence[Result], kind: str) -> Theorem:
         opening, statements = (
             statements_of(group) if group[1:] else ((), [statement_of(group[0], alone=True)])
         )
-        parts = tuple(
-            Part(
-                result.name, words(result.title), statement, words(result.meaning), proof_of(result)
-            )
-            for result, statement in zip(group, statements, strict=True)
-        )
-        yield Theorem(kind, parts, opening)
+        parts = []
+        for result, statement in zip(group, statements, strict=True):
+            meaning = f"{result.meaning} {CITED}".strip() if result.cited else result.meaning
+            proof = () if result.cited else proof_of(result)
+            if self.brief and proof and result not in self.mains:
+                self.deferred.append(Proof(Reference(result.name), proof))
+                proof = ()
+            parts.append(Part(result.name, words(result.title), statement, words(meaning), proof))
+        return Theorem(kind, tuple(parts), opening)
+
+    def theorems(self, results: Sequence[Result], usual: str) -> Iterator[Theorem]:
+        """Parts in a row share one number, if they are minor or have the same hypotheses."""
+
+        def standing(result: Result) -> object:
+            return family(result), result.cited, result in self.mains and (result.statement.given,)
+
+        for _, run in groupby(results, standing):
+            group = list(run)
+            later = results[results.index(group[-1]) + 1 :]
+            yield self.theorem(group, self.kind(group, later, usual))
+
+    def section(self, heading: Heading, results: Sequence[Result], seed: int) -> Section:
+        with written_in(_notation_for(results)):
+            blocks: list[Block] = []
+            if heading.introduction:
+                blocks.append(Paragraph(words(heading.introduction)))
+            for theorem in self.theorems(results, heading.kind):
+                ids = [part.label for part in theorem.parts]
+                blocks += [*boxes_for(ids), theorem, *figures_for(ids, seed)]
+            return Section(heading.label, words(heading.title), tuple(blocks))
 
 
-def _fact(lemma: Lemma) -> Words:
-    """Nothing for a fact about suprema, whose title says it better than its formula."""
-    if any(part.op is ops.SUPREMUM for part in lemma.formula.subterms()):
-        return ()
-    standing = {part for within in RANGES.values() for part in within}
-    premises = [premise for premise in lemma.premises if premise not in standing]
-    if not premises:
-        return phrase(lemma.conclusion)
-    return words("if ", phrase(all_of(*premises)), ", then ", phrase(lemma.conclusion))
+def fragment(results: Sequence[Result], last: Topic) -> Document:
+    """These results alone, with their proofs. What else they cite is called by its title."""
+    author, blocks = _Author(last), list[Block]()
+    for heading, own in arranged(results, last).items():
+        with written_in(_notation_for(own)):
+            blocks += author.theorems(own, heading.kind)
+    return Document("", (Section("fragment", (), tuple(blocks)),), fragment=True)
 
 
-def _standard_facts(results: Sequence[Result]) -> Items:
-    cited = {lemma for result in results for lemma in result.cites if not _is_headline(lemma)}
-    by_title: dict[str, dict[Words, None]] = {}
-    for lemma in LAST_TOPIC.lemmas:
-        if lemma in cited:
-            by_title.setdefault(lemma.title, {})[_fact(lemma)] = None
-    return Items(
-        tuple(
-            words(capitalised(title), ": " * any(facts), joined(facts, "; ", "; "), ".")
-            for title, facts in by_title.items()
-        )
-    )
-
-
-def axioms_among(names: Iterable[str]) -> Items:
-    used = set(names)
-    return Items(
-        tuple(words(Code(name), ": ", a.meaning) for name, a in AXIOMS.items() if name in used)
-    )
-
-
-def _foundations(results: Sequence[Result], checks: Sequence[Verification]) -> Section:
-    facts = _standard_facts(results)
-    axioms = axioms_among(name for check in checks for name in check.axioms)
-    checked = "A proof checker has verified every proof in these notes, for sets of every size."
-    blocks: list[Block] = [Paragraph(words(checked))]
-    if facts.items:
-        blocks = [
-            Paragraph(words(checked, " The proofs cite these standard facts by name.")),
-            facts,
-        ]
-    granted = "Beyond logic, definitions and the arithmetic of real numbers, the checker takes "
-    if axioms.items:
-        blocks += [Paragraph(words(granted, "only these axioms for granted."), new=True), axioms]
-    else:
-        blocks.append(Paragraph(words(granted, "nothing for granted."), new=True))
-    return Section("foundations", words("What the proofs rest on"), tuple(blocks), appendix=True)
-
-
-def _cross_check(checks: Sequence[Verification], seed: int) -> Section:
-    tested = counted(min(check.instances for check in checks), "random instance")
-    introduction = (
-        f"Each result, with the lines of its proof, was also evaluated on at least {tested} that "
-        f"meet its hypotheses (seed {seed}), and none broke it. For an inequality, the table gives "
-        "the largest ratio of the smaller side to the larger: 1 means that the bound was attained."
-    )
-    rows = tuple(
-        (words(Reference(check.id)), words(f"{check.worst_ratio:.3f}"))
-        for check in checks
-        if check.worst_ratio is not None
-    )
-    blocks: tuple[Block, ...] = (Paragraph(words(introduction)),)
-    if rows:
-        blocks += (Table(("Result", "Ratio"), rows),)
-    return Section("cross-check", words("Numerical cross-check"), blocks, appendix=True)
-
-
-def chapter(results: Sequence[Result], checks: Sequence[Verification], seed: int) -> Document:
-    """`results` include all that they cite, and `checks` are their verifications, all passed."""
-    sections = [setting()]
-    for number, topic in enumerate(LAST_TOPIC.topics):
-        if own := [result for result in results if result in topic.own]:
-            sections.append(Section(f"topic-{number}", words(topic.title), (*_theorems(own),)))
-    sections += [_foundations(results, checks), _cross_check(checks, seed)]
-    return Document("Derivations in reinforcement-learning theory", tuple(sections))
+def chapter(
+    wanted: Sequence[Result],
+    checks: Sequence[Verification],
+    last: Topic,
+    seed: int = 0,
+    solutions: bool = True,
+    title: str | None = None,
+) -> Document:
+    """`checks` are the passed verifications of the `wanted` results and all that they cite."""
+    results = needed_by(wanted, last)
+    author, plan = _Author(last, len(results) > _MOST_FOR_A_HANDOUT), arranged(results, last)
+    sections = [setting(), *(author.section(h, own, seed) for h, own in plan.items())]
+    ids = {result.name for result in wanted}
+    sections += [s for s in (shortcuts(ids), exercises(ids, solutions)) if s.blocks]
+    if author.deferred:
+        proofs = tuple(author.deferred)
+        sections.append(Section("proofs", words("Remaining proofs"), proofs, appendix=True))
+    position = {
+        result.name: at for at, result in enumerate(r for own in plan.values() for r in own)
+    }
+    checks = sorted(checks, key=lambda check: position[check.id])
+    sections += [foundations(results, checks, last), cross_check(checks, seed)]
+    document = Document(title or _TITLE, tuple(sections))
+    if not author.deferred:
+        return document
+    preface = words(
+        "These notes follow an error from its source to its cost: from a model or a backup to the "
+        "values, and from the values to the policy. A proof checker has verified every proof, "
+        "from the axioms of ", Reference("foundations"), "; a result that is taken from the "
+        "literature instead is called a cited fact. The main results are proved where they stand, "
+        "and their variants in ", Reference("proofs"), ".",
+    )  # fmt: skip
+    return replace(document, preface=preface)

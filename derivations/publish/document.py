@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from ..prose import pieces, unicode_formula
 from ..syntax import latex, text
+from ..syntax.printing import relettered
 from ..terms import Term
 from ..verdict import Formula
 
@@ -16,6 +18,7 @@ class Reference:
     """To the section, theorem or part of a theorem that has this label."""
 
     label: str
+    name: str = ""  # prose that stands in for it where the document lacks it
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ def words(*parts: Inline | Term | Words) -> Words:
     result: list[Inline] = []
     for part in parts:
         if isinstance(part, str):
-            result += [Formula(unicode_formula(p), p) if math else p for p, math in pieces(part)]
+            result += [typed(p) if math else p for p, math in pieces(part)]
         elif isinstance(part, Term):
             result.append(formula(part))
         else:
@@ -45,6 +48,12 @@ def joined(items: Iterable[Words], last: str = " and ", between: str = ", ") -> 
     for position, item in enumerate(rest, start=1):
         first += (last if position == len(rest) else between, *item)
     return first
+
+
+def typed(source: str) -> Formula:
+    """A formula from LaTeX in the standard letters."""
+    source = relettered(source)
+    return Formula(unicode_formula(source), source)
 
 
 def formula(term: Term) -> Formula:
@@ -96,7 +105,14 @@ class Table:
     rows: tuple[tuple[Words, ...], ...]
 
 
-Passage = tuple[Paragraph | Display | Chain, ...]
+@dataclass(frozen=True)
+class Directive:
+    """A comment for `derive check`, such as "reset". A reader does not see it."""
+
+    text: str
+
+
+Passage = tuple[Paragraph | Display | Chain | Directive, ...]
 
 
 @dataclass(frozen=True)
@@ -105,19 +121,73 @@ class Part:
     title: Words
     statement: Passage
     remark: Words  # stands between the theorem and its proof
-    proof: Passage
+    proof: Passage  # empty if it is cited, or proved elsewhere
 
 
 @dataclass(frozen=True)
 class Theorem:
     """One result, or several small ones under one number."""
 
-    kind: str  # Theorem, Proposition, Lemma or Corollary
+    kind: str  # Theorem, Proposition, Lemma, Corollary or Cited fact
     parts: tuple[Part, ...]
     opening: Passage = ()  # what several parts have in common
 
 
-Block = Paragraph | Display | Chain | Items | Table | Theorem
+@dataclass(frozen=True)
+class Proof:
+    """A proof apart from its statement."""
+
+    of: Reference
+    passage: Passage
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An exercise with its solution, or a false shortcut with its counterexample."""
+
+    kind: str
+    label: str
+    title: Words
+    question: Passage
+    heading: str
+    answer: Passage
+
+
+@dataclass(frozen=True)
+class Curve:
+    name: str
+    role: Literal["bound", "observed", "also"]
+    points: tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class Panel:
+    x_label: Words
+    y_label: Words
+    curves: tuple[Curve, ...]
+    log_x: bool = False
+    log_y: bool = False
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    panels: tuple[Panel, ...]
+    caption: Words
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    label: str
+    title: Words
+    lines: tuple[tuple[int, str, Words], ...]  # the depth, a keyword and what follows it
+    caption: Words
+
+
+Block = (
+    Paragraph | Display | Chain | Directive | Items | Table
+    | Theorem | Proof | Problem | Figure | Algorithm
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -132,3 +202,5 @@ class Section:
 class Document:
     title: str
     sections: tuple[Section, ...]
+    fragment: bool = False  # only the blocks, for someone else's document
+    preface: Words = ()

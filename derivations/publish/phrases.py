@@ -2,13 +2,29 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from ..library.wordings import WORDINGS
 from ..syntax import latex_declaration, text_declaration
 from ..syntax.names import STANDARD_NOTATION
 from ..syntax.sets import set_of
 from ..syntax.styles import Latex
-from ..terms import BOOL, REAL, Op, Sort, Term, Var, analysis, linear, mdp, open_with, ops, unbind
+from ..terms import (
+    BOOL,
+    REAL,
+    SAMPLE,
+    Op,
+    Sort,
+    Term,
+    Var,
+    analysis,
+    linear,
+    mdp,
+    open_with,
+    ops,
+    sampling,
+    unbind,
+)
 from ..terms.build import all_of, conjuncts
-from ..terms.standard import RANGES, for_every, k
+from ..terms.standard import RANGES, for_every, k, omega
 from ..verdict import Formula
 from .document import Words, formula, joined, words
 
@@ -38,12 +54,44 @@ def _conditional(term: Term) -> Words:
     return words(phrase(term.args[1]), " whenever ", phrase(term.args[0]))
 
 
+def _is_unrestricted(universal: Term) -> bool:
+    return unbind(universal.args[0], [universal])[1].op is not ops.IMPLIES
+
+
+def _drawn(term: Term) -> Term:
+    return open_with(term, omega)
+
+
+def _empirical(term: Term) -> Words:
+    estimate, law, count = term.args
+    return words(_drawn(estimate), " is the empirical law of ", count, " iid draws from ", law)
+
+
+def _empirical_with(term: Term) -> Words:
+    estimate, law, count, average, mean, low, high = term.args
+    return words(
+        _drawn(estimate), " and ", _drawn(average), " are the empirical law and the average reward "
+        "of ", count, " iid draws from ", law, ", with rewards of mean ", mean, " between ", low,
+        " and ", high,
+    )  # fmt: skip
+
+
+def _sample_mean(term: Term) -> Words:
+    average, mean, count, low, high = term.args
+    drawn = words(" iid draws of mean ", mean, " between ", low, " and ", high)
+    return words(_drawn(average), " is the average of ", count, drawn)
+
+
 def _universal(term: Term) -> Words:
+    if term in WORDINGS:
+        return words(WORDINGS[term])
     variable, body = unbind(term.args[0], [term])
+    if variable.sort == SAMPLE:
+        return phrase(body)
     conditions, body = (
         (conjuncts(body.args[0]), body.args[1]) if body.op is ops.IMPLIES else ([], body)
     )
-    if body.op is ops.FORALL and not conditions:
+    if body.op is ops.FORALL and not conditions and _is_unrestricted(body):
         return words(_universal(body), " and ", variable)
     return words(phrase(body), " for every ", chosen([variable], conditions))
 
@@ -59,6 +107,10 @@ _PHRASES: dict[Op | None, Callable[[Term], Words]] = {
     linear.INVERTIBLE: lambda term: words(term.args[0], " is invertible"),
     analysis.HAS_SUPREMUM: lambda term: words(_values(term), " has a supremum"),
     analysis.HAS_MAXIMUM: lambda term: words(_values(term), " has a maximum"),
+    analysis.BOUNDED_VARIABLE: lambda term: words(_drawn(term.args[0]), " is bounded"),
+    ops.EMPIRICAL: _empirical,
+    ops.EMPIRICAL_WITH: _empirical_with,
+    sampling.SAMPLE_MEAN: _sample_mean,
     ops.APPLY: _member,
     ops.TENDS: _converges,
     ops.IMPLIES: _conditional,
@@ -103,7 +155,11 @@ def phrase(statement: Term) -> Words:
     parts = clauses(statement)
     if len(parts) > 1 and all(part.op is analysis.HAS_SUPREMUM for part in parts):
         return words(joined(words(_values(part)) for part in parts), " have suprema")
-    if len(parts) > 1 and (merged := _under_one_quantifier(parts)) is not None:
+    if (
+        len(parts) > 1
+        and WORDINGS.keys().isdisjoint(parts)
+        and (merged := _under_one_quantifier(parts)) is not None
+    ):
         return _universal(merged)
     parts.sort(key=lambda part: part.op is ops.FORALL)  # lest "for every" seem to cover more
     return joined(_PHRASES.get(part.op, words)(part) for part in parts)
@@ -126,6 +182,16 @@ def chosen(variables: Sequence[Var], conditions: Sequence[Term]) -> Words:
     return words(names, link, phrase(all_of(*conditions)))
 
 
+_SEQUENCES = {REAL: "real sequence", mdp.A: "sequence of actions"}
+
+
+def is_random(variable: Var) -> bool:
+    sort = variable.sort
+    while sort.is_function and sort.domain != SAMPLE:
+        sort = sort.codomain
+    return sort.is_function
+
+
 def _declared(variable: Var) -> tuple[Formula, Formula | str]:
     """The variable, and the set that it lies in or the noun for it."""
     sort = variable.sort
@@ -134,7 +200,7 @@ def _declared(variable: Var) -> tuple[Formula, Formula | str]:
         name = Formula(f"({entry.text})", f"({entry.latex})")
         if sort.codomain.is_vector:
             return name, f"sequence of vectors over {_over(sort.codomain.domain)}"
-        return name, "real sequence" if sort.codomain == REAL else "sequence"
+        return name, _SEQUENCES.get(sort.codomain, "sequence")
     if sort.is_function and not sort.is_array:
         return formula(variable), "set" if sort.codomain == BOOL else "function"
     text, latex = text_declaration(variable), latex_declaration(variable)

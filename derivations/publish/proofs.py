@@ -1,14 +1,17 @@
 """A result's written proof, as a lecturer would word them."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 from ..library import Result
-from ..symbols import P, P_hat
+from ..symbols import P, P_hat, omega
 from ..tactics import Instance, Lemma, Step
 from ..tactics.script import Calc, Induction, Line, Pick, Reason, Suppose
-from ..terms import Op, Term, Var, ops
+from ..terms import Op, Term, Var, as_term, ops
 from ..terms.build import all_of, conjuncts
+from ..terms.definedness import conditions
 from ..verdict import Formula
+from .directives import givens
 from .document import Chain, Link, Passage, Reference, Words, formula, joined, words
 from .passages import Writer, aside
 from .phrases import chosen, is_formula, phrase
@@ -16,10 +19,33 @@ from .phrases import chosen, is_formula, phrase
 
 def proof_of(result: Result) -> Passage:
     writer, claim = Writer(), result.statement.claim
-    _Narrator(writer, claim).write(result.steps)
-    if not _ends_with_claim(result.steps, claim):
+    _Narrator(writer, claim).write(_printed(result.steps, claim))
+    if not _ends_with_claim(_printed(result.steps, claim), claim):
         writer.prose("which gives the claim." if writer.after_display else "The claim follows.")
-    return writer.finished()
+    return (*givens(result.statement, result.lines), *writer.finished())
+
+
+def _is_routine(step: Step, claim: Term) -> bool:
+    """Whether it only shows that a limit or supremum exists, or states an evident sign."""
+    if not isinstance(step, Calc) or len(step.lines) > 1 or step.conclusion in conjuncts(claim):
+        return False
+    shown = step.conclusion
+    if shown.op is ops.GE and shown.args[1] == as_term(0) and not step.lines[0].reasons:
+        return True
+    has_limits = any(part.op is ops.LIMSUP for part in claim.subterms())
+    return has_limits and (
+        shown.op is ops.TENDS or any(part in conditions(claim) for part in conjuncts(shown))
+    )
+
+
+def _printed(steps: Sequence[Step], claim: Term) -> list[Step]:
+    """Words that lead up to a step keep it in, and so does being the only one."""
+    kept: list[Step] = []
+    for step in steps:
+        awaited = kept and isinstance(kept[-1], str) and not kept[-1].endswith(".")
+        if awaited or len(steps) == 1 or not _is_routine(step, claim):
+            kept.append(step)
+    return kept or list(steps)
 
 
 def _ends_with_claim(steps: Sequence[Step], claim: Term) -> bool:
@@ -37,7 +63,7 @@ def _cited(reason: Lemma | Instance) -> Words:
         return words(lemma.title)
     values = reason.bindings.values if isinstance(reason, Instance) else {}
     hatted = values.get(P) == P_hat and P_hat not in values
-    return words(Reference(lemma.name), r" for $\hat P$" if hatted else "")
+    return words(Reference(lemma.name, lemma.title), r" for $\hat P$" if hatted else "")
 
 
 def _reasons(reasons: Sequence[Reason], *, earlier_steps: bool = False) -> list[Words]:
@@ -85,6 +111,7 @@ class _Narrator:
     def __init__(self, writer: Writer, claim: Term) -> None:
         self.writer, self.claim = writer, claim
         self.after_formula = False
+        self.so = cycle(["hence", "therefore", "so"])
 
     def write(self, steps: Sequence[Step]) -> None:
         for step in steps:
@@ -115,7 +142,7 @@ class _Narrator:
         if not self.writer.leading:
             opening = "also" if self.after_formula else "then"
             opening = "we have" if self.writer.is_empty else opening
-            self.writer.begin("hence" if _rests_on_steps(calc) else opening)
+            self.writer.begin(next(self.so) if _rests_on_steps(calc) else opening)
         if alone:
             self.writer.state(first.claim, _together(_reasons(first.reasons)))
         else:
@@ -132,7 +159,9 @@ class _Narrator:
         return True
 
     def _supposition(self, step: Suppose) -> None:
-        if step.fixed and len(step.steps) > 1:
+        if step.fixed == (omega,):
+            self._on_event(step)
+        elif step.fixed and (len(step.steps) > 1 or isinstance(step.steps[0], Suppose)):
             self.writer.begin("take any")
             self.writer.say(chosen(step.fixed, step.assumed))
             self.after_formula = False
@@ -140,7 +169,15 @@ class _Narrator:
             self.writer.begin("for every ", words(chosen(step.fixed, step.assumed), ","))
         else:
             self.writer.begin("if ", words(phrase(all_of(*step.assumed)), ", then"))
-        self.write(step.steps)
+        self.write([*_printed(step.steps[:-1], self.claim), step.steps[-1]])
+
+    def _on_event(self, step: Suppose) -> None:
+        if step.assumed:
+            self.writer.begin("suppose that")
+            self.writer.state(all_of(*step.assumed))
+            self.after_formula = False
+        else:
+            self.writer.begin("whatever the draws,")
 
     def _induction(self, step: Induction) -> None:
         variable, writer = step.variable, self.writer

@@ -62,13 +62,24 @@ def setting() -> Section:
         _definitions(Q_hat_pi(), symbols.T_hat(Q), punctuation="."),
         Paragraph(
             words(
+                "They come from a generative model if, at each pair $(s, a)$, we draw $N$ "
+                "independent next states from $P(\\cdot \\mid s, a)$, and "
+                "$\\hat P(s' \\mid s, a)$ is the fraction of them that are $s'$. Where $\\hat r$ "
+                "is estimated too, each draw pays a reward in $[0, R_{\\max}]$ with mean "
+                "$r(s, a)$, and $\\hat r(s, a)$ is the average. Draws at different pairs may "
+                "depend on each other. A result that names no such model holds for any $\\hat P$. "
+                "A hypothesis on random quantities is to hold whatever the draws."
+            )
+        ),
+        Paragraph(
+            words(
                 "Subscripts name any other model, as in $Q^\\pi_{P, \\hat r, \\gamma}$. "
                 "Inequalities between vectors hold entry by entry, and a number beside a vector "
                 "stands for that multiple of $\\mathbf{1}$, the vector of ones. The norm "
                 "$\\|v\\|_\\infty$ is the largest absolute entry of a vector, and "
                 "$\\|M\\|_\\infty$ the largest absolute row sum of a matrix. We write "
                 "$\\langle u, v \\rangle$ for the inner product, and $I(y)$ for the unit vector at "
-                "$y$. $X$ and $Y$ are any "
+                "$y$. An index $x$ into $S \\times A$ is a pair. $X$ and $Y$ are any "
                 "finite, non-empty sets, $k \\ge 0$ and $n \\ge 1$ are integers, $\\epsilon > 0$ "
                 "and $0 < \\delta < 1$. A proof uses earlier results, algebra, and the standard "
                 "facts of ", Reference("foundations"), ".",

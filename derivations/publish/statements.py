@@ -7,9 +7,10 @@ from ..tactics.naming import named_by
 from ..terms import REAL, Statement, Term, Var, ops
 from ..terms.build import all_of
 from ..terms.standard import RANGES
+from .directives import givens
 from .document import Passage, Words, joined, words
 from .passages import Writer
-from .phrases import declarations
+from .phrases import declarations, is_random
 
 
 def _introduces(given: Term) -> Var | None:
@@ -23,12 +24,12 @@ def _introduces(given: Term) -> Var | None:
 def _context(statement: Statement) -> tuple[tuple[Words, ...], tuple[Term, ...]]:
     """What follows "Let", and what is supposed. The setting declares the standard symbols."""
     named = {variable: given for given in statement.given if (variable := _introduces(given))}
-    unusual = [v for v in statement.free if v not in RANGES and v not in named]
+    unusual = [v for v in statement.free if not (v in RANGES or v in named or is_random(v))]
     supposed = tuple(given for given in statement.given if given not in named.values())
     return (*declarations(unusual), *map(words, named.values())), supposed
 
 
-def _with_context(statement: Statement) -> Writer:
+def with_context(statement: Statement) -> Writer:
     writer, (introduced, supposed) = Writer(), _context(statement)
     if introduced:
         writer.begin("let")
@@ -50,6 +51,8 @@ def _generality(claim: Term) -> Words:
     if "pi" in names:
         return words(r"For every policy $\pi$,")
     arbitrary = [names[n] for n in ("Q", "Q_prime", "V", "V_prime", "k", "n") if n in names]
+    if claim.free and all(map(is_random, claim.free)):
+        return words("For any events,")
     if not arbitrary:
         return words("In every model,")
     return words("For all ", joined(map(words, arbitrary)), ",")
@@ -57,23 +60,24 @@ def _generality(claim: Term) -> Words:
 
 def statement_of(result: Result, *, alone: bool) -> Passage:
     """A result that stands `alone` has its claim displayed; one in a list is kept short."""
-    writer, claim = _with_context(result.statement), result.statement.claim
+    writer, claim = with_context(result.statement), result.statement.claim
     if not writer.is_empty:
         writer.begin("then")
     elif alone:
         writer.begin("", _generality(claim))
     writer.state(claim, displayed=alone)
-    return writer.finished()
+    return (*givens(result.statement), *writer.finished())
 
 
 def statements_of(results: Sequence[Result]) -> tuple[Passage, list[Passage]]:
     """An opening, with the hypotheses if all the results share them, and each one's own part."""
     shared = len({_context(result.statement) for result in results}) == 1
-    opening = _with_context(results[0].statement) if shared else Writer()
+    opening = with_context(results[0].statement) if shared else Writer()
     opening.prose("The following hold." if opening.is_empty else "Then the following hold.")
     if not shared:
         return opening.finished(), [statement_of(result, alone=False) for result in results]
     writers = [Writer() for _ in results]
     for writer, result in zip(writers, results, strict=True):
         writer.state(result.statement.claim)
-    return opening.finished(), [writer.finished() for writer in writers]
+    parts = [(*givens(r.statement), *w.finished()) for w, r in zip(writers, results, strict=True)]
+    return (*givens(results[0].statement), *opening.finished()), parts

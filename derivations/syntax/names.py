@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class Name(NamedTuple):
         return "_".join(filter(None, [self.base, self.accent, *marks, self.label]))
 
 
+_SPARE = ("zeta", "xi", "chi", "psi", "kappa", "theta", "Gamma", "Lambda", "Psi", "Theta", "Xi")
 _SYMBOL = re.compile(r"\\math(?:cal|bf|sf|rm)\{([A-Za-z])\}|([A-Za-z])|\\?([A-Za-z]+)")
 
 
@@ -65,6 +66,22 @@ class Notation:
         symbols = {letter_of(meant): written for written, meant in pairs}
         object.__setattr__(self, "symbols", symbols)
         object.__setattr__(self, "meanings", meanings)
+
+    @property
+    def displaced(self) -> list[str]:
+        """Letters that the author uses for something else, and has given no other name."""
+        taken = [letter for letter, meant in self.meanings.items() if letter != meant]
+        return [letter for letter in taken if letter not in self.symbols and letter != "R"]
+
+    def with_room(self, used: Collection[str] = ()) -> Notation:
+        """For printing the library: if its own B is displaced, that takes a letter not `used`."""
+        spare = [x for x in _SPARE if x not in used and x not in self.meanings]
+        moved = {}
+        for letter in self.displaced:
+            if letter in used and spare:
+                alike = [x for x in spare if x[0].isupper() == letter[0].isupper()] or spare
+                moved[letter] = spare.pop(spare.index(alike[0]))
+        return Notation({**self.symbols, **moved})
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError
+from ..terms.standard import STANDARD
 from .errors import ReadError
-from .names import STANDARD_NOTATION, Notation
+from .names import STANDARD_NOTATION, Name, Notation
 from .scope import Scope
+from .table import RESERVED
 
 VERSION = 1
 _KEYS = ("version", "symbols", "aliases", "given", "macros")
@@ -57,6 +59,10 @@ def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
     if unknown := [key for key in content if key not in _KEYS]:
         raise ValueError(f"there is no setting {unknown[0]}: choose from {', '.join(_KEYS)}")
     notation = Notation(_letters(content, "symbols"), _letters(content, "aliases"))
+    standard = {Name.of(name).base for name in STANDARD} | {*RESERVED}
+    for letter in Notation(notation.symbols).displaced:
+        if letter in standard:
+            raise ValueError(f"{letter} is a standard symbol: give it another letter as well")
     given = _strings(content, "given")
     if given:
         Scope(given, notation)

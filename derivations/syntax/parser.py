@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from functools import cache
 from importlib.resources import files
@@ -49,7 +50,11 @@ def parse(source: str, notation: Notation, words: Collection[str] = ()) -> Node:
         raise ReadError(message, "", MAX_LENGTH, MAX_LENGTH + 1)
     tokens = tokens_of(source, words)
     for token in tokens:
-        if token.kind == "NAME" and token.note != "set":
+        # An author who writes R for the reward still means the bound by R_max.
+        is_bound = token.value == "R" and re.match(
+            r"R_\{?(?:\\[a-z]+\{)?\\?max", source[token.start :]
+        )
+        if token.kind == "NAME" and token.note != "set" and not is_bound:
             token.value = notation.meanings.get(token.value, token.value)
     for token, following in pairwise(tokens):
         if token.kind == "ROOT" and token.command and following.matches("OPEN", "square"):

@@ -1,5 +1,10 @@
 """The printer's entry points."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from ..terms import INTEGER, Term, Var, as_term
 from . import print_arrays, print_binders, print_sampling  # noqa: F401 - they file their rules
 from .bound_names import candidates
@@ -7,25 +12,57 @@ from .names import STANDARD_NOTATION, Notation
 from .printer import Printer
 from .sets import set_of
 from .styles import Latex, Style, Unicode
+from .table import LETTERS
+
+_TYPED = re.compile(r"\\(?:text|operatorname|math[a-z]+) ?\{[^{}]*\}|\\[A-Za-z]+|\\.|[A-Za-z]")
+_CURRENT = ContextVar("notation", default=STANDARD_NOTATION)
+
+
+@contextmanager
+def written_in(notation: Notation) -> Iterator[None]:
+    """Within this, whatever is printed without a notation of its own takes the author's letters."""
+    token = _CURRENT.set(notation)
+    try:
+        yield
+    finally:
+        _CURRENT.reset(token)
+
+
+def current_notation() -> Notation:
+    return _CURRENT.get()
+
+
+def relettered(source: str) -> str:
+    """LaTeX that was typed in the standard letters, in those of the current notation."""
+    style = Latex(_CURRENT.get())
+
+    def letter(found: re.Match[str]) -> str:
+        name = found[0].removeprefix("\\")
+        is_letter = name in LETTERS if found[0] != name else len(name) == 1
+        if not is_letter or name not in style.notation.symbols:
+            return found[0]
+        return f"{{{style.letter(name)}}}"
+
+    return _TYPED.sub(letter, source)
 
 
 def _printer(term: Term, style: Style, exact: bool = False) -> Printer:
     return Printer(style, exact, {variable.name for variable in term.free})
 
 
-def latex(term: object, notation: Notation = STANDARD_NOTATION, *, exact: bool = False) -> str:
+def latex(term: object, notation: Notation | None = None, *, exact: bool = False) -> str:
     """The term for math mode, with amsmath and amssymb.
 
     `exact` keeps what makes no difference to the value, such as the brackets in (γP)V.
     """
     term = as_term(term)
-    return _printer(term, Latex(notation), exact).show(term).source
+    return _printer(term, Latex(notation or _CURRENT.get()), exact).show(term).source
 
 
-def text(term: object, notation: Notation = STANDARD_NOTATION, *, exact: bool = False) -> str:
+def text(term: object, notation: Notation | None = None, *, exact: bool = False) -> str:
     """The term on one line of Unicode."""
     term = as_term(term)
-    return _printer(term, Unicode(notation), exact).show(term).source
+    return _printer(term, Unicode(notation or _CURRENT.get()), exact).show(term).source
 
 
 def _declaration(variable: Var, style: Style) -> str:
@@ -36,10 +73,10 @@ def _declaration(variable: Var, style: Style) -> str:
     return f"{written} {style.sign('in')} {set_of(subject.sort, style)}"
 
 
-def latex_declaration(variable: Var, notation: Notation = STANDARD_NOTATION) -> str:
+def latex_declaration(variable: Var, notation: Notation | None = None) -> str:
     r"""The given that declares this variable: `v \in \mathbb{R}^{|S||A|}`."""
-    return _declaration(variable, Latex(notation))
+    return _declaration(variable, Latex(notation or _CURRENT.get()))
 
 
-def text_declaration(variable: Var, notation: Notation = STANDARD_NOTATION) -> str:
-    return _declaration(variable, Unicode(notation))
+def text_declaration(variable: Var, notation: Notation | None = None) -> str:
+    return _declaration(variable, Unicode(notation or _CURRENT.get()))

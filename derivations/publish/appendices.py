@@ -1,0 +1,73 @@
+"""What the proofs rest on, and how the results fared on random instances."""
+
+from collections.abc import Iterable, Sequence
+
+from ..kernel import AXIOMS
+from ..library import Result, Topic
+from ..prose import counted
+from ..verification import Verification
+from .document import Block, Code, Items, Paragraph, Reference, Section, Table, Words, joined, words
+
+
+def _standard_facts(results: Sequence[Result], last: Topic) -> Words:
+    """The titles of what the proofs cite and the notes do not number."""
+    cited = {lemma for result in results if not result.cited for lemma in result.cites}
+    cited -= set(last.results())
+    titles = {x.title.removeprefix("the "): x.title for x in last.lemmas if x in cited}
+    return joined(map(words, titles.values()), "; ", "; ")
+
+
+def axioms_among(names: Iterable[str]) -> Items:
+    used = set(names)
+    return Items(
+        tuple(words(Code(name), ": ", a.meaning) for name, a in AXIOMS.items() if name in used)
+    )
+
+
+def foundations(results: Sequence[Result], checks: Sequence[Verification], last: Topic) -> Section:
+    facts = _standard_facts(results, last)
+    axioms = axioms_among(name for check in checks for name in check.axioms)
+    checked = "A proof checker has verified every proof in these notes, for sets of every size."
+    if any(result.cited for result in results):
+        checked += " What is called a cited fact has no proof here: it restates one of the axioms."
+    checked += (
+        " Routine steps, such as that a bounded set has a supremum, are checked but not printed."
+    )
+    blocks: list[Block] = [Paragraph(words(checked))]
+    if facts:
+        named = "The proofs cite these standard facts by name, each either proved or an axiom: "
+        blocks.append(Paragraph(words(named, facts, "."), new=True))
+    granted = "Beyond logic, definitions and the arithmetic of real numbers, the checker takes "
+    if axioms.items:
+        blocks += [Paragraph(words(granted, "only these axioms for granted."), new=True), axioms]
+    else:
+        blocks.append(Paragraph(words(granted, "nothing for granted."), new=True))
+    return Section("foundations", words("What the proofs rest on"), tuple(blocks), appendix=True)
+
+
+def _ratio(check: Verification) -> Words:
+    if check.quantile_ratio is not None:
+        return words(f"{check.quantile_ratio:.3f}†")
+    return () if check.worst_ratio is None else words(f"{check.worst_ratio:.3f}")
+
+
+def cross_check(checks: Sequence[Verification], seed: int) -> Section:
+    tested = counted(min(check.instances for check in checks), "random instance")
+    said = words(
+        f"Each result, with the lines of its proof, was also evaluated on at least {tested} that "
+        f"meet its hypotheses (seed {seed}), and none broke it. For an inequality, the table gives "
+        "the largest ratio of the smaller side to the larger: 1 means that the bound was attained."
+    )
+    if any(check.sampled for check in checks):
+        said += words(
+            " A result about sampled data may fail now and then, so it was tested statistically, "
+            r"over repeated runs. A dagger marks the largest $(1 - \delta)$-quantile of the error, "
+            "as a share of its bound."
+        )
+    if partly := [words(Reference(check.id)) for check in checks if check.unchecked]:
+        said += words(" Some lines in the proofs of ", joined(partly), " could not be evaluated.")
+    rows = tuple((words(Reference(check.id)), _ratio(check)) for check in checks if _ratio(check))
+    blocks: tuple[Block, ...] = (Paragraph(said),)
+    if rows:
+        blocks += (Table(("Result", "Ratio"), rows),)
+    return Section("cross-check", words("Numerical cross-check"), blocks, appendix=True)

@@ -1,0 +1,197 @@
+"""A document as one HTML file with MathML. It has no script, and fetches nothing."""
+
+import html
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from xml.etree import ElementTree
+
+from .breaking import rows
+from .document import (
+    Algorithm,
+    Block,
+    Chain,
+    Directive,
+    Display,
+    Document,
+    Figure,
+    Items,
+    Paragraph,
+    Passage,
+    Problem,
+    Proof,
+    Section,
+    Table,
+    Theorem,
+    Words,
+)
+from .plots import image_url
+from .rendering import Renderer, opened
+
+_BRACKETS = "()[]{}|‖⟨⟩⌈⌉⌊⌋"
+_OPERATORS = ("max", "min", "sup", "inf", "lim", "lim\N{SIX-PER-EM SPACE}sup", "log", "exp", "Pr")
+
+
+def _adjust(element: ElementTree.Element, following: ElementTree.Element | None) -> None:
+    """Space and size a piece as TeX would, where a browser would not."""
+    if element.tag == "mo" and element.text in tuple(_BRACKETS):
+        sized = "fence" in element.attrib and element.get("stretchy") == "true"
+        stretches = sized or "minsize" in element.attrib
+        element.attrib |= {"stretchy": str(stretches).lower(), "lspace": "0", "rspace": "0"}
+    if element.text in (":", "/", "."):
+        space = "0.28em" if element.text == ":" else "0"
+        element.tag, element.attrib = "mo", {"lspace": space, "rspace": space, "stretchy": "false"}
+    if element.tag in ("mi", "mo") and element.text in _OPERATORS:
+        bare = following is None or "".join(following.itertext())[:1] in ("", "(")
+        element.tag = "mo"
+        element.attrib |= {"lspace": "0.12em", "rspace": "0" if bare else "0.17em"}
+
+
+def mathml(source: str, *, display: bool = False) -> str:
+    from latex2mathml.converter import convert_to_element
+
+    source = source.replace(r"\mathbf{1}", "𝟏").replace(
+        r"\mathbf{0}", "𝟎"
+    )  # mathvariant is ignored
+    root = convert_to_element(source, display="block" if display else "inline")
+    root.attrib = {"displaystyle": "true"} if display else {}
+    for element in root.iter():  # its text holds entities, and unescaped signs such as <
+        element.text = element.text and html.unescape(element.text)
+    for parent in root.iter():
+        for element, following in zip(parent, [*parent[1:], None], strict=False):
+            _adjust(element, following)
+    return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
+
+
+def _tag(name: str, content: str, style: str = "", label: str = "") -> str:
+    attributes = f' class="{style}"' * bool(style) + f' id="{html.escape(label)}"' * bool(label)
+    return f"<{name}{attributes}>{content}</{name}>"
+
+
+def _displayed(source: str) -> str:
+    return _tag("span", "".join(mathml(row, display=True) for row in rows(source)), "rows")
+
+
+class _Html(Renderer):
+    def text(self, plain: str) -> str:
+        return html.escape(plain, quote=False)
+
+    def math(self, source: str) -> str:
+        return mathml(source)
+
+    def code(self, source: str) -> str:
+        return _tag("code", self.text(source))
+
+    def link(self, label: str) -> str:
+        return f'<a href="#{html.escape(label)}">{self.name(label)}</a>'
+
+    def blocks(self, blocks: Sequence[Block], lead: str = "") -> str:
+        """`lead` is a heading that runs into the first paragraph."""
+        written = []
+        for block in opened(blocks, lead):
+            if isinstance(block, Paragraph):
+                written.append(_tag("p", f"{lead} {self.words(block.words)}".lstrip()))
+                lead = ""
+            elif not isinstance(block, Directive):
+                written.append(self.block(block))
+        return "\n".join(written)
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Display():
+                *first, last = (formula.latex for formula in block.formulas)
+                shown = [*(f"{source}," for source in first), last + block.punctuation]
+                formulas = _tag("span", "".join(map(_displayed, shown)), "formulas")
+                return _tag(
+                    "div", formulas + self.reason(block.reason) * bool(block.reason), "display"
+                )
+            case Chain():
+                return self.chain(block)
+            case Items():
+                return _tag("ul", "\n".join(_tag("li", self.words(item)) for item in block.items))
+            case Table():
+                header = "".join(_tag("th", self.text(cell)) for cell in block.header)
+                body = ("".join(_tag("td", self.words(c)) for c in row) for row in block.rows)
+                return _tag("table", "\n".join(_tag("tr", row) for row in (header, *body)))
+            case Proof():
+                return self.argument(block.passage, f"Proof of {self.inline(block.of)}")
+            case Problem():
+                question = self.blocks(block.question, self.heading(block.label, block.title))
+                answer = self.blocks(block.answer, _tag("em", f"{block.heading}."))
+                return _tag("div", question + answer, f"problem {block.kind.lower()}", block.label)
+            case Figure():
+                image = f'<img alt="{self.name(block.label)}" src="{image_url(block, "svg")}">'
+                caption = f"{_tag('b', self.name(block.label) + '.')} {self.words(block.caption)}"
+                return _tag("figure", image + _tag("figcaption", caption), label=block.label)
+            case Algorithm():
+                return self.algorithm(block)
+        assert isinstance(block, Theorem)
+        return "\n".join(self.theorem(block))
+
+    def heading(self, label: str, title: Words) -> str:
+        return f"{_tag('b', self.name(label))} ({self.words(title)})."
+
+    def reason(self, reason: Words) -> str:
+        return _tag("span", self.words(reason), "reason")
+
+    def chain(self, chain: Chain) -> str:
+        cells = [_tag("span", _displayed(chain.start.latex), "start")]
+        for link in chain.links:
+            side = "{} " + link.formula.latex + chain.punctuation * (link is chain.links[-1])
+            cells += [_displayed(side), self.reason(link.reason)]
+        return _tag("div", "".join(cells), "chain")
+
+    def argument(self, passage: Passage, heading: str = "Proof") -> str:
+        return _tag("div", self.blocks(passage, _tag("em", f"{heading}.")), "proof") * bool(passage)
+
+    def theorem(self, theorem: Theorem) -> Iterator[str]:
+        first, style = theorem.parts[0], f"theorem {theorem.kind.lower()}"
+        self.enter(theorem)
+        if theorem.parts[1:]:
+            heading = _tag("b", f"{theorem.kind} {self.places[first.label].number}.")
+            body = self.blocks(theorem.opening, heading)
+            for part in theorem.parts:
+                lead = f"{self.numeral(part)} {_tag('em', self.words(part.title) + '.')}"
+                body += _tag("div", self.blocks(part.statement, lead), "part", part.label)
+            yield _tag("div", body, style)
+        else:
+            body = self.blocks(first.statement, self.heading(first.label, first.title))
+            yield _tag("div", body, style, first.label)
+        if remarks := self.remarks(theorem):
+            yield _tag("p", self.words(remarks))
+        yield self.argument(self.proof(theorem))
+        self.leave()
+
+    def algorithm(self, box: Algorithm) -> str:
+        lines = (
+            _tag("div", "&emsp;" * 2 * depth + f"{_tag('b', keyword)} {self.words(rest)}")
+            for depth, keyword, rest in box.lines
+        )
+        heading = _tag("p", self.heading(box.label, box.title))
+        note = _tag("p", self.words(box.caption), "note")
+        return _tag("div", "\n".join([heading, *lines, note]), "algorithm", box.label)
+
+    def title(self, section: Section) -> str:
+        return f"{self.places[section.label].number}&ensp;{self.words(section.title)}"
+
+
+def as_html(document: Document) -> str:
+    renderer, sections = _Html(document), document.sections
+    if document.fragment:
+        return "\n".join(renderer.blocks(section.blocks) for section in sections) + "\n"
+    body = [_tag("h1", renderer.text(document.title))]
+    if document.preface:
+        links = (
+            f'<a href="#{section.label}">{renderer.title(section)}</a>' for section in sections
+        )
+        body += [_tag("p", renderer.words(document.preface)), _tag("nav", "\n".join(links))]
+    for section in sections:
+        body.append(_tag("h2", renderer.title(section), label=section.label))
+        body.append(renderer.blocks(section.blocks))
+    head = [
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        _tag("title", renderer.text(document.title)),
+        _tag("style", files(__package__).joinpath("notes.css").read_text("utf-8")),
+    ]
+    page = _tag("head", "\n".join(head)) + "\n" + _tag("body", "\n".join(body))
+    return f'<!DOCTYPE html>\n<html lang="en">\n{page}\n</html>\n'

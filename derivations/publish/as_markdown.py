@@ -1,0 +1,178 @@
+"""A document as Markdown, with mathematics between $ signs."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from ..verdict import Formula
+from .breaking import rows
+from .document import (
+    Algorithm,
+    Block,
+    Chain,
+    Directive,
+    Display,
+    Document,
+    Figure,
+    Items,
+    Paragraph,
+    Passage,
+    Problem,
+    Proof,
+    Reference,
+    Table,
+    Theorem,
+    Words,
+    words,
+)
+from .plots import image_url
+from .rendering import Renderer, opened
+
+# Some viewers apply Markdown's backslash escapes within formulas, and would turn ‖x‖ into |x|.
+_SPELLED_OUT = {r"\|": r"\Vert ", r"\{": r"\lbrace ", r"\}": r"\rbrace "}
+
+
+def _safe(source: str) -> str:
+    return re.sub(r"\\.", lambda found: _SPELLED_OUT.get(found[0], found[0]), source).strip()
+
+
+def _aligned(lines: Sequence[str]) -> str:
+    return "$$\n\\begin{aligned}\n" + " \\\\\n".join(map(_safe, lines)) + "\n\\end{aligned}\n$$"
+
+
+def _continued(source: str) -> str:
+    return " \\\\\n&\\qquad {}".join(rows(source))
+
+
+class _Markdown(Renderer):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.images: list[str] = []
+
+    def text(self, plain: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>&#|~$]", lambda found: "\\" + found[0], plain)
+
+    def math(self, source: str) -> str:
+        return f"${_safe(source)}$"
+
+    def code(self, source: str) -> str:
+        return f"`{source}`"
+
+    def within_math(self, reason: Words) -> str:
+        """A reason as the inside of \\text."""
+        said = ""
+        for piece in reason:
+            if isinstance(piece, Formula):
+                said += rf"\({piece.latex}\)"
+            elif isinstance(piece, Reference) and piece.label not in self.places:
+                said += self.within_math(words(piece.name or piece.label))
+            else:
+                plain = piece if isinstance(piece, str) else self.inline(piece)
+                said += re.sub(r"[{}$%&#_]", r"\\\g<0>", plain.replace("\\", "∖"))
+        return said.replace("\N{NO-BREAK SPACE}", " ")
+
+    def reason(self, reason: Words, before: str) -> str:
+        return rf" {before} \text{{({self.within_math(reason)})}}" if reason else ""
+
+    def blocks(self, blocks: Sequence[Block], lead: str = "") -> str:
+        """`lead` is a heading that runs into the first paragraph."""
+        written, before = "", ""
+        for block in opened(blocks, lead):
+            source = self.block(block)
+            if lead and isinstance(block, Paragraph):
+                source, lead = f"{lead} {source}".rstrip(), ""
+            close = isinstance(block, Directive) and before == "comment"
+            written += ("\n" if close else "\n\n" * bool(written)) + source
+            before = "comment" if isinstance(block, Directive) else ""
+        return written
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Paragraph():
+                return self.words(block.words)
+            case Directive():
+                return f"<!-- derive: {block.text} -->"
+            case Display():
+                return self.display(block)
+            case Chain():
+                return self.chain(block)
+            case Items():
+                return "\n".join(f"- {self.words(item)}" for item in block.items)
+            case Table():
+                cells = [[*map(self.words, row)] for row in block.rows]
+                rule = ["---", *["---:"] * (len(block.header) - 1)]
+                return "\n".join(f"| {' | '.join(row)} |" for row in (block.header, rule, *cells))
+            case Proof():
+                return self.argument(block.passage, f"Proof of {self.inline(block.of)}")
+            case Problem():
+                heading = f"**{self.name(block.label)}** ({self.words(block.title)})."
+                answer = self.blocks(block.answer, f"*{block.heading}.*")
+                return f"{self.blocks(block.question, heading)}\n\n{answer}".rstrip()
+            case Figure():
+                self.images.append(f"[{block.label}]: {image_url(block, 'png')}")
+                name = self.name(block.label)
+                return f"![{name}][{block.label}]\n\n**{name}.** {self.words(block.caption)}"
+            case Algorithm():
+                return self.algorithm(block)
+        return "\n\n".join(filter(None, self.theorem(block)))
+
+    def display(self, display: Display) -> str:
+        formulas = [formula.latex for formula in display.formulas]
+        end = display.punctuation + self.reason(display.reason, r"\qquad")
+        if len(rows(together := r", \qquad ".join(formulas))) == 1:
+            return f"$$\n{_safe(together + end)}\n$$"
+        *lines, last = (f"&{_continued(formula)}" for formula in formulas)
+        return _aligned([*(f"{line}," for line in lines), last + end])
+
+    def chain(self, chain: Chain) -> str:
+        lines = [
+            f"&{_continued(link.formula.latex)}{chain.punctuation * (link is chain.links[-1])}"
+            + self.reason(link.reason, "&&")
+            for link in chain.links
+        ]
+        return _aligned([f"{chain.start.latex}\n{lines[0]}", *lines[1:]])
+
+    def argument(self, passage: Passage, heading: str = "Proof") -> str:
+        if not passage:
+            return ""
+        gap = " " if isinstance(passage[-1], Paragraph) else "\n\n"
+        return f"{self.blocks(passage, f'*{heading}.*')}{gap}∎"
+
+    def theorem(self, theorem: Theorem) -> Iterator[str]:
+        first = theorem.parts[0]
+        heading = f"**{theorem.kind} {self.places[first.label].number}**"
+        self.enter(theorem)
+        if theorem.parts[1:]:
+            yield self.blocks(theorem.opening, f"{heading}.")
+            for part in theorem.parts:
+                yield self.blocks(
+                    part.statement, f"{self.numeral(part)} *{self.words(part.title)}.*"
+                )
+        else:
+            yield self.blocks(first.statement, f"{heading} ({self.words(first.title)}).")
+        yield self.words(self.remarks(theorem))
+        yield self.argument(self.proof(theorem))
+        self.leave()
+
+    def algorithm(self, box: Algorithm) -> str:
+        lines = [
+            "&"
+            + r"\quad " * depth
+            + (rf"\textbf{{{keyword} }}" if keyword else "")
+            + "".join(p.latex if isinstance(p, Formula) else rf"\text{{{p}}}" for p in rest)
+            for depth, keyword, rest in box.lines
+        ]
+        heading = f"**{self.name(box.label)}** ({self.words(box.title)})."
+        return f"{heading} {self.words(box.caption)}\n\n<!-- derive: skip -->\n\n{_aligned(lines)}"
+
+
+def as_markdown(document: Document) -> str:
+    renderer = _Markdown(document)
+    parts = [] if document.fragment else [f"# {renderer.text(document.title)}"]
+    parts.append(renderer.words(document.preface))
+    for section in document.sections:
+        if not document.fragment:
+            parts.append(
+                f"## {renderer.places[section.label].number}. {renderer.words(section.title)}"
+            )
+        parts.append(renderer.blocks(section.blocks))
+    return "\n\n".join(filter(None, [*parts, *renderer.images])) + "\n"

@@ -1,0 +1,138 @@
+"""What the formats share: numbers, the wording of references, and the order of a theorem's text."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..verdict import Formula
+from .document import (
+    Algorithm,
+    Block,
+    Chain,
+    Code,
+    Directive,
+    Display,
+    Document,
+    Figure,
+    Inline,
+    Paragraph,
+    Part,
+    Passage,
+    Problem,
+    Reference,
+    Theorem,
+    Words,
+    words,
+)
+
+
+class Place(NamedTuple):
+    kind: str
+    number: str
+    numeral: str = ""  # of a part, such as (ii)
+
+
+def _numeral(number: int) -> str:
+    units = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+    return f"({'x' * (number // 10)}{units[number % 10]})"
+
+
+def places(document: Document) -> dict[str, Place]:
+    """What each label refers to, numbered as LaTeX will number it."""
+    found: dict[str, Place] = {}
+    counts = Counter[str]()
+    for section in document.sections:
+        kind = "Appendix" if section.appendix else "Section"
+        counts[kind] += 1
+        number = chr(ord("A") + counts[kind] - 1) if section.appendix else str(counts[kind])
+        found[section.label], theorems = Place(kind, number), 0
+        for block in section.blocks:
+            if isinstance(block, Theorem):
+                theorems += 1
+                within = str(theorems) if document.fragment else f"{number}.{theorems}"
+                for position, part in enumerate(block.parts, start=1):
+                    numeral = _numeral(position) if block.parts[1:] else ""
+                    found[part.label] = Place(block.kind, within, numeral)
+            elif isinstance(block, Problem | Figure | Algorithm):
+                kind = block.kind if isinstance(block, Problem) else type(block).__name__
+                counts[kind] += 1
+                found[block.label] = Place(kind, str(counts[kind]))
+    return found
+
+
+def opened(blocks: Sequence[Block], lead: str) -> Sequence[Block]:
+    """With a paragraph for the heading `lead` to run into, where a display would come first."""
+    first = next((block for block in blocks if not isinstance(block, Directive)), None)
+    return (Paragraph(()), *blocks) if lead and isinstance(first, Display | Chain) else blocks
+
+
+class Renderer(ABC):
+    def __init__(self, document: Document) -> None:
+        self.places = places(document)
+        self.siblings: set[str] = set()  # the parts of the theorem at hand
+
+    @abstractmethod
+    def text(self, plain: str) -> str: ...
+
+    @abstractmethod
+    def math(self, source: str) -> str: ...
+
+    @abstractmethod
+    def code(self, source: str) -> str: ...
+
+    def link(self, label: str) -> str:
+        return self.text(self.name(label))
+
+    def name(self, label: str) -> str:
+        kind, number, numeral = self.places[label]
+        return f"{kind}\N{NO-BREAK SPACE}{number}{numeral}"
+
+    def inline(self, piece: Inline) -> str:
+        match piece:
+            case Formula():
+                return self.math(piece.latex)
+            case Reference() if piece.label not in self.places:
+                return self.words(words(piece.name or piece.label))
+            case Reference() if piece.label in self.siblings:
+                return self.text(f"part\N{NO-BREAK SPACE}{self.places[piece.label].numeral}")
+            case Reference():
+                return self.link(piece.label)
+            case Code():
+                return self.code(piece.source)
+        return self.text(piece)
+
+    def words(self, running: Words) -> str:
+        return "".join(map(self.inline, running))
+
+    def enter(self, theorem: Theorem) -> None:
+        self.siblings = {part.label for part in theorem.parts if theorem.parts[1:]}
+
+    def leave(self) -> None:
+        self.siblings = set()
+
+    def numeral(self, part: Part) -> str:
+        return self.places[part.label].numeral
+
+    def remarks(self, theorem: Theorem) -> Words:
+        """What the parts mean, in one paragraph. A remark that several share is made once."""
+        first = {part.remark: part for part in reversed(theorem.parts) if part.remark}
+        said: Words = ()
+        for part in theorem.parts:
+            if first.get(part.remark) is part:
+                numeral = self.numeral(part) and f"{self.numeral(part)}\N{NO-BREAK SPACE}"
+                said += (" " * bool(said) + numeral, *part.remark)
+        return said
+
+    def proof(self, theorem: Theorem) -> Passage:
+        """The proofs of the parts, one after another."""
+        blocks: Passage = ()
+        for part in theorem.parts:
+            lead = self.numeral(part)
+            for block in part.proof:
+                if lead and isinstance(block, Paragraph):
+                    blocks += (Paragraph((f"{lead} ", *block.words), new=lead != "(i)"),)
+                    lead = ""
+                else:
+                    blocks += (block,)
+        return blocks

@@ -1,0 +1,115 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import derivations
+from derivations import UsageError, VerificationError
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+OWN, LETTERS = EXAMPLES / "my_results.py", EXAMPLES / "notation.toml"
+
+
+def test_notes_prove_what_they_cite(derive, tmp_path):
+    run = derive("notes", "geometric-series.infinite", "-o", "My notes.TEX", "--instances", 50)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "2 results" in run.stdout
+    source = (tmp_path / "My notes.TEX").read_text("utf-8")
+    assert r"\label{geometric-series.finite}" in source
+    assert r"\frac{c}{1 - \gamma}" in source
+    assert [path.name for path in tmp_path.iterdir()] == ["My notes.TEX"]
+
+
+def test_pdf(pdflatex, tmp_path):
+    derivations.notes("reverse-triangle.l1", output=tmp_path / "notes.pdf", instances=50)
+    assert (tmp_path / "notes.pdf").read_bytes().startswith(b"%PDF")
+    assert len(list(tmp_path.iterdir())) == 1
+
+
+def test_pdf_without_pdflatex(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(UsageError, match="needs pdflatex"):
+        derivations.notes(output=tmp_path / "notes.pdf")
+
+
+@pytest.mark.parametrize(("name", "message"), [("a.docx", "formats"), ("no/a.tex", "no folder")])
+def test_a_file_that_cannot_be_written(tmp_path, name, message):
+    with pytest.raises(UsageError, match=message):
+        derivations.notes(output=tmp_path / name)
+
+
+def test_the_old_file_stays_if_a_result_fails(tmp_path):
+    path = tmp_path / "notes.tex"
+    path.write_text("old")
+    with pytest.raises(VerificationError, match="geometric-series"):
+        derivations.notes("geometric-series.finite", output=path, timeout=0.001)
+    assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [("a.md", {"macros": True}), ("a.pdf", {"fragment": True})],
+)
+def test_a_form_that_the_format_lacks(tmp_path, name, options):
+    with pytest.raises(UsageError, match="fragment"):
+        derivations.notes(output=tmp_path / name, **options)
+
+
+def test_own_results_in_own_letters(derive, tmp_path):
+    run = derive("notes", "--results", OWN, "--notation", LETTERS, "--instances", 50, "-o", "a.md")
+    assert (run.returncode, run.stderr) == (0, "")
+    written = (tmp_path / "a.md").read_text("utf-8")
+    assert "Two backups at a time" in written
+    assert written.index("The Bellman operator contracts") < written.index("(Two-step residual)")
+    assert r"1 - \beta^2" in written
+    assert r"\gamma" not in written
+
+
+def test_a_false_result_of_ones_own_fails_and_spoils_no_other(tmp_path):
+    false = OWN.read_text("utf-8").replace("residual / (1 - gamma**2))", "residual)")
+    (tmp_path / "mine.py").write_text(false, "utf-8")
+    good, bad = derivations.verify(results=tmp_path / "mine.py", instances=100)
+    assert (good.id, good.passed, bad.status) == ("two-backups", True, "failed")
+    assert bad.violations
+    with pytest.raises(VerificationError, match="two-step-residual"):
+        derivations.formula("two-step-residual", results=tmp_path / "mine.py")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("gap = norm", "gap = nrom", r"mine.py:\d+: NameError"),
+        ("calc(gap)", "calc(gap", "SyntaxError.*line"),
+        ("calc(error)", "calc(eror)", r"mine.py:\d+: NameError"),
+        ('"two-backups"', '"value-bound"', "value-bound already"),
+        ('"two-backups"', '"a}b"', "write the id"),
+        ("@topic.result", "# ", "has no results|NameError"),
+    ],
+)
+def test_a_fault_in_a_file_of_results(tmp_path, old, new, message):
+    (tmp_path / "mine.py").write_text(OWN.read_text("utf-8").replace(old, new), "utf-8")
+    with pytest.raises(UsageError, match=message):
+        derivations.list(tmp_path / "mine.py")
+
+
+def test_the_bound_within_an_event_has_its_names_written_out():
+    bound = derivations.formula("optimal-q-hoeffding", bound=True)
+    assert r"\log" in bound
+    assert r"\beta" not in bound
+    assert r"\Pr" not in bound
+    with pytest.raises(UsageError, match="gives no bound"):
+        derivations.formula("bellman-invertible", bound=True)
+
+
+def test_a_cited_result_shows_no_proof():
+    shown = derivations.show("union-bound").split("union-bound.together")
+    assert "(cited)" in shown[0]
+    assert "Proof." not in shown[0]
+    assert "Proof." in shown[1]
+
+
+def test_prove_reads_and_prints_own_letters(tmp_path):
+    shutil.copy(LETTERS, tmp_path / "mine.toml")
+    verdict = derivations.prove(r"\|B q\| \le \beta \|q\|", notation=tmp_path / "mine.toml")
+    assert verdict.verdict == "refuted"
+    assert verdict.reading.latex == r"\|\mathcal{B} Q\|_\infty \le \beta \|Q\|_\infty"
