@@ -12,7 +12,7 @@ from ..library import Result
 from ..options import INSTANCES, Progress
 from ..prose import listed
 from ..syntax import Notation, latex
-from ..syntax.notation_file import load_notation
+from ..syntax.notation_file import STANDARD_LETTERS, load_notation
 from ..syntax.printing import written_in
 from ..tactics import ProofError
 from ..terms.build import all_of
@@ -40,7 +40,9 @@ FORMATS: dict[str, Callable[[Document], bytes]] = {
 
 
 def _in_letters(notation: Notation, results: Sequence[Result]) -> AbstractContextManager[None]:
-    return written_in(notation.with_room(chapter.letters_of(results) if notation.symbols else ()))
+    """Prose and bound variables use letters too, so each that the author takes counts as used."""
+    used = chapter.letters_of(results) | set(notation.displaced) if notation.meanings else set()
+    return written_in(notation.with_room(used - STANDARD_LETTERS))
 
 
 def _check_request(path: Path, fragment: bool, macros: bool) -> None:

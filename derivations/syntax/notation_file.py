@@ -14,6 +14,7 @@ from .scope import Scope
 from .table import RESERVED
 
 VERSION = 1
+STANDARD_LETTERS = {Name.of(name).base for name in STANDARD} | {*RESERVED}
 _KEYS = ("version", "symbols", "aliases", "given", "macros")
 
 
@@ -59,9 +60,8 @@ def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
     if unknown := [key for key in content if key not in _KEYS]:
         raise ValueError(f"there is no setting {unknown[0]}: choose from {', '.join(_KEYS)}")
     notation = Notation(_letters(content, "symbols"), _letters(content, "aliases"))
-    standard = {Name.of(name).base for name in STANDARD} | {*RESERVED}
     for letter in Notation(notation.symbols).displaced:
-        if letter in standard:
+        if letter in STANDARD_LETTERS:
             raise ValueError(f"{letter} is a standard symbol: give it another letter as well")
     given = _strings(content, "given")
     if given:
