@@ -15,6 +15,7 @@ from .tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
 from .tactics.facts import Fact, ancestors
 from .tactics.prover import Effort
 from .terms import Statement, Term, conditions, ops, standard, state
+from .terms.binding import sort_variables
 from .terms.build import conjuncts
 from .verdict import Repair, Verdict
 
@@ -27,6 +28,10 @@ _NEITHER = "no proof was found, and no counterexample"
 def establishes(theorem: Theorem, goal: Term, statement: Statement) -> bool:
     """The last check on a proof: the kernel made it, of this very goal, from the givens alone."""
     return genuine(theorem).conclusion == goal and theorem.hypotheses <= set(statement.assumptions)
+
+
+def _is_true(closed: Term) -> bool:
+    return not sort_variables(closed) and Evaluation({}, {})(closed) is True
 
 
 @dataclass
@@ -72,14 +77,16 @@ class _Trial:
 
     def repair(self, counterexample: Counterexample) -> Repair | None:
         """The first small change that survives the search for counterexamples, and is proved."""
-        attempts = _REPAIRS_TO_PROVE
+        attempts, known = _REPAIRS_TO_PROVE, [counterexample]
         for change, variant in variants(self.statement):
             if not attempts or time.monotonic() > self.deadline:
                 break
-            if Evaluation(counterexample.values, counterexample.sizes).breaks(variant):
+            if any(Evaluation(each.values, each.sizes).breaks(variant) for each in known):
                 continue
             search = refute(variant, self.seed, "quick", self.deadline)
-            if search.counterexample is None and search.tried:
+            if search.counterexample is not None:
+                known.append(search.counterexample)
+            elif search.tried:
                 attempts -= 1
                 trial = replace(self, statement=variant)
                 if trial._proved(QUICK) or trial._proved(MODERATE, steps=_STEPS[QUICK]):
@@ -101,7 +108,8 @@ class _Trial:
     def _vacuous(self, search: Search) -> Verdict | None:
         """Contradictory givens prove anything. They are suspect if no instance met them, or if
         they may be undefined at a point that sampling steps over."""
-        if not self.statement.given or (search.tried and not self.statement.edges):
+        doubtful = any(edge.free or not _is_true(edge) for edge in self.statement.edges)
+        if not self.statement.given or (search.tried and not doubtful):
             return None
         try:
             fact = self._prover.contradiction(MODERATE, Budget(_STEPS[QUICK], self._within(0.3)))

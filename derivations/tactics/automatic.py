@@ -11,7 +11,7 @@ from .facts import Fact, Induction, known, specialised
 from .lemmas import Instance, Lemma
 from .matching import Bindings
 from .matrix_form import in_matrix_form
-from .prover import Effort, Toolbox, prove
+from .prover import AT_SIGHT, Effort, Toolbox, prove
 from .shapes import ascending, value_of
 
 QUICK, MODERATE, THOROUGH = Effort(1, 120), Effort(3, 250), Effort(6, 600)
@@ -51,6 +51,8 @@ class Prover:
         return prove(ops.FALSE(), self._assumed, self._tools, effort, budget)
 
     def _prove(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
+        if effort is QUICK and (found := prove(goal, self._facts, self._tools, AT_SIGHT, budget)):
+            return found
         if effort is QUICK and (
             cited := list(_instances(goal, self._tools.lemmas, self._statement.free))
         ):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from .. import kernel
 from ..kernel import KernelError, Theorem, TooLarge
@@ -13,9 +14,9 @@ from .budget import Budget, OutOfBudget
 from .facts import Fact, for_all, known, specialised
 from .lemmas import Instance, Lemma
 from .matching import Bindings
-from .prover import Effort, Toolbox, prove
+from .prover import AT_SIGHT, Effort, Toolbox, prove
 from .script import Calc, Claiming, Induction, Pick, Reason, Step, Suppose
-from .shapes import as_universal
+from .shapes import as_universal, is_predicate
 
 LINE_EFFORT = Effort(rounds=4, facts=300)
 LINE_STEPS = 20_000
@@ -169,7 +170,8 @@ def _line(claim: Term, reasons: Sequence[Reason], scope: _Scope) -> Theorem:
 
 def _searched(claim: Term, facts: list[Fact], tools: Toolbox) -> Theorem:
     try:
-        found = prove(claim, facts, tools, LINE_EFFORT, Budget(LINE_STEPS))
+        attempt = partial(prove, claim, facts, tools, budget=Budget(LINE_STEPS))
+        found = (is_predicate(claim) and attempt(effort=AT_SIGHT)) or attempt(effort=LINE_EFFORT)
         if found is not None:
             return found.theorem
     except (OutOfBudget, TooLarge, KernelError) as error:

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from ..kernel import assume
 from ..terms import Term, Var, fresh, open_with, ops
 from ..terms.build import all_of, conjuncts, implies
-from .backward import Rules, backward_rules
+from .backward import Backward, Rules, backward_rules
 from .budget import Budget
 from .facts import Fact, for_all, known, supposing
 from .lemmas import Instance, Lemma
@@ -17,7 +17,8 @@ from .matching import Bindings
 from .matrix_form import in_matrix_form
 from .naming import Names
 from .search import Search
-from .shapes import as_universal, clauses
+from .selection import Selector
+from .shapes import as_universal, clauses, is_predicate, is_scalar_relation
 from .triggers import Index, Rule
 
 
@@ -27,6 +28,9 @@ class Effort:
 
     rounds: int
     facts: int
+
+
+AT_SIGHT = Effort(rounds=-1, facts=0)
 
 
 class Toolbox:
@@ -103,6 +107,8 @@ def prove(
 def _search(
     goal: Term, facts: Sequence[Fact], tools: Toolbox, effort: Effort, budget: Budget
 ) -> Fact | None:
+    if effort == AT_SIGHT:
+        return _at_sight(goal, facts, tools, budget)
     key = (goal, *(fact.formula for fact in facts))
     if key not in tools.searches:
         tools.searches[key] = _started(goal, facts, tools)
@@ -113,6 +119,25 @@ def _search(
     if not tools.cited:  # a reader will be shown which lemmas were used
         selected = search.pruned(selected)
     return names.restored(goal, Fact(names.term(goal), parents=tuple(selected)))
+
+
+def _at_sight(goal: Term, facts: Sequence[Fact], tools: Toolbox, budget: Budget) -> Fact | None:
+    """From side conditions and the signs that are assumed, which is how most terms are defined."""
+    useful = [fact for fact in facts if is_scalar_relation(fact.conclusion)]
+    if is_predicate(goal):
+        backward = Backward(_arranged(tools.lemmas, ())[1])
+        for fact in facts:
+            backward.learn(fact)
+        if (settled := backward.settle(in_matrix_form(goal))) is None:
+            return None
+        if not settled.conditions:
+            return settled.giving(goal)
+        useful.append(settled)
+    selector = Selector(goal)
+    for fact in useful:
+        selector.add(fact)
+    selected = selector.select(budget)
+    return None if selected is None else Fact(goal, parents=tuple(selected))
 
 
 def _started(goal: Term, facts: Sequence[Fact], tools: Toolbox) -> tuple[Names, Search]:
