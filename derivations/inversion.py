@@ -14,11 +14,11 @@ from .syntax import Scope
 from .tactics.naming import replacement
 from .tactics.rewriting import replaced
 from .tactics.roots import Abbreviations, is_numeric, roots
-from .terms import INTEGER, SortError, Statement, Term, Var, as_term, ops, substitute, to_sympy
+from .terms import INTEGER, Op, SortError, Statement, Term, Var, as_term, ops, substitute, to_sympy
 from .terms.build import all_of, eq, false, floor, implies
 from .verdict import Verdict
 
-_DIRECTIONS = {
+_DIRECTIONS: dict[Op | None, tuple[Op, ...]] = {
     **dict.fromkeys((ops.LE, ops.GE), (ops.GE, ops.LE)),
     **dict.fromkeys((ops.LT, ops.GT), (ops.GT, ops.LT)),
     ops.EQ: (ops.EQ,),

@@ -1,5 +1,6 @@
 """Scalar terms as plain SymPy and back, so that SymPy's algebra can propose a term."""
 
+from collections.abc import Callable
 from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any
@@ -9,11 +10,11 @@ import sympy
 from ..kernel import normal_form
 from ..kernel.forms import Form
 from ..tactics.shapes import value_of
-from ..terms import INTEGER, Lam, Term, Var, as_term, lam, open_with, ops, unbind
+from ..terms import INTEGER, Lam, Op, Term, Var, as_term, lam, open_with, ops, unbind
 
 HIGHEST_DEGREE = 6
 ZERO, ONE = as_term(0), as_term(1)
-_ARITHMETIC = {
+_ARITHMETIC: dict[Op, Callable[..., Any]] = {
     ops.ADD: lambda x, y: x + y,
     ops.SUB: lambda x, y: x - y,
     ops.MUL: lambda x, y: x * y,

@@ -65,7 +65,7 @@ reverse_triangle_l1 = _reverse_triangle_in(1, triangle_l1)
 reverse_triangle_l2 = _reverse_triangle_in(2, triangle_l2)
 
 horizon = as_term(1) / (1 - gamma)
-_partial_sum, _closed_form = sum_range(t, 0, k - 1, gamma**t), (1 - gamma**k) / (1 - gamma)
+_partial_sum, _closed_form = sum_range(t, 0, k - 1, gamma**t), (as_term(1) - gamma**k) / (1 - gamma)
 
 
 @topic.result(

@@ -131,7 +131,7 @@ _radius = (b - a) * width(n, 2)
 )
 def interval() -> Iterator[Step]:
     r"""The error shrinks like $1/\sqrt{n}$, and more confidence costs only a logarithm."""
-    bound = 2 * _tail.subs(epsilon, _radius)
+    bound = as_term(2) * _tail.subs(epsilon, _radius)
     event, failure = abs(_error) <= _radius, abs(_error) >= _radius
     yield from _confident(event, failure, bound, two_sided(epsilon=_radius), as_term(2) / delta)
 

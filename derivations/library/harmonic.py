@@ -8,7 +8,7 @@ from ..symbols import eq, log, sqrt
 from ..tactics import Step, have, induct, when
 from ..tactics.script import Reasons
 from ..tactics.shapes import value_of
-from ..terms import INTEGER, Term, Var, lam, ops, substitute, unbind
+from ..terms import INTEGER, Term, Var, as_term, lam, ops, substitute, unbind
 from . import sum_bounds
 from .algebra import ONE, Algebra, monomials, product, same, tidy
 from .envelopes import is_explicit
@@ -18,6 +18,7 @@ from .reindexing import Values, is_open
 from .topic import Topic
 from .variables import b, f, j, l, m, step
 
+TWO = as_term(2)
 topic = Topic("Comparison with an integral", after=sum_bounds.topic)
 Shape = Callable[[Term], Term]
 
@@ -30,7 +31,7 @@ def multiple_of(shape: Shape, summand: Term) -> tuple[Term, Term] | None:
     inner = (part for part in body.subterms() if part.sort == INTEGER and index in part.free)
     for shift in dict.fromkeys(tidy(part - index) for part in inner):
         if index not in shift.free:
-            scale = tidy(substitute(body, {index: 1 - shift}))
+            scale = tidy(substitute(body, {index: ONE - shift}))
             gap = _with_roots(body - scale * shape(index + shift), index, shift)
             if gap == 0:
                 return scale, shift
@@ -141,6 +142,6 @@ def inverse_square(place: Term) -> Term:
 
 
 _compared("harmonic-sum", lambda t: ONE / t, log, False, _tangents)
-_compared("inverse-root-sum", lambda t: ONE / sqrt(t), lambda t: 2 * sqrt(t), False, lambda _: ())
+_compared("inverse-root-sum", lambda t: ONE / sqrt(t), lambda t: TWO * sqrt(t), False, lambda _: ())
 _compared("inverse-square-sum", inverse_square, lambda t: -(ONE / t), False, lambda _: ())
-_compared("root-sum", sqrt, lambda t: 2 * t * sqrt(t) / 3, True, lambda _: ())
+_compared("root-sum", sqrt, lambda t: TWO * t * sqrt(t) / 3, True, lambda _: ())

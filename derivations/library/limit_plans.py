@@ -1,5 +1,6 @@
 """Proposing the limit of a sequence, and the law of limits that gives it."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from math import prod
 from typing import NamedTuple
@@ -20,7 +21,7 @@ Given = tuple[Term, ...]
 class Plan(NamedTuple):
     kind: str
     limit: Term
-    values: dict[str, object]  # for the variables of the lemma of this kind
+    values: Mapping[str, object]  # for the variables of the lemma of this kind
 
 
 def limit_of(sequence: Term, given: Given) -> Term | None:
@@ -70,7 +71,7 @@ def _geometric(parts: list[Term], index: Var) -> Plan | None:
     ratio = algebra.term(
         sympy.S(prod(algebra.ratios.get(base, 1) ** count for base, count in powers.items()))
     )
-    if abs(value_of(ratio) or 0) >= 1:
+    if not -1 < (value_of(ratio) or 0) < 1:
         return None
     if same(rest, ratio**index):
         return Plan("power", ZERO, {"l": degree, "c": ratio})
@@ -98,7 +99,7 @@ def _rational(body: Term, index: Var) -> Plan | None:
         return None
     if below.degree() == 1:
         offset = algebra.term(below.monic().TC())
-        if same(body, 1 / (index + offset)):
+        if same(body, ONE / (index + offset)):
             return Plan("harmonic", ZERO, {"c": offset})
     scale = 2 * abs(algebra.term(sympy.factor(remainder.LC() / below.LC())))
     values = {"g": lam(index, scale / index), "m": LATE}

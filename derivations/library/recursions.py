@@ -77,8 +77,8 @@ def _the_other_side(D: Term, f: Term, given: Sequence[Term], goal: Term) -> Valu
         algebra = Algebra()
         symbol = algebra.plain(ops.SUPREMUM(lam(n, open_with(D, n)), lam(n, open_with(f, n))))
         gap = algebra.plain(goal.args[0] - goal.args[1])
-        slope = gap.diff(symbol) if symbol.is_Symbol else 0
-        if slope != 0 and not slope.has(symbol):
+        slope = gap.diff(symbol) if symbol.is_Symbol else None
+        if slope is not None and slope != 0 and not slope.has(symbol):
             yield {"l": _start(D), "c": algebra.term(-gap.subs(symbol, 0) / slope)}
 
 

@@ -1,6 +1,6 @@
 """Rearranging a sum over a range: splitting it, shifting it and reading it backwards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from ..kernel import normal_form
@@ -21,7 +21,7 @@ from .topic import Topic
 from .variables import c, f, g, j, l, m, q, step, x, y, z
 
 topic = Topic("Rearranging sums", after=limits.topic)
-Values = Iterator[dict[str, object]]
+Values = Iterator[Mapping[str, object]]
 
 
 def _neighbours(y: Term, z: Term, x: Term | None = None) -> bool:

@@ -228,7 +228,7 @@ def _mean_value(name: str, word: str, sign: int) -> Result:
         return (m <= place) & (place <= j) & ops.LE(*sides[::sign])
 
     def steps() -> Iterator[Step]:
-        extreme = (m <= q) & (q <= j) & throughout(sign * g[step] <= sign * g[q])
+        extreme = (m <= q) & (q <= j) & throughout(ops.MUL(sign, g[step]) <= sign * g[q])
         yield (best := pick(q, extreme, by=largest_term(g=lam(step, sign * g[step]))))
         low, high = (f, lam(step, g[q] * h[step]))[::sign]
         yield (holds := have(compared(q), by=[best, range_sum_monotone(f=low, g=high)]))
