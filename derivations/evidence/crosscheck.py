@@ -99,16 +99,26 @@ def cross_check(
 
     With `own`, the statement is tried in that MDP alone, or `InvalidMDP` says why not.
     """
-    tallies = tuple(_line(line, instances, seed) for line in lines)
-    statement, runs = own.fitted(statement) if own else statement, Findings()
+    check = _alone(own.fitted(statement) if own else statement, instances, seed, own)
+    # A proof often ends on the result itself, which has just had the more thorough check.
+    known = {statement: check.result} if check.passed else {}
+    lines = list(lines)
+    for line in lines:
+        if line not in known:
+            known[line] = _line(line, instances, seed)
+    return replace(check, lines=tuple(known[line] for line in lines))
+
+
+def _alone(statement: Statement, instances: int, seed: int, own: OwnMDP | None) -> CrossCheck:
+    runs = Findings()
     if needs_runs(statement) or is_random(statement):
         runs = try_on_runs(statement, instances, seed, own=own)
     if needs_runs(statement):
-        return CrossCheck(_of_runs(runs), tallies, runs.ratio, runs.quantile_ratio)
+        return CrossCheck(_of_runs(runs), (), runs.ratio, runs.quantile_ratio)
     hunt = Hunt(statement, seed, _STEPS, own=own)
     if own and (given := next(filter(ranges_over_arrays, hunt.statement.given), None)):
         obstacle = f"in an MDP of one's own, no search can confirm that {given}"
-        return CrossCheck(Tally(0, 0, 0, None, obstacle=obstacle), tallies, None)
+        return CrossCheck(Tally(0, 0, 0, None, obstacle=obstacle), (), None)
     result = replace(_tally(hunt, instances, climbing=True), alarm=runs.alarm)
     if statement.claim.op is ops.GE and statement.claim.args[0].op is ops.PROBABILITY:
         ratio = None  # the sides of Pr(…) ≥ 1 − δ meet as δ → 0, however loose the bound inside
@@ -116,7 +126,7 @@ def cross_check(
         ratio = max((round(best[0], 6) for best in hunt.tightest.values()), default=None)
     else:
         ratio = _worst_ratio(hunt)
-    return CrossCheck(result, tallies, ratio, runs.quantile_ratio)
+    return CrossCheck(result, (), ratio, runs.quantile_ratio)
 
 
 def _line(line: Statement, instances: int, seed: int) -> Tally:

@@ -162,14 +162,27 @@ def _quantifier(frame: Frame, term: App) -> Rows:
     return sign * worst(sign * frame.across(predicate, points, not sort.is_index))
 
 
+def _admitted(frame: Frame, where: Term, points: Rows) -> Rows:
+    variable, body = unbind(where)
+    if body.op in (ops.LE, ops.GE):
+        first, last = body.args if body.op is ops.LE else body.args[::-1]
+        if last == variable and first.sort == last.sort == INTEGER and variable not in first.free:
+            return frame.value(first)[:, None] <= points
+    return frame.across(where, points, not variable.sort.is_index) < 0
+
+
 @meaning(ops.SUPREMUM, ops.MAXIMUM, ops.INFIMUM, ops.MINIMUM)
 def _extremum(frame: Frame, term: App) -> Rows:
     where, function = term.args
     sign = 1 if term.op in (ops.SUPREMUM, ops.MAXIMUM) else -1
     sort = where.sort.domain
     points = np.arange(-1.0, LONG_RUN - 1) if sort == INTEGER else sample_points(frame, sort, where)
-    values = sign * frame.across(function, points, not sort.is_index)
-    admitted = lifted(frame.across(where, points, not sort.is_index) < 0, values)
+    # In sup_{n ≥ j} x_n only the range depends on j, so the values are worked out once.
+    owner = frame.owner(function)
+    values = sign * owner.across(function, points, frame.sampling or not sort.is_index)
+    values = values[frame.rows_in(owner)]
+    admitted = lifted(_admitted(frame, where, points), values)
+    frame.spend(values.size)
     top = np.where(admitted, values, -np.inf).max(1)
     return np.where(np.isinf(top), np.nan, sign * top)
 

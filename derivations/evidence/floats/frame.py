@@ -106,12 +106,16 @@ class Frame:
         values = self.bind(variable, points[which], rows, sampling).value(body)
         return values.reshape(self.count, len(points), *values.shape[1:])
 
-    def locate(self, term: Term) -> tuple[Rows, Rows]:
-        """A term's value in the frame that owns it, and our rows in that frame."""
-        frame, rows = self, np.arange(self.count)
-        while frame.parent is not None and frame.variable not in term.free:
-            frame, rows = frame.parent, frame.rows[rows]
-        return frame.value(term), rows
+    def owner(self, term: Term) -> Frame:
+        """The outermost frame that has all of the term's variables."""
+        if self.parent is None or self.variable in term.free:
+            return self
+        return self.parent.owner(term)
+
+    def rows_in(self, outer: Frame) -> Rows:
+        if outer is self or self.parent is None:
+            return np.arange(self.count)
+        return self.rows if outer is self.parent else self.parent.rows_in(outer)[self.rows]
 
     def value(self, term: Term) -> Rows:
         found = self.known.get(term)

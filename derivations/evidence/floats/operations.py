@@ -160,6 +160,8 @@ def _q_star(frame: Frame, term: App) -> Rows:
 
 def natural(frame: Frame, counts: Rows, limit: float) -> tuple[Rows, Rows]:
     """Counts as integers within the limit, and 0 or NaN to add for whether they are defined."""
+    if counts.min() >= 0 and counts.max() <= limit:
+        return counts.astype(np.int64), np.zeros(len(counts))
     if not frame.sampling:
         frame.give_up(counts > limit)
     usable = (counts >= 0) & (frame.sampling | (counts <= limit))
@@ -190,11 +192,12 @@ def _apply(frame: Frame, term: App) -> Rows:
         return _iterate(frame, function.args[0], function.args[1], argument)
     if function.sort == ops.RANDOM_VARIABLE:
         return _draw(frame, function, argument)
-    table, rows = frame.locate(function)
+    owner = frame.owner(function)
+    table = owner.value(function)
     if isinstance(table, Term):
         return frame.value(_open_with(table, argument))
     if not function.sort.is_sequence:
-        return table[rows, frame.value(argument)]
+        return table[frame.rows_in(owner), frame.value(argument)]
     if not callable(table):
         raise Unsupported(f"{function} cannot be sampled")
     limit = max(frame.setting.reach, LONG_RUN) if frame.sampling else frame.setting.reach
@@ -220,8 +223,8 @@ def _draw(frame: Frame, variable: Term, sample: Term) -> Rows:
     """A law is rows of (low value, high value, chance of the high one); a sample is its bits."""
     source = variable.args[0] if variable.op is ops.APPLY else variable
     position = frame.value(variable.args[1]) if variable.op is ops.APPLY else np.zeros(frame.count)
-    cases, rows = frame.locate(sample)
-    high, known = cases.is_high(source, rows, position)
+    owner = frame.owner(sample)
+    high, known = owner.value(sample).is_high(source, frame.rows_in(owner), position)
     frame.give_up(~known)
     law = frame.value(source)
     return np.where(high, law[:, 1], law[:, 0])

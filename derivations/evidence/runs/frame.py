@@ -82,15 +82,12 @@ class RunFrame(Frame):
 
     def _pulls(self, choices: Term, time: Term, choice: Term) -> Rows:
         """By running totals, where the definition would add up again for every round."""
-        owner: Frame = self
-        rows = np.arange(self.count)
-        while owner.parent is not None and owner.variable not in choices.free:
-            owner, rows = owner.parent, owner.rows[rows]
+        owner = self.owner(choices)
         made = owner.across(choices, np.arange(float(self.setting.length)))
         totals = (made[..., None] == np.arange(self.size(choice.sort))).cumsum(1)
         rounds = self.value(time)
         last = np.clip(np.nan_to_num(rounds), 1, self.setting.length).astype(np.intp) - 1
-        counts = totals[rows, last, self.value(choice)] * (rounds >= 1)
+        counts = totals[self.rows_in(owner), last, self.value(choice)] * (rounds >= 1)
         return np.where(rounds <= self.setting.length, counts, np.nan)
 
     def _mean(self, term: Term) -> Rows:
