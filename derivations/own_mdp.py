@@ -12,7 +12,7 @@ from numeric_check.loading import from_gymnasium, from_npz
 from .errors import UsageError
 from .evidence import OwnMDP
 from .library import Result
-from .terms.standard import P
+from .terms.mdp import P
 
 MAX_PAIRS = 256
 

@@ -8,7 +8,7 @@ from itertools import cycle
 import numpy as np
 
 from ..terms import Statement, ops
-from .construction import OwnMDP
+from .construction import OwnMDP, make_plan
 from .counterexample import Counterexample
 from .exact import Evaluation, Unknown
 from .exact.inputs import as_ball
@@ -28,6 +28,7 @@ _PATIENCE = 12  # at most this many times the instances asked for are drawn
 _CONFIRMATIONS = 6  # exact evaluations for each statement, beyond which suspects go unchecked
 _SHARE_OF_RUNS = 4  # a line about sampled data gets one run for so many of the result's
 _CLIMBS = (((2, 1), 25), ((2, 2), 40), ((3, 2), 40), ((4, 2), 40))  # sizes and generations
+_LAST_GENERATIONS = 40
 
 
 @dataclass(frozen=True)
@@ -171,8 +172,23 @@ def _trials(hunt: Hunt, wanted: int, climbing: bool) -> Iterator[Trial]:
         for number, (sizes, generations) in enumerate(_CLIMBS[1:3] if hunt.own else _CLIMBS):
             with suppress(Unsupported):
                 yield (start := hunt.explore(Round(sizes, count, variant=number % 2)))
-                tight = any(ratio > 1 - 1e-6 for ratio, _, _ in hunt.tightest.values())
-                yield hunt.climb(start, 6, generations // (4 if tight else 1), _CLIMB_WORK)
+                yield hunt.climb(
+                    start, 6, generations // (4 if _is_tight(hunt) else 1), _CLIMB_WORK
+                )
+        # A loss from a wrong choice is sharpest with one state, where there is least to line up.
+        for variant in (0, 1) if "A" in _sets(hunt) and not hunt.own else ():
+            with suppress(Unsupported):
+                if not _is_tight(hunt, 1e-3):
+                    yield (start := hunt.explore(Round((1, 2), count, variant)))
+                    yield hunt.climb(start, 6, _LAST_GENERATIONS, _CLIMB_WORK)
+
+
+def _sets(hunt: Hunt) -> list[str]:
+    return make_plan(hunt.statement, 0, hunt.own).index_sets
+
+
+def _is_tight(hunt: Hunt, within: float = 1e-6) -> bool:
+    return any(ratio > 1 - within for ratio, _, _ in hunt.tightest.values())
 
 
 def _worst_ratio(hunt: Hunt) -> float | None:

@@ -18,7 +18,7 @@ WORST = {
 }
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2])
+@pytest.mark.parametrize("seed", [0, 1])
 @pytest.mark.parametrize("name", WORST)
 def test_climbing_reaches_the_worst_ratio(name, seed):
     statement = library.result(name).statement

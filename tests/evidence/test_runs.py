@@ -11,7 +11,7 @@ from derivations.evidence.runs import try_on_runs
 from derivations.library import Topic
 from derivations.library.generative import P_hat, sampled_model
 from derivations.library.probability import Pr, surely
-from derivations.symbols import N, P, delta, norm, omega
+from derivations.symbols import N, P, Q, V, delta, exists, norm, omega
 from derivations.syntax import read
 from derivations.tactics.rewriting import replaced
 from derivations.terms import SAMPLE, Var, ops, state
@@ -101,6 +101,18 @@ def test_a_line_about_one_sample_is_tried_in_every_run():
     check = cross_check(result, lines, instances=400)
     assert [line.alarm is None for line in check.lines] == [True, False]
     assert not check.passed and check.line is None
+
+
+def test_a_claim_about_every_sample_is_tried():
+    assert cross_check(state(surely(norm(P - P_hat) <= 2), [sampled_model]), instances=100).passed
+    assert cross_check(state(surely(norm(P - P_hat) <= 1), [sampled_model]), instances=400).alarms
+
+
+def test_a_witness_that_was_not_tried_raises_no_alarm():
+    witness = exists(Q, norm(Q - P_hat @ V) <= 0)
+    check = cross_check(state(Pr(witness) >= 1 - delta, [sampled_model]), instances=100)
+    assert (check.alarms, check.passed) == (0, False)
+    assert "quantifier" in check.result.obstacle
 
 
 def test_a_variable_without_a_law_is_not_passed():

@@ -10,7 +10,8 @@ from numeric_check.generators import normalised
 from numeric_check.mdp import Array, check_rewards
 
 from ...terms import Statement, Var
-from ...terms.standard import RANGES, P, R_max, gamma, r
+from ...terms.mdp import P, gamma, r
+from ...terms.standard import RANGES, R_max
 
 
 @dataclass(frozen=True, eq=False)

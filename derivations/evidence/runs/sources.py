@@ -107,6 +107,8 @@ def needs_runs(statement: Statement) -> bool:
 
 def sources_of(statement: Statement) -> Sources:
     claim, *hypotheses = _in_one_run(statement)
+    if _is_sure(claim) and RUN not in claim.free:
+        claim = open_with(claim.args[0], RUN)
     found, means = Sources(claim), []
     for hypothesis in dict.fromkeys(part for whole in hypotheses for part in conjuncts(whole)):
         atoms = list(_atoms(hypothesis))
@@ -115,7 +117,7 @@ def sources_of(statement: Statement) -> Sources:
         elif all(atom.op in (*_ESTIMATES, ops.IID) or _mean(atom) for _, atom in atoms):
             found.draws += [_draws(*pair) for pair in atoms if not _mean(pair[1])]
             means += [(indices, mean) for indices, atom in atoms if (mean := _mean(atom))]
-        elif hypothesis.op is ops.FORALL and hypothesis.args[0].sort.domain == SAMPLE:
+        elif _is_sure(hypothesis):
             found.surely.append(open_with(hypothesis.args[0], RUN))
         else:
             found.supposed.append(hypothesis)
@@ -131,6 +133,10 @@ def sources_of(statement: Statement) -> Sources:
     found.setting += [fact for draws in found.draws for fact in draws.needs()]
     found.setting += [iteration.fit_error >= 0 for iteration in found.iterations]
     return found
+
+
+def _is_sure(term: Term) -> bool:
+    return term.op is ops.FORALL and term.args[0].sort.domain == SAMPLE
 
 
 def _in_one_run(statement: Statement) -> list[Term]:

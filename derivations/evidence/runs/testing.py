@@ -13,12 +13,12 @@ import numpy as np
 from numeric_check import LAWS, Batch, FailureRate, climb
 from numeric_check.rates import mean_exceeds
 
-from ...terms import Statement, Term, open_with, ops
+from ...terms import INTEGER, SAMPLE, Statement, Term, open_with, ops
 from ...terms.build import conjuncts
 from ..construction import OwnMDP
 from ..floats import TIE, Frame, Unsupported
 from ..floats.frame import Rows
-from ..trial import ORDERS, ranges_over_arrays
+from ..trial import ORDERS
 from .experiment import Experiment, Settings
 from .frame import closeness, drawn_in
 from .sources import RUN
@@ -31,6 +31,7 @@ _POINTS = 16  # of a sample space on which events are chosen freely
 _ROUNDS, _ROUNDS_IN_BRIEF, _ROUNDS_FOLLOWED = 150, 12, 24  # of a bandit
 _LARGEST_RISK = 0.95  # above it, no number of failures in the fresh runs would be telling
 _PATIENCE = 12
+_SAMPLED = (ops.SUPREMUM, ops.MAXIMUM, ops.INFIMUM, ops.MINIMUM, ops.LIMIT, ops.LIMSUP, ops.TENDS)
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,14 @@ class Findings:
 
 @dataclass(frozen=True)
 class _Rate:
-    """Part of a claim: `good` fails with probability at most `limit`."""
+    """Part of a claim: the event `subject` fails with probability at most `limit`."""
 
-    good: Term
+    subject: Term
     limit: Term
 
     def observe(self, frame: Frame) -> tuple[Rows, Rows]:
         """For each run, whether it failed (NaN if undefined), and its error over the bound."""
-        ratios, gaps = closeness(frame, self.good), frame.value(self.good)
+        ratios, gaps = closeness(frame, self.subject), frame.value(self.subject)
         return (gaps > TIE) + 0 * gaps, ratios
 
     def tightness(self, ratios: Rows, risk: Rows) -> Rows:
@@ -67,13 +68,13 @@ class _Rate:
 
 @dataclass(frozen=True)
 class _Mean:
-    """Part of a claim: the mean of `quantity`, which is never negative, is at most `limit`."""
+    """Part of a claim: the mean of `subject`, which is never negative, is at most `limit`."""
 
-    quantity: Term
+    subject: Term
     limit: Term
 
     def observe(self, frame: Frame) -> tuple[Rows, Rows]:
-        values = frame.value(self.quantity)
+        values = frame.value(self.subject)
         if (values < 0).any():
             raise Unsupported("the mean of a variable that can be negative is not tested")
         return values, values / frame.value(self.limit)
@@ -138,8 +139,6 @@ def _in_every_run(experiment: Experiment, wanted: int) -> Findings:
     if sources.plays:
         experiment.longest = min(experiment.longest, _ROUNDS_FOLLOWED)
     runs = _POINTS if sources.events else 2
-    # A run that seems to meet a hypothesis about all vectors, or all policies, may not.
-    certain = not any(map(ranges_over_arrays, sources.supposed + sources.surely))
     count = min(200, max(16, wanted // 4))
     for number, settings in enumerate(_batches(experiment, count, wanted), 1):
         root = experiment.run(settings, runs)
@@ -151,13 +150,33 @@ def _in_every_run(experiment: Experiment, wanted: int) -> Findings:
         met &= ~root.setting.beyond[frame.instances] & ~np.isnan(gaps)
         tried, ratio = tried + int(met.sum()), max(ratio, ratios[met].max(initial=-np.inf))
         if len(failed := frame.instances[met & (gaps > TIE)]):
-            if not certain:
-                raise Unsupported("it failed in a run that may not meet the hypotheses")
+            _require_certainty(experiment, sources.claim)
             where = experiment.described(settings, failed[0])
             return Findings(tried, f"at {where}: it failed in a run, in floating point")
         if tried >= wanted and number >= 3:
             break
     return Findings(tried, ratio=_finite(ratio))
+
+
+def _require_certainty(experiment: Experiment, claim: Term) -> None:
+    """Only some vectors and policies are tried, so a ∀ may only seem true, and an ∃ false."""
+    sources = experiment.sources
+    hypotheses = sources.setting + sources.supposed + sources.surely
+    if _may_only_seem(False, claim) or any(_may_only_seem(True, part) for part in hypotheses):
+        raise Unsupported("it seems to fail, but runs cannot try all that a quantifier ranges over")
+
+
+def _may_only_seem(truth: bool, term: Term) -> bool:
+    if term.op is ops.NOT:
+        return _may_only_seem(not truth, term.args[0])
+    if term.op is ops.IMPLIES:
+        return _may_only_seem(not truth, term.args[0]) or _may_only_seem(truth, term.args[1])
+    if term.op in (ops.FORALL, ops.EXISTS):
+        domain, universal = term.args[0].sort.domain, term.op is ops.FORALL
+        complete = domain.is_index or domain == SAMPLE or (universal and domain == INTEGER)
+        if universal == truth and not complete:
+            return True
+    return term.op in _SAMPLED or any(_may_only_seem(truth, part) for part in term.args)
 
 
 def _finite(ratio: float) -> float | None:
@@ -233,6 +252,7 @@ class _Screening:
             limit, met, values, ratios = self.observe(settings, _FRESH_RUNS, strict)
             if not (alarm := met[0] and self.part.alarm(values[0], float(limit[0]))):
                 return ratios[0], None
+        _require_certainty(self.experiment, self.part.subject)
         return ratios[0], f"at {self.experiment.described(settings, 0)}: {alarm}"
 
 
