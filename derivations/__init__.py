@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .catalogue import list_results as list  # noqa: F401
     from .catalogue import result
+    from .comparing import compare, compare_batch, review, review_batch
     from .documents.checking import check
     from .errors import UsageError
     from .proving import prove, prove_batch
@@ -21,8 +22,9 @@ if TYPE_CHECKING:
 
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
 __all__ = [
-    "UsageError", "Verdict", "Verification", "VerificationError", "check", "formula", "notes",
-    "prove", "prove_batch", "result", "scaling", "show", "solve", "verify",
+    "UsageError", "Verdict", "Verification", "VerificationError", "check", "compare",
+    "compare_batch", "formula", "notes", "prove", "prove_batch", "result", "review", "review_batch",
+    "scaling", "show", "solve", "verify",
 ]  # fmt: skip
 
 _PLACES = {
@@ -31,6 +33,8 @@ _PLACES = {
     "Verification": "verification.Verification",
     "VerificationError": "verification.VerificationError",
     "check": "documents.checking.check",
+    "compare": "comparing.compare",
+    "compare_batch": "comparing.compare_batch",
     "eval": "values.bound_at",
     "formula": "publish.formula",
     "list": "catalogue.list_results",
@@ -38,6 +42,8 @@ _PLACES = {
     "prove": "proving.prove",
     "prove_batch": "proving.prove_batch",
     "result": "catalogue.result",
+    "review": "comparing.review",
+    "review_batch": "comparing.review_batch",
     "scaling": "solving.scaling",
     "show": "publish.show",
     "solve": "solving.solve",

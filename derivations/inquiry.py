@@ -16,6 +16,7 @@ class Inquiry:
 
     def __init__(self, seed: int, timeout: float, on_found: Callable[[], None] | None) -> None:
         self.seed, self._deadline, self._on_found = seed, time.monotonic() + timeout, on_found
+        self.cut_short = False  # whether the clock, and not its budget, has ended a search
 
     @property
     def left(self) -> float:
@@ -24,7 +25,9 @@ class Inquiry:
     def search(
         self, statement: Statement, effort: Literal["quick", "thorough"], share: float = 0.6
     ) -> Search:
-        return refute(statement, self.seed, effort, time.monotonic() + share * self.left)
+        found = refute(statement, self.seed, effort, time.monotonic() + share * self.left)
+        self.cut_short |= found.timed_out
+        return found
 
     def proof(
         self, statement: Statement, *efforts: Effort, lemmas: Sequence[Lemma] | None = None
@@ -36,11 +39,10 @@ class Inquiry:
             if self._on_found is not None:
                 self._on_found()
 
-        if self.left <= 0:
-            return None
-        found = grounds(
-            statement, efforts, timeout=0.4 * self.left, on_found=on_found, lemmas=lemmas
-        )
+        started, seconds, found = time.monotonic(), 0.4 * self.left, None
+        if seconds > 0:
+            found = grounds(statement, efforts, timeout=seconds, on_found=on_found, lemmas=lemmas)
         if found_at:
             self._deadline += time.monotonic() - found_at[-1]
+        self.cut_short |= found is None and time.monotonic() - started >= seconds
         return found

@@ -11,8 +11,8 @@ from ..syntax import text
 from ..tactics.automatic import MODERATE, QUICK
 from ..tactics.rewriting import replaced
 from ..tactics.roots import roots
-from ..terms import REAL, Statement, Term, as_term, conditions, fresh, ops, substitute
-from ..terms.build import all_of, eq, false
+from ..terms import REAL, SortError, Statement, Term, as_term, conditions, fresh, ops, substitute
+from ..terms.build import eq
 from .comparison import Evidence, Outcome
 from .forms import FLIPPED, ORDERS, Key, is_compound
 from .probing import probe
@@ -150,19 +150,23 @@ def _rises(relation: Term) -> bool:
     return relation.op in (ops.LE, ops.LT)
 
 
-def _at_the_edge(inquiry: Inquiry, statement: Statement, loose: Term, strict: Term) -> Finding:
-    """An instance where the sides are equal, which intervals cannot confirm but the kernel can."""
-    left, right = strict.args
-    for variable in sorted(strict.free, key=lambda v: (v != left, v.name)):
-        if variable.sort != REAL or not left.sort.is_scalar:
+def _at_the_edge(inquiry: Inquiry, statement: Statement, premise: Term) -> Finding:
+    """A counterexample at which the premise's sides are equal. Intervals cannot confirm that they
+    are, so an instance of the other givens is found and the kernel proves the rest."""
+    left, right = premise.args
+    for variable in sorted(premise.free, key=lambda v: (v != left, v.name)):
+        try:
+            found = roots(left, right, variable) if variable.sort == REAL else []
+        except SortError:
             continue
-        for root in roots(left, right, variable):
-            others = [substitute(h, {variable: root}) for h in statement.hypotheses]
+        for root in found:
+            others = [substitute(part, {variable: root}) for part in statement.hypotheses]
+            met = _first_look(inquiry, Statement(ops.LT(1, 0), (*conditions(root), *others)))
             edge = replace(statement, given=(*statement.given, eq(variable, root)))
-            met = inquiry.search(Statement(false, tuple(others)), "quick").counterexample
-            tie = replace(edge, claim=all_of(eq(*loose.args), eq(left, right)))
-            if met is not None and inquiry.proof(tie, QUICK, MODERATE):
-                return Finding(False, True, met, f"with {variable} = {text(root)}, ")
+            tie = replace(edge, claim=eq(left, right))
+            beyond = replace(statement, claim=~statement.claim, given=(*statement.given, tie.claim))
+            if met.counterexample and all(inquiry.proof(s, QUICK, MODERATE) for s in (beyond, tie)):
+                return Finding(False, True, met.counterexample, f"with {variable} = {text(root)}, ")
     return Finding(None)
 
 
@@ -178,12 +182,17 @@ def _implication(
         bounds = (one.args[1], other.args[1]) if _rises(one) else (other.args[1], one.args[1])
         easier = [key.state((ops.LT if tightens else ops.LE)(*bounds), *given)]
     threshold = bound_on(subject, key.form.term)
-    finding = _settle(inquiry, statement, _first_look(inquiry, statement, threshold), easier)
-    if finding.proved:
-        return finding
-    if tightens:
-        return _at_the_edge(inquiry, key.state(second, *given), first, second)
-    return Finding(None) if _jumps(first, second) or not single else finding
+    look = _first_look(inquiry, statement, threshold)
+    delicate = tightens or _jumps(first, second) or not single
+    if look.counterexample is None and delicate:
+        if inquiry.proof(statement, QUICK):
+            return Finding(True, True)
+        if single and first.op not in _STRICT and not _jumps(first):
+            edge = _at_the_edge(inquiry, key.state(second, *given), first)
+            if edge.proved:
+                return edge
+    finding = _settle(inquiry, statement, look, easier)
+    return Finding(None) if delicate and not finding.proved else finding
 
 
 def compare_statements(

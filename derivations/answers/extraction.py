@@ -27,7 +27,7 @@ _BREAK = re.compile(
 )
 _WORD = re.compile(
     r"(?<![^\s,;:])(?:i\.e\.|e\.g\.|w\.p\.|\([A-Za-z]{2}[A-Za-z' ]* [A-Za-z' ]*[A-Za-z]{2}\)"
-    r"|\(?[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\)?|[aAI](?= [A-Za-z]{2}))(?![^\s,;:.!?])"
+    r"|\(?[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\)?|[aAI](?= [A-Za-z]{2})|[aA](?= +\d))(?![^\s,;:.!?])"
 )
 # The reader would take these for products or connectives.
 _ENGLISH = re.compile("an|and|as|at|if|in|is|it|no|not|or|so|to|for|all|any", re.IGNORECASE)

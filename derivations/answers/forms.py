@@ -132,9 +132,8 @@ def _forms(formula: str, key: Key) -> list[Form]:
         if whole and whole.term in scope.given:
             return [whole]
         if whole and relation is not None and whole.term.args[0] != relation.args[0]:
-            if relation.op is ops.EQ or not _NAME.fullmatch(sides[0]):
-                return [whole]
-            if relation.args[0] in whole.term.free or whole.term.args[0] in relation.free:
+            subject = relation.args[0]
+            if relation.op is ops.EQ or subject in whole.term.subterms():
                 return [whole]
         return _values(sides, signs, key)
     (at,) = unequal

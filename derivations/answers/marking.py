@@ -69,7 +69,7 @@ class _Marker:
             _shown(form),
             _FOR_A_PERSON if undecided else advice,
             result.detail or ("no proof was found, and no difference" if undecided else ""),
-            timed_out=undecided and self.inquiry.left < 1,
+            timed_out=undecided and self.inquiry.cut_short,
         )
 
     def _judged(self, form: Form) -> tuple[Result, str]:

@@ -1,0 +1,144 @@
+"""Judging answers and written proofs in worker processes, under hard limits."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import TypeVar
+
+from .answers import Comparison, compare_answer
+from .batches import Item, Record, answered, read_batch
+from .errors import UsageError
+from .options import TIMEOUT, Progress, check_seed, check_timeout
+from .proving import LEMMA_SECONDS, SEARCH_SHARE, prepare
+from .reviewing import PROOF_TIMEOUT, Review, review_proof
+from .workers import Done, Job, shared_pool, stop_clock
+
+Judged = TypeVar("Judged", Comparison, Review)
+Tolerance = Fraction | float | str | None
+
+
+def _in_worker(task: Callable[..., Judged], seed: int, timeout: float) -> Judged:
+    on_found = partial(stop_clock, timeout + LEMMA_SECONDS)
+    return task(seed=seed, timeout=SEARCH_SHARE * timeout, on_found=on_found)
+
+
+def _judged(
+    tasks: Iterable[Callable[..., Judged]], undecided: Judged, seed: int, timeout: float
+) -> Iterator[Judged]:
+    jobs = (Job(partial(_in_worker, task, seed, timeout), timeout, prepare) for task in tasks)
+    for outcome in shared_pool().map(jobs):
+        if isinstance(outcome, Done):
+            yield outcome.value
+        else:
+            feedback, late = f"It was not judged: {outcome.message}.", outcome.cause == "time"
+            yield replace(undecided, feedback=feedback, timed_out=late, seconds=outcome.seconds)
+
+
+def _batch(
+    items: Sequence[Item],
+    task: Callable[..., Judged],
+    undecided: Judged,
+    seed: int,
+    timeout: float,
+    progress: Progress | None,
+) -> Iterator[Record]:
+    def judge(good: Sequence[Item]) -> Iterator[tuple[Record, float]]:
+        # A class repeats itself, so each distinct item is judged once.
+        distinct = dict.fromkeys((*item.texts, item.given) for item in good)
+        tasks = (partial(task, *arguments) for arguments in distinct)
+        results, known = _judged(tasks, undecided, seed, timeout), {}
+        for item in good:
+            if (arguments := (*item.texts, item.given)) not in known:
+                known[arguments] = next(results)
+            yield known[arguments].as_dict(), known[arguments].seconds
+
+    return answered(items, judge, progress)
+
+
+def _check(seed: int, timeout: float) -> None:
+    check_seed(seed)
+    check_timeout(timeout)
+
+
+def _texts(parts: Iterable[str]) -> tuple[str, ...]:
+    return (parts,) if isinstance(parts, str) else tuple(parts)
+
+
+def _fraction(tolerance: Tolerance) -> Fraction | None:
+    if tolerance is None:
+        return None
+    try:
+        valid = isinstance(tolerance, Fraction) or 0 <= float(tolerance) < 1
+        if valid and 0 <= (exact := Fraction(str(tolerance))) < 1:
+            return exact
+    except ValueError:
+        pass
+    raise UsageError(f"the tolerance is a share from 0 to below 1, such as 0.01, not {tolerance}")
+
+
+def _ids(allowed: Iterable[str] | None) -> tuple[str, ...] | None:
+    return None if allowed is None else _texts(allowed)
+
+
+def compare(
+    expected: str,
+    answer: str,
+    given: Iterable[str] = (),
+    *,
+    tolerance: Tolerance = None,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+) -> Comparison:
+    """Judge an answer against a key. The result is true only if they are equivalent."""
+    _check(seed, timeout)
+    task = partial(compare_answer, expected, answer, _texts(given), tolerance=_fraction(tolerance))
+    (comparison,) = _judged([task], Comparison("undecided"), seed, timeout)
+    return comparison
+
+
+def compare_batch(
+    file: str | os.PathLike[str],
+    *,
+    tolerance: Tolerance = None,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+    progress: Progress | None = None,
+) -> Iterator[Record]:
+    """Judge each line of a JSON Lines file with `id`, `given`, `expected` and `answer`."""
+    _check(seed, timeout)
+    task = partial(compare_answer, tolerance=_fraction(tolerance))
+    items = read_batch(file, ["expected", "answer"])
+    return _batch(items, task, Comparison("undecided"), seed, timeout, progress)
+
+
+def review(
+    claim: str,
+    proof: str,
+    given: Iterable[str] = (),
+    *,
+    allowed: Iterable[str] | None = None,
+    seed: int = 0,
+    timeout: float = PROOF_TIMEOUT,
+) -> Review:
+    """Judge the text of a proof. The result is true only if the proof is complete."""
+    _check(seed, timeout)
+    task = partial(review_proof, claim, proof, _texts(given), allowed=_ids(allowed))
+    (result,) = _judged([task], Review("undecided"), seed, timeout)
+    return result
+
+
+def review_batch(
+    file: str | os.PathLike[str],
+    *,
+    allowed: Iterable[str] | None = None,
+    seed: int = 0,
+    timeout: float = PROOF_TIMEOUT,
+    progress: Progress | None = None,
+) -> Iterator[Record]:
+    """Judge each line of a JSON Lines file with `id`, `given`, `claim` and `proof`."""
+    _check(seed, timeout)
+    task = partial(review_proof, allowed=_ids(allowed))
+    items = read_batch(file, ["claim", "proof"])
+    return _batch(items, task, Review("undecided"), seed, timeout, progress)

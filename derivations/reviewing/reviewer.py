@@ -1,0 +1,219 @@
+"""Going through a written proof, step by step, to a verdict."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from ..documents import DocumentError
+from ..evidence import Counterexample
+from ..explanation import formula
+from ..inquiry import Inquiry
+from ..kernel import TooLarge
+from ..library import UnknownResult
+from ..syntax import ReadError, Reading, Scope
+from ..tactics.automatic import MODERATE, QUICK
+from ..terms import SortError, Term, conditions, ops
+from ..terms.build import all_of, exists, implies
+from . import weights
+from .report import Finding, Outcome, Review
+from .sizing import Size, Sizer
+from .steps import Proof, Step, in_order_of_use, read_proof
+from .target import Target
+
+LONGEST_PROOF = 100_000  # characters
+
+
+class _Undefined(Exception):
+    """A line that is defined nowhere would give anything."""
+
+
+class _Reviewer:
+    def __init__(self, proof: Proof, target: Target, sizer: Sizer, inquiry: Inquiry) -> None:
+        self.proof, self.target, self.sizer, self.inquiry = proof, target, sizer, inquiry
+        self.sizes: dict[Step, Size] = {}
+        self.lines: list[Term] = []  # what holds, under the assumptions
+        self.assumptions: list[Term] = []  # suppositions, and choices of a state or action
+        self.unsupported: list[Term] = []  # asserted, but false or not established
+
+    def run(self) -> None:
+        steps = in_order_of_use(self.proof.steps)
+        for step in steps:
+            self._record(step, self._judged(step))
+        for step in reversed(steps) if self.proof.backward else ():
+            if self.sizes[step].status in ("leap", "follows", "open") and step.role == "step":
+                size = self.sizer.size(step, self.lines, MODERATE)
+                if size is not None and size.status == "holds":
+                    self._record(step, size)
+
+    def _record(self, step: Step, size: Size) -> None:
+        self.sizes[step] = size
+        if step.role == "definition" or size.status in ("goal", "unreadable"):
+            return
+        term, implied = step.readings[0]
+        fixed = self.target.statement.free - self.target.claim.free
+        fixed = fixed.union(*(part.free for part in (*self.assumptions, *self.target.given)))
+        fact = implies(all_of(*implied), term) if implied else term
+        if size.status in ("assumed", "defined"):
+            self.assumptions.append(term)
+            self.lines.append(term)
+        elif size.status == "holds":
+            self.lines += self.target.for_all(fact, fixed)
+        else:
+            self.unsupported.append(fact)
+
+    def _counterexample(
+        self, reading: Reading, effort: Literal["quick", "thorough"]
+    ) -> Counterexample | None:
+        given = [*self.target.given, *self.assumptions, *reading.implied]
+        found = self.inquiry.search(self.target.state(reading.term, given), effort, 0.3)
+        if found.counterexample is not None and found.counterexample.undefined:
+            defined = self.target.state(reading.term, [*given, *conditions(reading.term)])
+            found = self.inquiry.search(defined, effort, 0.3)
+            if found.counterexample is None and not found.tried:
+                raise _Undefined
+        return found.counterexample
+
+    def _judged(self, step: Step) -> Size:
+        if step.role == "unreadable":
+            return Size("unreadable", step.problem)
+        if step.role == "goal":
+            return Size("goal", "")
+        if self.inquiry.left <= 0:
+            return Size("open", "time ran out")
+        try:
+            if step.role == "definition":
+                return Size("defined", "")
+            return self._asserted(step)
+        except _Undefined:
+            return Size("open", "it is undefined at every instance that was tried")
+        except (TooLarge, RecursionError):
+            return Size("open", "it is too large to work out")
+
+    def _asserted(self, step: Step) -> Size:
+        if (example := self._counterexample(step.readings[0], "quick")) is not None:
+            return self._refuted(step, example)
+        if step.role == "supposition" and self.target.is_stated_by(step.term):
+            circular = not self.proof.indirect
+            return Size("leap", "it assumes the claim") if circular else Size("assumed", "")
+        size = self.sizer.size(step, self.lines, QUICK)
+        size = size or self.sizer.size(step, self.lines, MODERATE)
+        if size is None and self._rests_on_unsupported(step):
+            size = Size("follows", "from a line that is not established")
+        size = size or self.sizer.beyond_reach(step, self.lines)
+        # The rest have not been proved true, so they may be false.
+        if size is None or size.status in ("follows", "leap"):
+            proved = size and self.sizer.follows(step, [*self.target.given, *self.lines])
+            if not proved and (example := self._counterexample(step.readings[0], "thorough")):
+                return self._refuted(step, example)
+        if size is None and step.role == "supposition":
+            return Size("assumed", "")
+        return size or Size("open", "no proof was found, and no counterexample")
+
+    def _rests_on_unsupported(self, step: Step) -> bool:
+        lines = [*self.lines, *self.unsupported]
+        return bool(self.unsupported) and self.sizer.follows_from_unsound(step, lines)
+
+    def _refuted(self, step: Step, example: Counterexample) -> Size:
+        if step.chosen and self._is_a_choice(step):
+            return Size("defined", "it can be met by a choice of the indices")
+        if step.role == "supposition":
+            return Size("assumed", "")
+        for reading in step.readings[1:]:
+            if self._counterexample(reading, "thorough") is None:
+                step.readings, step.shown = [reading], formula(reading.term)
+                return self._asserted(step)
+        picked = any(
+            variable.sort.is_index
+            or (variable.name.startswith("pi") and "star" not in variable.name)
+            for variable in step.term.free - self.target.statement.free
+        )
+        if not step.certain or (step.chosen and picked):
+            return Size("open", f"it fails at {example}, but the words may mean something narrower")
+        slipped = any(size.status == "false" for size in self.sizes.values())
+        if slipped and self._rests_on_unsupported(step):
+            return Size("follows", "from a false line")
+        return Size("false", f"at {example}" if example.shown else str(example))
+
+    def _is_a_choice(self, step: Step) -> bool:
+        """Whether it picks a state or action that surely exists, as a maximiser does."""
+        fixed = self.target.statement.free.union(*(part.free for part in self.assumptions))
+        indices = sorted((v for v in step.term.free - fixed if v.sort.is_index), key=str)
+        if step.term.op is not ops.EQ or not indices:
+            return False
+        possible = step.term
+        for index in indices:
+            possible = exists(index, possible)
+        statement = self.target.state(possible, self.target.given)
+        return self.inquiry.proof(statement, QUICK, MODERATE) is not None
+
+    def _first(self, *statuses: str) -> Step | None:
+        return next((s for s in self.proof.steps if self.sizes[s].status in statuses), None)
+
+    def verdict(self) -> tuple[Outcome, Step | None, str]:
+        if step := self._first("false"):
+            return "wrong", step, f"is false: {self.sizes[step].message}"
+        if step := self._first("unreadable"):
+            partly = self._first("holds", "leap", "open", "follows", "assumed")
+            words = f"cannot be read: {self.sizes[step].message}"
+            return "undecided" if partly else "unreadable", step, words
+        if step := self._first("assumed"):
+            return "undecided", step, "is a supposition, and a person must see how it is discharged"
+        leap, doubt = self._first("leap"), self._first("open", "follows")
+        if leap and not (doubt and doubt.line < leap.line) and not self.proof.indirect:
+            return "gap", leap, f"is not justified: {self.sizes[leap].message}"
+        if step := doubt or leap:
+            return "undecided", step, f"is in doubt: {self.sizes[step].message}"
+        return self._ending()
+
+    def _ending(self) -> tuple[Outcome, None, str]:
+        target = self.target
+        if target.follows_by_algebra(self.lines):
+            return "complete", None, "Every step holds, and together they give the claim."
+        statement = target.state(target.claim, [*target.given, *self.lines])
+        nearly = self.lines and self.inquiry.proof(
+            statement, QUICK, MODERATE, lemmas=weights.algebra()
+        )
+        if nearly or self.proof.indirect or self.inquiry.left <= 0:
+            return "undecided", None, "Every step holds, but the claim is not drawn from them."
+        return "gap", None, "No step is false, but the steps do not reach the claim."
+
+
+def review(
+    claim: str, text: str, given: tuple[str, ...], allowed: Sequence[str] | None, inquiry: Inquiry
+) -> Review:
+    try:
+        scope = Scope(given)
+        target = Target(scope.state(claim), list(scope.replaced), inquiry)
+        lemmas = weights.everything() if allowed is None else weights.permitted(tuple(allowed))
+        if target.has_vacuous_givens():
+            raise ReadError("the givens contradict each other")
+    except (ReadError, SortError, UnknownResult, TooLarge) as error:
+        return Review("unreadable", feedback=f"The problem cannot be used: {error}", bad_key=True)
+    unread = Review("unreadable", reading=formula(target.claim))
+    try:
+        if len(text) > LONGEST_PROOF:
+            raise ReadError(f"a proof may have at most {LONGEST_PROOF:,} characters")
+        proof = read_proof(text, scope, target.statement.free)
+    except (ReadError, DocumentError) as error:
+        return replace(unread, feedback=f"The proof cannot be read: {error}")
+    if not proof.steps:
+        advice = "No equation or inequality was found in it: put mathematics between $ signs."
+        return replace(unread, feedback=advice)
+    reviewer = _Reviewer(proof, target, Sizer(target, lemmas, inquiry), inquiry)
+    reviewer.run()
+    verdict, step, words = reviewer.verdict()
+    if verdict == "gap" and inquiry.cut_short:  # a gap is a search that failed
+        verdict, step, words = "undecided", None, "Time ran out before every step was judged."
+    return Review(
+        verdict,
+        step.line if step else None,
+        f"On line {step.line}, {step.shown.text} {words}." if step else words,
+        tuple(
+            Finding(
+                each.line, reviewer.sizes[each].status, each.shown, reviewer.sizes[each].message
+            )
+            for each in proof.steps
+        ),
+        unread.reading,
+        timed_out=verdict == "undecided" and (inquiry.cut_short or inquiry.left <= 0),
+    )

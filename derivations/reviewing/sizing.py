@@ -1,0 +1,160 @@
+"""Proving a step from the lines before it, and telling a step from a leap."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..inquiry import Inquiry
+from ..judge import Grounds
+from ..kernel import normal_form
+from ..prose import listed
+from ..tactics import Lemma
+from ..tactics.automatic import MODERATE, QUICK
+from ..tactics.prover import Effort
+from ..terms import Statement, Term, conditions, ops
+from ..terms.build import conjuncts
+from . import weights
+from .report import Status
+from .steps import Step
+from .target import Target, lemmas_stating
+
+# The most weight that passes, and the least that is surely a leap. Between them a person decides.
+_FOR_THE_CLAIM, _FOR_ITS_EQUIVALENT, _FOR_A_REWRITING = (1.5, 2.0), (2.0, 3.0), (1.5, 2.5)
+# The search may find a longer way than the writer's, so weight alone condemns no other step.
+_FOR_A_STEP, _FOR_A_FIRST_STEP = (4.0, math.inf), (3.0, math.inf)
+_MOST_COPIES = 6
+
+
+class Size(NamedTuple):
+    status: Status
+    message: str
+
+
+class Sizer:
+    def __init__(self, target: Target, lemmas: Sequence[Lemma], inquiry: Inquiry) -> None:
+        self.target, self.inquiry = target, inquiry
+        self.barred = set(weights.everything()) - set(lemmas)
+        self.lemmas = tuple(lemma for lemma in lemmas if lemma not in target.copies)
+
+    def _proof(
+        self, step: Step, facts: Sequence[Term], lemmas: Sequence[Lemma], *efforts: Effort
+    ) -> Grounds | None:
+        """In a written proof, a step need hold only where it is defined."""
+        given = [*facts, *step.readings[0].implied, *conditions(step.term)]
+        return self.inquiry.proof(self.target.state(step.term, given), *efforts, lemmas=lemmas)
+
+    def _fair_proof(self, step: Step, facts: Sequence[Term], effort: Effort) -> Grounds | None:
+        """One that uses no copy of the claim. Each copy that turns up is put away for good."""
+        for _ in range(_MOST_COPIES):
+            found = self._proof(step, facts, self.lemmas, effort)
+            if found is None or not (copies := self.target.restated_in(found)):
+                return found
+            self.lemmas = tuple(lemma for lemma in self.lemmas if lemma not in copies)
+        return None
+
+    def _lightest(
+        self, step: Step, facts: Sequence[Term], found: Grounds, enough: float
+    ) -> Grounds:
+        """The search may prove again what an earlier line says, so try without each idea."""
+        lemmas = self.lemmas
+        for idea in weights.ideas_in(found):
+            if weights.weight(found) > enough and idea in weights.ideas_in(found):
+                fewer = weights.without(lemmas, [idea])
+                other = self._proof(step, facts, fewer, QUICK, MODERATE)
+                lighter = other and weights.weight(other) < weights.weight(found)
+                if other and lighter and not self.target.restated_in(other):
+                    found, lemmas = other, fewer
+        return found
+
+    def by_algebra(self, step: Step, facts: Sequence[Term]) -> bool:
+        return self._proof(step, facts, weights.algebra(), QUICK) is not None
+
+    def follows_from_unsound(self, step: Step, lines: Sequence[Term]) -> bool:
+        """Lines that contradict the givens are taken without them, as they would give anything."""
+        nothing = self.target.state(ops.FALSE(), [*self.target.given, *lines])
+        for base in (nothing, Statement(nothing.claim, tuple(lines))):
+            if not self.inquiry.proof(base, QUICK, lemmas=weights.algebra()):
+                wanted = replace(base, claim=step.term, given=(*base.given, *conditions(step.term)))
+                return self.inquiry.proof(wanted, QUICK, lemmas=weights.algebra()) is not None
+        return False
+
+    def follows(self, step: Step, facts: Sequence[Term]) -> bool:
+        """With any lemma at all."""
+        return self._proof(step, facts, weights.everything(), QUICK, MODERATE) is not None
+
+    def _work_done(self, lines: Sequence[Term]) -> list[Term]:
+        """The lines that say something: not x = x, nor a given over again."""
+        said = {normal_form(part) for part in (*self.target.given, ops.TRUE())}
+        return [line for line in lines if normal_form(line) not in said]
+
+    def size(self, step: Step, lines: Sequence[Term], effort: Effort) -> Size | None:
+        """None if no proof was found. `lines` are established, or assumed."""
+        target, work = self.target, self._work_done(lines)
+        facts = [*target.given, *work]
+        if self.by_algebra(step, facts):
+            return Size("holds", "algebra")
+        general = target.for_all(step.term, target.statement.free)
+        whole = target.follows_by_algebra(general)
+        half = not whole and target.is_half_stated_by(step.term) and not (step.mirrored and work)
+        if (whole or half) and not work:
+            return Size("leap", "it is the claim itself" if whole else "it is half of the claim")
+        quoted = lemmas_stating(step.term) if self.barred else set()
+        if quoted and quoted <= self.barred:
+            own = self._fair_proof(step, facts, QUICK) if work else None
+            if own is None or not self._rests_on(step, own, work):
+                title = min(lemma.title for lemma in quoted)
+                return Size("leap", f"it quotes a result that may not be used: {title}")
+        found = None
+        if (whole or half) and target.given:  # the givens would hide whether the lines are of use
+            found = self._fair_proof(step, work, QUICK)
+        if not (whole or half) and effort is QUICK:  # facts that it does not need can mislead
+            alone = self._fair_proof(step, [], QUICK)
+            found = alone if alone and weights.weight(alone) <= _FOR_A_REWRITING[0] else None
+        if (found := found or self._fair_proof(step, facts, effort)) is None:
+            return None
+        if whole or half:
+            limits = _FOR_THE_CLAIM if target.is_stated_by(step.term) else _FOR_ITS_EQUIVALENT
+            if not self._rests_on(step, found, work):
+                return Size(
+                    "leap", "it amounts to the claim, and the lines before it do not give it"
+                )
+        elif weights.weight(found) > _FOR_A_REWRITING[0] and not step.mirrored:
+            equations = [line for line in work if line.op is ops.EQ]
+            rewritten = equations and target.follows_by_algebra([*equations, *general])
+            limits = _FOR_A_REWRITING if rewritten else _FOR_A_STEP if work else _FOR_A_FIRST_STEP
+        else:
+            limits = _FOR_A_STEP
+        found = self._lightest(step, facts, found, limits[0])
+        ideas = listed([idea.name for idea in weights.ideas_in(found)]) or "algebra"
+        if weights.weight(found) <= limits[0]:
+            return Size("holds", ideas)
+        if weights.weight(found) >= limits[1]:
+            return Size("leap", f"it is true, but takes several steps at once: {ideas}")
+        return Size("open", f"it is true, but may be too much for one line: {ideas}")
+
+    def _rests_on(self, step: Step, found: Grounds, work: Sequence[Term]) -> bool:
+        """Whether some earlier line does part of the job, if only one that the search did anew."""
+        parts = {part for line in work for part in conjuncts(line)}
+        if not parts.isdisjoint(found.hypotheses):
+            return True
+        for lemma in dict.fromkeys(instance.lemma for instance in found.lemmas):
+            if lemma not in weights.algebra():
+                fewer = tuple(each for each in self.lemmas if each is not lemma)
+                other = self._proof(step, [*self.target.given, *work], fewer, QUICK)
+                if other is not None and not parts.isdisjoint(other.hypotheses):
+                    return True
+        return False
+
+    def beyond_reach(self, step: Step, lines: Sequence[Term]) -> Size | None:
+        """For a step without a fair proof: whether it has one by what may not be used."""
+        facts = [*self.target.given, *lines]
+        found = self._proof(step, facts, weights.everything(), QUICK, MODERATE)
+        if found is None:
+            return None
+        barred = [each.lemma for each in found.lemmas if each.lemma not in self.lemmas]
+        if not barred:
+            return Size("open", "it is true, but how it follows was not found")
+        if self.target.restated_in(found) or not self.barred:
+            return Size("leap", "it rests on the very result that is to be proved")
+        return Size("leap", f"it rests on a result that may not be used: {barred[0].title}")

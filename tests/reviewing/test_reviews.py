@@ -1,0 +1,64 @@
+"""Written proofs judged in this process. The cases in the file are model-labelled."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from derivations.reviewing import review_proof
+
+LINES = Path(__file__).with_name("labelled_proofs.jsonl").read_text("utf-8").splitlines()
+VALUE_BOUND = r"\|Q^\pi\|_\infty \le \frac{R_{\max}}{1-\gamma}"
+SMALL = r"\gamma^2 \le 1"
+
+
+def review(claim, proof, *given, **options):
+    return review_proof(claim, proof, given, timeout=600, **options)
+
+
+@pytest.mark.parametrize("case", [*map(json.loads, LINES)], ids=lambda case: case["id"])
+def test_labelled_proof(case):
+    result = review(case["claim"], case["proof"], *case["given"])
+    assert result.verdict == case["label"]
+    assert result.verdict != "wrong" or result.line == case["line"]
+
+
+def test_steps_after_a_false_one_are_judged_on_their_own():
+    proof = "$\\gamma \\ge 2$.\r\nSo $2\\gamma \\ge 4$.\r\nAlso $\\delta > 0$ and $\\delta > 3$."
+    steps = review(SMALL, proof).steps
+    assert [(step.line, step.status) for step in steps[:3]] == [
+        (1, "false"),
+        (2, "follows"),
+        (3, "holds"),
+    ]
+    assert steps[3].status == "false"
+
+
+def test_a_supposition_is_not_a_false_step():
+    result = review(SMALL, r"Suppose $\gamma \le 1/2$. Then $\gamma^2 \le 1/4$.")
+    assert result.verdict == "undecided"
+
+
+def test_a_line_that_is_defined_nowhere_gives_nothing():
+    assert review(VALUE_BOUND, r"We have $\frac{1}{0} = 2$.").verdict == "undecided"
+
+
+def test_an_unreadable_step_is_not_passed_over():
+    result = review(SMALL, r"$\gamma^2 \le \gamma \le 1$, and $\gamma + \le \oops$.")
+    assert result.verdict == "undecided"
+
+
+def test_a_result_that_is_not_allowed_is_a_gap():
+    assert review(SMALL, "$1 = 1$", allowed=["no-such-result"]).bad_key
+    claim = r"\|TQ - TQ'\| + \|T^\pi Q - T^\pi Q'\| \le 2 \gamma \|Q - Q'\|"
+    proof = r"""Add $\|TQ - TQ'\| \le \gamma \|Q - Q'\|$
+        and $\|T^\pi Q - T^\pi Q'\| \le \gamma \|Q - Q'\|$."""
+    assert review(claim, proof, allowed=["bellman-contraction"]).verdict == "complete"
+    assert review(claim, proof, allowed=[]).verdict == "gap"
+
+
+def test_the_command_names_the_false_line(derive, tmp_path):
+    (tmp_path / "proof.tex").write_text("Clearly\n$\\gamma \\ge 1$.", encoding="utf-8-sig")
+    done = derive("review", SMALL, "proof.tex", "--json")
+    assert (done.returncode, json.loads(done.stdout)["line"]) == (1, 2)
+    assert derive("review", SMALL, "missing.tex").returncode == 2
