@@ -46,11 +46,12 @@ def _batch(
 ) -> Iterator[Record]:
     def judge(good: Sequence[Item]) -> Iterator[tuple[Record, float]]:
         # A class repeats itself, so each distinct item is judged once.
-        distinct = dict.fromkeys((*item.texts, item.given) for item in good)
-        tasks = (partial(task, *arguments) for arguments in distinct)
-        results, known = _judged(tasks, undecided, seed, timeout), {}
-        for item in good:
-            if (arguments := (*item.texts, item.given)) not in known:
+        questions = [(*item.texts, item.given) for item in good]
+        tasks = (partial(task, *arguments) for arguments in dict.fromkeys(questions))
+        results = _judged(tasks, undecided, seed, timeout)
+        known: dict[object, Judged] = {}
+        for arguments in questions:
+            if arguments not in known:
                 known[arguments] = next(results)
             yield known[arguments].as_dict(), known[arguments].seconds
 

@@ -47,7 +47,7 @@ def _by_a_factor(wanted: Term, value: Term, noun: str) -> str:
     if ratio.is_Rational and ratio not in (0, 1):
         multiple = _MULTIPLES.get(Fraction(ratio.p, ratio.q), f"{ratio} times")
         return f"{noun} is {multiple} what it should be."
-    horizon = names.plain(1 - mdp.gamma)
+    horizon = names.plain(ops.SUB(1, mdp.gamma))
     for power, count in ((1, "One factor"), (2, "Two factors")):
         verb = "is" if power == 1 else "are"
         if sympy.factor_terms(ratio / horizon**power) == 1:

@@ -166,11 +166,12 @@ def _probe(grid: _Grid, statement: Statement, threshold: Term | None) -> Search:
         yield None
 
     tried, suspects = 0, []
+    definitions = {ops.EQ(name, value) for name, value in grid.defined.items()}
     sides = [side for part in conjuncts(statement.claim) for side in part.args]
     for place in places():
         met = np.ones(POINTS, bool) if place is None else np.isfinite(place)
         for hypothesis in statement.hypotheses:
-            if hypothesis.op is not ops.EQ or hypothesis.args not in grid.defined.items():
+            if hypothesis not in definitions:
                 met = met & grid.truth(hypothesis)[0]
         fails = grid.truth(statement.claim)[1]
         finite = reduce(np.logical_and, (np.isfinite(grid.value(side)) for side in sides), met)
