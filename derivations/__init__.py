@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .comparing import compare, compare_batch, review, review_batch
     from .documents.checking import check
     from .errors import UsageError
+    from .homework import FalseKeyError, autograder, grade, sheet
     from .proving import prove, prove_batch
     from .publish import formula, notes, show
     from .solving import scaling, solve
@@ -22,21 +23,24 @@ if TYPE_CHECKING:
 
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
 __all__ = [
-    "UsageError", "Verdict", "Verification", "VerificationError", "check", "compare",
-    "compare_batch", "formula", "notes", "prove", "prove_batch", "result", "review", "review_batch",
-    "scaling", "show", "solve", "verify",
+    "FalseKeyError", "UsageError", "Verdict", "Verification", "VerificationError", "autograder",
+    "check", "compare", "compare_batch", "formula", "grade", "notes", "prove", "prove_batch",
+    "result", "review", "review_batch", "scaling", "sheet", "show", "solve", "verify",
 ]  # fmt: skip
 
 _PLACES = {
+    "FalseKeyError": "homework.FalseKeyError",
     "UsageError": "errors.UsageError",
     "Verdict": "verdict.Verdict",
     "Verification": "verification.Verification",
     "VerificationError": "verification.VerificationError",
+    "autograder": "homework.autograder",
     "check": "documents.checking.check",
     "compare": "comparing.compare",
     "compare_batch": "comparing.compare_batch",
     "eval": "values.bound_at",
     "formula": "publish.formula",
+    "grade": "homework.grade",
     "list": "catalogue.list_results",
     "notes": "publish.notes",
     "prove": "proving.prove",
@@ -45,6 +49,7 @@ _PLACES = {
     "review": "comparing.review",
     "review_batch": "comparing.review_batch",
     "scaling": "solving.scaling",
+    "sheet": "homework.sheet",
     "show": "publish.show",
     "solve": "solving.solve",
     "verify": "verification.verify",

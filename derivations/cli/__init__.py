@@ -5,7 +5,7 @@ import sys
 
 from ..errors import UsageError
 from ..verification import VerificationError
-from . import checking, comparing, library, proving, solving  # noqa: F401 - they add their commands
+from . import checking, comparing, grading, library, proving, solving  # noqa: F401 - they add their commands
 from .app import Status, app
 
 

@@ -1,0 +1,96 @@
+"""Submissions in a folder, with a file or a folder for each student."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from ..errors import UsageError
+from .assignment import Homework
+from .sections import sections
+from .submissions import Answer, Submission, answer_of, one_of, some
+from .tables import cleaned
+
+MAX_BYTES = 2**20  # of a student's file
+_SUFFIXES = (".tex", ".md", ".markdown", ".txt")
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def files_within(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not _is_litter(name))
+        yield from (Path(parent, name) for name in sorted(names) if not _is_litter(name))
+
+
+def _is_plain(path: Path) -> bool:
+    """A link could lead to the key, or to another student's work."""
+    return path.is_file() and not path.is_symlink()
+
+
+def _text(path: Path) -> str | None:
+    if path.suffix.lower() not in _SUFFIXES or not _is_plain(path):
+        return None
+    try:
+        return cleaned(path.read_text("utf-8-sig")) if path.stat().st_size <= MAX_BYTES else None
+    except (OSError, UnicodeDecodeError):
+        return None
+
+
+def _described(path: Path) -> str:
+    """With a digest, so that a decision on this file does not pass to the next of its name."""
+    digest = "not read"
+    if _is_plain(path) and os.access(path, os.R_OK):
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:20]
+    return f"[file {cleaned(path.name)}, {digest}]"
+
+
+def read_files(homework: Homework, files: Sequence[Path]) -> dict[str, Answer]:
+    """One student's answers. A problem whose heading is not found goes to a person."""
+    ids = [problem.id for problem in homework.problems]
+    texts = {path: text for path in files if (text := _text(path)) is not None}
+    found: dict[str, list[str]] = {}
+    for path, text in texts.items():
+        for name, versions in sections(text, path.suffix.lower() == ".tex", ids).items():
+            found.setdefault(name, []).extend(versions)
+    everything = "\n".join(texts[path] if path in texts else _described(path) for path in files)
+    missing = Answer(
+        everything,
+        "No heading for this problem was found."
+        if texts
+        else "No .tex or .md file could be read: it must be UTF-8, at most 1 MiB, and no link.",
+    )
+    answers = {
+        name: one_of(map(answer_of, found[name])) if name in found else missing for name in ids
+    }
+    for problem, following in pairwise(homework.problems):
+        if problem.claim and problem.id in found and following.id not in found:
+            doubt = f"It may run on into problem {following.id}, whose heading was not found."
+            answers[problem.id] = Answer(answers[problem.id].text, doubt)
+    return answers
+
+
+def read_folder(homework: Homework, folder: Path, notes: list[str]) -> list[Submission]:
+    students: dict[str, list[Path]] = {}
+    try:
+        for path in sorted(folder.iterdir()):
+            if not _is_litter(path.name):
+                nested = path.is_dir() and not path.is_symlink()
+                name = cleaned(path.name if nested else path.stem)
+                students.setdefault(name, []).extend(files_within(path) if nested else [path])
+    except OSError as error:
+        raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
+    for name, files in students.items():
+        readable = [cleaned(path.name) for path in files if path.suffix.lower() in _SUFFIXES]
+        if len(readable) > 1:
+            notes.append(
+                f"student {some([name])} has the files {some(readable)}: "
+                "answers that differ go to review"
+            )
+        elif not readable:
+            notes.append(f"student {some([name])} has no .tex or .md file, and goes to review")
+    return [Submission(name, read_files(homework, files)) for name, files in students.items()]

@@ -1,0 +1,134 @@
+"""Judging each distinct text once, in worker processes and under its own time limit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+
+from ..answers import Comparison, compare_answer
+from ..options import Progress
+from ..prose import capitalised
+from ..proving import LEMMA_SECONDS, SEARCH_SHARE, prepare
+from ..workers import Done, Job, Pool, shared_pool, stop_clock
+from .assignment import Homework, Problem
+from .marks import Finding
+from .submissions import Answer, Submission
+
+PROOF_FACTOR = 6  # a proof has this many times as long as an answer
+
+
+def compared(
+    expected: str,
+    answer: str,
+    given: Sequence[str],
+    seed: int,
+    timeout: float,
+    tolerance: float | None = None,
+) -> Comparison:
+    """Within a job."""
+    return compare_answer(
+        expected,
+        answer,
+        given,
+        seed=seed,
+        timeout=SEARCH_SHARE * timeout,
+        tolerance=None if tolerance is None else Fraction(str(tolerance)),
+        on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),
+    )
+
+
+def _expanded(text: str) -> str:
+    """A student's own macros stand at the start of an answer that uses them."""
+    from ..documents.macros import Macros
+    from ..documents.tokens import Source, tokenise, written
+
+    if not re.match(r"\\(?:[a-z]*command|def|let|Declare[A-Za-z]*)\b", text):
+        return text
+    return written(Macros().expanded(list(tokenise(Source("", text)))))
+
+
+def _as_finding(comparison: Comparison) -> Finding:
+    other = comparison.other_reading
+    return Finding(
+        "undecided" if other else comparison.verdict,
+        comparison.evidence == "tested",
+        comparison.reading,
+        comparison.feedback,
+        f"It is right if its slash means {other.text}." if other else comparison.detail,
+    )
+
+
+def _answer(problem: Problem, text: str, seed: int, timeout: float) -> Finding:
+    """A match with any key counts, and so does a doubt. Otherwise the first key has the say."""
+    text, findings = _expanded(text), []
+    for key in problem.keys:
+        finding = _as_finding(compared(key, text, problem.given, seed, timeout, problem.tolerance))
+        if finding.verdict == "equivalent" and not finding.tested:
+            return finding
+        findings.append(finding)
+    return min(findings, key=lambda f: (f.verdict != "equivalent", f.verdict != "undecided"))
+
+
+def _proof(problem: Problem, text: str, seed: int, timeout: float) -> Finding:
+    from ..reviewing import review_proof
+
+    review = review_proof(
+        problem.claim,
+        text,
+        problem.given,
+        allowed=problem.allowed,
+        seed=seed,
+        timeout=SEARCH_SHARE * timeout,
+        on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),
+    )
+    return Finding(review.verdict, feedback=review.feedback)
+
+
+def _job(problem: Problem, text: str, seed: int, timeout: float) -> Job[Finding]:
+    if problem.claim:
+        timeout *= PROOF_FACTOR
+        return Job(partial(_proof, problem, text, seed, timeout), timeout, prepare)
+    return Job(partial(_answer, problem, text, seed, timeout), timeout * len(problem.keys), prepare)
+
+
+def judged(
+    texts: Sequence[tuple[Problem, str]], seed: int, timeout: float, pool: Pool | None = None
+) -> Iterator[Finding]:
+    jobs = (_job(problem, text, seed, timeout) for problem, text in texts)
+    for outcome in (pool or shared_pool()).map(jobs):
+        if isinstance(outcome, Done):
+            yield outcome.value
+        else:
+            yield Finding("undecided", detail=capitalised(outcome.message) + ".")
+
+
+def _without_judging(problem: Problem, answer: Answer) -> Finding | None:
+    if answer.doubt:
+        return Finding("unreadable")
+    if not answer.text:
+        return Finding("blank")
+    return None if problem.answer or problem.claim else Finding("words")
+
+
+def findings_of(
+    homework: Homework,
+    submissions: Sequence[Submission],
+    seed: int,
+    timeout: float,
+    progress: Progress | None = None,
+    pool: Pool | None = None,
+) -> dict[tuple[str, Answer], Finding]:
+    findings, hard = {}, []
+    # Proofs go first, so that no core ends the run alone with a long one.
+    for problem in sorted(homework.problems, key=lambda problem: not problem.claim):
+        for answer in dict.fromkeys(each.answers[problem.id] for each in submissions):
+            if finding := _without_judging(problem, answer):
+                findings[problem.id, answer] = finding
+            else:
+                hard.append((problem, answer.text))
+    outcomes = zip(hard, judged(hard, seed, timeout, pool), strict=True)
+    for done, ((problem, text), finding) in enumerate(outcomes, start=1):
+        findings[problem.id, Answer(text)] = finding
+        if progress:
+            progress(done, len(hard))
+    return findings
