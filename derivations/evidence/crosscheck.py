@@ -117,8 +117,8 @@ def _alone(statement: Statement, instances: int, seed: int, own: OwnMDP | None) 
     if needs_runs(statement):
         return CrossCheck(_of_runs(runs), (), runs.ratio, runs.quantile_ratio)
     hunt = Hunt(statement, seed, _STEPS, own=own)
-    if own and (given := next(filter(ranges_over_arrays, hunt.statement.given), None)):
-        obstacle = f"in an MDP of one's own, no search can confirm that {given}"
+    if own and (given := [*filter(ranges_over_arrays, hunt.statement.given)]):
+        obstacle = f"in an MDP of one's own, no search can confirm that {given[0]}"
         return CrossCheck(Tally(0, 0, 0, None, obstacle=obstacle), (), None)
     result = replace(_tally(hunt, instances, climbing=True), alarm=runs.alarm)
     if statement.claim.op is ops.GE and statement.claim.args[0].op is ops.PROBABILITY:

@@ -34,6 +34,11 @@ def test_a_claim_is_broken_in_the_given_mdp_and_no_other():
     assert Evaluation(found.values, found.sizes).breaks(found.statement)
 
 
+def test_a_hypothesis_on_all_policies_is_not_taken_as_met():
+    check = tried("optimal-q-error.uniform", load((P, r), 0.5, None))
+    assert (check.instances, "∀π" in check.result.obstacle) == (0, True)
+
+
 def test_frozen_lake_has_its_known_value_and_meets_a_sampled_bound():
     own = load("FrozenLake-v1", 0.99, None)
     assert own.sizes == {"S": 16, "A": 4}
