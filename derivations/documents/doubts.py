@@ -361,7 +361,7 @@ def settled_by(line: Line, filters: Sequence[Line]) -> frozenset[Var]:
 def _names(written: str, variable: Var) -> bool:
     head, parts = head_of(written), Name.of(variable.name)
     accent = re.match(r"\\(hat|bar|tilde)", written)
-    shape = head and (head.letter, head.scripts.count("'"), accent[1] if accent else "")
+    shape = head and not head.arguments and (head.letter, head.scripts.count("'"), accent[1] if accent else "")
     return shape == (parts.base, parts.primes, parts.accent) and variable not in (P_hat, r_hat)
 
 

@@ -73,7 +73,10 @@ class _Latex:
 
     def command(self, token: Token) -> None:
         name, stream, into = token.text, self.stream, self.into
-        if name in _HEADINGS:
+        following = stream.peek()
+        if name == r"\part" and not (following and following.text in "{*"):  # of an exam question
+            into.add(Structure("item", token.place))
+        elif name in _HEADINGS:
             stream.takes("*"), stream.optional()
             title = into.macros.expanded(stream.argument())
             into.add(Structure("heading", token.place, plain_words(title), _HEADINGS[name]))

@@ -190,6 +190,7 @@ def _conventions(habits: Habits, equations: list[tuple[str, str]], text: str, pr
     habits.unit_rewards = bool(re.search(unit, prose, re.I)) or bool(
         re.search(r"r(?: ?: ?S ?\\times A ?\\(?:to|rightarrow)|\(s,a\) ?\\in) ?\[0,1\]", text)
     )
+    habits.unit_rewards &= r"R_{\max}" not in text
     habits.signed_rewards = bool(
         re.search(bounds + r"(?:\$\[-|absolute value|(?<!non-)(?<!non)negative)", prose, re.I)
         or re.search(r"(?:\||\\lvert) ?r\(s,a\)(?:\\right)? ?(?:\||\\rvert) ?(?:\\le|<)", text)

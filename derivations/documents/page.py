@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,14 +9,16 @@ from importlib.resources import files
 from xml.etree import ElementTree
 
 import jinja2
-from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 from ..prose import pieces as stretches
+from ..publish.as_html import mathml as typeset
 from .findings import Finding, Report, is_alarming, summary
 from .pieces import Formula, Prose, Relation, Structure
 
-_HARMLESS = re.compile("display|mathvariant|stretchy|fence|form|accent|[lr]space|width|m..size")
+_HARMLESS = re.compile(
+    "displaystyle|linethickness|column.*|mathvariant|stretchy|fence|form|accent|[lr]space|width|m..size"
+)
 _LONGEST = 5000  # of a formula that is typeset
 
 
@@ -28,16 +29,14 @@ class _Block:
     parts: list[Prose | Formula] = field(default_factory=list)
 
 
-def mathml(latex: str) -> Markup:
-    """The converter's own text output leaves `<` unescaped, so its tree is written out here."""
+def mathml(latex: str, display: bool = False) -> Markup:
+    """The formula is a stranger's, so no link or style in it is kept."""
     try:
-        root = convert_to_element(r"\displaystyle " + latex) if len(latex) <= _LONGEST else None
-    except Exception:  # it has no one error of its own
-        root = None
-    if root is None:
+        source = typeset(latex, display=display) if len(latex) <= _LONGEST else ""
+        root = ElementTree.fromstring(source)
+    except Exception:  # the converter has no one error of its own
         return Markup("<code>{}</code>").format(latex)
     for element in root.iter():
-        element.text = element.text and html.unescape(element.text)
         element.attrib = {k: v for k, v in element.attrib.items() if _HARMLESS.fullmatch(k)}
     return Markup(ElementTree.tostring(root, encoding="unicode", short_empty_elements=False))
 

@@ -198,6 +198,9 @@ class _Reader:
             local = replace(setting, before="where") if relation in conditions else setting
             line = self.line(relation.place, f"{left} {sign} {right}", local)
             line.relation = relation
+            later = formula.relations[formula.relations.index(relation) + 1 :][:1]
+            if later and later[0].arrow == "iff" and not relation.previous:
+                line.setting = replace(local, before="suppose")  # "A ⟺ B" does not assert A
             line.alone = relation.previous is None and id(relation) not in self.next_link
             line.chain = self.chains[id(relation)] = self.chains.get(
                 id(relation.previous), line.chain

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..syntax import Name, Notation, ReadError, Reading, Scope, latex
 from ..terms import INTEGER, REAL, Sort, Term, Var, linear, mdp, ops
+from ..terms.binding import sort_variables
 from ..terms.build import eq, forall, sum_over
 from ..terms.sorts import sequence
 from ..terms.standard import STANDARD, R_max, for_every, k, s_prime
@@ -72,7 +73,11 @@ class Vocabulary:
         self.scope = scope.copy()
         taken = {(v.name, v.sort.is_sequence) for v in scope.given for v in v.free}
         for key, variable in list(self.worked_out.items()):
-            if variable in lasting and key not in taken:
+            if (
+                variable in lasting
+                and key not in taken
+                and sort_variables(variable) <= {mdp.S, mdp.A}
+            ):
                 self.declare(variable)
 
     def give(self, text: str) -> tuple[Term, ...]:
@@ -147,6 +152,9 @@ class Vocabulary:
             return [_USUAL[letter]]
         if letter in self.habits.over:
             return [OVER[self.habits.over[letter]]]
+        given = {s for v in self.scope.variables for s in sort_variables(v)} - {mdp.S, mdp.A}
+        if letter in "xy" and (sets := [s for s in given if s.name == letter.upper()]):
+            return [*sets, REAL]
         vectors = list(OVER.values())[:: 1 if self.habits.over_states else -1]
         if letter in _USUAL:
             return sorted(vectors, key=lambda sort: sort != _USUAL[letter])[: 1 + letter.islower()]

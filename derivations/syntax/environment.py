@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import overload
 
-from ..terms import BOOL, INTEGER, REAL, Num, Sort, SortError, Term, Var, mdp, ops
+from ..terms import BOOL, INTEGER, REAL, SAMPLE, Num, Sort, SortError, Term, Var, mdp, ops
 from ..terms.nodes import level
-from ..terms.standard import RANGES, STANDARD
+from ..terms.standard import RANGES, STANDARD, omega
 from .errors import MAX_DEPTH, MAX_NESTING, MAX_STEPS, Place, ReadError, fault
 from .names import Dialect, Name
 from .printing import latex
@@ -241,6 +241,8 @@ class Reader:
         parts = []
         for name in names:
             part = self.variable(name, place)
+            if part is not None and part.sort.is_function and part.sort.domain == SAMPLE:
+                part = part(omega)
             if part is None or not STANDARD[name].sort.accepts(part.sort):
                 raise fault(
                     place,

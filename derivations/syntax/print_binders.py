@@ -12,7 +12,7 @@ from ..terms.build import all_of, conjuncts
 from ..terms.standard import omega
 from .bound_names import candidates, usual_range
 from .print_arrays import indices
-from .printer import Printer, prints
+from .printer import Printer, as_function, prints
 from .sets import set_of
 from .styles import Level, Piece
 from .table import EXTREMA, RANDOM
@@ -209,6 +209,8 @@ def _random(p: Printer, term: App) -> Piece:
 @prints(ops.IID)
 def _independent(p: Printer, term: App) -> Piece:
     variables, *ends = term.args
+    if p.exact and not isinstance(variables, Var):  # "iid" is read only of a named sequence
+        return as_function(p, term)
     index = next(candidates("i", INTEGER, {variable.name for variable in term.free}))
     interval = p.style.enclose("square", p.style.listed([p.show(end) for end in ends]))
     piece = p.style.infix("in", [p.show(variables(index)), interval], Level.BINDER)

@@ -221,7 +221,7 @@ def _mapping(r: Reader, node: Node) -> Term:
     variable, body = node.parts
 
     def finish(binding: Binding, inner: Term) -> Term:
-        if binding.guard:
+        if binding.guard and binding.variable.sort.kind != "any":
             raise fault(variable, r"a function is over a whole set, such as S or \mathbb{Z}")
         return function_of(binding, inner)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 
-from ..terms import Lam, Sort, Term, Var, lam, mdp, ops
+from ..terms import Lam, Sort, Term, Var, lam, mdp, open_with, ops, sampling, sorts
 from ..terms.sorts import product
 from .environment import Reader
 from .errors import fault
@@ -27,7 +27,16 @@ def as_index_set(r: Reader, node: Node, *, sizes: bool = False) -> Sort | None:
     return None
 
 
+def name_sets(r: Reader, node: Node) -> None:
+    """Where a set is needed, X, Y and Z are any finite sets, unless they mean something else."""
+    for part in node.walk():
+        unused = part.value not in r.symbols.variables and r.bound(part.value) is None
+        if part.matches("NAME", "X", "Y", "Z") and unused and part.value not in r.symbols.sequences:
+            r.symbols.sets.setdefault(part.value, sorts.index_set(part.value))
+
+
 def index_set(r: Reader, node: Node) -> Sort:
+    name_sets(r, node)
     found = as_index_set(r, node, sizes=True)
     if found is None:
         raise fault(node, rf"expected a set such as S or S \times A, not {r.quote(node)}")
@@ -62,10 +71,10 @@ def entry(r: Reader, array: Value, indices: Node, known: Value | None = None) ->
         array = r.build(indices, "follow a policy in", operator.matmul, policy, array)
         given, written = [state, *given[2:]], (written[0], *written[2:])
     if isinstance(array, Unsized):
-        sorts = [index.sort for index in given if index is not None]
-        whole = len(sorts) == 2 * len(array.sort.shape or ())
+        kinds = [index.sort for index in given if index is not None]
+        whole = len(kinds) == 2 * len(array.sort.shape or ())
         array = array.over(
-            product(*sorts[:2]) if whole else sorts[0] if sorts else array.sort.domain
+            product(*kinds[:2]) if whole else kinds[0] if kinds else array.sort.domain
         )
     result, place = array, joined("", written)
     blanks: list[Var] = []
@@ -91,7 +100,8 @@ def entry(r: Reader, array: Value, indices: Node, known: Value | None = None) ->
             raise fault(
                 place, many if array.sort.is_array else f"{described(array)} has no entries"
             )
-        result = ops.APPLY(result, take(result.sort.domain))
+        counts = isinstance(result, Lam) and result.body.op is sampling.PULLS  # n_t(a) is whole
+        result = (open_with if counts else ops.APPLY)(result, take(result.sort.domain))
     for blank in reversed(blanks):
         if result.op is ops.APPLY and result.args[1] == blank:
             result = result.args[0]

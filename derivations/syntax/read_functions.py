@@ -6,6 +6,7 @@ from functools import reduce
 
 from ..terms import Lam, Num, Op, Term, Var, lam, linear, mdp, ops
 from ..terms.build import size
+from ..terms.standard import omega
 from .environment import Reader, reads
 from .errors import fault
 from .read_entries import as_index_set, pair
@@ -13,6 +14,7 @@ from .table import ENCLOSED, FUNCTIONS, NORMS, QUANTITIES
 from .tree import Node, joined, listed, unwrapped
 from .values import Unsized, Value, described
 
+_OF_LAWS = ("empirical", "empiricalwith", "samplemean", "bounded")
 _SCALAR = {"log": ops.LOG, "exp": ops.EXP}
 
 
@@ -152,6 +154,11 @@ def call(r: Reader, node: Node, arguments: tuple[Node, ...]) -> Value:
         return over[name](renamed(lam(index, entries(index))))
     if name not in FUNCTIONS | _SCALAR:
         raise fault(node, f"{r.quote(node)} needs a subscript with its variable")
+    if name in _OF_LAWS:  # these speak of a random quantity itself, not of its value at the sample
+        values = [
+            v.args[0] if isinstance(v, Term) and v.op is ops.APPLY and v.args[1] == omega else v
+            for v in values
+        ]
     return r.build(place, f"apply {name} to", (FUNCTIONS | _SCALAR)[name], *values)
 
 

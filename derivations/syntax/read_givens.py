@@ -98,6 +98,12 @@ def _equation(node: Node) -> Node:
 def _every_term(r: Reader, symbol: Symbol, node: Node) -> list[Term]:
     """`x_k := …` and `x_k ∈ …` speak of every k."""
     assert symbol.sub is not None
+    name = str(symbol.name)
+    standard = name not in r.symbols.sequences and r.sequence(name, node) is not None
+    if standard and node.parts[1].value == "in":
+        terms = domain(r, node.parts[2]).sort
+        if terms.is_function and terms.domain == omega.sort:
+            r.symbols.declare(Var(name, sequence(terms)))
     if node.parts[1].value == "define" and any(
         v.sort.codomain == ops.RANDOM_VARIABLE for v in r.symbols.sequences.values()
     ):

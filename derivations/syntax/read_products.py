@@ -12,7 +12,7 @@ from .multiplying import Factor, multiplied
 from .read_entries import entry, is_blank
 from .read_functions import call
 from .read_operators import binds, read_binder_operator
-from .read_scripts import is_transposition, with_scripts
+from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
 from .table import RANDOM
 from .tree import Node, joined, listed, unwrapped
@@ -136,7 +136,7 @@ class _Product:
             if not (sort.is_matrix or is_operator(sort)):
                 break
             start -= 1
-        found = entry(self.r, multiplied(self.r, factors[start:]), inside, value)
+        found = sampled(entry(self.r, multiplied(self.r, factors[start:]), inside, value))
         factors[start:] = [Factor(found, joined("", [factors[start].place, node]), row=True)]
 
     def called_sequence(self, node: Node) -> Value | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..terms import Num, Term, Var, linear, mdp, open_with, ops
+from ..terms import SAMPLE, Num, Term, Var, linear, mdp, open_with, ops
 from ..terms.build import larger
 from ..terms.standard import omega
 from .environment import Reader
@@ -14,7 +14,7 @@ from .values import Value, described, is_operator
 
 def sampled(value: Value) -> Value:
     """A random variable stands for its value at the sample."""
-    if isinstance(value, Term) and value.sort == ops.RANDOM_VARIABLE:
+    if isinstance(value, Term) and value.sort.is_function and value.sort.domain == SAMPLE:
         return open_with(value, omega)
     return value
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..terms import INTEGER, REAL, SAMPLE, Num, Sort, Term, Var, linear, mdp, ops
+from ..terms import BOOL, INTEGER, REAL, SAMPLE, Num, Sort, Term, Var, linear, mdp, ops
 from ..terms.build import eq
 from ..terms.nodes import level
 from ..terms.sorts import function, product, vector
 from .environment import Reader
 from .errors import fault
-from .read_entries import as_index_set, index_set
+from .read_entries import as_index_set, index_set, name_sets
 from .table import RELATIONS
 from .tree import Node, joined, listed, unwrapped
 from .written import scripts_of
@@ -25,6 +25,7 @@ class Domain(NamedTuple):
     limits: tuple[Term, Term] | None = None  # of an interval with both ends, or a run of integers
 
 
+_ANY_SET = Sort("any", "D")  # not finite, and D also names the part of it that is meant
 _NUMBERS = {"reals": "R", "naturals": "N", "integers": "Z"}
 
 
@@ -38,12 +39,17 @@ def is_infinity(node: Node, sign: str = "add") -> bool:
 def domain(r: Reader, node: Node) -> Domain:
     while node.matches("group", "brace") and node.parts[0].kind != "list":
         node = node.parts[0]
+    if node.matches("NAME", "X", "Y"):
+        name_sets(r, node)
     index = as_index_set(r, node)
     if index is not None:
         return Domain(index)
     inside = unwrapped(node)
     if inside.kind == "chain" and len(inside.parts) == 3 and inside.parts[1].value == "to":
         return Domain(function(*(_whole(r, side) for side in inside.parts[::2])))
+    subset = r.symbols.variables.get(node.value) if node.kind == "NAME" else None
+    if subset is not None and subset.sort == function(_ANY_SET, BOOL):
+        return Domain(_ANY_SET, lambda member: [subset(member)])
     if node.matches("NAME", "Omega"):
         return Domain(SAMPLE)
     head, *rest = node.parts if node.kind == "product" else (node,)
@@ -76,6 +82,8 @@ def domain(r: Reader, node: Node) -> Domain:
 
 
 def _whole(r: Reader, node: Node) -> Sort:
+    if node.matches("NAME", _ANY_SET.name):
+        return _ANY_SET
     found = domain(r, node)
     if found.conditions(Var("#", found.sort)):
         raise fault(node, r"a function is between whole sets, such as S and \mathbb{R}")
@@ -135,6 +143,8 @@ def _run(first: Term, last: Term) -> Domain:
 def _enumerated(r: Reader, items: tuple[Node, ...]) -> Domain | None:
     """{0, 1}, {1, …, n} and {0, 1, 2, …}."""
     dots = [at for at, item in enumerate(items) if item.matches("CONSTANT", "dots")]
+    if [item.value for item in items] == ["true", "false"]:
+        return Domain(BOOL)
     if not dots:
         members = [r.term(item, REAL) for item in items]
         whole = all(member.sort == INTEGER for member in members)

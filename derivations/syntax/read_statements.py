@@ -128,6 +128,8 @@ def membership(r: Reader, node: Node, within: Domain) -> list[Term]:
     if is_new(r, node):
         declare_new(r, symbol_of(node), node, within.sort)  # type: ignore[arg-type]
     member = r.term(node)
+    if member.op is ops.APPLY and member.args[1] == omega and member.args[0].sort == within.sort:
+        member = member.args[0]  # the random quantity itself, not its value at the sample
     if not _fits(within, member.sort):
         raise fault(node, f"{r.quote(node)} is {described(member)}, not {describe(within.sort)}")
     whole = (

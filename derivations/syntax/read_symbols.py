@@ -6,7 +6,21 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
-from ..terms import INTEGER, REAL, Num, Sort, Term, Var, analysis, linear, mdp, open_with, ops
+from ..terms import (
+    INTEGER,
+    REAL,
+    Num,
+    Sort,
+    Term,
+    Var,
+    analysis,
+    lam,
+    linear,
+    mdp,
+    open_with,
+    ops,
+    sampling,
+)
 from ..terms.build import fill
 from ..terms.sorts import function, sequence, vector
 from ..terms.standard import STANDARD, for_every, k
@@ -101,6 +115,11 @@ def known(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ..
             return entry(r, array, sub), raised
         if isinstance(first, Term) and (followed := under_policy(r, array, first)) is not None:
             return followed, raised
+    arms = r.symbols.sequences.get("a")
+    if name == Name("n") and sub is not None and arms is not None:  # the pulls of each arm
+        played, time = lam(k, sampled(arms(k))), r.natural(r.term(sub), sub)
+        played = arms if arms.sort.codomain == mdp.A else played
+        return lam(mdp.a, sampling.PULLS(played, time, mdp.a)), raised
     if name.base in ("e", "I") and r.variable(name.base, place) is None:
         if name == Name("e") and sub is None:
             return analysis.EULER(), raised

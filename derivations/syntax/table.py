@@ -124,6 +124,7 @@ FUNCTIONS: dict[str, Op] = {
     "empirical": ops.EMPIRICAL,
     "empiricalwith": ops.EMPIRICAL_WITH,
     "samplemean": sampling.SAMPLE_MEAN,
+    "independent": ops.IID,
     "pulls": sampling.PULLS,
     "abs": ops.ABS,
     "Abs": ops.ABS,
