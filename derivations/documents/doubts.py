@@ -194,7 +194,7 @@ class Doubts:
             elif free and one_sided and variable not in counters(term):
                 arbitrary = variable.sort == mdp.pi.sort and (
                     is_arbitrary(variable, line, said)
-                    or (inner and dropped and term.op is not ops.EQ)
+                    or (dropped and term.op is not ops.EQ and (inner or not uses(term, OPTIMAL)))
                 )
                 if not (arbitrary or (variable.name in ("k", "t") and not line.alone)):
                     yield Doubt(f"{name} is on one side only, and no formula says what it is", True)
@@ -361,7 +361,11 @@ def settled_by(line: Line, filters: Sequence[Line]) -> frozenset[Var]:
 def _names(written: str, variable: Var) -> bool:
     head, parts = head_of(written), Name.of(variable.name)
     accent = re.match(r"\\(hat|bar|tilde)", written)
-    shape = head and not head.arguments and (head.letter, head.scripts.count("'"), accent[1] if accent else "")
+    shape = (
+        head
+        and not head.arguments
+        and (head.letter, head.scripts.count("'"), accent[1] if accent else "")
+    )
     return shape == (parts.base, parts.primes, parts.accent) and variable not in (P_hat, r_hat)
 
 

@@ -68,7 +68,9 @@ class _Latex:
         elif token.text in _PICTURES:
             while (inner := self.stream.take()) and inner[:2] != ("end", token.text):
                 pass
-        elif token.text != "document":
+        elif token.text == "document":
+            self.into.drop_preamble()
+        else:
             self.into.add(Structure("begin", token.place, self.kind_of(token)))
 
     def command(self, token: Token) -> None:

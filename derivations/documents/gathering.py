@@ -55,6 +55,12 @@ class Gathered:
         if formula.latex:
             self.pieces.append(formula)
 
+    def drop_preamble(self) -> None:
+        """What stood there was not text, unless this is a part within a larger document."""
+        self.flush()
+        if len(self.open_files) <= 1:
+            self.pieces = [p for p in self.pieces if isinstance(p, Directive | Notice)]
+
     def include(self, names: list[Path], place: Place) -> Source | None:
         """The first of these files that there is, if it may be read."""
         try:

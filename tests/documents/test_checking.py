@@ -137,3 +137,10 @@ def test_an_edge_a_tie_or_a_slash_is_not_enough_to_refute(verdicts):
 def test_text_in_a_formula_stays_text_on_the_page(latex):
     tree = ElementTree.fromstring(str(mathml(latex)))
     assert not [e for e in tree.iter() if e.tag in ("script", "b") or "href" in e.attrib]
+
+
+def test_a_hypothesis_that_the_words_leave_room_for_saves_a_step(verdicts):
+    text = r"""The policy never takes a bad action, so
+    \begin{align} V^\pi(s) &= \sum_a \pi(a|s) Q^\pi(s,a) \\ &= \sum_a \pi(a|s) Q^*(s,a) \end{align}
+    \begin{align} \log(2/\delta) &= \log 2 - \log\delta \\ &\le 2 \log(1/\delta) \end{align}"""
+    assert verdicts(text)[1::2] == ["needs-given", "needs-given"]
