@@ -209,7 +209,7 @@ def grounds(
     lemmas: Sequence[Lemma] | None = None,
 ) -> Grounds | None:
     """Seek only a proof, for a caller that has seen to counterexamples and vacuous givens."""
-    tools = library.LAST_TOPIC.lemmas if lemmas is None else lemmas
+    tools = library.TAGGED_TOPIC.lemmas if lemmas is None else lemmas
     trial = _Trial(statement, tools, 0, time.monotonic() + timeout, on_found, thorough=False)
     with own_workspace():
         for effort in efforts:
