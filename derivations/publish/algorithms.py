@@ -61,9 +61,9 @@ BOXES = (
     Box(
         "ucb",
         "ucb-regret.round",
-        "Upper confidence bounds (UCB)",
-        r"The vectors $n$ and $\hat\mu$ hold each arm's number of pulls and its average reward. An "
-        "arm that has not been pulled has an infinite bound, and so comes first.",
+        "UCB, or upper confidence bounds",
+        r"In the bandit $B$, the vectors $n$ and $\hat\mu$ hold each arm's number of pulls and its "
+        "average reward. An arm that has not been pulled has an infinite bound, and comes first.",
     ),
 )
 _STATEMENT = re.compile(r"( *)\\(Function|For|State \\Return|State) ?(.*)")

@@ -3,18 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from ..kernel import AXIOMS
-from ..library import Result, Topic
+from ..library import Result
 from ..prose import counted
 from ..verification import Verification
 from .document import Block, Code, Items, Paragraph, Reference, Section, Table, Words, joined, words
-
-
-def _standard_facts(results: Sequence[Result], last: Topic) -> Words:
-    """The titles of what the proofs cite and the notes do not number."""
-    cited = {lemma for result in results if not result.cited for lemma in result.cites}
-    cited -= set(last.results())
-    titles = {x.title.removeprefix("the "): x.title for x in last.lemmas if x in cited}
-    return joined(map(words, titles.values()), "; ", "; ")
 
 
 def axioms_among(names: Iterable[str]) -> Items:
@@ -24,19 +16,16 @@ def axioms_among(names: Iterable[str]) -> Items:
     )
 
 
-def foundations(results: Sequence[Result], checks: Sequence[Verification], last: Topic) -> Section:
-    facts = _standard_facts(results, last)
+def foundations(results: Sequence[Result], checks: Sequence[Verification]) -> Section:
     axioms = axioms_among(name for check in checks for name in check.axioms)
-    checked = "A proof checker has verified every proof in these notes, for sets of every size."
+    checked = (
+        "A proof checker has verified every proof in these notes, for sets of every size. That "
+        "includes the standard facts that a proof names in words, and routine steps that are not "
+        "printed, such as that a bounded set has a supremum."
+    )
     if any(result.cited for result in results):
         checked += " What is called a cited fact has no proof here: it restates one of the axioms."
-    checked += (
-        " Routine steps, such as that a bounded set has a supremum, are checked but not printed."
-    )
     blocks: list[Block] = [Paragraph(words(checked))]
-    if facts:
-        named = "The proofs cite these standard facts by name, each either proved or an axiom: "
-        blocks.append(Paragraph(words(named, facts, "."), new=True))
     granted = "Beyond logic, definitions and the arithmetic of real numbers, the checker takes "
     if axioms.items:
         blocks += [Paragraph(words(granted, "only these axioms for granted."), new=True), axioms]

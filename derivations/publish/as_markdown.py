@@ -32,7 +32,8 @@ _SPELLED_OUT = {r"\|": r"\Vert ", r"\{": r"\lbrace ", r"\}": r"\rbrace "}
 
 
 def _safe(source: str) -> str:
-    return re.sub(r"\\.", lambda found: _SPELLED_OUT.get(found[0], found[0]), source).strip()
+    spelled = re.sub(r"\\.", lambda found: _SPELLED_OUT.get(found[0], found[0]), source)
+    return spelled.replace(" _", "_").strip()  # after a space, _ could open emphasis
 
 
 def _aligned(lines: Sequence[str]) -> str:

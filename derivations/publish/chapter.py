@@ -123,7 +123,7 @@ def chapter(
         result.name: at for at, result in enumerate(r for own in plan.values() for r in own)
     }
     checks = sorted(checks, key=lambda check: position[check.id])
-    sections += [foundations(results, checks, last), cross_check(checks, seed)]
+    sections += [foundations(results, checks), cross_check(checks, seed)]
     document = Document(title or _TITLE, tuple(sections))
     if not author.deferred:
         return document

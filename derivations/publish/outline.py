@@ -58,7 +58,7 @@ HEADINGS = (
         "Comparing policies",
         "occupancy-measure performance-difference",
         "From a given start, only the states that a policy visits matter. Weighting by those "
-        "visits gives identities, where the last section had bounds for the worst state.",
+        "visits gives identities, where a norm gives only bounds for the worst state.",
     ),
     Heading(
         "estimated",
@@ -97,8 +97,7 @@ HEADINGS = (
         "Without a generative model, the learner pays for the samples that it chooses. The "
         "simplest case is a bandit, which has a single state. Here $A$ is the set of arms, "
         r"$\mu$ holds their mean rewards, and $T$ counts the rounds. Arm $a_t$ is played in round "
-        r"$t$; before that, arm $a$ has had $n_t(a)$ pulls. The value of "
-        r"$\operatorname{kronecker}(a, a')$ is 1 for equal arms, and otherwise 0.",
+        r"$t$; before that, arm $a$ has had $n_t(a)$ pulls.",
     ),
 )
 

@@ -169,7 +169,7 @@ def chosen(variables: Sequence[Var], conditions: Sequence[Term]) -> Words:
     """What follows "for every": "$k \\ge 0$", or "$w$ with $Mw = 0$"."""
     usual = {part for variable in variables for part in RANGES.get(variable, ())}
     conditions = [part for part in conditions if part not in usual]
-    names = joined(map(words, variables))
+    names = joined(words("pair " * (each.sort == mdp.SA), each) for each in variables)
     if not conditions:
         return names
     first = conditions[0]

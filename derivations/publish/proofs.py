@@ -32,10 +32,10 @@ def _is_routine(step: Step, claim: Term) -> bool:
     shown = step.conclusion
     if shown.op is ops.GE and shown.args[1] == as_term(0) and not step.lines[0].reasons:
         return True
-    has_limits = any(part.op is ops.LIMSUP for part in claim.subterms())
-    return has_limits and (
-        shown.op is ops.TENDS or any(part in conditions(claim) for part in conjuncts(shown))
-    )
+    if not any(part.op is ops.LIMSUP for part in claim.subterms()):
+        return False
+    existence = conjuncts(all_of(*conditions(claim)))
+    return shown.op is ops.TENDS or any(part in existence for part in conjuncts(shown))
 
 
 def _printed(steps: Sequence[Step], claim: Term) -> list[Step]:

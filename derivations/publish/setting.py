@@ -79,10 +79,10 @@ def setting() -> Section:
                 "$\\|v\\|_\\infty$ is the largest absolute entry of a vector, and "
                 "$\\|M\\|_\\infty$ the largest absolute row sum of a matrix. We write "
                 "$\\langle u, v \\rangle$ for the inner product, and $I(y)$ for the unit vector at "
-                "$y$. An index $x$ into $S \\times A$ is a pair. $X$ and $Y$ are any "
+                "$y$, whose entries are $\\operatorname{kronecker}(x, y)$. $X$ and $Y$ are any "
                 "finite, non-empty sets, $k \\ge 0$ and $n \\ge 1$ are integers, $\\epsilon > 0$ "
-                "and $0 < \\delta < 1$. A proof uses earlier results, algebra, and the standard "
-                "facts of ", Reference("foundations"), ".",
+                "and $0 < \\delta < 1$. A proof uses earlier results, algebra, and standard facts, "
+                "which rest on the axioms of ", Reference("foundations"), ".",
             ),
             new=True,
         ),

@@ -48,10 +48,10 @@ SHORTCUTS = (
     ),
     Shortcut(
         "log-ten-inside",
-        r"Ten times the confidence adds $\log 10$ inside the logarithm",
+        r"A tenth of the risk adds $\log 10$ inside the logarithm",
         r"\log \frac{2}{\delta/10} = \log(\frac{2}{\delta} + \log 10)",
         (),
-        r"It puts a factor of 10 inside, which adds $\log 10$ outside.",
+        r"The factor of 10 goes inside, which adds $\log 10$ outside.",
         "hoeffding-sample-size",
     ),
     Shortcut(
@@ -133,7 +133,7 @@ SHORTCUTS = (
         r"Discounting shrinks a vector by at most $\gamma^t$",
         r"\|(\gamma P^\pi)^t Q\| \ge \gamma^t \|Q\|",
         (),
-        r"It shrinks it to at most that much, and averaging can wipe it out.",
+        r"The vector shrinks to at most that share, and averaging can wipe it out.",
         "stochastic-nonexpansive",
     ),
     Shortcut(
@@ -147,7 +147,7 @@ SHORTCUTS = (
     Shortcut(
         "sixteen-exactly",
         "Twice the horizon needs exactly 16 times the samples",
-        r"(\frac{\gamma'}{(1 - \gamma')^2})^2 = 16 (\frac{\gamma}{(1 - \gamma)^2})^2",
+        r"(\frac{\gamma' (1 - \gamma)^2}{\gamma (1 - \gamma')^2})^2 = 16",
         (r"\gamma = 0.99", r"\gamma' = 0.995"),
         r"The factor is 16 only approximately, as the $\gamma$ in the numerator grows too.",
         "evaluation-error",
@@ -186,7 +186,7 @@ def _value(value: Plain) -> str:
         return f"({', '.join(map(_value, (*value.prefix, *value.cycle * 2)))}, \\dots)"
     if isinstance(value, list):
         return _value(value[0]) if len(value) == 1 else f"({', '.join(map(_value, value))})"
-    if isinstance(value, arb) or Fraction(value).denominator > 1000:
+    if isinstance(value, arb) or Fraction(value).denominator > 10_000:
         return f"{float(value):.4f}"
     return str(value)
 
