@@ -131,9 +131,10 @@ def test_a_workbook_gives_what_was_typed(homework, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["1/2/2026", "02-Jan", "#NAME?", "16,2", "1.250,5", r"\input{key}", "![](a.png)", "1" * 50_001],
+    "text",
+    ["1/2/2026", "02-Jan", "#NAME?", "16,2", "1.250,5", r"\input{a}", "![](a.png)", "1" * 50_001],
     ids=range(8),
-)  # fmt: skip
+)
 def test_what_may_not_be_the_students_answer_is_in_doubt(text):
     assert answer_of(text).doubt
     assert not answer_of("1/2").doubt
