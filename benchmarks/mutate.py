@@ -81,17 +81,18 @@ def main() -> None:
     count = len(everyone) if options.sample is None else min(options.sample, len(everyone))
     chosen = random.Random(options.seed).sample(everyone, count)
     questions = ((mutant.claim, mutant.given) for _, _, mutant in chosen)
-    verdicts = decide(questions, attrgetter("verdict"), options.seed, options.timeout)
-    counts = Counter[tuple[str, str]]()
-    for (name, kind, mutant), (verdict, _) in zip(chosen, verdicts, strict=True):
+    verdicts = decide(questions, attrgetter("verdict", "timed_out"), options.seed, options.timeout)
+    counts, late = Counter[tuple[str, str]](), 0
+    for (name, kind, mutant), ((verdict, timed_out), _) in zip(chosen, verdicts, strict=True):
         counts.update([(kind, verdict), ("all", verdict)])
+        late += verdict == "open" and timed_out
         if verdict not in ("refuted", "proved"):
-            print(f"{verdict}: {name}, {kind}: {mutant.claim}", file=sys.stderr)
+            print(f"{verdict}: {name}, {kind}: {mutant.claim}", flush=True, file=sys.stderr)
     print(f"{count} of the {len(everyone)} mutants of {len(results)} results")
     print(f"{'':12}", *(f"{verdict:>10}" for verdict in VERDICTS))
     for kind in ("constant", "exponent", "direction", "hat", "hypothesis", "all"):
         print(f"{kind:12}", *(f"{counts[kind, verdict]:10}" for verdict in VERDICTS))
-    print(f"open: {counts['all', 'open'] / max(count, 1):.1%}")
+    print(f"open: {counts['all', 'open'] / max(count, 1):.1%}, of which {late} ran out of time")
 
 
 if __name__ == "__main__":
