@@ -10,6 +10,7 @@ from .pieces import Directive, DocumentError, Notice, Piece, Place, Prose, Struc
 from .tokens import Source, Token, directive
 
 MAX_INCLUDES = 1000
+MAX_FORMULA = 15_000  # tokens, once macros are expanded
 
 
 class Gathered:
@@ -51,6 +52,10 @@ class Gathered:
         for token in tokens:
             if token.kind == "comment":
                 self.add(directive(token.text, token.place))
+        if len(tokens) > MAX_FORMULA:
+            self.add(Notice(f"this formula was not read: it has over {MAX_FORMULA:,} signs", place))
+            self._chains.interrupt()
+            return
         formula = self._chains.formula(tokens, display, place)
         if formula.latex:
             self.pieces.append(formula)

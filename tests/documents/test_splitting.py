@@ -165,3 +165,9 @@ def test_files_are_included_only_from_the_project(tmp_path):
 
 def test_the_example_in_the_docstring():
     assert doctest.testmod(derivations.documents) == (0, 1)
+
+
+def test_a_huge_formula_costs_only_itself():
+    pieces = split("$a" + " = a" * 5000 + "$ and $x = y$")
+    assert isinstance(pieces[0], Notice)
+    assert [relation.text for relation in relations(pieces)] == ["x = y"]
