@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 
 import derivations
-from derivations import UsageError, VerificationError
+from derivations import UsageError, Verification, VerificationError
+from derivations.catalogue import collection
+from derivations.publish.as_pdf import as_pdf
+from derivations.publish.chapter import chapter
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 OWN, LETTERS = EXAMPLES / "my_results.py", EXAMPLES / "notation.toml"
@@ -20,10 +23,8 @@ def test_notes_prove_what_they_cite(derive, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["My notes.TEX"]
 
 
-def test_pdf(pdflatex, tmp_path):
-    derivations.notes("reverse-triangle.l1", output=tmp_path / "notes.pdf", instances=50)
-    assert (tmp_path / "notes.pdf").read_bytes().startswith(b"%PDF")
-    assert len(list(tmp_path.iterdir())) == 1
+def test_pdf(pdflatex, draft):
+    assert as_pdf(draft([derivations.result("reverse-triangle.l1")])).startswith(b"%PDF")
 
 
 def test_pdf_without_pdflatex(tmp_path, monkeypatch):
@@ -56,13 +57,19 @@ def test_a_form_that_the_format_lacks(tmp_path, name, options):
 
 
 def test_own_results_in_own_letters(derive, tmp_path):
-    run = derive("notes", "--results", OWN, "--notation", LETTERS, "--instances", 50, "-o", "a.md")
+    options = "--results", OWN, "--notation", LETTERS, "--instances", 50
+    run = derive("notes", "two-backups", *options, "--fragment", "-o", "a.md")
     assert (run.returncode, run.stderr) == (0, "")
     written = (tmp_path / "a.md").read_text("utf-8")
-    assert "Two backups at a time" in written
-    assert written.index("The Bellman operator contracts") < written.index("(Two-step residual)")
-    assert r"1 - \beta^2" in written
+    assert r"Two backups contract by ${\beta}^2$" in written
     assert r"\gamma" not in written
+
+
+def test_own_results_have_a_section_after_what_they_cite():
+    checks = [Verification("two-backups", "proved", 50)]
+    sections = chapter(derivations.list(OWN), checks, collection(OWN)).sections
+    titles = [section.title for section in sections if not section.appendix]
+    assert titles[-2:] == [("Optimal values",), ("Two backups at a time",)]
 
 
 def test_a_false_result_of_ones_own_fails_and_spoils_no_other(tmp_path):
