@@ -64,7 +64,7 @@ class Experiment:
         trial, rng = self.hunt.explore(Round(sizes, count)), self.hunt.rng
         batch: Batch = dict(trial.batch)
         for variable, genes in trial.plan.genes.items():
-            most = self.longest if variable in self.lengths else _USUAL_DRAWS
+            most: float = self.longest if variable in self.lengths else _USUAL_DRAWS
             most = min(most, self._most_draws(law)) if variable in self.counts else most
             for name in genes:
                 if trial.plan.space[name].kind in (Kind.COUNT, Kind.INTEGER):

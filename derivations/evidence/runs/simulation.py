@@ -46,7 +46,7 @@ def _draw(draws: Draws, root: RunFrame, rng: Generator, law: str) -> None:
         return None if term is None else _table(root, term, draws.indices)
 
     tables, rows = root.setting.tables, table(draws.law)
-    counts = None if draws.count is None else table(draws.count).astype(np.int64)
+    counts: Rows = None if draws.count is None else table(draws.count).astype(np.int64)
     if draws.estimate is not None and (draws.payoff is None or law == "smooth"):
         seen = rng.multinomial(counts, generators.normalised(np.maximum(rows, 0)))
         tables[draws.estimate] = seen / counts[..., None]

@@ -13,7 +13,7 @@ import numpy as np
 from numeric_check import LAWS, Batch, FailureRate, climb
 from numeric_check.rates import mean_exceeds
 
-from ...terms import INTEGER, SAMPLE, Statement, Term, open_with, ops
+from ...terms import INTEGER, SAMPLE, Statement, Term, as_term, open_with, ops
 from ...terms.build import conjuncts
 from ..construction import OwnMDP
 from ..floats import TIE, Frame, Unsupported
@@ -100,7 +100,7 @@ def _statistic(claim: Term) -> _Rate | _Mean:
         smaller, larger = claim.args if claim.op in (ops.LE, ops.LT) else claim.args[::-1]
         if RUN not in claim.free:
             if larger.op is ops.PROBABILITY and not _estimated(smaller):
-                return _Rate(open_with(larger.args[0], RUN), 1 - smaller)
+                return _Rate(open_with(larger.args[0], RUN), as_term(1) - smaller)
             if smaller.op is ops.PROBABILITY and not _estimated(larger):
                 return _Rate(~open_with(smaller.args[0], RUN), larger)
             if smaller.op is ops.EXPECTATION and not _estimated(larger):
