@@ -1,5 +1,6 @@
 """Many small questions to the judge and the refuter, against one clock."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -16,6 +17,7 @@ class Inquiry:
 
     def __init__(self, seed: int, timeout: float, on_found: Callable[[], None] | None) -> None:
         self.seed, self._deadline, self._on_found = seed, time.monotonic() + timeout, on_found
+        self.patience = math.inf  # seconds for any one search for a proof
         self.cut_short = False  # whether the clock, and not its budget, has ended a search
 
     @property
@@ -39,7 +41,7 @@ class Inquiry:
             if self._on_found is not None:
                 self._on_found()
 
-        started, seconds, found = time.monotonic(), 0.4 * self.left, None
+        started, seconds, found = time.monotonic(), min(0.4 * self.left, self.patience), None
         if seconds > 0:
             found = grounds(statement, efforts, timeout=seconds, on_found=on_found, lemmas=lemmas)
         if found_at:

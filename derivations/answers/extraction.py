@@ -39,7 +39,8 @@ _NEGATION = re.compile(
 )
 _ARITHMETIC = (
     r"(?:plus|minus|negative|squared?|cubed?|root|half|twice|double|over|divided?|percent|power"
-    r"|hundred|thousand|million|billion|inverse|reciprocal|logarithm|ceiling|floor|factorial)"
+    r"|hundred|thousand|million|billion|inverse|reciprocal|logarithm|ceiling|floor|factorial"
+    r"|cdot|sin|cos|tan|mod|lg)"
 )
 _ARITHMETIC_BEFORE = re.compile(rf"\b{_ARITHMETIC}(?: (?:of|by|the))*\s*$", re.IGNORECASE)
 _ARITHMETIC_AFTER = re.compile(rf"\s*(?:to the )?{_ARITHMETIC}\b", re.IGNORECASE)
@@ -55,6 +56,7 @@ _SETTING = re.compile(
     r"|theorem|equation|exercise|problem|question))\s*$",
     re.IGNORECASE,
 )
+_PART_LABEL = re.compile(r"^\(?[a-h]\) (?=[\w$\\])")
 _SIGN = re.compile(
     r"<=|>=|:=|==?|[<>≤≥⩽⩾≈]|^~|\\(?:leqslant|geqslant|leq?|geq?|lt|gt|approx|simeq)(?![A-Za-z])"
 )
@@ -108,7 +110,9 @@ def _is_word(letters: str, scope: Scope) -> bool:
     word = letters.strip("()")
     if (letters[0] == "(") != (letters[-1] == ")"):
         return False
-    if _ENGLISH.fullmatch(word) or len(word) == 1:
+    if len(word) == 1:
+        return all(variable.name != word for variable in scope.variables)
+    if _ENGLISH.fullmatch(word):
         return True
     for use in (word, f"{word}(2)"):
         try:
@@ -174,6 +178,7 @@ def find(text: str, scope: Scope) -> Found:
     if len(_BOX.findall(text)) > MOST_FORMULAS:
         raise Unreadable("it holds too many formulas")
     text = re.sub(r"^\*\*(.*)\*\*$", r"\1", " ".join(text.replace("\ufeff", "").split()))
+    text = _PART_LABEL.sub("", text)
     formulas: list[tuple[str, int]] = []
     words = [""]  # those before each formula, and those after the last
     for piece, rank in _pieces(text, scope):

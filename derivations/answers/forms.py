@@ -18,7 +18,7 @@ _ORDER = re.compile(
 )
 _TIMES = r"(?:x|X|×|\\times)"
 _MULTIPLE = re.compile(rf"([\d\s./^{{}}()]+?)\s*{_TIMES}|{_TIMES}\s*([\d.]+)|(.*?)\s*(?:×|\\times)")
-_NAME = re.compile(r"\\?[A-Za-z]+(?:_\w+|_\{.*\}|['′*]|\^\{?\\?\w*\*?\}?)*|[^\W\d]")
+_NAME = re.compile(r"\\?[^\W\d_]+(?:[_^](?:\\?[^\W_]+|\*|\{(?:[^{}]|\{[^{}]*\})*\})|['′*])*")
 
 
 @dataclass(frozen=True)
@@ -167,6 +167,9 @@ def read_answer(answer: str, key: Key) -> list[Form]:
         ]
         likely = [form for form in named if form.term != subject and form.term.free <= wanted.free]
         proper = [form for form in forms if form not in named]
+        lower = found.ranks[found.ranks.index(rank) + 1 :]
+        if likely and not proper and any(re.search(r"[^\W\d]", f) for each in lower for f in each):
+            raise Unreadable("it is not clear which of its formulas is the answer")
         if proper or likely:
             return proper + likely if found.alternatives or not proper else proper
         mentions += named

@@ -101,6 +101,7 @@ class _Marker:
         return self._statement(relation.with_args(level(relation.args[0], term)), form)
 
     def _value(self, wanted: Term, value: Term, form: Form) -> tuple[Result, str]:
+        wanted, value = level(wanted, value) if wanted.sort.is_vector else (wanted, value)
         result = compare_values(self.inquiry, self.key, wanted, value, form.implied)
         if result.verdict == "different":
             return self._near(wanted, value) or (result, feedback.on_value(result, wanted, value))

@@ -1,7 +1,9 @@
 """Going through a written proof, step by step, to a verdict."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 from typing import Literal
 
 from ..documents import DocumentError
@@ -12,6 +14,7 @@ from ..kernel import TooLarge
 from ..library import UnknownResult
 from ..syntax import ReadError, Reading, Scope
 from ..tactics.automatic import MODERATE, QUICK
+from ..tactics.shapes import is_scalar_relation
 from ..terms import SortError, Term, conditions, ops
 from ..terms.build import all_of, exists, implies
 from . import weights
@@ -21,6 +24,7 @@ from .steps import Proof, Step, in_order_of_use, read_proof
 from .target import Target
 
 LONGEST_PROOF = 100_000  # characters
+_PATIENCE_WITH_A_WRONG_PROOF = 0.02  # the share of its time for any one search for a proof
 
 
 class _Undefined(Exception):
@@ -34,9 +38,23 @@ class _Reviewer:
         self.lines: list[Term] = []  # what holds, under the assumptions
         self.assumptions: list[Term] = []  # suppositions, and choices of a state or action
         self.unsupported: list[Term] = []  # asserted, but false or not established
+        self.looks: dict[Step, Counterexample | None] = {}  # taken without any assumption
+        self.lost = False  # some step is false, so the size of the others matters little
+
+    def _look_ahead(self, steps: list[Step]) -> None:
+        """Counterexamples are cheap, so a slow step must not keep a later one from being found."""
+        for step in takewhile(lambda step: step.role != "supposition", steps):
+            if step.role == "step" and self.inquiry.left > 0:
+                with suppress(_Undefined, TooLarge, RecursionError):
+                    self.looks[step] = self._counterexample(step.readings[0], "quick")
+                    sure = step.certain and not step.chosen and len(step.readings) == 1
+                    self.lost |= sure and self.looks[step] is not None
 
     def run(self) -> None:
         steps = in_order_of_use(self.proof.steps)
+        self._look_ahead(steps)
+        if self.lost:
+            self.inquiry.patience = _PATIENCE_WITH_A_WRONG_PROOF * self.inquiry.left
         for step in steps:
             self._record(step, self._judged(step))
         for step in reversed(steps) if self.proof.backward else ():
@@ -78,7 +96,7 @@ class _Reviewer:
             return Size("unreadable", step.problem)
         if step.role == "goal":
             return Size("goal", "")
-        if self.inquiry.left <= 0:
+        if self.inquiry.left <= 0 and self.looks.get(step) is None:
             return Size("open", "time ran out")
         try:
             if step.role == "definition":
@@ -90,15 +108,22 @@ class _Reviewer:
             return Size("open", "it is too large to work out")
 
     def _asserted(self, step: Step) -> Size:
-        if (example := self._counterexample(step.readings[0], "quick")) is not None:
+        if step in self.looks and not self.assumptions:
+            example = self.looks.pop(step)
+        else:
+            example = self._counterexample(step.readings[0], "quick")
+        if example is not None:
             return self._refuted(step, example)
         if step.role == "supposition" and self.target.is_stated_by(step.term):
             circular = not self.proof.indirect
             return Size("leap", "it assumes the claim") if circular else Size("assumed", "")
         size = self.sizer.size(step, self.lines, QUICK)
-        size = size or self.sizer.size(step, self.lines, MODERATE)
+        if not self.lost:
+            size = size or self.sizer.size(step, self.lines, MODERATE)
         if size is None and self._rests_on_unsupported(step):
             size = Size("follows", "from a line that is not established")
+        if any(earlier.status == "false" for earlier in self.sizes.values()):
+            return size or Size("open", "no short proof was found")
         size = size or self.sizer.beyond_reach(step, self.lines)
         # The rest have not been proved true, so they may be false.
         if size is None or size.status in ("follows", "leap"):
@@ -120,6 +145,7 @@ class _Reviewer:
             return Size("assumed", "")
         for reading in step.readings[1:]:
             if self._counterexample(reading, "thorough") is None:
+                self.looks.pop(step, None)
                 step.readings, step.shown = [reading], formula(reading.term)
                 return self._asserted(step)
         picked = any(
@@ -167,7 +193,8 @@ class _Reviewer:
 
     def _ending(self) -> tuple[Outcome, None, str]:
         target = self.target
-        if target.follows_by_algebra(self.lines):
+        numeric = [line for line in self.lines if is_scalar_relation(line)]
+        if target.follows_by_algebra(self.lines) or target.follows_by_algebra(numeric):
             return "complete", None, "Every step holds, and together they give the claim."
         statement = target.state(target.claim, [*target.given, *self.lines])
         nearly = self.lines and self.inquiry.proof(

@@ -61,11 +61,23 @@ class Sizer:
         for idea in weights.ideas_in(found):
             if weights.weight(found) > enough and idea in weights.ideas_in(found):
                 fewer = weights.without(lemmas, [idea])
-                other = self._proof(step, facts, fewer, QUICK, MODERATE)
+                other = self._proof(step, facts, fewer, QUICK)
                 lighter = other and weights.weight(other) < weights.weight(found)
                 if other and lighter and not self.target.restated_in(other):
                     found, lemmas = other, fewer
         return found
+
+    def _best_proof(
+        self, step: Step, choices: Sequence[list[Term]], effort: Effort
+    ) -> tuple[Grounds, list[Term]] | None:
+        """The first light proof, or else the lightest, with the facts that it was found from."""
+        proofs = []
+        for facts in dict.fromkeys(map(tuple, choices)):
+            if (found := self._fair_proof(step, facts, effort)) is not None:
+                proofs.append((found, list(facts)))
+                if weights.weight(found) <= _FOR_THE_CLAIM[0]:
+                    break
+        return min(proofs, key=lambda proof: weights.weight(proof[0]), default=None)
 
     def by_algebra(self, step: Step, facts: Sequence[Term]) -> bool:
         return self._proof(step, facts, weights.algebra(), QUICK) is not None
@@ -105,14 +117,12 @@ class Sizer:
             if own is None or not self._rests_on(step, own, work):
                 title = min(lemma.title for lemma in quoted)
                 return Size("leap", f"it quotes a result that may not be used: {title}")
-        found = None
-        if (whole or half) and target.given:  # the givens would hide whether the lines are of use
-            found = self._fair_proof(step, work, QUICK)
-        if not (whole or half) and effort is QUICK:  # facts that it does not need can mislead
-            alone = self._fair_proof(step, [], QUICK)
-            found = alone if alone and weights.weight(alone) <= _FOR_A_REWRITING[0] else None
-        if (found := found or self._fair_proof(step, facts, effort)) is None:
+        # Facts that a step does not need can mislead the search, or hide whether lines are of use.
+        choices = [work, facts] if whole or half else [[], [*target.given], work[-2:], facts]
+        best = self._best_proof(step, choices if effort is QUICK else [facts, *choices[:1]], effort)
+        if best is None:
             return None
+        found, facts = best
         if whole or half:
             limits = _FOR_THE_CLAIM if target.is_stated_by(step.term) else _FOR_ITS_EQUIVALENT
             if not self._rests_on(step, found, work):

@@ -48,7 +48,7 @@ _NARROWING = _words(
 )
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)")
 _NAME = re.compile(
-    r"(?:\\(?:hat|bar|tilde) ?)?\{?\\?[^\W\d_]+\}?(?:[_^](?:\\?\w+|\*|\{[^{}]*\})|')*"
+    r"(?:\\(?:hat|bar|tilde) ?)?\{?\\?[^\W\d_]+\}?(?:[_^](?:\\?[^\W_]+|\*|\{[^{}]*\})|')*"
 )
 _GENERIC_SORTS = (r"\mathbb{R}", r"\mathbb{R}^{|S||A|}", r"\mathbb{R}^{|S|}")
 

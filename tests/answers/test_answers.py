@@ -57,6 +57,12 @@ def test_no_lucky_match(answer):
     assert compare("4", answer).verdict == "unreadable"
 
 
+def test_symbols_are_not_set_aside_as_words():
+    assert compare("2", "2 a gamma", "a \\in (0, 1)").verdict == "different"
+    assert compare(r"2\epsilon", r"For accuracy $\epsilon$ it is 2ε").verdict == "unreadable"
+    assert compare("4", "(b) 4").verdict == "equivalent"
+
+
 def test_contradictory_givens_do_not_make_every_answer_right():
     result = compare(r"\gamma", "7", r"\gamma > 2")
     assert (result.verdict, result.bad_key) == ("unreadable", True)
