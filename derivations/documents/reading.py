@@ -127,7 +127,8 @@ class _Reader:
 
     def structure(self, piece: Structure) -> None:
         change = self.outline.structure(piece)
-        self.part *= piece.kind != "heading"
+        if piece.kind == "heading":
+            self.part, self.action = 0, ("", -1)
         if change in ("result", "proof"):
             self.outer.append(self.saved())
             if change == "proof" and self.outline.proves_last:
@@ -222,7 +223,7 @@ class _Reader:
     def with_action(self, left: str, right: str, setting: Setting) -> tuple[str, str]:
         """After "let a = π(s)", the pair (s,a) is (s,π(s)) to the end of the paragraph."""
         policy, paragraph = self.action
-        if paragraph != setting.paragraph or re.search(r"_(?:a|\{[^{}]*\ba\b)", left + right):
+        if paragraph != setting.paragraph or re.search(r"_(?:a|\{\(?(?:s,)?a(?!'))", left + right):
             return left, right
         return left.replace("s,a)", f"s,{policy})"), right.replace("s,a)", f"s,{policy})")
 
@@ -252,6 +253,7 @@ class _Reader:
                 return self.definition(line, defined)
         read = vocabulary.read(f"{left} {sign.lstrip(':')} {right}")
         self.accept(line, read)
+        line.restricted |= bool(self.action[0]) and mdp.a in line.term.free
         line.role = role_of(line, read.new, self.next_link)
         usual = set(conjuncts(line.term)) <= _USUAL_RANGES or _USUAL_WRITTEN.fullmatch(line.text)
         if usual and line.role in ("claim", "goal"):

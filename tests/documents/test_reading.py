@@ -54,6 +54,11 @@ def test_variants_of_notation(text, reading):
     assert str(last(read(text)).term) == reading
 
 
+def test_an_action_that_is_named_for_a_policy_is_that_policy():
+    text = r"Let $a = \pi(s)$. So \[Q(s,a) = \mathbb{E}_{s' \sim P(s,a)} V(s')\]"
+    assert "a" not in {variable.name for variable in last(read(text)).term.free}
+
+
 def test_a_small_letter_is_not_its_capital():
     assert len(last(read(r"$v_\pi$ \[\|v - V\| = 0\]")).term.free) == 2
 
@@ -145,6 +150,7 @@ def test_how_long_a_given_holds(markup, text, counts):
         r"Sei $\pi$ gierig, wie wir es oben so oft schon gesehen haben. \[0 \le TQ \le T^\pi Q\]",
         r"The discount is one half. \[0 \le \gamma^n/(1-\gamma) = 2\gamma^n\]",
         r"True or false? For every policy we have \[\|V^\pi\| \ge \|Q^\pi\|\]",
+        "Let $a = \\pi(s)$.\n\nSo \\[0 \\le Q^\\pi(s,a) = \\sum_{a'} \\pi(a'|s) Q^\\pi(s,a')\\]",
         r"So \[1/3 = 0.33\]",
         r"For large enough values we get \[\log n + 2 \le n/2 \le n/\log n\]",
         r"Let $V \in \mathcal{F}$. Then \[0 \le \|V\| \le \|TV\|\]",
