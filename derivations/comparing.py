@@ -46,7 +46,7 @@ def _batch(
 ) -> Iterator[Record]:
     def judge(good: Sequence[Item]) -> Iterator[tuple[Record, float]]:
         # A class repeats itself, so each distinct item is judged once.
-        questions = [(*item.texts, item.given) for item in good]
+        questions = [(item.texts[0], item.texts[1], item.given) for item in good]
         tasks = (partial(task, *arguments) for arguments in dict.fromkeys(questions))
         results = _judged(tasks, undecided, seed, timeout)
         known: dict[object, Judged] = {}

@@ -112,6 +112,9 @@ class _Grid:
         if claim.op is ops.AND:
             holds, fails = zip(*map(self.truth, claim.args), strict=True)
             return reduce(np.logical_and, holds), reduce(np.logical_or, fails)
+        if claim.op is ops.OR:
+            holds, fails = zip(*map(self.truth, claim.args), strict=True)
+            return reduce(np.logical_or, holds), reduce(np.logical_and, fails)
         if claim.op is ops.NOT:
             return self.truth(claim.args[0])[::-1]
         if claim.op not in ops.RELATIONS:

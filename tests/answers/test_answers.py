@@ -63,6 +63,11 @@ def test_symbols_are_not_set_aside_as_words():
     assert compare("4", "(b) 4").verdict == "equivalent"
 
 
+def test_an_unsolved_condition_with_a_power_is_told_apart():
+    key = r"k \ge \frac{\log(1/(\epsilon(1-\gamma)))}{\log(1/\gamma)}"
+    assert compare(key, "gamma^k <= eps").verdict == "weaker"
+
+
 def test_contradictory_givens_do_not_make_every_answer_right():
     result = compare(r"\gamma", "7", r"\gamma > 2")
     assert (result.verdict, result.bad_key) == ("unreadable", True)
