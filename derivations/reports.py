@@ -50,7 +50,9 @@ def notes_on(verdict: Verdict) -> Iterator[str]:
         yield "time ran out, so a longer timeout may decide it"
 
 
-def repair_in_words(repair: Repair, shown: Callable[[Formula], str], prose: Callable[[str], str]) -> str:
+def repair_in_words(
+    repair: Repair, shown: Callable[[Formula], str], prose: Callable[[str], str]
+) -> str:
     given = f", given {shown(repair.given)}" if repair.given else ""
     return f"{prose(repair.change)}, and it is proved: {shown(repair.claim)}{given}"
 

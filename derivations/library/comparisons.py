@@ -1,6 +1,7 @@
 """The norms against each other, weighted averages, and the norms of matrices."""
 
 from collections.abc import Iterator
+from itertools import permutations
 
 from ..kernel import normal_form
 from ..symbols import (
@@ -21,7 +22,7 @@ from ..symbols import (
     vector,
 )
 from ..tactics import Instance, Step, calc, have, induct, let, pick, suppose, when
-from ..terms import Lam, Term, lam, ops
+from ..terms import Lam, Term, lam, linear, ops
 from ..terms.linear import X, Y, Z
 from . import norms
 from .matrices import power_step, rows_monotone
@@ -33,6 +34,7 @@ from .norms import (
     operator_norm,
     row_at_most_norm,
     row_attaining_norm,
+    triangle,
     triangle_l1,
     triangle_l2,
 )
@@ -41,6 +43,7 @@ from .sums import sum_monotone, sum_nonnegative, term_at_most_sum
 from .topic import Result, Script, Topic
 from .variables import M2, B, L, M, c, ix, iy, j, u, v, vy, w, wy, x, y
 
+MOST_NORMS = 5
 topic = Topic("Comparing norms", after=norms.topic)
 _total, _count, _twice = sum_over(ix, u(ix)), size(X), ops.MUL(2, u)
 
@@ -209,7 +212,25 @@ def _sides_of_triangle(u: Term, v: Term, w: Term) -> list[dict[str, Term]]:
     return [{"u": p, "v": q} for p, q in pairs if normal_form(p + q) is normal_form(u)][:1]
 
 
-def _any_norm(order: int, triangle: Result) -> None:
+def _triangles(x: Term, y: Term) -> Iterator[dict[str, Term]]:
+    """Each way in which two of the vectors under norms in x ≤ y add up to a third."""
+    norms = (t for t in (x - y).subterms() if t.op is linear.NORM_INF and not t.loose)
+    vectors = [term.args[0] for term in norms][:MOST_NORMS]
+    for whole, first, second in permutations(vectors, 3):
+        if whole.sort == first.sort == second.sort and vectors.index(first) < vectors.index(second):
+            yield from _sides_of_triangle(whole, first, second)
+
+
+topic.fact(
+    "triangle-as-written",
+    triangle.title,
+    triangle.conclusion,
+    by=triangle,
+    use=[when(x <= y, cost=0, quiet=True, wanted=True, propose=_triangles)],
+)
+
+
+def _any_norm(order: int, inequality: Result) -> None:
     def length(vector: Term) -> Term:
         return norm(vector, order)
 
@@ -219,7 +240,7 @@ def _any_norm(order: int, triangle: Result) -> None:
         (length(u + v) <= length(u) + length(v))
         & eq(length(-u), length(u))
         & eq(length(-v), length(v)),
-        by=triangle,
+        by=inequality,
         use=[
             when(length(u), length(v), length(w), cost=0, propose=_sides_of_triangle),
             when(length(u + v)),

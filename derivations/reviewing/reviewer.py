@@ -177,6 +177,9 @@ class _Reviewer:
 
     def verdict(self) -> tuple[Outcome, Step | None, str]:
         if step := self._first("false"):
+            if self.proof.indirect:  # the line may rest on an assumption that is made in words
+                words = f"fails {self.sizes[step].message}, unless it holds under an assumption"
+                return "undecided", step, words
             return "wrong", step, f"is false: {self.sizes[step].message}"
         if step := self._first("unreadable"):
             partly = self._first("holds", "leap", "open", "follows", "assumed")

@@ -35,6 +35,7 @@ _AIMING = _words(
 _CLOSING = _words(r"prove[sd]|shown|shows|get|obtain|gives|hence|thus|therefore|so|which|this")
 _DENYING = _words(r"not|cannot|false|never|tempting|fails?|n't")
 _REASON = _words(r"since|because|as|where|using|used?|uses|by|from|recall(?:ing)?|due")
+_INDIRECT = re.compile(r"induct|contradict|\bcases\b|\bcase (1|one|i)\b|\botherwise\b", re.I)
 _BACKWARD = _words(r"equivalent(?:ly)?|iff|if and only if|suffices|enough|same as|reversible")
 _MIRRORED = _words(r"similarly|likewise|symmetr\w+|same (?:\w+ )?(?:argument|way|reasoning|steps)"
                    r"|swap\w*|exchang\w+|interchang\w+|analogous\w*|roles")  # fmt: skip
@@ -227,7 +228,7 @@ def read_proof(text: str, scope: Scope, taken: frozenset[Var]) -> Proof:
     return Proof(
         list(_Reader(scope, taken).steps(pieces)),
         bool(_BACKWARD.search(prose)) or any(relation.arrow == "iff" for relation in relations),
-        bool(re.search("induct|contradiction", prose, re.IGNORECASE)),
+        bool(_INDIRECT.search(prose)),
     )
 
 

@@ -3,8 +3,20 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ..kernel import assume, induction
-from ..terms import INTEGER, Statement, Term, Var, as_term, conditions, ops, substitute
+from ..kernel import assume, congruence, induction
+from ..terms import (
+    INTEGER,
+    Statement,
+    Term,
+    Var,
+    as_term,
+    conditions,
+    fresh,
+    lam,
+    linear,
+    ops,
+    substitute,
+)
 from ..terms.build import conjuncts, forall, implies
 from .budget import Budget
 from .facts import Fact, Induction, known, specialised
@@ -12,9 +24,10 @@ from .lemmas import Instance, Lemma
 from .matching import Bindings
 from .matrix_form import in_matrix_form
 from .prover import AT_SIGHT, Effort, Toolbox, prove
-from .shapes import ascending, value_of
+from .shapes import ascending, value_of, without_common_terms
 
 QUICK, MODERATE, THOROUGH = Effort(1, 120), Effort(3, 250), Effort(6, 600)
+_NORMS = (linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM)
 _COUNTED = (ops.SUM_RANGE, ops.PRODUCT_RANGE, ops.POW, ops.MATRIX_POWER, ops.ITERATE, ops.APPLY)
 
 
@@ -59,6 +72,8 @@ class Prover:
             tools = Toolbox([lemma for lemma in self._tools.lemmas if lemma.routine], cited)
             if found := prove(goal, self._facts, tools, Effort(0, 60), budget):
                 return found
+        if effort is QUICK and (found := self._by_equal_arguments(goal, budget)):
+            return found
         direct = prove(goal, self._facts, self._tools, effort, budget)
         if direct is not None or effort is QUICK:
             return direct
@@ -66,6 +81,20 @@ class Prover:
             self._by_induction(goal, counter, effort, budget) for counter in _counters(goal)
         )
         return next(filter(None, attempts), None)
+
+    def _by_equal_arguments(self, goal: Term, budget: Budget) -> Fact | None:
+        """‖u‖ = ‖v‖ because u = v."""
+        plain = without_common_terms(goal)
+        if plain.op is not ops.EQ or len({side.op for side in plain.args}) > 1:
+            return None
+        left, right = plain.args
+        if left.op not in _NORMS or left.args[0].sort != right.args[0].sort:
+            return None
+        arguments = left.args[0], right.args[0]
+        same = prove(ops.EQ(*arguments), self._facts, self._tools, Effort(2, 100), budget)
+        inside = fresh("x", arguments[0].sort, [goal])
+        rule = partial(congruence, lam(inside, left.func(inside)), *arguments)
+        return same and Fact(goal, (), (same,), rule)
 
     def _by_induction(
         self, goal: Term, counter: Var, effort: Effort, budget: Budget

@@ -30,6 +30,7 @@ from .shapes import (
     is_predicate,
     is_scalar_relation,
     unfolded_application,
+    without_common_terms,
 )
 from .triggers import Firing, Index, Triggers
 from .words import is_ones
@@ -82,7 +83,7 @@ class Search:
     def run(self, rounds: int, most_facts: int, budget: Budget) -> list[Fact] | None:
         """Facts from which the goal follows by arithmetic. A later call goes on from this one."""
         if self._tried < 0:
-            self._see(in_matrix_form(self._goal), DOWN, 0, _NO_ORIGIN)
+            self._see(without_common_terms(in_matrix_form(self._goal)), DOWN, 0, _NO_ORIGIN)
         for depth in range(-1, rounds + 1):  # the first round has only what was assumed
             while self._agenda and self._agenda[0][0] <= depth and len(self._selector) < most_facts:
                 budget.spend()

@@ -1,5 +1,7 @@
 """Views of a statement or term that the kernel's normal form cannot tell from the original."""
 
+from functools import reduce
+
 from ..kernel import normal_form
 from ..kernel.forms import UNIT, Form, Number, constant_of
 from ..terms import (
@@ -133,3 +135,22 @@ def is_plain(matrix: Term) -> bool:
     if matrix.op in (ops.ADD, ops.SUB):
         return all(map(is_plain, matrix.args))
     return matrix.op in (None, ops.APPLY)
+
+
+def _summands(term: Term) -> list[Term]:
+    return [part for arg in term.args for part in _summands(arg)] if term.op is ops.ADD else [term]
+
+
+def without_common_terms(statement: Term) -> Term:
+    """a + c ≤ b + c as a ≤ b."""
+    if not is_scalar_relation(statement):
+        return statement
+    left, right = map(_summands, statement.args)
+    count = len(left)
+    for part in list(left):
+        if twins := [other for other in right if normal_form(other) is normal_form(part)]:
+            left.remove(part)
+            right.remove(twins[0])
+    if len(left) == count:
+        return statement
+    return statement.func(*(reduce(ops.ADD, side or [as_term(0)]) for side in (left, right)))

@@ -62,3 +62,8 @@ def test_the_command_names_the_false_line(derive, tmp_path):
     done = derive("review", SMALL, "proof.tex", "--json")
     assert (done.returncode, json.loads(done.stdout)["line"]) == (1, 2)
     assert derive("review", SMALL, "missing.tex").returncode == 2
+
+
+def test_a_line_that_holds_only_in_its_case_is_not_called_wrong():
+    proof = r"There are two cases. For $x$ positive, $|x| = x$. For the rest, $|x| = -x$."
+    assert review(r"|x| \ge x", proof, r"x \in \mathbb{R}").verdict == "undecided"
