@@ -9,6 +9,7 @@ from derivations.library import Result, Topic, UnknownResult
 from derivations.library.optimality import contraction
 from derivations.symbols import Q, Q_prime, T, Var, eq, gamma, log, norm
 from derivations.tactics import ProofError, calc, have, let, suppose
+from derivations.terms import as_term
 
 TOPICS = [topic for topic in library.LAST_TOPIC.topics if topic.own]
 CORE = """reverse-triangle geometric-series.finite geometric-series.infinite contraction-unrolling
@@ -101,7 +102,7 @@ def test_a_result_must_be_defined():
 def test_a_name_cannot_change_the_meaning_of_the_claim():
     x = Var("x")
     with pytest.raises(ProofError, match="taken"):
-        proof_of(x > 0, let(x, gamma), have(x > 0))
+        proof_of(x > 0, let(x, as_term(1)), have(x > 0))
 
 
 def test_what_is_assumed_of_a_variable_is_lost_when_it_is_made_arbitrary():
