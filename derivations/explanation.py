@@ -6,6 +6,7 @@ from .library import Result
 from .syntax import latex, text
 from .tactics import Instance, Lemma
 from .tactics.facts import Fact
+from .tactics.naming import named_by
 from .tactics.outline import Point, outline
 from .tactics.script import Reason, lines_of
 from .terms import Statement, Term
@@ -32,8 +33,14 @@ def _line(point: Point) -> ProofLine:
 
 def _own_proof(result: Result) -> Iterator[ProofLine]:
     """A claim that is just a result of the library is explained by that result's proof."""
-    yield ProofLine(None, "That result is proved like this:")
-    for line, _ in lines_of(result.steps):
+    yield ProofLine(None, "That result is proved like this, in its own letters:")
+    said: set[Term] = set()
+    for line, under in lines_of(result.steps):
+        for assumed in (*result.statement.given, *under):
+            if assumed not in said:
+                said.add(assumed)
+                words = "a name" if named_by(assumed) else "assumed from here on"
+                yield ProofLine(formula(assumed), words, level=1)
         reasons = ", ".join(dict.fromkeys(map(_words, line.reasons))) or "algebra"
         ids = filter(None, map(_result_id, line.reasons))
         yield ProofLine(formula(line.claim), reasons, next(ids, None), level=1)
