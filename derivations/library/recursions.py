@@ -1,6 +1,6 @@
 """Suprema and upper limits of sequences, and where a contraction with errors ends up."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..symbols import eq, exists, for_every, forall, gamma, iff, implies, k, supremum
@@ -82,7 +82,7 @@ def _the_other_side(D: Term, f: Term, given: Sequence[Term], goal: Term) -> Valu
             yield {"l": _start(D), "c": algebra.term(-gap.subs(symbol, 0) / slope)}
 
 
-def _on_extrema(propose: Callable[..., Values], cost: int) -> list[Trigger]:
+def _on_extrema(propose: Callable[..., Iterable[Mapping[str, object]]], cost: int) -> list[Trigger]:
     """A maximum is a supremum, and an infimum is that of the negated terms."""
 
     def on(op: Op, upwards: bool) -> Trigger:
