@@ -83,7 +83,7 @@ class _Trial:
                 break
             if any(Evaluation(each.values, each.sizes).breaks(variant) for each in known):
                 continue
-            search = refute(variant, self.seed, "quick", self.deadline)
+            search = refute(variant, self.seed, "quick", self.deadline, simplify=False)
             if search.counterexample is not None:
                 known.append(search.counterexample)
             elif search.tried:

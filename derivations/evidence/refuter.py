@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..terms import Statement
-from .counterexample import Counterexample
+from .counterexample import Counterexample, describe
 from .floats import Unsupported
 from .hunt import WORK_PER_STEP, Hunt, Round
 from .simplify import simplest
@@ -69,8 +69,12 @@ def refute(
     seed: int = 0,
     effort: Literal["quick", "thorough"] = "thorough",
     deadline: float | None = None,
+    simplify: bool = True,
 ) -> Search:
-    """Search for a counterexample. `deadline`, on the clock of `time.monotonic`, is a backstop."""
+    """Search for a counterexample. `deadline`, on the clock of `time.monotonic`, is a backstop.
+
+    One that nobody will be shown need not be simplified.
+    """
     if effort not in _EFFORTS:
         raise ValueError(f"there is no effort {effort!r}: choose from {', '.join(_EFFORTS)}")
     budget = _EFFORTS[effort]
@@ -82,7 +86,9 @@ def refute(
         ties = number < budget.ties and hunt.exact_work < budget.work / 10
         for point in hunt.suspects(trial, 2 * (spare > 0), ties):
             if instance := hunt.confirm(point):
-                return Search(simplest(hunt, point, instance), hunt.tried, None)
+                if simplify:
+                    return Search(simplest(hunt, point, instance), hunt.tried, None)
+                return Search(describe(hunt.statement, instance, [], hunt.steps), hunt.tried, None)
         if hunt.out_of_time:
             break
     ratios = [min(ratio, 1.0) for ratio, _, _ in hunt.tightest.values()]

@@ -6,6 +6,7 @@ from ..symbols import e, eq, exp, log
 from ..tactics import Step, have, induct, suppose, when
 from ..tactics.lemmas import Trigger
 from ..tactics.script import Calc
+from ..tactics.triggers import stated
 from ..terms import INTEGER, Term, Var, ops
 from . import tangents
 from .numbers import exp_against_log, exp_monotone, exp_sum, log_monotone, log_quotient, logarithm
@@ -19,7 +20,7 @@ from .powers import (
     power_quotient,
 )
 from .products import is_constant, same, solved_for, unknowns
-from .proposals import if_stated, stated
+from .proposals import if_stated
 from .tangents import exp_convex, fine_bound, log_tangent
 from .topic import Topic
 from .variables import b, c, j, x, y, z

@@ -128,7 +128,9 @@ def _is_law(x: Term, y: Term) -> bool:
 
 def _exponential_sides(x: Term, y: Term) -> Iterator[dict[str, Term]]:
     """The comparison as it stands if both sides are products, or else solved for its power."""
-    growing = [part for part in dict.fromkeys(unknowns(x - y)) if _grows(part)]
+    growing = list(filter(_grows, dict.fromkeys(unknowns(x) + unknowns(y))))
+    if not growing and not any(map(_grows, factors(x) + factors(y))):
+        return
     if _is_product(x) and _is_product(y):
         if any(map(_grows, factors(x * y))) and not _is_law(x, y):
             yield {}
@@ -177,7 +179,7 @@ logs_equal = _taking_logarithms("logs-equal", ops.EQ)
 
 def _solved_for_logarithm(x: Term, y: Term) -> Iterator[dict[str, Term]]:
     """log z against a constant, or the logarithm of a sum against anything that exp undoes."""
-    varying = [part for part in dict.fromkeys(unknowns(x - y)) if not is_constant(part)]
+    varying = [part for part in unknowns(x - y) if not is_constant(part)]
     logs = [part for part in varying if part.op is ops.LOG]
     of_sums = [part for part in logs if part.args[0].op in (ops.ADD, ops.SUB)]
     if len(varying) == len(logs) == 1:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from ..symbols import ceil, eq, exp, floor, iff, implies, log, ne, sqrt
 from ..tactics import induct, when
 from ..tactics.shapes import value_of
+from ..tactics.triggers import stated
 from ..terms import INTEGER, Term, Var, ops
 from ..terms.analysis import EULER
 from .products import factors, is_constant, is_exponential
-from .proposals import if_stated, stated, step_towards_name
+from .proposals import if_stated, step_towards_name
 from .topic import Topic
 from .variables import j, m, x, y
 

@@ -4,7 +4,6 @@ These are guesses. A wrong one wastes time and does no other harm.
 """
 
 from collections import Counter
-from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import add, mul, sub, truediv
@@ -67,15 +66,14 @@ def summands(term: Term) -> list[Term]:
     return [x for arg in term.args for x in summands(arg)] if term.op is ops.ADD else [term]
 
 
-def unknowns(term: Term) -> Iterator[Term]:
-    """The parts of which a term is a rational function."""
+@lru_cache(maxsize=4096)
+def unknowns(term: Term) -> tuple[Term, ...]:
+    """The parts of which a term is a rational function, each once."""
     if _is_low_power(term):
-        yield from unknowns(term.args[0])
-    elif term.op in _ARITHMETIC or term.op is ops.NEG:
-        for arg in term.args:
-            yield from unknowns(arg)
-    elif value_of(term) is None:
-        yield term
+        return unknowns(term.args[0])
+    if term.op in _ARITHMETIC or term.op is ops.NEG:
+        return tuple(dict.fromkeys(part for arg in term.args for part in unknowns(arg)))
+    return (term,) if value_of(term) is None else ()
 
 
 def numeral(value: Fraction) -> Term:
@@ -94,7 +92,7 @@ class _Fractions:
     """Terms as SymPy's rational functions, and back."""
 
     def __init__(self, term: Term) -> None:
-        parts = dict.fromkeys(unknowns(term))
+        parts = unknowns(term)
         self.symbols = {part: sympy.Symbol(f"x{place}") for place, part in enumerate(parts)}
         self._terms = {symbol: part for part, symbol in self.symbols.items()}
         # Counts tend to be large and the other quantities small, which decides 1 - γ or γ - 1.

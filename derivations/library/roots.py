@@ -9,12 +9,13 @@ from ..symbols import eq, floor, iff, sqrt
 from ..tactics import when
 from ..tactics.rewriting import replaced
 from ..tactics.shapes import value_of
+from ..tactics.triggers import stated
 from ..terms import INTEGER, Term, as_term, ops
 from . import convexity
 from .enclosures import FINE, enclosure
 from .numbers import integers
 from .products import factors, is_constant, multiplicands, summands
-from .proposals import if_stated, stated
+from .proposals import if_stated
 from .topic import Topic
 from .variables import b, c, j, m, x, y, z
 

@@ -146,11 +146,13 @@ class Topic:
     def __init__(self, title: str, after: Topic | None = None) -> None:
         self.title, self.previous = title, after
         self.own: list[Lemma] = []
+        self._before = after.lemmas if after else ()
+        self._taken = {lemma.name for lemma in self._before}
 
     @property
     def lemmas(self) -> tuple[Lemma, ...]:
         """Everything up to the end of this topic."""
-        return (*(self.previous.lemmas if self.previous else ()), *self.own)
+        return (*self._before, *self.own)
 
     @property
     def topics(self) -> list[Topic]:
@@ -187,7 +189,7 @@ class Topic:
         """Declare a result. The function yields its proof, and its docstring says what it means."""
 
         def declare(script: Script) -> Result:
-            if any(lemma.name == name for lemma in self.lemmas):
+            if name in self._taken or any(lemma.name == name for lemma in self.own):
                 raise ValueError(f"there is a result called {name} already")
             result = Result(
                 name=name,

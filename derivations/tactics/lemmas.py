@@ -24,6 +24,7 @@ class Trigger:
     propose: Proposer | None
     quiet: bool = False
     wanted: bool = False
+    stated: bool = False
 
     @cached_property
     def asks_for(self) -> set[str]:
@@ -37,17 +38,19 @@ def when(
     propose: Proposer | None = None,
     quiet: bool = False,
     wanted: bool = False,
+    stated: bool = False,
 ) -> Trigger:
     """Try the lemma once the search has seen a term for each pattern.
 
-    A search goes in rounds, and `cost` is how many rounds the instance waits; 0 suits only a lemma
-    that cannot feed itself for ever. `propose` is called with the matched terms by name. It
+    A search goes in rounds, and `cost` is how many rounds the instance waits; 0 suits only lemmas
+    that cannot feed each other for ever. `propose` is called with the matched terms by name. It
     returns whether to go on, or any number of mappings that give other variables their values.
     If it has a parameter `goal` or `given`, that gets the goal or the statements assumed.
     The terms of a `quiet` instance call for no further lemmas. With `wanted`, a pattern matches
-    only a statement that is to be proved.
+    only a statement that is to be proved. With `stated`, the first pattern matches only what the
+    author wrote, and not what lemmas brought.
     """
-    return Trigger(patterns, cost, propose, quiet, wanted)
+    return Trigger(patterns, cost, propose, quiet, wanted, stated)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -81,8 +84,12 @@ class Lemma:
     def theorem(self) -> Theorem:
         return self.prove()
 
+    @cached_property
+    def _variables(self) -> dict[str, Var]:
+        return {variable.name: variable for variable in self.formula.free}
+
     def named(self, values: Mapping[str, object]) -> dict[Var, object]:
-        variables = {variable.name: variable for variable in self.formula.free}
+        variables = self._variables
         if unknown := sorted(values.keys() - variables.keys()):
             raise SortError(f"{self.name} has no variable {unknown[0]}")
         return {variables[name]: value for name, value in values.items()}

@@ -11,7 +11,7 @@ from .matrix_form import as_vector
 from .shapes import contracted
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Bindings:
     """Values for a lemma's variables, and the index sets that those imply."""
 
@@ -20,7 +20,7 @@ class Bindings:
 
     def matching(self, pattern: Term, term: Term) -> Bindings | None:
         """These bindings, extended so that the pattern becomes the term."""
-        extended = Bindings(dict(self.values), dict(self.sorts))
+        extended = Bindings(self.values.copy(), self.sorts.copy())
         return extended if extended._match(pattern, term) else None
 
     def giving(self, values: Mapping[Var, object]) -> Bindings:
@@ -41,34 +41,40 @@ class Bindings:
         if term.loose or not variable.sort.match(term.sort, self.sorts):
             return False
         earlier = self.values.setdefault(variable, term)
-        return earlier == term or normal_form(earlier) is normal_form(term)
+        return earlier is term or earlier == term or normal_form(earlier) is normal_form(term)
 
     def _match(self, pattern: Term, term: Term) -> bool:
-        match pattern:
-            case Var():
-                return self._bind(pattern, term)
-            case App(op=ops.APPLY, args=(Var() as function, Bound(index=0) as variable)):
-                domain = variable.sort.substitute(self.sorts)
-                return self._bind(function, _plainest(Lam("x", domain, term)))
-            case Lam():
-                if not isinstance(term, Lam) or not pattern.sort.match(term.sort, self.sorts):
+        # The search spends more time here than anywhere else, and `match` statements are slow.
+        if type(pattern) is Var:
+            return self._bind(pattern, term)
+        if pattern.loose and (function := _applied_to_bound(pattern)):
+            domain = pattern.args[1].sort.substitute(self.sorts)
+            return self._bind(function, _plainest(Lam("x", domain, term)))
+        if type(pattern) is App:
+            if term.op is not pattern.op or len(term.args) != len(pattern.args):
+                return False
+            for wanted, found in zip(pattern.over, term.over, strict=True):
+                if not wanted.match(found, self.sorts):
                     return False
-                match pattern.body:  # the usual case, apart so that the variable keeps its name
-                    case App(op=ops.APPLY, args=(Var() as function, Bound(index=0))):
-                        return self._bind(function, _plainest(term))
-                return self._match(pattern.body, term.body)
-            case App():
-                return (
-                    term.op is pattern.op
-                    and len(term.args) == len(pattern.args)
-                    and all(
-                        p.match(s, self.sorts) for p, s in zip(pattern.over, term.over, strict=True)
-                    )
-                    and all(map(self._match, pattern.args, term.args))
-                )
-            case Bound():
-                return isinstance(term, Bound) and term.index == pattern.index
+            return all(map(self._match, pattern.args, term.args))
+        if type(pattern) is Lam:
+            if type(term) is not Lam or not pattern.sort.match(term.sort, self.sorts):
+                return False
+            if function := _applied_to_bound(pattern.body):  # so that the variable keeps its name
+                return self._bind(function, _plainest(term))
+            return self._match(pattern.body, term.body)
+        if type(pattern) is Bound:
+            return type(term) is Bound and term.index == pattern.index
         return pattern == term
+
+
+def _applied_to_bound(pattern: Term) -> Var | None:
+    """The f of f(x), where x is the innermost bound variable."""
+    if pattern.op is not ops.APPLY:
+        return None
+    function, argument = pattern.args
+    innermost = type(argument) is Bound and argument.index == 0
+    return function if innermost and type(function) is Var else None
 
 
 def _plainest(function: Lam) -> Term:

@@ -6,6 +6,7 @@ Nothing here is trusted. The facts found go to the kernel, which proves each and
 import heapq
 import itertools
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from ..kernel import choice, counterexample_to, normal_form
@@ -14,7 +15,7 @@ from ..terms.build import conjuncts
 from .backward import Backward, Rules
 from .budget import Budget
 from .facts import Fact, specialised
-from .lemmas import Instance
+from .lemmas import Instance, Lemma
 from .matrix_form import in_matrix_form
 from .naming import Names
 from .polarity import BOTH, DOWN, UP, parts
@@ -55,7 +56,7 @@ class Search:
         self._serial = itertools.count()
         self._backward = Backward(backward)
         self._given: list[Term] = []
-        self._triggers = Triggers(rules, {"goal": in_matrix_form(goal), "given": self._given})
+        self._triggers = Triggers(rules, in_matrix_form(goal), self._given)
         self._quantifiers = Quantifiers()
         self._probes = Probes(self._backward, self._later, self._add, self._see_both_ways)
         self._rewriter = Rewriter()
@@ -64,6 +65,7 @@ class Search:
         self._found: list[Fact] | None = None
         self._seen: dict[Term, int] = {}
         self._added: set[Term] = set()
+        self._concluded: set[tuple[Lemma, Term]] = set()
 
     def assume(self, facts: Iterable[Fact]) -> None:
         restated = [fact.giving(in_matrix_form(fact.conclusion)) for fact in facts]
@@ -256,6 +258,8 @@ class Search:
 
     def _fire(self, term: Term, direction: int, depth: int) -> None:
         for firing in self._triggers.offer(term, direction, depth):
+            if firing.depth == depth and (firing.instance.lemma, term) in self._concluded:
+                firing = replace(firing, depth=depth + 1)  # or it could feed itself for ever
             self._later(firing.depth, partial(self._use_lemma, firing))
 
     def _use_lemma(self, firing: Firing) -> None:
@@ -265,6 +269,7 @@ class Search:
                 for part in conjuncts(fact.conclusion):
                     self._selector.add(fact.giving(part))
             else:
+                self._concluded.add((instance.lemma, ascending(fact.conclusion)))
                 self._add(fact, firing.depth, firing.terms)
 
     def _instantiate(self, instances: Iterable[tuple[Universal, Term, int]]) -> None:

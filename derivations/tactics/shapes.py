@@ -1,6 +1,6 @@
 """Views of a statement or term that the kernel's normal form cannot tell from the original."""
 
-from functools import reduce
+from functools import lru_cache, reduce
 
 from ..kernel import normal_form
 from ..kernel.forms import UNIT, Form, Number, constant_of
@@ -77,6 +77,7 @@ def unfolded_application(term: Term) -> Term | None:
     return None
 
 
+@lru_cache(maxsize=20_000)
 def value_of(term: Term) -> Number | None:
     """The number that a scalar is by algebra alone, if it is one."""
     return constant_of(dict(normal_form(term).parts))

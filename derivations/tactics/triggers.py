@@ -1,15 +1,18 @@
 """Finding the instances of lemmas that the terms seen so far call for."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from ..kernel import normal_form
 from ..kernel.forms import Form
-from ..terms import Op, Term, Var
+from ..terms import Lam, Op, Sort, Term, Var, ops
+from ..terms.analysis import EULER
 from .lemmas import Instance, Lemma, Trigger
 from .matching import Bindings
 from .polarity import BOTH, DOWN, UP, occurrences, opposite
+from .shapes import ascending
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,10 @@ class Rule:
     @cached_property
     def helps(self) -> list[int]:
         return [_helps(self.lemma, pattern) for pattern in self.trigger.patterns]
+
+
+Slot = tuple[Rule, int]  # a rule, and the place of one of its patterns
+Silhouette = tuple[tuple[Op | None, Sort], ...]
 
 
 @dataclass(frozen=True)
@@ -41,61 +48,85 @@ def _helps(lemma: Lemma, pattern: Term) -> int:
     return found or BOTH
 
 
-def _silhouette(term: Term) -> tuple[object, ...]:
+@lru_cache(maxsize=64)
+def _parts_of(statements: tuple[Term, ...]) -> frozenset[Term]:
+    parts = {ascending(part) for statement in statements for part in statement.subterms()}
+    powers = [part.args for part in parts if part.op is ops.POW]
+    return frozenset(parts).union(ops.EXP(power) for base, power in powers if base.op is EULER)
+
+
+def stated(goal: Term, given: Sequence[Term]) -> frozenset[Term]:
+    """The terms and comparisons that the author wrote, as against those that lemmas brought."""
+    return _parts_of((goal, *given))
+
+
+def _silhouette(term: Term) -> Silhouette:
     """Enough of a term to rule out most patterns at a glance."""
-    shape = term.sort.shape
-    return term.op, term.sort.kind if shape is None else len(shape), *(arg.op for arg in term.args)
+    return tuple([(part.op, part.sort) for part in (term, *term.args)])
 
 
 class Index:
     """Rules, filed by the look of their patterns."""
 
     def __init__(self, rules: Iterable[Rule]) -> None:
-        self._patterns: dict[object, list[tuple[Rule, int]]] = {}
+        self._slots: dict[object, list[Slot]] = {}
         for rule in rules:
             for place, pattern in enumerate(rule.trigger.patterns):
-                self._patterns.setdefault(pattern.op, []).append((rule, place))
-        self._candidates: dict[tuple[object, ...], list[tuple[Rule, int]]] = {}
+                self._slots.setdefault(pattern.op, []).append((rule, place))
+        self._candidates: dict[tuple[Silhouette, bool], list[Slot]] = {}
 
     def speaks_of(self, op: Op | None) -> bool:
-        return op in self._patterns
+        return op in self._slots
 
-    def candidates(self, term: Term) -> list[tuple[Rule, int]]:
+    def candidates(self, term: Term, is_stated: bool) -> list[Slot]:
         look = _silhouette(term)
-        if look not in self._candidates:
-            filed = [
-                each for op in dict.fromkeys([term.op, None]) for each in self._patterns.get(op, [])
+        if (found := self._candidates.get((look, is_stated))) is None:
+            filed = (
+                slot for op in dict.fromkeys([term.op, None]) for slot in self._slots.get(op, [])
+            )
+            found = self._candidates[look, is_stated] = [
+                (rule, place)
+                for rule, place in filed
+                if (is_stated or place or not rule.trigger.stated)
+                and _fits(rule.trigger.patterns[place], look)
             ]
-            self._candidates[look] = [
-                (rule, place) for rule, place in filed if _fits(rule.trigger.patterns[place], look)
-            ]
-        return self._candidates[look]
+        return found
 
 
-def _fits(pattern: Term, look: tuple[object, ...]) -> bool:
-    wanted = _silhouette(pattern)
-    alike = wanted[1] in (look[1], "any")
-    return alike and all(
-        op in (None, found) for op, found in zip(wanted[2:], look[2:], strict=False)
+@lru_cache(maxsize=65_536)
+def _fits(pattern: Term, look: Silhouette) -> bool:
+    parts = (pattern,) if isinstance(pattern, Lam) else (pattern, *pattern.args)
+    sorts: dict[Sort, Sort] = {}
+    return all(
+        part.op in (None, op) and part.sort.match(sort, sorts)
+        for part, (op, sort) in zip(parts, look, strict=False)
     )
 
 
 class Triggers:
-    def __init__(self, index: Index, context: Mapping[str, object]) -> None:
-        self.index, self._context = index, context
-        self._matched: dict[tuple[Rule, int], dict[Term, int]] = {}
+    def __init__(self, index: Index, goal: Term, given: Sequence[Term]) -> None:
+        self.index, self._goal, self._given = index, goal, given
+        self._context = {"goal": goal, "given": given}
+        self._matched: defaultdict[Slot, dict[Term, int]] = defaultdict(dict)
         self._forms: set[tuple[Rule, int, Form]] = set()
         self._fired: set[tuple[Lemma, object]] = set()
 
     def offer(self, term: Term, direction: int, depth: int) -> Iterator[Firing]:
-        for rule, place in self.index.candidates(term):
-            patterns = rule.trigger.patterns
-            matched = self._matched.setdefault((rule, place), {})
+        unbound: dict[Term, Bindings | None] = {}  # many rules share a pattern
+        for slot in self.index.candidates(term, term in stated(self._goal, self._given)):
+            rule, place = slot
+            patterns, matched = rule.trigger.patterns, self._matched[slot]
             if term in matched or not direction & rule.helps[place]:
                 continue
             if rule.trigger.wanted and not (direction & DOWN and depth == 0):
                 continue
-            bindings = rule.start.matching(patterns[place], term)
+            pattern = patterns[place]
+            if rule.start.values or rule.start.sorts:
+                bindings = rule.start.matching(pattern, term)
+            elif pattern in unbound:
+                bindings = unbound[pattern]
+            else:
+                bindings = unbound[pattern] = rule.start.matching(pattern, term)
             if bindings is None:
                 continue
             # Numbers that are equal by algebra count once, or ‖u‖, ‖-u‖, ‖--u‖, … would never end.

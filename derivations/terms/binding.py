@@ -16,12 +16,12 @@ def _rewrite(
     def walk(node: Term, depth: int) -> Term:
         if not touched(node, depth):
             return node
-        if not node.args:
+        if not node._args:
             return leaf(node, depth)
         key = id(node), depth
         if key not in done:
             inner = depth + isinstance(node, Lam)
-            args = tuple([walk(arg, inner) for arg in node.args])
+            args = tuple([walk(arg, inner) for arg in node._args])
             if node.op is APPLY and isinstance(args[0], Lam):
                 done[key] = open_with(args[0], args[1])
             else:
@@ -32,7 +32,7 @@ def _rewrite(
 
 
 def _reaches_out(term: Term, depth: int) -> bool:
-    return any(index >= depth for index, _ in term.loose)
+    return bool(term.loose) and any(index >= depth for index, _ in term.loose)
 
 
 def shift(term: Term, by: int) -> Term:
@@ -89,8 +89,9 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
         if not require_variable(variable).sort.accepts(require_closed(value).sort):
             raise SortError(f"{variable.name} is {variable.sort}, not {value.sort}")
     changed = {variable: value for variable, value in values.items() if variable != value}
+    touched = frozenset(changed)  # a set brings its hashes along, and a dict does not
     return _rewrite(
-        term, lambda node, _: not node.free.isdisjoint(changed), lambda v, _: changed[v]
+        term, lambda node, _: not node.free.isdisjoint(touched), lambda v, _: changed[v]
     )
 
 

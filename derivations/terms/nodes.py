@@ -22,6 +22,7 @@ from .sorts import BOOL, INTEGER, REAL, Sort, SortError, function, require_sorts
 SortRule = Callable[[tuple[Sort, ...], tuple[Sort, ...]], Sort | None]
 _operations: dict[str, Op] = {}
 _NOTHING: frozenset[Any] = frozenset()
+_assign = object.__setattr__
 
 
 class Op(Frozen):
@@ -88,19 +89,21 @@ class Term(Frozen, sympy.Expr):
     @classmethod
     def _make(cls, sort: Sort, args: tuple[Term, ...], key: object, **fields: object) -> Any:
         self = object.__new__(cls)
-        free, loose, depth = _NOTHING, _NOTHING, 0
+        free, loose, depth, hashed = _NOTHING, _NOTHING, 0, [key, sort._hash]
         for arg in args:
             free = free | arg.free if free else arg.free
             loose = loose | arg.loose if loose else arg.loose
-            depth = max(depth, arg.depth)
-        defaults = {"free": free, "loose": loose, "depth": depth + 1}
-        self._set(
-            sort=sort,
-            _args=args,
-            _mhash=hash((key, sort._hash, *[arg._mhash for arg in args])),
-            _assumptions=_UNKNOWN,
-            **(defaults | fields),
-        )
+            depth = arg.depth if arg.depth > depth else depth
+            hashed.append(arg._mhash)
+        _assign(self, "sort", sort)
+        _assign(self, "_args", args)
+        _assign(self, "_mhash", hash(tuple(hashed)))
+        _assign(self, "_assumptions", _UNKNOWN)
+        _assign(self, "free", free)
+        _assign(self, "loose", loose)
+        _assign(self, "depth", depth + 1)
+        for name, value in fields.items():
+            _assign(self, name, value)
         return self
 
     def _key(self) -> tuple[Any, ...]:
@@ -421,11 +424,11 @@ class App(Term):
     __getnewargs__ = _key
 
 
-_NODES = (Var, Bound, Num, Lam, App)
+_NODES = frozenset([Var, Bound, Num, Lam, App])
 
 
 def _require_terms(args: tuple[Term, ...]) -> None:
-    if type(args) is not tuple or any(type(arg) not in _NODES for arg in args):
+    if type(args) is not tuple or not _NODES.issuperset(map(type, args)):
         raise SortError("only terms can stand inside a term")
 
 

@@ -21,10 +21,12 @@ class SortError(TypeError):
 
 @final
 class Sort(Frozen):
-    __slots__ = ("_hash", "kind", "name", "parts")
+    __slots__ = ("_hash", "is_scalar", "kind", "name", "parts", "shape")
     kind: str
     name: str
     parts: tuple[Sort, ...]
+    is_scalar: bool
+    shape: tuple[Sort, ...] | None  # the index sets of an array, () for a scalar, or else None
     _hash: int
 
     def __new__(cls, kind: str, name: str = "", parts: tuple[Sort, ...] = ()) -> Sort:
@@ -34,6 +36,8 @@ class Sort(Frozen):
             raise SortError(f"there is no {kind} sort made of {parts}")
         # Python salts the hashes of strings, and searches must not depend on the process.
         self._set(_hash=hash((zlib.crc32(f"{kind} {name}".encode()), parts)))
+        self._set(is_scalar=kind in ("real", "integer"))
+        self._set(shape=self._shape())
         return self
 
     def __init_subclass__(cls) -> NoReturn:
@@ -45,15 +49,12 @@ class Sort(Frozen):
     def __eq__(self, other: object) -> bool:
         return self is other or (
             type(other) is Sort
+            and self._hash == other._hash
             and (self.kind, self.name, self.parts) == (other.kind, other.name, other.parts)
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Sort, (self.kind, self.name, self.parts)
-
-    @property
-    def is_scalar(self) -> bool:
-        return self.kind in ("real", "integer")
 
     @property
     def is_index(self) -> bool:
@@ -71,9 +72,7 @@ class Sort(Frozen):
     def codomain(self) -> Sort:
         return self.parts[1]
 
-    @property
-    def shape(self) -> tuple[Sort, ...] | None:
-        """The index sets of an array, () for a scalar, None for anything else."""
+    def _shape(self) -> tuple[Sort, ...] | None:
         if self.is_scalar:
             return ()
         if self.is_function and self.domain.is_index and self.codomain.shape is not None:
@@ -123,7 +122,8 @@ class Sort(Frozen):
             return self.accepts(actual)
         if self.kind != actual.kind or (self.domain == REAL and actual.domain != REAL):
             return False
-        return all(p.match(q, found) for p, q in zip(self.parts, actual.parts, strict=True))
+        (first, second), (left, right) = self.parts, actual.parts
+        return first.match(left, found) and second.match(right, found)
 
     def __repr__(self) -> str:
         if self.kind == "product":
@@ -155,7 +155,7 @@ def _well_formed(sort: Sort) -> bool:
 
 
 def require_sorts(sorts: tuple[Sort, ...]) -> None:
-    if type(sorts) is not tuple or any(type(sort) is not Sort for sort in sorts):
+    if type(sorts) is not tuple or (sorts and any(type(sort) is not Sort for sort in sorts)):
         raise SortError(f"{sorts} is not a tuple of sorts")
 
 
