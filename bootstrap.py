@@ -22,7 +22,9 @@ def set_up(extras):
     print(f"Installing into {ENVIRONMENT}, which takes a minute the first time.", file=sys.stderr)
     steps = [] if PYTHON.exists() and any(ENVIRONMENT.glob("installed*")) else [_new_environment()]
     install = ["install", "--quiet", "--disable-pip-version-check", "--editable", f".{extras}"]
-    for step in [*steps, [PYTHON, "-m", "pip", *install]]:
+    # pip compiles what it installs, except for an editable package.
+    compile_sources = [PYTHON, "-m", "compileall", "-q", "derivations", "numeric_check"]
+    for step in [*steps, [PYTHON, "-m", "pip", *install], compile_sources]:
         if subprocess.call(step, cwd=ROOT, stdout=sys.stderr):
             sys.exit("error: the set-up failed, for the reason given above")
     stamp.write_bytes(wanted)

@@ -180,7 +180,7 @@ def judge(
     """
     if max(part.depth for part in (statement.claim, *statement.hypotheses)) > DEEPEST_TERM:
         return Verdict("unreadable", message=f"it is nested more than {DEEPEST_TERM} deep")
-    tools = library.TAGGED_TOPIC.lemmas if lemmas is None else lemmas
+    tools = library.lemmas_for(statement) if lemmas is None else lemmas
     deadline = time.monotonic() + timeout
     trial = _Trial(statement, tools, seed, deadline, on_found or (lambda: None), thorough)
     with own_workspace():
@@ -209,7 +209,7 @@ def grounds(
     lemmas: Sequence[Lemma] | None = None,
 ) -> Grounds | None:
     """Seek only a proof, for a caller that has seen to counterexamples and vacuous givens."""
-    tools = library.TAGGED_TOPIC.lemmas if lemmas is None else lemmas
+    tools = library.lemmas_for(statement) if lemmas is None else lemmas
     trial = _Trial(statement, tools, 0, time.monotonic() + timeout, on_found, thorough=False)
     with own_workspace():
         for effort in efforts:
@@ -223,4 +223,4 @@ def grounds(
 def warm_up() -> None:
     """Do the work that the first statement would otherwise pay for."""
     gamma = standard.STANDARD["gamma"]
-    judge(state(gamma * gamma < gamma))
+    judge(state(gamma * gamma < gamma), lemmas=library.TAGGED_TOPIC.lemmas)

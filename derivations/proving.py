@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, TypeVar
 from .batches import Item, Record, answered, read_batch
 from .options import TIMEOUT, Progress, check_seed, check_timeout
 from .verdict import Verdict
-from .workers import Done, Job, fall_back_on, shared_pool, stop_clock
+from .workers import Done, Job, fall_back_on, prepare_once, shared_pool, stop_clock
 
 if TYPE_CHECKING:
     from .catalogue import File
@@ -39,30 +39,40 @@ class Decision(Verdict):
         return self.verdict == "proved"
 
 
-def prepare() -> None:
-    from .judge import warm_up
+def _prepare_for_numbers() -> None:
+    from . import judge  # noqa: F401
     from .syntax import read
 
-    warm_up()
     read("0 < 1")  # the first reading builds the parser
+
+
+def prepare() -> None:
+    from .judge import warm_up
+
+    _prepare_for_numbers()
+    warm_up()
 
 
 def _verdict(question: Question, seed: int, timeout: float, letters: Notation) -> Verdict:
     from .explanation import formula
     from .judge import judge
+    from .library import is_about_numbers
     from .syntax import ReadError, read
     from .terms import SortError
 
-    deadline = time.monotonic() + SEARCH_SHARE * timeout
+    start = time.monotonic()
     try:
         statement = read(*question, letters)
     except (ReadError, SortError) as error:
         return Verdict("unreadable", message=str(error))
+    left = SEARCH_SHARE * timeout - (time.monotonic() - start)
+    if not is_about_numbers(statement.claim, *statement.hypotheses):
+        prepare_once(prepare)
     fall_back_on(Verdict("open", formula(statement.claim), tuple(map(formula, statement.given))))
     return judge(
         statement,
         seed=seed,
-        timeout=deadline - time.monotonic(),
+        timeout=left,
         on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),
         on_refuted=fall_back_on,
     )
@@ -105,7 +115,7 @@ def decide(
     check_seed(seed)
     check_timeout(timeout)
     task = partial(_presented, present, seed, timeout, _loaded(notation))
-    jobs = (Job(partial(task, question), timeout, prepare) for question in questions)
+    jobs = (Job(partial(task, question), timeout, _prepare_for_numbers) for question in questions)
     for outcome in shared_pool().map(jobs):
         if isinstance(outcome, Done):
             yield outcome.value, outcome.seconds

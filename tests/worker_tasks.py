@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from derivations.workers import fall_back_on, stop_clock
+from derivations.workers import fall_back_on, prepare_once, stop_clock
 
 preparations = []
 
@@ -16,6 +16,14 @@ def prepare():
 
 def count_preparations():
     return len(preparations)
+
+
+def prepare_slowly():
+    time.sleep(1)
+
+
+def prepare_midway():
+    prepare_once(prepare_slowly)
 
 
 def after(seconds, value):

@@ -5,8 +5,11 @@ worker is ended and replaced, and no other job is touched. Arguments and results
 theorem, which refuses that, never crosses.
 """
 
-from .child import fall_back_on, stop_clock
+from .child import fall_back_on, prepare_once, stop_clock
 from .messages import Done, Failed, Job
 from .pool import Pool, cores, shared_pool
 
-__all__ = ["Done", "Failed", "Job", "Pool", "cores", "fall_back_on", "shared_pool", "stop_clock"]
+__all__ = [
+    "Done", "Failed", "Job", "Pool", "cores", "fall_back_on", "prepare_once", "shared_pool",
+    "stop_clock",
+]  # fmt: skip

@@ -9,15 +9,29 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from .messages import Allowance, Done, Failed, Fallback, Job
+from .messages import START_SECONDS, Allowance, Done, Failed, Fallback, Job
 
 _ORPHAN_SECONDS = 5.0  # how long past its allowance a worker waits to be ended by its parent
 _LONGEST_SECONDS = 1e6  # a timer on Windows holds about four times this
 
+
+@dataclass
+class _Clock:
+    limit: float = 0.0
+    started_at: float = 0.0
+    stopped_at: float | None = None
+
+    @property
+    def spent(self) -> float:
+        return (self.stopped_at or time.perf_counter()) - self.started_at
+
+
 _answers: BinaryIO | None = None
-_stopped_at: float | None = None
+_clock = _Clock()
+_prepared: set[Callable[[], None]] = set()
 
 
 def _send(message: object) -> None:
@@ -26,9 +40,9 @@ def _send(message: object) -> None:
         _answers.flush()
 
 
-def _allow(seconds: float) -> None:
+def _allow(seconds: float, preparing: bool = False) -> None:
     if _answers is not None:
-        _send(Allowance(seconds, os.getpid()))
+        _send(Allowance(seconds, preparing, os.getpid()))
         # This timer needs no lock, so it fires even in a long computation whose parent has died.
         limit = min(seconds + _ORPHAN_SECONDS, _LONGEST_SECONDS)
         faulthandler.dump_traceback_later(limit, exit=True)
@@ -36,9 +50,8 @@ def _allow(seconds: float) -> None:
 
 def stop_clock(seconds: float) -> None:
     """Within a job: the rest is not charged to it, and may take this long."""
-    global _stopped_at
-    if _stopped_at is None:
-        _stopped_at = time.perf_counter()
+    if _clock.stopped_at is None:
+        _clock.stopped_at = time.perf_counter()
         _allow(seconds)
 
 
@@ -55,33 +68,42 @@ def _listen(requests: BinaryIO, jobs: "queue.SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
-def _prepare(preparation: Callable[[], None]) -> None:
-    """What imports build stays for good, and searching it for garbage adds a fifth to a start."""
+def prepare_once(preparation: Callable[[], None]) -> None:
+    """Within a job: do this unless the worker has done it, and then start the job's clock anew."""
+    if preparation in _prepared:
+        return
+    _allow(START_SECONDS, preparing=True)
+    # What imports build stays for good, and searching it for garbage adds a fifth to a start.
     gc.disable()
     try:
         preparation()
         gc.freeze()
     finally:
         gc.enable()
+    _prepared.add(preparation)
+    _start_clock()
 
 
-def _run(request: bytes, prepared: set[Callable[[], None]]) -> None:
-    global _stopped_at
-    start, _stopped_at = time.perf_counter(), None
+def _start_clock() -> None:
+    _clock.started_at, _clock.stopped_at = time.perf_counter(), None
+    _allow(_clock.limit)
+
+
+def _run(request: bytes) -> None:
+    _clock.started_at, _clock.stopped_at = time.perf_counter(), None
     try:
         job: Job[Any] = pickle.loads(request)
-        if job.prepare is not None and job.prepare not in prepared:
-            _prepare(job.prepare)
-            prepared.add(job.prepare)
-        _allow(job.seconds)
-        start = time.perf_counter()
+        _clock.limit = job.seconds
+        if job.prepare is not None:
+            prepare_once(job.prepare)
+        _start_clock()
         value = job.task()
-        _send(Done(pickle.dumps(value), (_stopped_at or time.perf_counter()) - start))
+        _send(Done(pickle.dumps(value), _clock.spent))
     except MemoryError:
-        _send(Failed("memory", "it ran out of memory", time.perf_counter() - start))
+        _send(Failed("memory", "it ran out of memory", _clock.spent))
     except Exception as error:
         message = f"it met an internal error ({type(error).__name__}: {str(error)[:500]})"
-        _send(Failed("crash", message, time.perf_counter() - start))
+        _send(Failed("crash", message, _clock.spent))
     faulthandler.cancel_dump_traceback_later()
 
 
@@ -95,6 +117,5 @@ def serve() -> None:
         os.dup2(nothing, descriptor)
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
-    prepared: set[Callable[[], None]] = set()
     while True:
-        _run(jobs.get(), prepared)
+        _run(jobs.get())

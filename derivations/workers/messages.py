@@ -6,6 +6,8 @@ from typing import Generic, Literal, TypeVar
 
 T = TypeVar("T")
 
+START_SECONDS = 300.0  # for imports and preparations, on a slow machine with cold caches
+
 
 @dataclass(frozen=True)
 class Job(Generic[T]):
@@ -38,6 +40,7 @@ class Allowance:
     """The worker must be heard from again within this time."""
 
     seconds: float
+    preparing: bool  # the job's clock starts when this is over
     pid: int  # on Windows, the process that the parent started may be only a launcher
 
 

@@ -11,9 +11,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from .messages import Allowance, Done, Failed, Fallback
+from .messages import START_SECONDS, Allowance, Done, Failed, Fallback
 
-_START_SECONDS = 300.0  # for imports and `Job.prepare`, on a slow machine with cold caches
 _POLL_SECONDS = 0.05
 _SILENCE = object()
 _BOOT = (
@@ -81,7 +80,7 @@ class Worker:
         return outcome
 
     def _wait(self) -> Done[bytes] | Failed[bytes]:
-        allowance, since = Allowance(_START_SECONDS, self._process.pid), time.monotonic()
+        allowance, since = Allowance(START_SECONDS, True, self._process.pid), time.monotonic()
         started, fallback = None, None
         while True:
             try:
@@ -98,7 +97,8 @@ class Worker:
                 case None:
                     return Failed("crash", "its worker process ended abruptly", spent, fallback)
                 case Allowance():
-                    allowance, since, started = message, now, started or now
+                    allowance, since = message, now
+                    started = None if message.preparing else started or now
                     continue
                 case Fallback():
                     fallback = message.value

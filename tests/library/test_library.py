@@ -117,3 +117,15 @@ def test_a_proof_cannot_cite_a_later_result():
     second = topic.fact("second", "second", gamma < 2)
     with pytest.raises(ProofError, match="comes later"):
         _ = first.proof
+
+
+def test_no_later_lemma_is_tagged_for_a_statement_about_numbers():
+    later = library.TAGGED_TOPIC.lemmas[len(library.NUMBERS_TOPIC.lemmas) :]
+    on_numbers = {
+        lemma.name
+        for lemma in later
+        if (lemma.backward and library.is_about_numbers(lemma.conclusion))
+        or any(library.is_about_numbers(*trigger.patterns) for trigger in lemma.triggers)
+    }
+    # These match any sum, and then go on only if its terms hold a power of a matrix.
+    assert on_numbers == {"discounted-scalar-sum", "discounted-scalar-series"}

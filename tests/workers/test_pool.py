@@ -50,6 +50,10 @@ def test_a_worker_is_kept_and_prepared_once(pool):
     assert [pool.run(counting).value for _ in range(2)] == [1, 1]
 
 
+def test_a_preparation_within_a_job_does_not_count_against_its_limit(pool):
+    assert isinstance(pool.run(job(tasks.prepare_midway, seconds=0.5)), Done)
+
+
 @pytest.mark.parametrize(
     ("bad", "cause", "words"),
     [
