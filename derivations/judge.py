@@ -46,7 +46,11 @@ class _Trial:
     thorough: bool
 
     def __post_init__(self) -> None:
-        self._prover = Prover(self.statement, self.lemmas)
+        self._prover = Prover(self.statement, self.lemmas, self._survives)
+
+    def _survives(self, statement: Statement) -> bool:
+        search = refute(statement, self.seed, "quick", self.deadline, simplify=False)
+        return search.counterexample is None
 
     @cached_property
     def _reading(self) -> Verdict:

@@ -20,6 +20,7 @@ from ..symbols import (
     max_a,
     norm,
     ones,
+    pi,
     pi_prime,
     r,
 )
@@ -27,9 +28,9 @@ from ..tactics import Step, calc, have, when
 from . import residuals
 from .averaging import average_at_most_max, keeps_constants
 from .evaluation import bellman_equation
-from .operators import POLICY
+from .operators import OPTIMAL, POLICY, POLICY_STATES, STATES, Operator
 from .optimality import contraction, contraction_policy, dominates, fixed_point, fixed_point_unique
-from .order import BELOW, MONOTONE, NEARLY_BELOW, best_backup, greedy_backup
+from .order import BELOW, FIXED, MONOTONE, NEARLY_BELOW, best_backup, greedy_backup
 from .topic import Topic
 
 topic = Topic("Improving a policy", after=residuals.topic)
@@ -103,6 +104,37 @@ def unimprovable() -> Iterator[Step]:
     yield "and"
     yield calc(V_pi()).eq(max_a(Q_pi()), by=tight).eq(V_star, by=same)
 
+
+def _improved_by_best_backup(optimal: Operator, policy: Operator) -> None:
+    """Policy improvement, for notes that say "greedy" by an equation between backups."""
+    old, new = policy.fixed_point, policy.fixed_point.subs(pi, pi_prime)
+    best, chosen = optimal(old), T_pi(old, pi_prime)
+
+    def steps() -> Iterator[Step]:
+        at_most = best_backup if policy is POLICY else average_at_most_max(Q=r + gamma * (P @ old))
+        yield (gain := calc(old).eq(policy(old), by=FIXED[policy]).le(best, by=at_most))
+        yield (better := have(old <= new, by=[gain, policy.at(BELOW[policy], old, pi=pi_prime)]))
+        yield (
+            calc(best)
+            .eq(chosen, by="hypothesis")
+            .le(
+                T_pi(new, pi_prime), by=[better, policy.at(MONOTONE[policy], old, new, pi=pi_prime)]
+            )
+            .eq(new, by=FIXED[policy](pi=pi_prime))
+        )
+
+    topic.fact(
+        f"best-backup-improves-{optimal.name}",
+        "policy improvement",
+        (old <= best) & (best <= new),
+        [eq(chosen, best)],
+        steps=steps,
+        use=[when(same, cost=0) for same in (eq(chosen, best), eq(best, chosen))],
+    )
+
+
+_improved_by_best_backup(OPTIMAL, POLICY)
+_improved_by_best_backup(STATES, POLICY_STATES)
 
 _slip = 2 * gamma * epsilon
 _new_gap, _old_gap = norm(Q_star - Q_pi(pi_prime)), norm(Q_star - Q_pi())

@@ -6,6 +6,7 @@ from functools import partial
 from ..symbols import (
     SA,
     A,
+    P,
     P_hat_pi,
     P_pi,
     Pi,
@@ -19,7 +20,9 @@ from ..symbols import (
     norm,
     ones,
     pi,
+    pi_prime,
     r,
+    s,
     stochastic,
 )
 from ..tactics import Instance, Step, calc, have, suppose, when
@@ -28,7 +31,7 @@ from ..terms.linear import X
 from ..terms.mdp import S
 from . import evaluation
 from .averaging import keeps_constants, nonexpansive
-from .comparisons import largest_rows, matrix_norm_scales, stochastic_norm
+from .comparisons import largest_rows, matrix_norm_scales, stochastic_norm, submultiplicative
 from .evaluation import columns_are_images, inverse_is_monotone, kernel_is_trivial, resolvent
 from .limits import example
 from .matrices import injective_invertible
@@ -203,4 +206,35 @@ topic.fact(
         when(norm(_rows @ Pi()), cost=0),
         when(norm(P_pi() - P_hat_pi()), cost=0, propose=lambda P, P_hat, pi: [{"M": P - P_hat}]),
     ],
+)
+
+
+_gap, _other = pi - pi_prime, Pi(pi_prime)
+
+
+def _policy_gap_steps() -> Iterator[Step]:
+    row = (Pi() - _other)(s)
+    own = ops.DELTA(s, ops.FIRST(_pair))
+    spread = lam(_pair, own * abs(_gap(s, ops.SECOND(_pair))))
+    same = have(
+        eq(norm(row, 1), norm(_gap(s), 1)),
+        by=[sum_monotone(u=abs(row), v=spread), sum_monotone(v=abs(row), u=spread)],
+    )
+    yield (rows := suppose([], same, fixing=[s]))
+    yield have(eq(norm(Pi() - _other), norm(_gap)), by=[rows, *largest_rows(_gap, Pi() - _other)])
+
+
+_policy_gap = topic.fact(
+    "policy-matrix-distance",
+    "a row of the policy's matrix holds its probabilities",
+    eq(norm(Pi() - _other), norm(_gap)),
+    steps=_policy_gap_steps,
+    use=[when(norm(Pi() - _other), cost=0)],
+)
+topic.fact(
+    "transition-distance",
+    "the chains differ only in the choice of action",
+    norm(P_pi() - P_pi(pi_prime)) <= norm(_gap),
+    by=[_policy_gap, submultiplicative(M=P, L=Pi() - _other), stochastic_norm(M=P)],
+    use=[when(norm(P_pi() - P_pi(pi_prime)), cost=0)],
 )

@@ -8,13 +8,13 @@ from ..tactics import Step, have, induct, suppose, when
 from ..tactics.shapes import is_plain, value_of
 from ..terms import Term, lam, unfold
 from ..terms.linear import X, Y
-from . import ranges
+from . import monotone
 from .proposals import step_towards_name
 from .sums import weighted_sum_monotone
 from .topic import Script, Topic
 from .variables import L2, M2, B, L, M, c, ix, iy, iz, j, vy, wy
 
-topic = Topic("Matrices", after=ranges.topic)
+topic = Topic("Matrices", after=monotone.topic)
 side_condition = partial(topic.fact, backward=True, routine=True)
 I = identity(X)
 

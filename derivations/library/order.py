@@ -362,3 +362,37 @@ def _slack(operator: Operator, side: str) -> Result:
 
 NEARLY_ABOVE = {operator: _slack(operator, "above") for operator in OPERATORS}
 NEARLY_BELOW = {operator: _slack(operator, "below") for operator in OPERATORS}
+
+
+def _one_backup_nearer(operator: Operator, side: str) -> Result:
+    """MacQueen's bounds: the same margin, discounted once, holds for the values after a backup."""
+    values, fixed = operator.values, operator.fixed_point
+    sign, slack = (1, NEARLY_ABOVE[operator]) if side == "above" else (-1, NEARLY_BELOW[operator])
+    backup = operator(values)
+    margin = largest_entry(backup - values if sign > 0 else values - backup) / (1 - gamma)
+    claim = (fixed - backup if sign > 0 else backup - fixed) <= gamma * margin
+
+    def steps() -> Iterator[Step]:
+        moved = values + sign * margin * operator.ones
+        low, high = (fixed, moved) if sign > 0 else (moved, fixed)
+        yield (ordered := have(low <= high, by=slack))
+        yield (
+            kept := have(
+                operator(low) <= operator(high),
+                by=[ordered, operator.at(MONOTONE[operator], low, high)],
+            )
+        )
+        yield have(claim, by=[kept, FIXED[operator], SHIFT[operator](c=sign * margin)])
+
+    return topic.fact(
+        f"backup-nearly-{side}-{operator.name}",
+        slack.title,
+        claim,
+        steps=steps,
+        use=for_order(backup, fixed, cost=2),
+    )
+
+
+for _operator in OPERATORS:
+    for _side in ("above", "below"):
+        _one_backup_nearer(_operator, _side)

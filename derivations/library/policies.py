@@ -1,6 +1,8 @@
 """Statements about all policies at once: maxima over them, and the policy at which to look."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from operator import add
 
 from ..symbols import (
     P,
@@ -23,6 +25,7 @@ from ..symbols import (
     implies,
     max_a,
     maximum,
+    norm,
     pi,
     pi_star,
     r,
@@ -132,6 +135,14 @@ def _bounded_steps() -> Iterator[Step]:
     yield have(_sup <= c, by=[bounded, least_upper_bound(D=_policies, h=values, y=c)])
 
 
+def _by_rewards(h: Term) -> Iterator[dict[str, Term]]:
+    """A bound on a sum or difference of values, whatever the policy."""
+    values = (term for term in h.subterms() if term.op in (mdp.Q_VALUE, mdp.V_VALUE))
+    models = [term.args[1:3] for term in values if not any(arg.loose for arg in term.args[1:3])]
+    if models:
+        yield {"c": reduce(add, [norm(rewards) / (1 - discount) for rewards, discount in models])}
+
+
 _sup = supremum(pi, stochastic(pi), _h(pi))
 _has_supremum = HAS_SUPREMUM(*_sup.args)
 bounded_over_policies = topic.fact(
@@ -143,7 +154,16 @@ bounded_over_policies = topic.fact(
     use=[
         when(_sup <= c, cost=0),
         when(_has_supremum, for_every(pi, _h(pi) <= c), cost=0, quiet=True),
+        when(_has_supremum, wanted=True, cost=0, propose=_by_rewards),
     ],
+)
+topic.fact(
+    "each-policy-in-turn",
+    least_upper_bound.title,
+    _sup <= c,
+    bounded_over_policies.premises,
+    by=bounded_over_policies,
+    narrows=True,
 )
 topic.fact(
     "policy-at-most-supremum",

@@ -25,6 +25,7 @@ from .expectation import (
 )
 from .numbers import exp_against_log, exp_sum
 from .probability import A, Pr, Proposals, random, surely, union, within
+from .products import is_constant
 from .random_terms import ONE, linear_in_draws, tail_of, tidy
 from .topic import Result, Topic
 from .variables import b, c, m, x, y, z
@@ -109,13 +110,22 @@ def _allowed_risk(goal: Term, **_: Term) -> Proposals:
         yield from ({"y": risk}, {"y": risk / 2})
 
 
+def _numerical_risk(goal: Term, x: Term, **_: Term) -> Proposals:
+    """A risk such as 0.05 is compared through its logarithm, though the author wrote none."""
+    if not is_constant(x):
+        yield from (values for values in _allowed_risk(goal) if is_constant(as_term(values["y"])))
+
+
 topic.fact(
     "tail-within-risk",
     exp_against_log.title,
     exp(x) <= y,
     [y > 0, x <= log(y)],
     by=exp_against_log(y=y),
-    use=[when(iid, exp(x), log(z), propose=_allowed_risk)],
+    use=[
+        when(iid, exp(x), log(z), propose=_allowed_risk),
+        when(iid, exp(x), propose=_numerical_risk),
+    ],
 )
 
 

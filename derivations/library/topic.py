@@ -183,6 +183,7 @@ class Topic:
         use: Sequence[Trigger] = (),
         backward: bool = False,
         routine: bool = False,
+        narrows: bool = False,
         headline: bool = True,
         cited: bool = False,
     ) -> Callable[[Script], Result]:
@@ -202,6 +203,7 @@ class Topic:
                 triggers=tuple(use),
                 backward=backward,
                 routine=routine,
+                narrows=narrows,
             )
             self.own.append(result)
             return result
@@ -220,10 +222,19 @@ class Topic:
         use: Sequence[Trigger] = (),
         backward: bool = False,
         routine: bool = False,
+        narrows: bool = False,
     ) -> Result:
         """Declare a standard fact, proved in one line from its reasons, or by `steps`."""
         declare = self.result(
-            name, title, claim, given, use=use, backward=backward, routine=routine, headline=False
+            name,
+            title,
+            claim,
+            given,
+            use=use,
+            backward=backward,
+            routine=routine,
+            narrows=narrows,
+            headline=False,
         )
         return declare(steps or (lambda: [have(claim, by)]))
 

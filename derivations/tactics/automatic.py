@@ -1,9 +1,10 @@
 """Proving a statement without hints: searches of growing effort, and induction."""
 
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
 
-from ..kernel import assume, congruence, induction
+from ..kernel import assume, induction
 from ..terms import (
     INTEGER,
     Statement,
@@ -11,9 +12,6 @@ from ..terms import (
     Var,
     as_term,
     conditions,
-    fresh,
-    lam,
-    linear,
     ops,
     substitute,
 )
@@ -23,19 +21,23 @@ from .facts import Fact, Induction, known, specialised
 from .lemmas import Instance, Lemma
 from .matching import Bindings
 from .matrix_form import in_matrix_form
+from .narrowing import Narrower
 from .prover import AT_SIGHT, Effort, Toolbox, prove
-from .shapes import ascending, value_of, without_common_terms
+from .shapes import ascending, value_of
 
 QUICK, MODERATE, THOROUGH = Effort(1, 120), Effort(3, 250), Effort(6, 600)
-_NORMS = (linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM)
 _COUNTED = (ops.SUM_RANGE, ops.PRODUCT_RANGE, ops.POW, ops.MATRIX_POWER, ops.ITERATE, ops.APPLY)
 
 
 class Prover:
     """Attempts at one statement. What an attempt has shown, later ones keep."""
 
-    def __init__(self, statement: Statement, lemmas: Sequence[Lemma]) -> None:
+    def __init__(
+        self, statement: Statement, lemmas: Sequence[Lemma], plausible: Callable[[Statement], bool]
+    ) -> None:
+        """`plausible` says whether a statement survives a quick test on numbers."""
         self._statement, self._tools = statement, Toolbox(lemmas)
+        self._plausible = cache(plausible)
         self._assumed = [known(assume(assumption)) for assumption in statement.assumptions]
         # That a given is defined for all k may be false, and would then prove anything.
         said = {part for hypothesis in statement.hypotheses for part in conjuncts(hypothesis)}
@@ -56,6 +58,9 @@ class Prover:
                 if found is None:
                     return None
                 self._shown[goal] = found
+                if found.instance and found.instance.lemma.narrows:
+                    # That every value is at most c also shows that their supremum exists.
+                    self._facts += [f for f in found.parents if f.formula.op is ops.FORALL]
         whole = Fact(self._statement.goal, parents=tuple(self._shown.values()))
         return whole, [self._shown[claim] for claim in claims]
 
@@ -72,29 +77,33 @@ class Prover:
             tools = Toolbox([lemma for lemma in self._tools.lemmas if lemma.routine], cited)
             if found := prove(goal, self._facts, tools, Effort(0, 60), budget):
                 return found
-        if effort is QUICK and (found := self._by_equal_arguments(goal, budget)):
-            return found
-        direct = prove(goal, self._facts, self._tools, effort, budget)
-        if direct is not None or effort is QUICK:
-            return direct
+        # Part by part is the likelier way to an equation, and the last resort for an inequality.
+        ways = [self._directly, self._part_by_part]
+        for way in reversed(ways) if goal.op is ops.EQ else ways:
+            if found := way(goal, effort, budget):
+                return found
+        if effort is QUICK:
+            return None
         attempts = (
             self._by_induction(goal, counter, effort, budget) for counter in _counters(goal)
         )
         return next(filter(None, attempts), None)
 
-    def _by_equal_arguments(self, goal: Term, budget: Budget) -> Fact | None:
-        """‖u‖ = ‖v‖ because u = v."""
-        plain = without_common_terms(goal)
-        if plain.op is not ops.EQ or len({side.op for side in plain.args}) > 1:
-            return None
-        left, right = plain.args
-        if left.op not in _NORMS or left.args[0].sort != right.args[0].sort:
-            return None
-        arguments = left.args[0], right.args[0]
-        same = prove(ops.EQ(*arguments), self._facts, self._tools, Effort(2, 100), budget)
-        inside = fresh("x", arguments[0].sort, [goal])
-        rule = partial(congruence, lam(inside, left.func(inside)), *arguments)
-        return same and Fact(goal, (), (same,), rule)
+    def _directly(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
+        return prove(goal, self._facts, self._tools, effort, budget)
+
+    def _part_by_part(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
+        statement = self._statement
+
+        def plausible(part: Term, supposed: tuple[Term, ...]) -> bool:
+            return self._plausible(replace(statement, claim=part, given=statement.given + supposed))
+
+        def search(part: Term, supposed: list[Fact]) -> Fact | None:
+            attempt = partial(prove, part, self._facts + supposed, self._tools, budget=budget)
+            return attempt(AT_SIGHT) or attempt(effort)
+
+        lemmas = [lemma for lemma in self._tools.lemmas if lemma.narrows]
+        return Narrower(lemmas, statement.assumptions, plausible, search).prove(goal)
 
     def _by_induction(
         self, goal: Term, counter: Var, effort: Effort, budget: Budget

@@ -64,6 +64,7 @@ class Lemma:
     prove: Callable[[], Theorem]  # gives `formula`, without hypotheses
     triggers: tuple[Trigger, ...] = ()
     backward: bool = False  # settles a side condition that has the shape of its conclusion
+    narrows: bool = False  # its premises may replace a goal that has the shape of its conclusion
     routine: bool = False  # bookkeeping: used without being cited, and left out of proofs
     _by_sorts: dict[frozenset[tuple[Sort, Sort]], list[Term]] = field(
         default_factory=dict, repr=False

@@ -8,7 +8,7 @@ from operator import mul
 
 from ..kernel import normal_form
 from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unbind
-from ..terms.build import fill, ones, sum_over
+from ..terms.build import fill, max_over, ones, sum_over
 from ..terms.sorts import product, vector
 from .shapes import contracted, is_scalar_relation
 
@@ -28,6 +28,9 @@ def in_matrix_form(term: Term) -> Term:
     term = term if args == term.args else term.with_args(args)
     if term.op in (*_PRODUCTS, ops.MUL):
         return _scalars_first(term)
+    if term.op is linear.MIN_OVER:
+        index, body = unbind(term.args[0])
+        return -in_matrix_form(max_over(index, body.args[0] if body.op is ops.NEG else -body))
     if term.op in _BINDERS and term.args[0].sort.domain.is_index:
         restated = _restated(term)
         if restated is not None and normal_form(restated) is normal_form(term):

@@ -1,14 +1,10 @@
 """Steps about order, greedy policies and the Bellman operators."""
 
-from pathlib import Path
-
 import pytest
+from step_files import judged, true_steps
 
 from derivations import library
-from derivations.judge import judge
-from derivations.syntax import read
 
-TRUE_STEPS = Path(__file__).with_name("bellman_steps.txt").read_text("utf-8").splitlines()[1:]
 NEAR_MISSES = [
     r"TQ \le T^\pi Q",
     r"T(Q + c\mathbf{1}) = TQ + c\mathbf{1} ;; c \in \mathbb{R}",
@@ -18,24 +14,24 @@ NEAR_MISSES = [
     r"\|V^* - V^\pi\| \le 2\|Q - Q^*\| ;; \pi \in \operatorname{greedy}(Q)",
     r"V^{\pi'} \ge V^\pi ;; \pi' \in \operatorname{greedy}(Q)",
     r"A^\pi(s,a) \le 0",
+    r"c \max_s V(s) \le c \max_s |V(s)| ;; c \in \mathbb{R}",
 ]
 
 
-def verdict_on(step):
-    claim, *given = step.split(";;")
-    return judge(read(claim, given), timeout=120, repair=False)
-
-
-@pytest.mark.parametrize("step", TRUE_STEPS)
+@pytest.mark.parametrize("step", true_steps("bellman"))
 def test_a_true_step_is_proved(step):
-    assert verdict_on(step).verdict == "proved"
+    assert judged(step).verdict == "proved"
 
 
 @pytest.mark.parametrize("step", NEAR_MISSES)
 def test_a_near_miss_is_refuted(step):
-    assert verdict_on(step).verdict == "refuted"
+    assert judged(step).verdict == "refuted"
+
+
+def test_a_step_is_proved_though_its_parts_do_not_match_up():
+    assert judged(r"\|Q\| + \|TQ^*\| = \|Q^*\| + \|Q\|").verdict == "proved"
 
 
 def test_a_result_is_recognised_in_other_letters():
-    found = verdict_on(r"Q^* \le Q' ;; TQ' \le Q'")
+    found = judged(r"Q^* \le Q' ;; TQ' \le Q'")
     assert library.result("bellman-monotone.above").title in [line.reason for line in found.proof]

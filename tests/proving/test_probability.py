@@ -2,18 +2,16 @@
 
 import itertools
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
+from step_files import judged, true_steps
 
 from derivations import kernel
 from derivations.evidence import Law, evaluate
-from derivations.judge import judge
 from derivations.library import bounded, expectation, probability, tails
 from derivations.library.bounded import X
 from derivations.library.probability import random
 from derivations.symbols import omega
-from derivations.syntax import read
 from derivations.terms import ops, substitute
 from derivations.terms.binding import sort_variables
 from derivations.terms.build import false, true
@@ -24,7 +22,6 @@ SHORTHAND = {
     "MU": r"\mathbb{E}[X_1]",
     "@01": r"X_i \in [0,1] \text{ iid}",
 }
-TRUE_STEPS = Path(__file__).with_name("probability_steps.txt").read_text("utf-8").splitlines()[1:]
 FALSE_STEPS = [
     r"\Pr(DEV \ge \epsilon) \le 2\exp(-3n\epsilon^2) ;; @01",
     r"\Pr(DEV \ge \epsilon) \le \exp(-2n\epsilon^2) ;; @01",
@@ -40,11 +37,10 @@ FALSE_STEPS = [
 def verdict_on(step):
     for short, long in SHORTHAND.items():
         step = step.replace(short, long)
-    claim, *given = step.split(";;")
-    return judge(read(claim, given), timeout=120, repair=False).verdict
+    return judged(step).verdict
 
 
-@pytest.mark.parametrize("step", TRUE_STEPS)
+@pytest.mark.parametrize("step", true_steps("probability"))
 def test_a_true_step_is_proved(step):
     assert verdict_on(step) == "proved"
 

@@ -2,17 +2,14 @@
 
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
+from step_files import judged, true_steps
 
-from derivations.judge import judge
 from derivations.library.enclosures import FINE, ROUGH, enclosure
 from derivations.library.products import numeral
 from derivations.symbols import exp, log
-from derivations.syntax import read
 
-TRUE_STEPS = Path(__file__).with_name("scalar_steps.txt").read_text("utf-8").splitlines()[1:]
 NEAR_MISSES = [
     r"\ln 2 \le 0.693147180559",
     r"184 \ge \ln(40)/0.02",
@@ -22,19 +19,14 @@ NEAR_MISSES = [
 ]
 
 
-def verdict_on(step):
-    claim, *given = step.split(";;")
-    return judge(read(claim, given), timeout=120, repair=False).verdict
-
-
-@pytest.mark.parametrize("step", TRUE_STEPS)
+@pytest.mark.parametrize("step", true_steps("scalar"))
 def test_a_true_step_is_proved(step):
-    assert verdict_on(step) == "proved"
+    assert judged(step).verdict == "proved"
 
 
 @pytest.mark.parametrize("step", NEAR_MISSES)
 def test_a_near_miss_is_refuted(step):
-    assert verdict_on(step) == "refuted"
+    assert judged(step).verdict == "refuted"
 
 
 @pytest.mark.parametrize(("digits", "width"), [(ROUGH, "1e-3"), (FINE, "1e-12")])

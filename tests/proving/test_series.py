@@ -1,16 +1,13 @@
 """Steps about sums, products, series, limits and recursions."""
 
-from pathlib import Path
-
 import pytest
+from step_files import judged, statement_of, true_steps
 
 from derivations import library
-from derivations.judge import judge
 from derivations.library.antidifference import antidifference
 from derivations.library.envelopes import LOWER, UPPER, recursions
 from derivations.syntax import read
 
-TRUE_STEPS = Path(__file__).with_name("series_steps.txt").read_text("utf-8").splitlines()[1:]
 # Each has a closed form or a bound that is proposed, and a side condition that fails.
 UNTRUE_STEPS = [
     r"\sum_{t=0}^\infty c^t = \frac{1}{1-c} ;; c \ge 2",
@@ -20,19 +17,14 @@ UNTRUE_STEPS = [
 ]
 
 
-def statement(step):
-    claim, *given = step.split(";;")
-    return read(claim, given)
-
-
-@pytest.mark.parametrize("step", TRUE_STEPS)
+@pytest.mark.parametrize("step", true_steps("series"))
 def test_a_true_step_is_proved(step):
-    assert judge(statement(step), timeout=120, repair=False).verdict == "proved"
+    assert judged(step).verdict == "proved"
 
 
 @pytest.mark.parametrize("step", UNTRUE_STEPS)
 def test_a_failed_side_condition_stops_the_proof(step):
-    assert judge(statement(step), timeout=5, repair=False).verdict in ("refuted", "open")
+    assert judged(step, timeout=5).verdict in ("refuted", "open")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +40,7 @@ def test_a_failed_side_condition_stops_the_proof(step):
     ],
 )
 def test_a_sum_is_named_for_its_kind(summand, kind):
-    claim = statement(rf"\sum_{{t=1}}^n {summand} = 0 ;; \forall k: x_k \ge 0").claim
+    claim = statement_of(rf"\sum_{{t=1}}^n {summand} = 0 ;; \forall k: x_k \ge 0").claim
     found = antidifference(claim.args[0].args[2])
     assert (found and found.kind) == kind
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from step_files import judged, true_steps
 
 from derivations import kernel, library
 from derivations.evidence import Evaluation, refute
@@ -21,7 +22,6 @@ from derivations.terms import Num, SortError, Statement, linear, ops, state
 HERE = Path(__file__).parent
 CASES = [*map(json.loads, (HERE / "labelled_steps.jsonl").read_text("utf-8").splitlines())]
 TRUE, FALSE = ([case for case in CASES if case["label"] == label] for label in ("true", "false"))
-NORM_STEPS = (HERE / "norm_steps.txt").read_text("utf-8").splitlines()[1:]
 NO_HURRY = 300
 
 
@@ -34,9 +34,9 @@ def test_a_true_step_is_proved(case):
     assert verdict_on(case["claim"], *case["given"]).verdict == "proved"
 
 
-@pytest.mark.parametrize("step", NORM_STEPS)
+@pytest.mark.parametrize("step", true_steps("norm"))
 def test_a_true_step_on_norms_and_inverses_is_proved(step):
-    assert verdict_on(*step.split(";;")).verdict == "proved"
+    assert judged(step).verdict == "proved"
 
 
 @pytest.mark.parametrize("case", FALSE, ids=lambda case: case["claim"][:60])
@@ -81,7 +81,9 @@ def mutant(statement, chance):
 def is_proved(statement):
     with kernel.own_workspace():
         try:
-            found = Prover(statement, library.LAST_TOPIC.lemmas).attempt(QUICK, Budget(1500))
+            found = Prover(statement, library.LAST_TOPIC.lemmas, lambda _: True).attempt(
+                QUICK, Budget(1500)
+            )
             return bool(found) and establishes(found[0].theorem, statement.goal, statement)
         except (OutOfBudget, TooLarge, KernelError):
             return False
