@@ -1,4 +1,4 @@
-"""Answers judged in this process. The cases in the file are model-labelled."""
+"""Answers judged in this process. The cases in the files are model-labelled."""
 
 import json
 import pickle
@@ -9,7 +9,8 @@ import pytest
 
 from derivations.answers import compare_answer
 
-LINES = Path(__file__).with_name("labelled_answers.jsonl").read_text("utf-8").splitlines()
+FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
+LINES = [line for file in FILES for line in file.read_text("utf-8").splitlines()]
 HOEFFDING = r"n \ge \frac{\log(2/\delta)}{2\epsilon^2}"
 
 

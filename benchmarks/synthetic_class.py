@@ -1,15 +1,10 @@
-"""Time `derive grade` on a synthetic class: python benchmarks/grading.py [STUDENTS]
+"""A synthetic class, for timing `derive grade`.
 
 Each of ten problems has 14 answers, half of them wrong, and each answer has five spellings.
 """
 
 import csv
-import os
 import random
-import subprocess
-import sys
-import tempfile
-import time
 from pathlib import Path
 
 # What is bounded, if anything, and the numerator and denominator of the key.
@@ -40,24 +35,16 @@ def answer(chance: random.Random, bounded: str, top: str, bottom: str) -> str:
     return chance.choice(SPELLINGS).format(bounded, formula)
 
 
-def main(students: int) -> None:
+def write_class(folder: Path, students: int) -> tuple[Path, Path]:
+    """The homework file and the table of answers."""
     chance = random.Random(0)
     problems = (
         f"[[problem]]\nid = {number}\npoints = 1\nanswer = '{bounded} ({top})/({bottom})'\n"
         for number, (bounded, top, bottom) in enumerate(KEYS, start=1)
     )
-    with tempfile.TemporaryDirectory() as folder:
-        homework, table = Path(folder, "homework.toml"), Path(folder, "class.csv")
-        homework.write_text("format = 1\ncredit.stronger = 0\n" + "".join(problems))
-        with table.open("w", newline="") as file:
-            rows = ([f"{n:05}", *(answer(chance, *key) for key in KEYS)] for n in range(students))
-            csv.writer(file).writerows([["student", *range(1, len(KEYS) + 1)], *rows])
-        command = ["-m", "derivations", "grade", homework, table, "-o", Path(folder, "marks")]
-        start = time.perf_counter()
-        subprocess.run([sys.executable, *command], check=True)
-    spent = os.times().children_user + os.times().children_system
-    print(f"{time.perf_counter() - start:.0f} s by the clock, {spent:.0f} s of CPU")
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 300)
+    homework, table = folder / "homework.toml", folder / "class.csv"
+    homework.write_text("format = 1\ncredit.stronger = 0\n" + "".join(problems))
+    with table.open("w", newline="") as file:
+        rows = ([f"{n:05}", *(answer(chance, *key) for key in KEYS)] for n in range(students))
+        csv.writer(file).writerows([["student", *range(1, len(KEYS) + 1)], *rows])
+    return homework, table

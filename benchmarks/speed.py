@@ -1,0 +1,211 @@
+"""Measure `derive` against its marks for speed, on one core of a Linux machine.
+
+It prints a Markdown table, and exits with 1 if a mark is missed. docs/benchmark.md has the method.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+from unittest import mock
+
+import psutil
+from synthetic_class import write_class
+
+HERE = Path(__file__).resolve().parent
+ANSWERS = HERE.parent / "tests/answers/sample_answers.jsonl"
+STEPS = HERE.parent / "tests/proving/labelled_steps.jsonl"
+DERIVE = [sys.executable, "-P", "-m", "derivations"]
+SCALAR_STEP = r"1 - \gamma^n \le n(1-\gamma)"
+CROSS_CHECKED = [
+    "simulation-lemma",
+    "model-error.a",
+    "bellman-contraction",
+    "hoeffding-sample-size",
+]
+
+
+class Row(NamedTuple):
+    work: str
+    mark: str
+    measured: str
+    holds: bool | None  # None where there is no mark
+
+
+def run(*command: object) -> str:
+    return subprocess.check_output([*map(str, command)], encoding="utf-8")
+
+
+def records(lines: str) -> list[dict[str, Any]]:
+    return [*map(json.loads, lines.splitlines())]
+
+
+def timed(task: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    task()
+    return time.perf_counter() - start
+
+
+def race(repeats: int, *tasks: Callable[[], Any]) -> tuple[list[float], list[Any]]:
+    """The median seconds of each task, and its result from a first run that is not timed.
+
+    The tasks take turns, so that a slow spell of the machine falls on all of them.
+    """
+    results = [task() for task in tasks]
+    rounds = [[timed(task) for task in tasks] for _ in range(repeats)]
+    return [*map(median, zip(*rounds, strict=True))], results
+
+
+def ratio(seconds: float, other: float) -> str:
+    return f"{seconds / other:.2f} times ({seconds:.3g} s to {other:.3g} s)"
+
+
+def answers() -> Iterator[Row]:
+    (ours, theirs), outputs = race(
+        3,
+        partial(run, *DERIVE, "compare", "--batch", ANSWERS),
+        partial(run, sys.executable, HERE / "with_math_verify.py", ANSWERS),
+    )
+    labels = [case["label"] for case in records(ANSWERS.read_text("utf-8"))]
+    our_pairs, their_pairs = (
+        [(record["verdict"], label) for record, label in zip(records(output), labels, strict=True)]
+        for output in outputs
+    )
+    right = sum(verdict == label for verdict, label in our_pairs)
+    rival = sum(
+        (verdict == "equivalent") == (label == "equivalent") for verdict, label in their_pairs
+    )
+    yield Row(
+        f"judging {len(labels)} answers",
+        "at least 2 times as fast as Math-Verify",
+        f"{ratio(theirs, ours)}; {right} right, to its {rival}",
+        theirs >= 2 * ours,
+    )
+
+
+def start() -> Iterator[Row]:
+    (sympy, prove, usage), _ = race(
+        11,
+        partial(run, sys.executable, "-c", "import sympy"),
+        partial(run, *DERIVE, "prove", SCALAR_STEP),
+        partial(run, *DERIVE, "--help"),
+    )
+    work, mark = "`derive prove` on a scalar step, cold", "at most 2.5 times `import sympy`"
+    yield Row(work, mark, ratio(prove, sympy), prove <= 2.5 * sympy)
+    yield Row("`derive --help`", "less than `import sympy`", ratio(usage, sympy), usage < sympy)
+
+
+def steps() -> Iterator[Row]:
+    import derivations
+
+    cases = records(STEPS.read_text("utf-8"))
+    tasks = [partial(derivations.prove, case["claim"], case["given"]) for case in cases]
+    derivations.prove("||TQ - TQ'|| <= ||Q - Q'||")  # starts the worker and loads the library
+    middle = 1000 * median(map(timed, tasks))
+    work = f"one of {len(cases)} steps, warm"
+    yield Row(work, "median under 100 ms", f"{middle:.0f} ms", middle < 100)
+
+
+def _solving(count: int, states: int, actions: int, lead: int, cost: float | None) -> Iterator[Row]:
+    import numpy as np
+    from quantecon.markov import DiscreteDP
+
+    from numeric_check import MDP, policy_iteration, random_mdps
+
+    drawn = random_mdps(np.random.default_rng(0), count, states, actions, "dense", gamma=0.95)
+
+    def solve() -> Any:
+        return policy_iteration(MDP(drawn.P, drawn.r, np.full(count, 0.95))).V
+
+    def solve_each() -> Any:
+        problems = (DiscreteDP(r, P, 0.95) for P, r in zip(drawn.P, drawn.r, strict=True))
+        return [problem.solve("policy_iteration").v for problem in problems]
+
+    with mock.patch.object(np.linalg, "solve", wraps=np.linalg.solve) as spy:
+        solve()
+    systems = [call.args for call in spy.call_args_list]
+    (ours, theirs, bare), (values, their_values, _) = race(
+        7, solve, solve_each, lambda: [np.linalg.solve(*system) for system in systems]
+    )
+    np.testing.assert_allclose(values, their_values, rtol=1e-9)
+    work = f"solving {count:,} MDPs of {states} × {actions}"
+    mark = f"at least {lead} times as fast as" if lead > 1 else "no slower than"
+    yield Row(work, f"{mark} QuantEcon", ratio(theirs, ours), theirs >= lead * ours)
+    if cost:
+        mark = f"within {cost} times the bare LAPACK solves"
+        yield Row(work, mark, ratio(ours, bare), ours <= cost * bare)
+
+
+def solvers() -> Iterator[Row]:
+    yield from _solving(10_000, 5, 3, lead=30, cost=3.5)
+    yield from _solving(2_000, 20, 5, lead=4, cost=None)
+    yield from _solving(200, 100, 10, lead=1, cost=None)
+
+
+def _peak_megabytes(*command: str) -> float:
+    """Resident memory, summed over the process and all that it starts."""
+    peak = 0
+    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.02)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return peak / 1e6
+
+
+def memory() -> Iterator[Row]:
+    usual, tenfold = (
+        _peak_megabytes(*DERIVE, "verify", *CROSS_CHECKED, "--instances", instances)
+        for instances in ("2000", "20000")
+    )
+    yield Row(
+        "cross-checking on 10 times the instances",
+        "memory flat (within 10%), under 500 MB",
+        f"{tenfold / usual:.2f} times ({tenfold:.0f} MB to {usual:.0f} MB)",
+        tenfold <= 1.1 * usual and tenfold < 500,
+    )
+
+
+def grading() -> Iterator[Row]:
+    for students in (300, 3000):
+        with tempfile.TemporaryDirectory() as folder:
+            files = write_class(Path(folder), students)
+            seconds = timed(partial(run, *DERIVE, "grade", *files, "-o", Path(folder, "marks")))
+        yield Row(f"marking 10 answers of {students:,} students", "", f"{seconds:.0f} s", None)
+
+
+PARTS = {part.__name__: part for part in (answers, start, steps, solvers, memory, grading)}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    chosen = parser.parse_args().parts or PARTS
+    if unknown := [name for name in chosen if name not in PARTS]:
+        parser.error(f"there is no part {unknown[0]}; choose from {', '.join(PARTS)}")
+    # Before NumPy is imported, which counts the cores for its threads. Children inherit this.
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    print("| work | mark | measured | holds |\n| --- | --- | --- | --- |")
+    missed = False
+    for name in chosen:
+        for row in PARTS[name]():
+            holds = {True: "yes", False: "**no**", None: ""}[row.holds]
+            print(f"| {row.work} | {row.mark} | {row.measured} | {holds} |", flush=True)
+            missed |= row.holds is False
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
