@@ -7,7 +7,7 @@ from .analysis import BOUNDED_VARIABLE, HAS_MAXIMUM, HAS_SUPREMUM, VARIANCE
 from .binding import fresh, lam, open_with, unbind
 from .build import all_of, conjuncts, eq, exists, floor, forall, implies, ne, sum_range, tends
 from .definition import Definition, at_arguments
-from .nodes import App, Bound, Lam, Num, Op, Term, Var, as_term
+from .nodes import App, Lam, Num, Op, Term, Var
 from .sorts import INTEGER
 
 
@@ -22,45 +22,6 @@ def conditions(term: Term) -> list[Term]:
     else:
         found = [condition for arg in term.args for condition in conditions(arg)] + _domain(term)
     return list(dict.fromkeys(found))
-
-
-def at_edges(condition: Term) -> list[Term]:
-    """What a condition on all numbers says at -1, 0 and 1, where it fails if it fails by a slip.
-
-    The given ∀k: x_k ≤ 1/k is undefined at k = 0, so nothing meets it. That must be plain to see,
-    or a claim about x_0 would be proved from the kernel's value for 1/0.
-    """
-    if not _is_risky(condition):
-        return []
-    return [_at(condition, as_term(edge)) for edge in (-1, 0, 1)]
-
-
-def _at(condition: Term, value: Term) -> Term:
-    if condition.op is ops.IMPLIES:
-        return implies(condition.args[0], _at(condition.args[1], value))
-    if condition.op is not ops.FORALL:
-        return condition
-    if condition.args[0].sort.domain.is_scalar:
-        return _at(open_with(condition.args[0], value), value)
-    variable, body = unbind(condition.args[0])
-    return forall(variable, _at(body, value))
-
-
-def _is_risky(condition: Term) -> bool:
-    """Whether it computes with a quantified number, beyond saying that an index k + 1 is ≥ 0."""
-    guarded = False
-    while condition.op in (ops.FORALL, ops.IMPLIES):
-        guarded = condition.op is ops.IMPLIES
-        condition = condition.args[1] if guarded else condition.args[0].body
-    if guarded and condition.op is ops.GE and condition.args[0].sort == INTEGER:
-        return any(part.op in (ops.SUB, ops.NEG) for part in condition.subterms())
-    return _computes(condition)
-
-
-def _computes(term: Term) -> bool:
-    if isinstance(term, Bound):
-        return term.sort.is_scalar
-    return term.op is not ops.APPLY and bool(term.loose) and any(map(_computes, term.args))
 
 
 def partial_sums(series: Term) -> Term:

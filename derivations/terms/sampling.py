@@ -22,6 +22,7 @@ SAMPLE_MEAN = Definition(
         & eq(expectation(_omega, _draws[1](_omega)), _mean)
         & forall(_omega, eq(_Y(_omega), sum_range(_i, 1, _n, _draws[_i](_omega)) / _n)),
     ),
+    domain=_n >= 1,
 )
 
 # How often x is among the first n choices, which are numbered from 0. The floor changes

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .build import all_of, conjuncts
-from .definedness import at_edges, conditions
+from .definedness import conditions
+from .edges import at_edges
 from .nodes import Term, Var, as_term, require_closed
 from .plain import assumed_of
 from .sorts import BOOL, SortError
@@ -43,7 +44,7 @@ class Statement:
     @property
     def edges(self) -> tuple[Term, ...]:
         """That the givens are defined at a few likely exceptions, which sampling may step over."""
-        return tuple(instance for condition in self._defined for instance in at_edges(condition))
+        return tuple(edge for each in self._defined for edge in at_edges(each, self.claim))
 
     @property
     def _defined(self) -> list[Term]:

@@ -3,13 +3,16 @@
 import pytest
 from kernel.generated import Generator, value_of
 
-from derivations.evidence import Evaluation, Unknown
+from derivations.evidence import Evaluation, Unknown, evaluate
 from derivations.judge import judge
 from derivations.kernel import KernelError, arithmetic
 from derivations.syntax import read
-from derivations.terms import BOOL, REAL, Definition, Var, conditions, nodes, state
+from derivations.terms import BOOL, INTEGER, REAL, Definition, Var, conditions, lam, nodes, state
+from derivations.terms.analysis import HAS_MAXIMUM, HAS_SUPREMUM
 from derivations.terms.binding import sort_variables
 from derivations.terms.build import all_of, eq
+from derivations.terms.ops import RANDOM_VARIABLE
+from derivations.terms.sampling import SAMPLE_MEAN
 
 x = Var("x")
 
@@ -83,10 +86,38 @@ def test_only_what_matters_need_be_defined(claim):
         (r"1/k - 1/k = 0", r"\forall s: \forall k: V(s) \le 1/k"),
         (r"\epsilon > 1", r"\sum_{t=0}^n 1/t \le \epsilon"),
         (r"y \ge 0", r"\forall z \in \mathbb{R}: \sqrt{z} \ge y"),
+        (r"x_5 \le 0", r"\forall k: x_k \le 1/(k-5)^2"),
+        (r"x_6 \le 0", r"\forall k: x_{k+1} \le x_k/(k^2-25)"),
+        (r"n \ne 50", r"\forall k: x_k \le 1/(2k-100)"),
+        (r"n \le 100", r"\forall k: x_k \le \sqrt{100-k}"),
+        (r"y \ne 2.5", r"\exists z \in \mathbb{R}: 1/(z-2.5) = 2"),
     ],
 )
 def test_a_given_that_is_undefined_at_an_edge_proves_nothing(claim, given):
     assert judge(read(claim, (r"y \in \mathbb{R}", given))).verdict == "vacuous"
+
+
+def test_a_root_outside_the_range_of_a_given_does_no_harm():
+    statement = read(r"x_6 \le 1", (r"\forall k \ge 6: x_k \le 1/(k-5)",))
+    assert judge(statement).verdict == "proved"
+
+
+@pytest.mark.parametrize("has_extremum", [HAS_SUPREMUM, HAS_MAXIMUM])
+def test_a_function_that_has_an_extremum_need_be_defined_only_in_its_range(has_extremum):
+    k = Var("k", INTEGER)
+
+    def is_defined(where):
+        return evaluate(all_of(*conditions(has_extremum(lam(k, where), lam(k, 1 / k)))))
+
+    assert is_defined(k >= 1) is True
+    assert is_defined(k >= 0) is False
+    assert is_defined((1 / (k - 3) <= 2) & (k >= 1)) is False  # the range itself has no value
+
+
+def test_an_average_needs_a_draw():
+    average = Var("Y", RANDOM_VARIABLE)
+    defined = [evaluate(all_of(*conditions(SAMPLE_MEAN(average, x, n, 0, 1)))) for n in (0, 1)]
+    assert defined == [False, True]
 
 
 DEFINITIONS = [op for op in nodes._operations.values() if isinstance(op, Definition)]
