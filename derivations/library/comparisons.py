@@ -1,15 +1,12 @@
-"""The norms against each other, weighted averages, and the norms of matrices."""
+"""The norms of vectors against each other, and weighted averages."""
 
 from collections.abc import Iterator
 from itertools import permutations
 
 from ..kernel import normal_form
 from ..symbols import (
-    Var,
     distribution,
     eq,
-    exists,
-    identity,
     max_over,
     min_over,
     norm,
@@ -19,29 +16,23 @@ from ..symbols import (
     sqrt,
     stochastic,
     sum_over,
-    vector,
 )
-from ..tactics import Instance, Step, calc, have, induct, let, pick, suppose, when
-from ..terms import Lam, Term, lam, linear, ops
-from ..terms.linear import X, Y, Z
+from ..tactics import Step, calc, have, let, suppose, when
+from ..terms import Lam, Op, Term, lam, linear, ops
+from ..terms.linear import X, Y
 from . import norms
-from .matrices import power_step, rows_monotone
+from .matrices import rows_monotone
 from .norms import (
     cauchy_schwarz,
-    entry_at_most_norm,
     holder,
-    norm_by_vector,
-    operator_norm,
-    row_at_most_norm,
-    row_attaining_norm,
     triangle,
     triangle_l1,
     triangle_l2,
 )
 from .summands import differences, through_operators
 from .sums import sum_monotone, sum_nonnegative, term_at_most_sum
-from .topic import Result, Script, Topic
-from .variables import M2, B, L, M, c, ix, iy, j, u, v, vy, w, wy, x, y
+from .topic import Result, Topic
+from .variables import M, c, ix, iy, u, v, vy, w, wy, x, y
 
 MOST_NORMS = 5
 topic = Topic("Comparing norms", after=norms.topic)
@@ -104,6 +95,14 @@ topic.fact(
         )
     ],
 )
+
+
+def _recurring(v: Term, w: Term) -> list[dict[str, Term]]:
+    """A side that the other side holds too, as in v ≤ r + γ P v, is bounded at its extremes."""
+    sides = ((v, w), (w, v))
+    return [{"v": side} for side, other in sides if side.free and side in other.subterms()]
+
+
 topic.fact(
     "between-extremes",
     "each entry lies between the least and the largest",
@@ -111,6 +110,10 @@ topic.fact(
     use=[
         when(M @ vy, propose=lambda M, v: _by_entry(v)),
         when(wy @ vy, propose=lambda w, v: _by_entry(v)),
+        *(
+            when(relation, cost=2, stated=True, propose=_recurring)
+            for relation in (vy <= wy, eq(vy, wy))
+        ),
     ],
     routine=True,
 )
@@ -206,7 +209,7 @@ topic.fact(
 )
 
 
-def _sides_of_triangle(u: Term, v: Term, w: Term) -> list[dict[str, Term]]:
+def sides_of_triangle(u: Term, v: Term, w: Term) -> list[dict[str, Term]]:
     """The last two vectors, signed so that they add up to the first."""
     pairs = [(first, second) for first in (v, -v) for second in (w, -w)]
     return [{"u": p, "v": q} for p, q in pairs if normal_form(p + q) is normal_form(u)][:1]
@@ -218,7 +221,7 @@ def _triangles(x: Term, y: Term) -> Iterator[dict[str, Term]]:
     vectors = [term.args[0] for term in norms][:MOST_NORMS]
     for whole, first, second in permutations(vectors, 3):
         if whole.sort == first.sort == second.sort and vectors.index(first) < vectors.index(second):
-            yield from _sides_of_triangle(whole, first, second)
+            yield from sides_of_triangle(whole, first, second)
 
 
 topic.fact(
@@ -242,7 +245,7 @@ def _any_norm(order: int, inequality: Result) -> None:
         & eq(length(-v), length(v)),
         by=inequality,
         use=[
-            when(length(u), length(v), length(w), cost=0, propose=_sides_of_triangle),
+            when(length(u), length(v), length(w), cost=0, propose=sides_of_triangle),
             when(length(u + v)),
             when(length(u - v), propose=lambda u, v: [{"v": -v}]),
         ],
@@ -348,115 +351,19 @@ topic.fact(
     use=[when(norm(u @ M, 1), cost=0)],
 )
 
-topic.fact(
-    "entry-within-matrix-norm",
-    "each entry is at most the norm",
-    (norm(M) >= M) & (-norm(M) <= M),
-    steps=lambda: [
-        suppose([], have(abs(M(ix, iy)) <= norm(M), by=entry_at_most_norm), fixing=[ix, iy])
-    ],
-    use=[when(norm(M))],
-)
-vz = Var("v", vector(Z))
-stochastic_norm = topic.fact(
-    "stochastic-norm",
-    "the rows are distributions",
-    eq(norm(M), 1),
-    [stochastic(M)],
-    steps=lambda: [
-        pick(ix, norm(M) <= norm(M(ix), 1), by=row_attaining_norm(M=M)),
-        have(eq(norm(M), 1), by=[row_at_most_norm, distribution_l1(u=M(ix))]),
-    ],
-    use=[when(norm(M), cost=0)],
-)
-submultiplicative = topic.fact(
-    "submultiplicative",
-    "the norm of a product is at most the product of the norms",
-    norm(M @ L) <= norm(M) * norm(L),
-    steps=lambda: [
-        pick(
-            vz,
-            (norm(vz) <= 1) & exists(ix, norm(M @ L) <= (M @ L @ vz)(ix)),
-            by=norm_by_vector(M=M @ L),
-        ),
-        calc(norm(M @ L))
-        .le(norm(M @ (L @ vz)))
-        .le(norm(M) * norm(L @ vz), by=operator_norm(M=M, v=L @ vz))
-        .le(norm(M) * norm(L), by=operator_norm(M=L, v=vz)),
-    ],
-    use=[when(norm(M @ L), cost=0)],
-)
+
+def _overlap(name: str, extreme: Op, join: Op) -> None:
+    both = extreme(u, v)
+    twice, parts = ops.MUL(2, both), join(u + v, abs(u - v))
+    whole = join(_total + sum_over(ix, v(ix)), norm(u - v, 1))
+    topic.fact(
+        f"l1-by-{name}",
+        "the smaller and the larger of two numbers differ by their distance",
+        eq(ops.MUL(2, sum_over(ix, both(ix))), whole),
+        by=[sum_monotone(u=twice, v=parts), sum_monotone(u=parts, v=twice)],
+        use=[when(both, norm(w, 1), cost=0)],
+    )
 
 
-def largest_rows(*matrices: Term) -> list[Instance]:
-    return [lemma(M=each) for lemma in (row_at_most_norm, row_attaining_norm) for each in matrices]
-
-
-def _by_rows(claim: Term, matrix: Term, *reasons: Instance) -> Script:
-    """A bound on the norm of a matrix, from its largest row."""
-    return lambda: [
-        pick(ix, norm(matrix) <= norm(matrix(ix), 1), by=row_attaining_norm(M=matrix)),
-        have(claim, by=[*reasons, *(row_at_most_norm(M=each) for each in (M, M2))]),
-    ]
-
-
-_sum_bound = norm(M + M2) <= norm(M) + norm(M2)
-matrix_triangle = topic.fact(
-    "matrix-triangle",
-    "triangle inequality",
-    _sum_bound & eq(norm(-M2), norm(M2)) & eq(norm(-M), norm(M)),
-    steps=_by_rows(_sum_bound, M + M2, triangle_l1(u=M(ix), v=M2(ix))),
-    use=[
-        when(norm(M + M2)),
-        when(norm(M - M2), cost=2, propose=lambda M, M_prime: [{"M_prime": -M_prime}]),
-        when(
-            norm(M),
-            norm(M2),
-            norm(Var("M_2", M.sort)),
-            cost=0,
-            propose=lambda M, M_prime, M_2: [
-                {"M": s["u"], "M_prime": s["v"]} for s in _sides_of_triangle(M, M_prime, M_2)
-            ],
-        ),
-    ],
-)
-topic.fact(
-    "stochastic-distance",
-    "two distributions are at most 2 apart",
-    norm(M - M2) <= 2,
-    [stochastic(M), stochastic(M2)],
-    by=[matrix_triangle(M_prime=-M2), stochastic_norm(M=M), stochastic_norm(M=M2)],
-    use=[when(norm(M - M2), cost=0, quiet=True)],
-)
-matrix_norm_scales = topic.fact(
-    "matrix-norm-scales",
-    "a norm scales",
-    eq(norm(c * M), abs(c) * norm(M)),
-    steps=lambda: [
-        rows := suppose(
-            [],
-            have(eq(norm((c * M)(ix), 1), abs(c) * norm(M(ix), 1)), by=l1_scales(u=M(ix))),
-            fixing=[ix],
-        ),
-        have(eq(norm(c * M), abs(c) * norm(M)), by=[rows, *largest_rows(M, c * M)]),
-    ],
-    use=[when(norm(c * M), cost=0)],
-)
-_power_bound = norm(B**j) <= norm(B) ** j
-topic.fact(
-    "norm-of-power",
-    submultiplicative.title,
-    _power_bound,
-    [j >= 0],
-    steps=lambda: [
-        induct(
-            j,
-            _power_bound,
-            calc(norm(B ** (j + 1)))
-            .eq(norm(B @ B**j), by=power_step(k=j, M=B))
-            .le(norm(B) ** (j + 1), by=submultiplicative),
-            base=stochastic_norm(M=identity(X)),
-        )
-    ],
-    use=[when(norm(B**j))],
-)
+_overlap("minima", ops.MIN, ops.SUB)
+_overlap("maxima", ops.MAX, ops.ADD)

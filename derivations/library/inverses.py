@@ -31,10 +31,10 @@ from ..terms.linear import X
 from ..terms.mdp import S
 from . import evaluation
 from .averaging import keeps_constants, nonexpansive
-from .comparisons import largest_rows, matrix_norm_scales, stochastic_norm, submultiplicative
 from .evaluation import columns_are_images, inverse_is_monotone, kernel_is_trivial, resolvent
 from .limits import example
 from .matrices import injective_invertible
+from .matrix_norms import largest_rows, matrix_norm_scales, stochastic_norm, submultiplicative
 from .norms import operator_norm
 from .sums import sum_monotone
 from .topic import Script, Topic

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ..symbols import eq, exists, forall, larger, norm, smaller, sum_over
+from ..symbols import eq, exists, forall, larger, norm, size, smaller, sum_over
 from ..tactics import Instance, Step, calc, have, let, pick, suppose, when
 from ..tactics.shapes import value_of
 from ..terms import lam, ops
+from ..terms.linear import Y
 from . import matrices
 from .sums import maximum_attained, sum_monotone, sum_nonnegative, term_at_most_sum
 from .topic import Topic
@@ -124,7 +125,7 @@ row_attaining_norm = topic.fact(
     "the norm of a matrix is its largest row sum",
     exists(ix, norm(M) <= norm(M(ix), 1)),
     by=maximum_attained(u=lam(ix, norm(M(ix), 1))),
-    use=[when(norm(M), norm(vy, 1))],
+    use=[when(norm(M), norm(vy, 1)), when(norm(M), size(Y))],
 )
 topic.fact(
     "matrix-norm-nonnegative",

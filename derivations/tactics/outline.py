@@ -73,14 +73,19 @@ class _Reader:
 
     def _lemma(self, instance: Instance, statement: Term) -> None:
         norms = [term for term in statement.subterms() if term.op is linear.NORM_INF]
-        if not instance.lemma.routine:
+        lemma = instance.lemma
+        if lemma.narrows or any(trigger.wanted for trigger in lemma.triggers):
+            self._laws[lemma.title] = None  # its statement only says the goal again
+        elif not lemma.routine:
             self._add(statement, instance)
         elif norms and statement.op is ops.EXISTS:
             self._at_largest_entry = True
+        elif statement.op is ops.EXISTS and any(t.op is ops.MAX_OVER for t in statement.subterms()):
+            self._laws["definition of the maximum"] = None
         elif norms and is_array_relation(statement):
             self._norms.add(norms[0])
         elif statement.op is ops.EQ and is_array_relation(statement):
-            self._laws[instance.lemma.title] = None
+            self._laws[lemma.title] = None
 
     def _induction(self, fact: Induction) -> None:
         self._laws["induction"] = None
