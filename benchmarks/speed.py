@@ -4,6 +4,7 @@ It prints a Markdown table, and exits with 1 if a mark is missed. docs/benchmark
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -195,6 +196,9 @@ def main() -> int:
     chosen = parser.parse_args().parts or PARTS
     if unknown := [name for name in chosen if name not in PARTS]:
         parser.error(f"there is no part {unknown[0]}; choose from {', '.join(PARTS)}")
+    # pip compiles the other tools as it installs them, but not an editable package.
+    for package in ("derivations", "numeric_check"):
+        compileall.compile_dir(HERE.parent / package, quiet=1)
     # Before NumPy is imported, which counts the cores for its threads. Children inherit this.
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     print("| work | mark | measured | holds |\n| --- | --- | --- | --- |")
