@@ -2,13 +2,11 @@
 
 import json
 import os
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from .errors import UsageError
+from .files import read_input
 from .options import Progress
 
 Record = dict[str, Any]
@@ -72,10 +70,7 @@ def _item(number: int, line: bytes, fields: Sequence[str]) -> Item:
 
 def read_batch(file: str | os.PathLike[str], fields: Sequence[str]) -> list[Item]:
     """The items of a file, or of standard input for "-". Blank lines are not items."""
-    try:
-        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-    except OSError as error:
-        raise UsageError(f"cannot read {file}: {error.strerror}") from error
+    content = read_input(file)
     lines = enumerate(content.removeprefix(b"\xef\xbb\xbf").splitlines(), start=1)
     return [_item(number, line, fields) for number, line in lines if line.strip()]
 

@@ -19,7 +19,8 @@ Judged = TypeVar("Judged", Comparison, Review)
 Tolerance = Fraction | float | str | None
 
 
-def _in_worker(task: Callable[..., Judged], seed: int, timeout: float) -> Judged:
+def within_job(task: Callable[..., Judged], seed: int, timeout: float) -> Judged:
+    """The search stops before its worker would be ended, and proving lemmas is not charged."""
     on_found = partial(stop_clock, timeout + LEMMA_SECONDS)
     return task(seed=seed, timeout=SEARCH_SHARE * timeout, on_found=on_found)
 
@@ -27,7 +28,7 @@ def _in_worker(task: Callable[..., Judged], seed: int, timeout: float) -> Judged
 def _judged(
     tasks: Iterable[Callable[..., Judged]], undecided: Judged, seed: int, timeout: float
 ) -> Iterator[Judged]:
-    jobs = (Job(partial(_in_worker, task, seed, timeout), timeout, prepare) for task in tasks)
+    jobs = (Job(partial(within_job, task, seed, timeout), timeout, prepare) for task in tasks)
     for outcome in shared_pool().map(jobs):
         if isinstance(outcome, Done):
             yield outcome.value

@@ -1,10 +1,19 @@
-"""Writing files so that a failure loses nothing."""
+"""Reading input, and writing files so that a failure loses nothing."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
 from .errors import UsageError
+
+
+def read_input(file: str | os.PathLike[str]) -> bytes:
+    """The content of a file, or of standard input for "-"."""
+    try:
+        return sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {file}: {error.strerror}") from error
 
 
 def check_writable(path: Path) -> None:

@@ -6,7 +6,6 @@ In a `python` or `pycon` block, lines that start with >>> are doctests. In a `co
 """
 
 import doctest
-import os
 import re
 import shlex
 import subprocess
@@ -14,13 +13,13 @@ import sys
 from pathlib import Path
 
 import pytest
+from in_process import run_derive
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCE = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 OPTIONS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-PROGRAMS = {"derive": [sys.executable, "-P", "-m", "derivations"], "python": [sys.executable]}
 
 
 def run_python(source, names, page, line):
@@ -33,20 +32,19 @@ def run_python(source, names, page, line):
     names.update(test.globs)
 
 
+def run_script(*arguments):
+    command = [sys.executable, "-X", "utf8", *arguments]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+
+
 def run_console(source):
     for command, expected in COMMAND.findall(source):
         program, *arguments = shlex.split(command.replace("\\\n", ""))
         if program == "cat":
             Path(arguments[0]).write_text(expected, "utf-8")
             continue
-        printed = subprocess.run(
-            [*PROGRAMS[program], *arguments],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            env=os.environ | {"PYTHONUTF8": "1"},
-            check=False,
-        ).stdout
+        done = {"derive": run_derive, "python": run_script}[program](*arguments)
+        printed = done.stderr + done.stdout
         assert doctest.OutputChecker().check_output(expected, printed, OPTIONS), (
             f"$ {command}\n{printed}"
         )

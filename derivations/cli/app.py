@@ -1,15 +1,17 @@
 """What all commands share: options, exit statuses, JSON lines and the progress bar."""
 
 import json
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from ..errors import UsageError
 from ..options import Progress
 
 app = typer.Typer(
@@ -22,6 +24,11 @@ app = typer.Typer(
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
 Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the random instances.")]
+Given = Annotated[
+    list[str] | None,
+    typer.Option(metavar="G", help="A declaration, definition or hypothesis. Repeatable."),
+]
+Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Limit for each item.")]
 NotationFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A TOML file with your own letters.")
 ]
@@ -32,6 +39,23 @@ class Status(IntEnum):
     FALSE = 1
     BAD_INPUT = 2
     UNDECIDED = 3
+
+
+STATUS = {
+    **dict.fromkeys(("proved", "equivalent", "complete"), Status.OK),
+    **dict.fromkeys(("refuted", "different", "stronger", "weaker", "wrong", "gap"), Status.FALSE),
+    "unreadable": Status.BAD_INPUT,
+    **dict.fromkeys(("open", "vacuous", "undecided"), Status.UNDECIDED),
+}
+
+# Unknown options are let through, and there are no short ones, so a formula may start with a minus.
+command_on_formulas = app.command(context_settings={"ignore_unknown_options": True})
+
+
+def refuse_options(arguments: Sequence[str]) -> None:
+    for argument in arguments:
+        if re.fullmatch(r"--[a-z][a-z-]+(=.*)?", argument):
+            raise UsageError(f"there is no option {argument} (see --help)")
 
 
 def _print_version(wanted: bool) -> None:
@@ -54,6 +78,11 @@ def _options(
 
 def print_json(record: object) -> None:
     print(json.dumps(record), flush=True)
+
+
+def print_item(record: dict[str, Any], seconds: float) -> None:
+    """A single item, as a batch would print it."""
+    print_json({"id": None, "verdict": record["verdict"], "seconds": round(seconds, 4)} | record)
 
 
 @contextmanager

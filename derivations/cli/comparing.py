@@ -1,8 +1,5 @@
 """The commands that judge one answer and one written proof."""
 
-import re
-import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
@@ -10,31 +7,29 @@ import typer
 import derivations
 
 from ..errors import UsageError
+from ..files import read_input
 from ..options import TIMEOUT
 from ..reviewing import PROOF_TIMEOUT
-from .app import Json, Seed, Status, app, print_json, progress_bar
+from .app import (
+    STATUS,
+    Given,
+    Json,
+    Seed,
+    Timeout,
+    command_on_formulas,
+    print_item,
+    print_json,
+    progress_bar,
+    refuse_options,
+)
 
 if TYPE_CHECKING:
     from ..answers import Comparison
     from ..reviewing import Review
 
-STATUS = {
-    **dict.fromkeys(("equivalent", "complete"), Status.OK),
-    **dict.fromkeys(("different", "stronger", "weaker", "wrong", "gap"), Status.FALSE),
-    "unreadable": Status.BAD_INPUT,
-    "undecided": Status.UNDECIDED,
-}
-Given = Annotated[
-    list[str] | None,
-    typer.Option(metavar="G", help="A declaration, definition or hypothesis. Repeatable."),
-]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Limit an item.")]
-
 
 def _pair(arguments: list[str] | None, wanted: str) -> tuple[str, str]:
-    for argument in arguments or ():
-        if re.fullmatch(r"--[a-z][a-z-]+(=.*)?", argument):
-            raise UsageError(f"there is no option {argument} (see --help)")
+    refuse_options(arguments or ())
     if arguments is None or len(arguments) != 2:
         raise UsageError(f"give {wanted}, each formula in quotes, or --batch FILE")
     return arguments[0], arguments[1]
@@ -42,8 +37,7 @@ def _pair(arguments: list[str] | None, wanted: str) -> tuple[str, str]:
 
 def _report(result: "Comparison | Review", json: bool) -> NoReturn:
     if json:
-        head = {"id": None, "verdict": result.verdict, "seconds": round(result.seconds, 4)}
-        print_json(head | result.as_dict())
+        print_item(result.as_dict(), result.seconds)
     else:
         print(result)
     raise typer.Exit(STATUS[result.verdict])
@@ -51,16 +45,12 @@ def _report(result: "Comparison | Review", json: bool) -> NoReturn:
 
 def _text_of(file: str) -> str:
     try:
-        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
-        return content.decode("utf-8-sig")
-    except OSError as error:
-        raise UsageError(f"cannot read {file}: {error.strerror}") from error
+        return read_input(file).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UsageError(f"cannot read {file}: it is not UTF-8 text") from None
 
 
-# Unknown options are let through, so that a formula may start with a minus.
-@app.command(context_settings={"ignore_unknown_options": True})
+@command_on_formulas
 def compare(
     texts: Annotated[
         list[str] | None,
@@ -94,7 +84,7 @@ def compare(
             print_json(record)
 
 
-@app.command(context_settings={"ignore_unknown_options": True})
+@command_on_formulas
 def review(
     texts: Annotated[
         list[str] | None,

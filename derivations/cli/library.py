@@ -1,4 +1,4 @@
-"""The commands about the library: list, show, eval, verify and notes."""
+"""The commands about the library: list, show, formula, eval, verify and notes."""
 
 import math
 import re
@@ -15,7 +15,7 @@ from ..errors import UsageError
 from ..options import INSTANCES
 from ..prose import counted, readable
 from .app import Json, NotationFile, Seed, Status, app, print_json, progress_bar
-from .checks import as_table
+from .verification_table import as_table
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="A result, as `derive list` names it.")]
 Ids = Annotated[

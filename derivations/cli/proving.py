@@ -9,20 +9,25 @@ import typer
 
 from ..errors import UsageError
 from ..options import TIMEOUT
-from .app import Json, NotationFile, Seed, Status, app, print_json, progress_bar
-
-STATUS = {
-    "proved": Status.OK,
-    "refuted": Status.FALSE,
-    "unreadable": Status.BAD_INPUT,
-    "open": Status.UNDECIDED,
-    "vacuous": Status.UNDECIDED,
-}
+from .app import (
+    STATUS,
+    Given,
+    Json,
+    NotationFile,
+    Seed,
+    Timeout,
+    command_on_formulas,
+    print_item,
+    print_json,
+    progress_bar,
+    refuse_options,
+)
 
 
 def the_claim(arguments: list[str]) -> str:
+    refuse_options(arguments)
     for argument in arguments:
-        if re.fullmatch(r"--[a-z][a-z-]+(=.*)?|-[A-Za-z]", argument):
+        if re.fullmatch("-[A-Za-z]", argument):  # an answer may be -x, but a claim cannot
             raise UsageError(f"there is no option {argument} (see --help)")
     if not arguments:
         raise UsageError("give a claim, or --batch FILE")
@@ -31,17 +36,13 @@ def the_claim(arguments: list[str]) -> str:
     return arguments[0]
 
 
-# Unknown options are let through, and there are no short ones, so a claim may start with a minus.
-@app.command(context_settings={"ignore_unknown_options": True})
+@command_on_formulas
 def prove(
     claim: Annotated[
         list[str] | None,
         typer.Argument(metavar="CLAIM", help="In LaTeX, plain text or Unicode, within quotes."),
     ] = None,
-    given: Annotated[
-        list[str] | None,
-        typer.Option(metavar="G", help="A declaration, definition or hypothesis. Repeatable."),
-    ] = None,
+    given: Given = None,
     json: Json = False,
     batch: Annotated[
         str | None,
@@ -53,7 +54,7 @@ def prove(
     ] = None,
     notation: NotationFile = None,
     seed: Seed = 0,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Limit a claim.")] = TIMEOUT,
+    timeout: Timeout = TIMEOUT,
 ) -> None:
     """Prove a statement for every MDP, or refute it with a small one."""
     from ..files import check_writable, write_atomically
@@ -76,9 +77,7 @@ def prove(
         [question], in_every_form, seed, timeout, notation
     )
     if json:
-        print_json(
-            {"id": None, "verdict": record["verdict"], "seconds": round(seconds, 4)} | record
-        )
+        print_item(record, seconds)
     else:
         print(text)
     if python and program:

@@ -6,10 +6,12 @@ from fractions import Fraction
 from functools import partial
 
 from ..answers import Comparison, compare_answer
+from ..comparing import within_job
 from ..options import Progress
 from ..prose import capitalised
-from ..proving import LEMMA_SECONDS, SEARCH_SHARE, prepare
-from ..workers import Done, Job, Pool, shared_pool, stop_clock
+from ..proving import prepare
+from ..reviewing import review_proof
+from ..workers import Done, Job, Pool, shared_pool
 from .assignment import Homework, Problem
 from .marks import Finding
 from .submissions import Answer, Submission
@@ -26,15 +28,9 @@ def compared(
     tolerance: float | None = None,
 ) -> Comparison:
     """Within a job."""
-    return compare_answer(
-        expected,
-        answer,
-        given,
-        seed=seed,
-        timeout=SEARCH_SHARE * timeout,
-        tolerance=None if tolerance is None else Fraction(str(tolerance)),
-        on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),
-    )
+    share = None if tolerance is None else Fraction(str(tolerance))
+    task = partial(compare_answer, expected, answer, given, tolerance=share)
+    return within_job(task, seed, timeout)
 
 
 def _expanded(text: str) -> str:
@@ -70,17 +66,8 @@ def _answer(problem: Problem, text: str, seed: int, timeout: float) -> Finding:
 
 
 def _proof(problem: Problem, text: str, seed: int, timeout: float) -> Finding:
-    from ..reviewing import review_proof
-
-    review = review_proof(
-        problem.claim,
-        text,
-        problem.given,
-        allowed=problem.allowed,
-        seed=seed,
-        timeout=SEARCH_SHARE * timeout,
-        on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),
-    )
+    task = partial(review_proof, problem.claim, text, problem.given, allowed=problem.allowed)
+    review = within_job(task, seed, timeout)
     return Finding(review.verdict, feedback=review.feedback)
 
 

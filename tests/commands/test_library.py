@@ -3,6 +3,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
+from in_process import run_derive
 
 import derivations
 from derivations import UsageError, library
@@ -14,8 +15,8 @@ from derivations.values import in_figures
 from derivations.verification import examine
 
 
-def test_list_as_json(derive):
-    records = [json.loads(line) for line in derive("list", "--json").stdout.splitlines()]
+def test_list_as_json():
+    records = [json.loads(line) for line in run_derive("list", "--json").stdout.splitlines()]
     assert [record["id"] for record in records] == [result.name for result in library.results()]
     (record,) = (record for record in records if record["id"] == "model-error.a")
     assert record["status"] == "proved"
@@ -32,8 +33,8 @@ def test_show_gives_hypotheses_proof_and_axioms():
 
 
 @pytest.mark.parametrize("command", ["show", "eval", "verify"])
-def test_a_wrong_id_gets_a_suggestion(derive, command):
-    run = derive(command, "model-eror")
+def test_a_wrong_id_gets_a_suggestion(command):
+    run = run_derive(command, "model-eror")
     assert (run.returncode, run.stdout) == (2, "")
     assert "did you mean model-error?" in run.stderr
 
@@ -116,8 +117,8 @@ def test_eval_says_what_it_needs(id, values, words):
         derivations.eval(id, **values)
 
 
-def test_eval_from_the_command_line(derive):
-    run = derive("eval", "value-bound", "gamma", "=", "0.7", "R_max=1", "--json")
+def test_eval_from_the_command_line():
+    run = run_derive("eval", "value-bound", "gamma", "=", "0.7", "R_max=1", "--json")
     assert json.loads(run.stdout) == {"id": "value-bound", "value": 10 / 3, "exact": "10/3"}
 
 
@@ -136,8 +137,8 @@ def test_verify_as_json(derive):
     assert "worst_ratio" not in infinite
 
 
-def test_verify_fails_when_a_result_is_not_checked(derive):
-    run = derive("verify", "value-bound.optimal", "--timeout", "0.001")
+def test_verify_fails_when_a_result_is_not_checked():
+    run = run_derive("verify", "value-bound.optimal", "--timeout", "0.001")
     assert run.returncode == 1
     assert "FAILED value-bound.optimal: not checked" in run.stdout
 
@@ -158,11 +159,11 @@ def test_a_proved_result_fails_if_no_instance_meets_its_hypotheses():
     assert (check.status, check.problems) == ("proved", ("no instance met the hypotheses",))
 
 
-def test_a_cited_result_is_an_axiom_and_is_tested_like_the_rest(derive):
-    listed = [json.loads(line) for line in derive("list", "--json").stdout.splitlines()]
+def test_a_cited_result_is_an_axiom_and_is_tested_like_the_rest():
+    listed = [json.loads(line) for line in run_derive("list", "--json").stdout.splitlines()]
     axioms = {record["id"] for record in listed if record["status"] == "axiom"}
     assert axioms == {"hoeffding", "union-bound", "l1-concentration"}
-    run = derive("verify", "l1-concentration")
+    run = run_derive("verify", "l1-concentration", "--instances", 200)
     rows = [line.split() for line in run.stdout.splitlines()[1:3]]
     assert (run.returncode, [row[1] for row in rows]) == (0, ["axiom", "proved"])
     assert all(0 < float(row[-1]) < 1 for row in rows)

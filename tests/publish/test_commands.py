@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from in_process import run_derive
 
 import derivations
 from derivations import UsageError, Verification, VerificationError
@@ -56,9 +57,9 @@ def test_a_form_that_the_format_lacks(tmp_path, name, options):
         derivations.notes(output=tmp_path / name, **options)
 
 
-def test_own_results_in_own_letters(derive, tmp_path):
+def test_own_results_in_own_letters(tmp_path):
     options = "--results", OWN, "--notation", LETTERS, "--instances", 50
-    run = derive("notes", "two-backups", *options, "--fragment", "-o", "a.md")
+    run = run_derive("notes", "two-backups", *options, "--fragment", "-o", tmp_path / "a.md")
     assert (run.returncode, run.stderr) == (0, "")
     written = (tmp_path / "a.md").read_text("utf-8")
     assert r"Two backups contract by ${\beta}^2$" in written

@@ -29,7 +29,9 @@ def run(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
 
     def run(*arguments):
-        status = pytest.main(["-p", "derivations.testing.plugin", *arguments])
+        # That plugin ends each run with five collections of all this process's garbage.
+        plugins = "-p", "derivations.testing.plugin", "-p", "no:unraisableexception"
+        status = pytest.main([*plugins, *arguments])
         for name in ("bounds", "test_bounds"):
             sys.modules.pop(name, None)
         return pytest.RunResult(status, capsys.readouterr().out.splitlines(), [], 0)
