@@ -205,7 +205,17 @@ class _Reviewer:
         )
         if nearly or self.proof.indirect or self.inquiry.left <= 0:
             return "undecided", None, "Every step holds, but the claim is not drawn from them."
+        if self._may_be_finished():
+            return "undecided", None, "Every step holds, but the last one is not written out."
         return "gap", None, "No step is false, but the steps do not reach the claim."
+
+    def _may_be_finished(self) -> bool:
+        """Whether it ends in words or on the claim in another form, and little is left to do."""
+        last = self.proof.steps[-1]
+        claim = replace(last, readings=[Reading(self.target.claim, ())])
+        gives = self.sizer.gives
+        reworded = last.role == "step" and gives(claim, last) and gives(last, claim)
+        return (self.proof.ends_in_words or reworded) and self.sizer.is_near(claim, self.lines)
 
 
 def review(

@@ -12,6 +12,7 @@ from ..prose import listed
 from ..tactics import Lemma
 from ..tactics.automatic import MODERATE, QUICK
 from ..tactics.prover import Effort
+from ..tactics.shapes import ascending
 from ..terms import Statement, Term, conditions, ops
 from ..terms.build import conjuncts
 from . import weights
@@ -23,12 +24,20 @@ from .target import Target, lemmas_stating
 _FOR_THE_CLAIM, _FOR_ITS_EQUIVALENT, _FOR_A_REWRITING = (1.5, 2.0), (2.0, 3.0), (1.5, 2.5)
 # The search may find a longer way than the writer's, so weight alone condemns no other step.
 _FOR_A_STEP, _FOR_A_FIRST_STEP = (4.0, math.inf), (3.0, math.inf)
+_FOR_AN_UNFOLDING = (1.0, 2.5)  # for the claim, when only a definition has been written out
+_FOR_WORDS = 2.0  # the most that a closing sentence may stand for
+_ANOTHER_WAY = 3  # so many lines that the search has no use for show another way than its own
 _MOST_COPIES = 6
 
 
 class Size(NamedTuple):
     status: Status
     message: str
+
+
+def _spare_lines(found: Grounds, work: Sequence[Term]) -> int:
+    plain = (line for line in work if line.op is not ops.FORALL)  # each also stands for all indices
+    return sum(found.hypotheses.isdisjoint(conjuncts(line)) for line in plain)
 
 
 class Sizer:
@@ -109,8 +118,11 @@ class Sizer:
         general = target.for_all(step.term, target.statement.free)
         whole = target.follows_by_algebra(general)
         half = not whole and target.is_half_stated_by(step.term) and not (step.mirrored and work)
-        if (whole or half) and not work:
-            return Size("leap", "it is the claim itself" if whole else "it is half of the claim")
+        unfolded = any(map(target.is_unfolded_by, lines))
+        if (whole or half) and not (work or unfolded):
+            return self._too_soon(
+                step, "it is the claim itself" if whole else "it is half of the claim"
+            )
         quoted = lemmas_stating(step.term) if self.barred else set()
         if quoted and quoted <= self.barred:
             own = self._fair_proof(step, facts, QUICK) if work else None
@@ -125,10 +137,18 @@ class Sizer:
         found, facts = best
         if whole or half:
             limits = _FOR_THE_CLAIM if target.is_stated_by(step.term) else _FOR_ITS_EQUIVALENT
-            if not self._rests_on(step, found, work):
-                return Size(
-                    "leap", "it amounts to the claim, and the lines before it do not give it"
+            rests, own_way = (
+                self._rests_on(step, found, work),
+                _spare_lines(found, work) >= _ANOTHER_WAY,
+            )
+            if not (rests or unfolded or own_way):
+                return self._too_soon(
+                    step, "it amounts to the claim, and the lines before it do not give it"
                 )
+            if not (rests or unfolded):
+                return Size("open", "it is true, but how the lines before it give it was not found")
+            limits = limits if rests else _FOR_AN_UNFOLDING
+            limits = (limits[0], math.inf) if own_way else limits
         elif weights.weight(found) > _FOR_A_REWRITING[0] and not step.mirrored:
             equations = [line for line in work if line.op is ops.EQ]
             rewritten = equations and target.follows_by_algebra([*equations, *general])
@@ -142,6 +162,32 @@ class Sizer:
         if weights.weight(found) >= limits[1]:
             return Size("leap", f"it is true, but takes several steps at once: {ideas}")
         return Size("open", f"it is true, but may be too much for one line: {ideas}")
+
+    def gives(self, premise: Step, step: Step) -> bool:
+        """Whether the step is drawn from that line alone."""
+        found = self._proof(step, [premise.term], self.lemmas, QUICK)
+        return found is not None and premise.term in found.hypotheses
+
+    def is_near(self, step: Step, lines: Sequence[Term]) -> bool:
+        """Whether the lines do some work, and what remains of the step may be little."""
+        work = self._work_done(lines)
+        if not (work or any(map(self.target.is_unfolded_by, lines))):
+            return False
+        facts = [*self.target.given, *work]
+        found = self._fair_proof(step, facts, QUICK) or self._fair_proof(step, facts, MODERATE)
+        if found is None:
+            return False
+        found = self._lightest(step, facts, found, _FOR_WORDS)
+        return weights.weight(found) <= _FOR_WORDS or _spare_lines(found, work) >= _ANOTHER_WAY
+
+    def _too_soon(self, step: Step, reason: str) -> Size:
+        """A result of its own may give the claim at once: an identity for a bound, or a fact
+        that needs fewer symbols."""
+        claim = ascending(self.target.claim)
+        identity = step.term.op is ops.EQ and claim.op in (ops.LE, ops.LT)
+        if identity or any(v.sort.is_array for v in claim.free - step.term.free):
+            return Size("open", "it gives the claim at once, and may be a standard result")
+        return Size("leap", reason)
 
     def _rests_on(self, step: Step, found: Grounds, work: Sequence[Term]) -> bool:
         """Whether some earlier line does part of the job, if only one that the search did anew."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Literal
 
 from ..documents import Formula as Written
@@ -47,6 +47,8 @@ _NARROWING = _words(
     r"wlog|without loss|cases?|otherwise|contradiction|induct\w+"
     r"|(?:suppose|assume)(?!.*(?:hypothes|assumption|given|premise))"
 )
+_PLUGGING = _words(r"plug\w*|substitut\w+|insert\w*|set|setting|put|putting|take|taking")
+_END_MARKS = ("qed", "done", "as", "desired", "required", "claimed")
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)")
 _NAME = re.compile(
     r"(?:\\(?:hat|bar|tilde) ?)?\{?\\?[^\W\d_]+\}?(?:[_^](?:\\?[^\W_]+|\*|\{[^{}]*\})|')*"
@@ -82,6 +84,13 @@ class Proof:
     steps: list[Step]
     backward: bool  # it works from the claim, by steps that it says can be reversed
     indirect: bool  # by induction, cases or contradiction
+    ends_in_words: bool  # more than a mark such as "QED" follows its last relation
+
+
+def _supposes(clause: str, term: Term) -> bool:
+    if term.op is ops.EQ and isinstance(term.args[0], Var) and _PLUGGING.search(clause):
+        return True
+    return bool(_SUPPOSING.search(clause)) and not _BACKWARD.search(clause)
 
 
 class _Reader:
@@ -105,9 +114,7 @@ class _Reader:
             return step
         if _AIMING.search(_CLOSING.split(lead)[-1]) and not _BACKWARD.search(lead):
             step.role = "goal"
-        elif (
-            relation.previous is None and _SUPPOSING.search(clause) and not _BACKWARD.search(clause)
-        ):
+        elif relation.previous is None and _supposes(clause, step.term):
             step.role = "supposition"
         step.certain &= relation.certain and not self.narrowed and not _DENYING.search(clause[-24:])
         step.chosen, step.mirrored = self.chosen, bool(_MIRRORED.search(sentence))
@@ -229,11 +236,18 @@ def read_proof(text: str, scope: Scope, taken: frozenset[Var]) -> Proof:
         list(_Reader(scope, taken).steps(pieces)),
         bool(_BACKWARD.search(prose)) or any(relation.arrow == "iff" for relation in relations),
         bool(_INDIRECT.search(prose)),
+        _ends_in_words(pieces),
     )
 
 
+def _ends_in_words(pieces: list[Prose | Written]) -> bool:
+    after = takewhile(lambda piece: isinstance(piece, Prose) or not piece.relations, pieces[::-1])
+    words = " ".join(piece.text for piece in after if isinstance(piece, Prose))
+    return any(word not in _END_MARKS for word in re.findall(r"\w\w+", words.lower()))
+
+
 def in_order_of_use(steps: list[Step]) -> list[Step]:
-    """Each reason goes before the chain that it is given for."""
+    """Each reason goes before the chain that it is given for, unless that is a supposition."""
     ordered: list[Step] = []
     start = 0
     for _, links in groupby(steps, key=lambda step: id(step.relation.chain[0])):
@@ -242,6 +256,6 @@ def in_order_of_use(steps: list[Step]) -> list[Step]:
             ordered[start:start] = chain
             start += len(chain)
         else:
-            start = len(ordered)
+            start = len(ordered) + len(chain) * (chain[0].role == "supposition")
             ordered += chain
     return ordered

@@ -11,10 +11,19 @@ from ..tactics.automatic import MODERATE, QUICK
 from ..tactics.matching import Bindings
 from ..tactics.matrix_form import in_matrix_form
 from ..tactics.shapes import ascending, clauses
-from ..terms import Statement, Term, Var, conditions, linear, ops, state
+from ..terms import Statement, Term, Var, conditions, linear, mdp, ops, state
 from ..terms.build import all_of, conjuncts, forall
 from ..terms.standard import RANGES, for_every, pi, pi_prime
 from . import weights
+
+_DEFINED = {
+    mdp.Q_VALUE, mdp.V_VALUE, mdp.ADVANTAGE, mdp.BELLMAN, mdp.BELLMAN_POLICY, mdp.BELLMAN_V,
+    mdp.BELLMAN_POLICY_V,
+}  # fmt: skip
+
+
+def _defined_in(term: Term) -> set[object]:
+    return {part.op for part in term.subterms() if part.op in _DEFINED}
 
 
 def lemmas_stating(claim: Term) -> set[Lemma]:
@@ -60,6 +69,14 @@ class Target:
 
     def is_stated_by(self, term: Term) -> bool:
         return normal_form(term) is normal_form(self.claim)
+
+    def is_unfolded_by(self, line: Term) -> bool:
+        """Whether it writes out a value or an operator of the claim. The kernel sees nothing in
+        such a line, but a reader does."""
+        if line.op is not ops.EQ:
+            return False
+        left, right = map(_defined_in, line.args)
+        return not _defined_in(self.claim).isdisjoint(left ^ right)
 
     def is_half_stated_by(self, term: Term) -> bool:
         general = self.for_all(term, self.statement.free)[-1]

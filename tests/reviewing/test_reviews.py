@@ -1,4 +1,4 @@
-"""Written proofs judged in this process. The cases in the file are model-labelled."""
+"""Written proofs judged in this process. The cases in the files are model-labelled."""
 
 import json
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 from derivations.reviewing import review_proof
 
 LINES = Path(__file__).with_name("labelled_proofs.jsonl").read_text("utf-8").splitlines()
+INFORMAL = Path(__file__).with_name("informal_proofs.jsonl").read_text("utf-8").splitlines()
 VALUE_BOUND = r"\|Q^\pi\|_\infty \le \frac{R_{\max}}{1-\gamma}"
 SMALL = r"\gamma^2 \le 1"
 
@@ -21,6 +22,11 @@ def test_labelled_proof(case):
     result = review(case["claim"], case["proof"], *case["given"])
     assert result.verdict == case["label"]
     assert result.verdict != "wrong" or result.line == case["line"]
+
+
+@pytest.mark.parametrize("case", [*map(json.loads, INFORMAL)], ids=lambda case: case["id"])
+def test_a_complete_proof_in_an_informal_style_is_not_marked_down(case):
+    assert review(case["claim"], case["proof"], *case["given"]).verdict in ("complete", "undecided")
 
 
 def test_steps_after_a_false_one_are_judged_on_their_own():
