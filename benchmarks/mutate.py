@@ -1,26 +1,49 @@
 """Damage the library's results, and count what the judge makes of the mutants.
 
-python benchmarks/mutate.py [--sample N] [--seed N] [--timeout SECONDS]
+python benchmarks/mutate.py [RESULT ...] [--sample N] [--seed N] [--timeout SECONDS]
+
+It runs on all cores. A mutant `follows` if it is proved only once the judge is told the result. It
+is `late` if it is open and the judge ran out of time. Each that is left open is printed.
 """
 
 import argparse
 import random
-import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib import import_module
+from pathlib import Path
 
 from derivations import library
+from derivations.evidence.runs.sources import is_random, is_sure
+from derivations.judge import judge, warm_up
 from derivations.options import TIMEOUT
-from derivations.proving import decide
-from derivations.terms import Num, Statement, Term, ops, state
+from derivations.proving import LEMMA_SECONDS
+from derivations.terms import (
+    SAMPLE,
+    Lam,
+    Num,
+    Statement,
+    Term,
+    conditions,
+    lam,
+    open_with,
+    ops,
+    state,
+)
 from derivations.terms.mdp import P, r
-from derivations.terms.standard import P_hat, pi_hat_star, pi_star, r_hat
+from derivations.terms.standard import P_hat, omega, pi_hat_star, pi_star, r_hat
+from derivations.verdict import Verdict
+from derivations.workers import Done, Job, shared_pool, stop_clock
 
-VERDICTS = ("refuted", "proved", "vacuous", "open", "unreadable")
+Judge = Callable[[Statement], Verdict]
+Damage = Callable[[Term], Iterator[Term]]
+
+OUTCOMES = ("refuted", "proved", "follows", "vacuous", "open", "late")
+KINDS = ("constant", "exponent", "direction", "hat", "hypothesis")
+_JUDGEMENTS = 6  # at most, for one mutant
 REVERSED = {ops.LE: ops.GE, ops.GE: ops.LE, ops.LT: ops.GT, ops.GT: ops.LT}
 HATS = {P: P_hat, r: r_hat, pi_star: pi_hat_star}
-HATS |= {hatted: plain for plain, hatted in HATS.items()}
 POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)
 
 
@@ -48,14 +71,23 @@ def direction(term: Term) -> Iterator[Term]:
         yield REVERSED[term.op](*term.args)
 
 
-def hat(term: Term) -> Iterator[Term]:
-    if term in HATS:
-        yield HATS[term]
+def hat_in(statement: Statement) -> Damage:
+    """Where the statement has P̂ or r̂ random, that is what a hat gives; of a sequence, the first."""
+    random = {v.name: v for v in statement.free if is_random(v)}
+    hats = {}
+    for plain, hatted in HATS.items():
+        if (drawn := random.get(hatted.name)) is not None:
+            hatted = (drawn[0] if drawn.sort.is_sequence else drawn)(omega)
+        hats |= {plain: hatted, hatted: plain}
+    return lambda term: iter([hats[term]] if term in hats else [])
 
 
-def anywhere(damage: Callable[[Term], Iterator[Term]], term: Term) -> Iterator[Term]:
+def anywhere(damage: Damage, term: Term) -> Iterator[Term]:
     """The term with the damage done at one place, for each place."""
     yield from damage(term)
+    if isinstance(term, Lam) and term.sort.domain == SAMPLE and omega not in term.free:
+        yield from (lam(omega, body) for body in anywhere(damage, open_with(term, omega)))
+        return
     for at, part in enumerate(term.args):
         for damaged in anywhere(damage, part):
             yield term.with_args((*term.args[:at], damaged, *term.args[at + 1 :]))
@@ -63,37 +95,92 @@ def anywhere(damage: Callable[[Term], Iterator[Term]], term: Term) -> Iterator[T
 
 def mutants(statement: Statement) -> Iterator[tuple[str, Statement]]:
     claim, given = statement.claim, statement.given
-    for damage in (constant, exponent, direction, hat):
+    damages = (constant, exponent, direction, hat_in(statement))
+    for kind, damage in zip(KINDS, damages, strict=False):
         for damaged in dict.fromkeys(anywhere(damage, claim)):
-            yield damage.__name__, state(damaged, given)
+            yield kind, state(damaged, given)
     for at in range(len(given)):
         yield "hypothesis", state(claim, given[:at] + given[at + 1 :])
 
 
+def _is_proved(claim: Term, given: Iterable[Term], judged: Judge) -> bool:
+    return judged(state(claim, given)).verdict == "proved"
+
+
+def _chances(claim: Term) -> list[Term]:
+    return [part for part in claim.subterms() if part.op is ops.PROBABILITY]
+
+
+def follows(mutant: Statement, result: Statement, judged: Judge) -> bool:
+    """Whether the judge proves the mutant when it is told the result, which the library proves.
+
+    A damaged event is first compared with the result's at one sample. If one implies the other, the
+    judge is also told that it is at most as likely, which is the axiom `probability-monotone`.
+    """
+    if not set(result.given) <= set(mutant.given):
+        return False
+    given, defined = mutant.given, conditions(result.claim)
+    known = [*defined, result.claim]
+    here = [open_with(c.args[0], omega) if is_sure(c) else c for c in defined]
+    for old, new in zip(_chances(result.claim), _chances(mutant.claim), strict=False):
+        for less, more in [(old, new), (new, old)] if old != new else []:
+            first, second = (open_with(chance.args[0], omega) for chance in (less, more))
+            if _is_proved(second, [*given, *here, first], judged):
+                known.append(less <= more)
+                break
+    return _is_proved(mutant.claim, [*given, *known], judged)
+
+
+def outcome(name: str, mutant: Statement, seed: int, timeout: float) -> str:
+    def on_found() -> None:
+        stop_clock(_JUDGEMENTS * timeout + LEMMA_SECONDS)
+
+    judged = partial(judge, seed=seed, timeout=timeout, repair=False, on_found=on_found)
+    verdict = judged(mutant)
+    if verdict.verdict != "open":
+        return verdict.verdict
+    if follows(mutant, library.result(name).statement, partial(judged, thorough=False)):
+        return "follows"
+    return "late" if verdict.timed_out else "open"
+
+
+def _prepare() -> None:
+    library.results()
+    warm_up()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("results", nargs="*", help="ids of the results to damage; by default, all")
     parser.add_argument("--sample", type=int, help="judge only so many mutants, drawn at random")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--timeout", type=float, default=TIMEOUT, help="seconds for each mutant")
+    parser.add_argument("--timeout", type=float, default=TIMEOUT, help="seconds for a judgement")
     options = parser.parse_args()
-    results = library.results()
-    everyone = [(each.name, *mutant) for each in results for mutant in mutants(each.statement)]
+    results = [each for name in options.results for each in library.find(name)] or library.results()
+    everyone = [(each, *mutant) for each in results for mutant in mutants(each.statement)]
     count = len(everyone) if options.sample is None else min(options.sample, len(everyone))
     chosen = random.Random(options.seed).sample(everyone, count)
-    questions = ((mutant.claim, mutant.given) for _, _, mutant in chosen)
-    verdicts = decide(questions, attrgetter("verdict", "timed_out"), options.seed, options.timeout)
-    counts, late = Counter[tuple[str, str]](), 0
-    for (name, kind, mutant), ((verdict, timed_out), _) in zip(chosen, verdicts, strict=True):
-        counts.update([(kind, verdict), ("all", verdict)])
-        late += verdict == "open" and timed_out
-        if verdict not in ("refuted", "proved"):
-            print(f"{verdict}: {name}, {kind}: {mutant.claim}", flush=True, file=sys.stderr)
+    task = partial(outcome, seed=options.seed, timeout=options.timeout)
+    jobs = (
+        Job(partial(task, result.name, mutant), _JUDGEMENTS * options.timeout, _prepare)
+        for result, _, mutant in chosen
+    )
+    counts = Counter[tuple[str, str]]()
+    for (result, kind, mutant), done in zip(chosen, shared_pool().map(jobs), strict=True):
+        found = done.value if isinstance(done, Done) else "late" if done.cause == "time" else "open"
+        group = "random" if is_random(result.statement) else "not random"
+        counts.update((row, found) for row in (kind, group, "all"))
+        if found in ("open", "late", "vacuous"):
+            notes = [f"without {g}" for g in result.statement.given if g not in mutant.given]
+            notes += [] if isinstance(done, Done) else [f"({done.message})"]
+            print(f"{found}: {result.name}, {kind}: {mutant.claim}", *notes, flush=True)
     print(f"{count} of the {len(everyone)} mutants of {len(results)} results")
-    print(f"{'':12}", *(f"{verdict:>10}" for verdict in VERDICTS))
-    for kind in ("constant", "exponent", "direction", "hat", "hypothesis", "all"):
-        print(f"{kind:12}", *(f"{counts[kind, verdict]:10}" for verdict in VERDICTS))
-    print(f"open: {counts['all', 'open'] / max(count, 1):.1%}, of which {late} ran out of time")
+    print(f"{'':12}", *(f"{each:>8}" for each in OUTCOMES))
+    for row in (*KINDS, "not random", "random", "all"):
+        print(f"{row:12}", *(f"{counts[row, each]:8}" for each in OUTCOMES))
+    print(f"open or late: {(counts['all', 'open'] + counts['all', 'late']) / max(count, 1):.1%}")
 
 
 if __name__ == "__main__":
-    main()
+    # Workers must be able to import what they run.
+    import_module(Path(__file__).stem).main()

@@ -7,7 +7,8 @@ from typing import Any
 from flint import arb, ctx
 
 from ..syntax import text
-from ..terms import Statement, Term, Var, ops, unbind
+from ..terms import BOOL, Statement, Term, Var, ops, unbind
+from ..terms.build import size
 from ..terms.standard import STANDARD
 from .exact import Evaluation, Law, Recurrence, Sequence, Unknown
 from .exact.evaluation import PRECISION
@@ -104,16 +105,16 @@ def describe(
 def _told_apart(left: Plain, right: Plain) -> tuple[str, str]:
     """Both sides, with as many digits as it takes to see that they differ."""
     for digits in (6, 12, 24, 70):
-        if _number(left, digits, longest=0) != _number(right, digits, longest=0):
+        if shown_number(left, digits, longest=0) != shown_number(right, digits, longest=0):
             break
     else:
         digits = 6
-    return _number(left, digits), _number(right, digits)
+    return shown_number(left, digits), shown_number(right, digits)
 
 
-def _number(value: Plain, digits: int = 6, longest: int = _LONGEST_FRACTION) -> str:
+def shown_number(value: Plain, digits: int = 6, longest: int = _LONGEST_FRACTION) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(_number(entry, digits, longest) for entry in value)}]"
+        return f"[{', '.join(shown_number(entry, digits, longest) for entry in value)}]"
     if isinstance(value, Term):
         return text(value)
     if not isinstance(value, arb):
@@ -123,13 +124,15 @@ def _number(value: Plain, digits: int = 6, longest: int = _LONGEST_FRACTION) -> 
         with ctx.workprec(PRECISION):
             value = as_ball(exact)
     if value.rel_accuracy_bits() < 12:
-        low, high = (end.str(4, radius=False) for end in (value.lower(), value.upper()))
+        noise = value.rad() / 10**6  # a ball's radius is rounded up
+        ends = (end if abs(end) > noise else arb(0) for end in (value.lower(), value.upper()))
+        low, high = (end.str(4, radius=False) for end in ends)
         return f"between {low} and {high}"
     return f"≈{value.str(digits, radius=False)}"
 
 
 def _first_values(prefix: tuple[Plain, ...]) -> str:
-    shown = list(map(_number, prefix))
+    shown = list(map(shown_number, prefix))
     if len(shown) > _LONGEST_PREFIX:
         shown[5:-1] = [f"{len(shown) - 6} more"]
     return "".join(f"{value}, " for value in shown)
@@ -145,7 +148,7 @@ def _value(value: Plain, variable: Var, evaluation: Evaluation) -> str:
     if isinstance(value, Sequence):
         first, cycle = (
             _first_values(value.prefix),
-            list(map(_number, value.cycle)),
+            list(map(shown_number, value.cycle)),
         )
         if not value.modes:
             return f"({first}{', '.join(cycle * 2)}, …)"
@@ -154,9 +157,15 @@ def _value(value: Plain, variable: Var, evaluation: Evaluation) -> str:
             powers = (
                 "·k" * (degree > 0) + f"^{degree}" * (degree > 1) + f"·({base})^k" * (base != 1)
             )
-            terms.append((_number(c) + powers).removeprefix("1·"))
+            terms.append((shown_number(c) + powers).removeprefix("1·"))
         formula = " + ".join(terms[terms[0] == "0" :]).replace("+ -", "- ")
         return f"({first}{'then ' * bool(first)}{formula} at each k)"
-    if isinstance(value, Term):
-        return _number(evaluation(variable)) if variable.sort.shape is not None else text(value)
-    return _number(value)
+    if not isinstance(value, Term):
+        return shown_number(value)
+    if variable.sort.shape is not None:
+        return shown_number(evaluation(variable))
+    if variable.sort.parts[1:] == (BOOL,) and variable.sort.domain.is_index:
+        holds: Plain = evaluation(variable)
+        count: Plain = evaluation(size(variable.sort.domain))
+        return f"[{', '.join(str(holds(index)).lower() for index in range(count))}]"
+    return text(value)

@@ -1,14 +1,17 @@
 """Looking for a counterexample to a statement."""
 
 import math
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..terms import Statement
 from .counterexample import Counterexample, describe
 from .floats import Unsupported
-from .hunt import WORK_PER_STEP, Hunt, Round
+from .hunt import WORK_PER_STEP, Hunt, Round, testable
+from .models import models
+from .runs.sources import needs_runs
 from .simplify import simplest
 from .trial import Trial
 
@@ -77,8 +80,31 @@ def refute(
     """
     if effort not in _EFFORTS:
         raise ValueError(f"there is no effort {effort!r}: choose from {', '.join(_EFFORTS)}")
-    budget = _EFFORTS[effort]
-    hunt = Hunt(statement, seed, budget.steps, math.inf if deadline is None else deadline)
+    search = _in_models if needs_runs(statement) else _search
+    limit = math.inf if deadline is None else deadline
+    return search(statement, seed, _EFFORTS[effort], limit, simplify)
+
+
+def _in_models(
+    statement: Statement, seed: int, budget: _Effort, deadline: float, simplify: bool
+) -> Search:
+    """Sampled data are given simple laws, and what is found is confirmed for the statement."""
+    options, tried = models(testable(statement)), 0
+    for model in options:
+        share = replace(budget, work=budget.work // len(options))
+        search = _search(model.statement, seed, share, deadline, simplify)
+        tried += search.tried
+        if search.counterexample is not None:
+            found = model.lifted(search.counterexample, 4 * budget.steps, deadline)
+            if found is not None:
+                return Search(found, tried, None)
+    return Search(None, tried, None, time.monotonic() > deadline)
+
+
+def _search(
+    statement: Statement, seed: int, budget: _Effort, deadline: float, simplify: bool
+) -> Search:
+    hunt = Hunt(statement, seed, budget.steps, deadline)
     for number, trial in enumerate(_trials(hunt, budget)):
         hunt.note_ratio(trial)
         # Exact work is earned as the search goes on, so early false alarms cannot use it all up.

@@ -11,6 +11,7 @@ from ..terms import INTEGER, SAMPLE, Term, Var, ops
 from .construction import Plan, Recipe
 from .construction.rules import POSITION
 from .floats import TIE, Frame, Setting, Table
+from .floats.binders import quantile
 from .floats.frame import Rows, flat, lifted
 from .floats.operations import sides
 
@@ -80,8 +81,23 @@ class Trial:
                 smaller, larger, noise = sides(self.frame, self.plan.statement.claim)
                 excess, unit = smaller - larger, abs(flat(self.frame.value(self.plan.yardstick)))
                 gap = np.where(abs(excess) > noise, excess / (abs(excess) + unit), -1).max(1)
+        if (nearness := self._nearness()) is not None:
+            gap = np.where(self.gap > TIE, gap, np.clip(np.nan_to_num(nearness, nan=-1), -1, 0))
         gap = np.where(abs(self.gap) > TIE, gap, -0.9)
         return np.where(self.met, gap, -3 - self.shortfall - 3 * self.setting.beyond)
+
+    def _nearness(self) -> Rows | None:
+        """A probability moves in jumps, so a bound on it is climbed by a quantile of its event."""
+        claim = self.plan.statement.claim
+        if claim.op not in ORDERS:
+            return None
+        smaller, larger = claim.args if claim.op in (ops.LE, ops.LT) else claim.args[::-1]
+        with np.errstate(all="ignore"):
+            if smaller.op is ops.PROBABILITY:
+                return quantile(self.frame, smaller.args[0], -1, self.frame.value(larger))
+            if larger.op is ops.PROBABILITY:
+                return quantile(self.frame, larger.args[0], 1, 1 - self.frame.value(smaller))
+        return None
 
     @cached_property
     def ratios(self) -> Rows:

@@ -20,8 +20,20 @@ def conditions(term: Term) -> list[Term]:
     if term.op in _GUARDED:
         found = _GUARDED[term.op](term)
     else:
-        found = [condition for arg in term.args for condition in conditions(arg)] + _domain(term)
+        of = as_argument if _reads_from_zero(term.op) else conditions
+        found = [condition for arg in term.args for condition in of(arg)] + _domain(term)
     return list(dict.fromkeys(found))
+
+
+def _reads_from_zero(op: Op) -> bool:
+    return op is ops.IID or (isinstance(op, Definition) and not op.binds)
+
+
+def as_argument(term: Term) -> list[Term]:
+    """A sequence that is handed over whole, as the choices are to a count of them, starts at 0."""
+    if isinstance(term, Lam) and term.sort.is_sequence:
+        return _wherever(term, lambda index: index >= 0)
+    return conditions(term)
 
 
 def partial_sums(series: Term) -> Term:

@@ -22,6 +22,7 @@ from derivations.terms import (
     unfold,
 )
 from derivations.terms.build import product_range
+from derivations.terms.sampling import SAMPLE_MEAN
 
 # ruff: noqa: F405
 
@@ -68,7 +69,8 @@ CHARACTERISED = {
 
 
 def test_every_definition_with_a_meaning_of_its_own_is_covered():
-    covered = {term.op for term in UNFOLDED} | set(CHARACTERISED) | {analysis.BOUNDED_VARIABLE}
+    covered = {term.op for term in UNFOLDED} | set(CHARACTERISED)
+    covered |= {analysis.BOUNDED_VARIABLE, SAMPLE_MEAN}  # tested with the laws that they speak of
     assert {op for op in MEANINGS if isinstance(op, Definition)} == covered
 
 

@@ -11,8 +11,10 @@ from derivations.terms import BOOL, INTEGER, REAL, Definition, Var, conditions, 
 from derivations.terms.analysis import HAS_MAXIMUM, HAS_SUPREMUM
 from derivations.terms.binding import sort_variables
 from derivations.terms.build import all_of, eq
+from derivations.terms.mdp import A
 from derivations.terms.ops import RANDOM_VARIABLE
-from derivations.terms.sampling import SAMPLE_MEAN
+from derivations.terms.sampling import PULLS, SAMPLE_MEAN
+from derivations.terms.sorts import sequence
 
 x = Var("x")
 
@@ -112,6 +114,15 @@ def test_a_function_that_has_an_extremum_need_be_defined_only_in_its_range(has_e
     assert is_defined(k >= 1) is True
     assert is_defined(k >= 0) is False
     assert is_defined((1 / (k - 3) <= 2) & (k >= 1)) is False  # the range itself has no value
+
+
+@pytest.mark.parametrize(("lag", "defined"), [(0, True), (1, False)])
+def test_a_sequence_that_is_handed_over_whole_need_be_defined_only_from_zero(lag, defined):
+    k, arms = Var("k", INTEGER), Var("y", sequence(A))
+    count = PULLS(lam(k, arms[k - lag]), 3, Var("a", A))
+    value = Evaluation({"y": lambda k: 1, "a": 1}, {"A": 2})
+    assert value(all_of(*conditions(count))) is defined
+    assert value(count) == 3 if defined else value(count).undefined
 
 
 def test_an_average_needs_a_draw():

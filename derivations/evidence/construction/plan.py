@@ -81,7 +81,7 @@ def make_plan(statement: Statement, variant: int = 0, own: OwnMDP | None = None)
     fixed = own.values if own else {}
     chooser = _Chooser(Random(variant), 0 if variant == 0 else 2.5, frozenset(fixed))
     statement, counted = _counting(statement)
-    hypotheses = list(statement.hypotheses)
+    hypotheses = [*statement.hypotheses, *_against(statement.claim, variant)]
     if variant % 2 == 0 and variant and (edges := _edges(statement.claim)):
         hypotheses.append(edges[(variant // 2 - 1) % len(edges)])
     pending = [choice for hypothesis in hypotheses for choice in choices(hypothesis) if choice]
@@ -172,6 +172,16 @@ def _lead(entry: Term, positions: range) -> int | None:
         return None
     constant = getattr(entry.args[1], "value", None)
     return offset(entry.args[1], POSITION) if constant is None else int(constant) - positions[0]
+
+
+def _against(claim: Term, variant: int) -> list[Term]:
+    """Relations that break a compound claim. Met with no slack, they are its thresholds."""
+    if claim.op is ops.OR:
+        return [~part for part in claim.args]
+    if claim.op is ops.IFF:
+        holding, failing = claim.args[:: -1 if variant % 2 else 1]
+        return [holding, ~failing]
+    return list(claim.args) if claim.op is ops.NOT else []
 
 
 def _edges(claim: Term) -> list[Term]:

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NoReturn
 
 from flint import ctx
 
-from ...terms import BOOL, Sort, Statement, Term, Var, ops, unbind
+from ...terms import BOOL, SAMPLE, Lam, Sort, Statement, Term, Var, ops, unbind
+from ...terms.definedness import as_argument
 from ...terms.nodes import require_closed
-from . import finite, integers, probability, quantifiers, series  # noqa: F401 (they register meanings)
+from . import averages, finite, integers, quantifiers, series  # noqa: F401 (they register meanings)
 from .arrays import Value
 from .inputs import load, plain
 from .numbers import Undecided, Undefined
+from .probability import written_out
 from .recurrences import by_rules, well_posed
-from .scope import Exhausted, Scope, World
+from .scope import Exhausted, Scope, World, conditions
 from .values import Plain, Recurrence
 
 Values = Mapping[Var, Plain] | Mapping[str, Plain]
@@ -46,6 +48,12 @@ class Evaluation:
         self, values: Values, sizes: Sizes, steps: int = STEPS, deadline: float = math.inf
     ) -> None:
         self.values: dict[object, Plain] = dict(values.items())
+        # A random variable given as a term is put in place, so that its sums of draws are seen.
+        self._random = {
+            key: value
+            for key, value in values.items()
+            if isinstance(key, Var) and isinstance(value, Lam) and _takes_sample(value)
+        }
         named = {str(getattr(key, "name", key)): size for key, size in sizes.items()}
         if not all(isinstance(size, int) and size >= 1 for size in named.values()):
             raise ValueError("the size of an index set is a whole number from 1 up")
@@ -68,7 +76,7 @@ class Evaluation:
     def __call__(self, term: Term) -> Plain | Unknown:
         try:
             with ctx.workprec(self.precision):
-                value = self._scope.value(require_closed(term))
+                value = self._scope.value(written_out(require_closed(term), self._random))
         except Undefined as error:
             return Unknown(True, *error.args)
         except Undecided as error:
@@ -84,7 +92,10 @@ class Evaluation:
 
     def meets(self, statement: Statement) -> bool:
         """Whether every hypothesis is certainly defined and true."""
-        given = {variable: self.value_of(variable) for variable in statement.free}
+        parts = (statement.claim, *statement.hypotheses, *self._not_hidden(statement))
+        claim, *hypotheses = (written_out(part, self._random) for part in parts)
+        free = claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
+        given = {variable: self.value_of(variable) for variable in free}
         rules = {v: value for v, value in given.items() if isinstance(value, Recurrence)}
         for used in {v for recurrence in rules.values() for v in recurrence.rule.free}:
             # Through a term, a rule could use its own future, unless the term has a value already.
@@ -94,8 +105,16 @@ class Evaluation:
             ):
                 return False
         return self(well_posed(rules)) is True and all(
-            self(by_rules(hypothesis, rules)) is True for hypothesis in statement.hypotheses
+            self(by_rules(hypothesis, rules)) is True for hypothesis in hypotheses
         )
+
+    def _not_hidden(self, statement: Statement) -> Iterator[Term]:
+        """Putting a term in place must neither add an undefined part nor drop one."""
+        for variable, value in self._random.items():
+            if variable in statement.free:
+                yield from as_argument(value)
+                for hypothesis in statement.hypotheses:
+                    yield from conditions(hypothesis) if variable in hypothesis.free else ()
 
     def breaks(self, statement: Statement) -> bool:
         """Whether the hypotheses certainly hold, and the claim is certainly false or undefined.
@@ -107,6 +126,10 @@ class Evaluation:
             return False
         outcome = self(statement.claim)
         return outcome is False or (isinstance(outcome, Unknown) and outcome.undefined)
+
+
+def _takes_sample(term: Term) -> bool:
+    return isinstance(term, Lam) and (term.sort.domain == SAMPLE or _takes_sample(term.body))
 
 
 def opened(statement: Statement) -> Statement:

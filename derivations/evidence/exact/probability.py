@@ -1,15 +1,15 @@
 """Probabilities and expectations under independent draws from finite laws, summed exactly."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from math import comb
 
-from flint import fmpq
+from flint import arb, fmpq
 
-from ...terms import App, Term, Var, analysis, open_with, ops
+from ...terms import SAMPLE, App, Lam, Term, Var, analysis, open_with, ops, substitute
 from .arrays import Value, every
-from .numbers import ONE, ZERO, Number, Truth, Undecided, has_sign, power, tidy, whole
+from .numbers import ONE, ZERO, Number, Truth, has_sign, power, tidy, whole
 from .scope import MEANINGS, Scope, meaning, unbind
 
 
@@ -32,6 +32,29 @@ class Source:
 
 class _Undrawn(Exception):
     """A sample was asked for a draw that it has not made."""
+
+
+def written_out(term: Term, values: Mapping[Var, Term]) -> Term:
+    """With these terms for its random variables, and without the samples that then go unused."""
+    return term if term.free.isdisjoint(values) else _without_samples(substitute(term, values))
+
+
+@lru_cache(maxsize=4096)
+def _without_samples(term: Term) -> Term:
+    term = term.with_args(tuple(map(_without_samples, term.args)))
+    if term.op in (ops.FORALL, ops.EXPECTATION) and term.args[0].sort.domain == SAMPLE:
+        return term if (value := _constant(term.args[0])) is None else value
+    if term.op is ops.IID and (each := _constant(term.args[0])) is not None:
+        value, (low, high) = _constant(each), term.args[1:]
+        return term if value is None else (low <= value) & (value <= high)
+    return term
+
+
+def _constant(function: Term) -> Term | None:
+    """Its value, if it is written without its argument."""
+    if not isinstance(function, Lam) or any(index == 0 for index, _ in function.body.loose):
+        return None
+    return open_with(function, Var("(unused)", function.sort.domain))
 
 
 def outcomes(scope: Scope, function: Term) -> list[tuple[Number, Value]]:
@@ -114,9 +137,9 @@ def _splits(count: int, weights: list[fmpq]) -> Iterator[tuple[Number, tuple[int
 @meaning(ops.PROBABILITY)
 def _probability(scope: Scope, term: App) -> Number:
     cases = outcomes(scope, term.args[0])
-    if any(truth is None for _, truth in cases):
-        raise Undecided("an event is too close to call")
-    return sum((weight for weight, truth in cases if truth), ZERO)
+    least = sum((weight for weight, truth in cases if truth), ZERO)
+    unsure = [weight for weight, truth in cases if truth is None]
+    return arb(least).union(arb(least + sum(unsure))) if unsure else least
 
 
 @meaning(ops.EXPECTATION)
@@ -129,7 +152,7 @@ MEANINGS[analysis.BOUNDED_VARIABLE] = lambda scope, term: bool(outcomes(scope, t
 
 @meaning(ops.IID)
 def _iid(scope: Scope, term: App) -> Truth:
-    source, low, high = map(scope.value, term.args)
+    source, low, high = map(scope.argument, term.args)
     if not isinstance(source, Source):
         return None
     return every([has_sign(gap, 0, 1) for x, _ in source.atoms for gap in (x - low, high - x)])

@@ -15,6 +15,7 @@ from flint import fmpq
 
 from ... import terms
 from ...terms import App, Definition, Lam, Num, Op, Sort, Term, Var
+from ...terms.definedness import as_argument
 from ...terms.definition import at_arguments
 from .arrays import Value, entrywise, stack
 from .numbers import Undecided, Undefined, require, tidy
@@ -25,6 +26,7 @@ MEANINGS: dict[Op, Meaning] = {}
 unbind = lru_cache(maxsize=4096)(terms.unbind)
 unfold = lru_cache(maxsize=4096)(terms.unfold)
 conditions = lru_cache(maxsize=4096)(terms.conditions)
+_as_argument = lru_cache(maxsize=4096)(as_argument)
 _at_arguments = lru_cache(maxsize=4096)(at_arguments)
 
 
@@ -130,11 +132,19 @@ class Scope:
         if op.binds and op in MEANINGS:
             return MEANINGS[op](self, term)  # which knows where its functions must be defined
         for argument in term.args:
-            self.value(argument)
+            self.argument(argument)
         if op.domain is not None:
             domain = _at_arguments(term, op.domain)
             require(self.unchecked(domain), f"it is outside the domain of {op}")
         return MEANINGS[op](self, term) if op in MEANINGS else self.unchecked(unfold(term))
+
+    def argument(self, term: Term) -> Value:
+        """The value of what is handed to a definition: a sequence need be defined only from 0."""
+        if not (isinstance(term, Lam) and term.sort.is_sequence):
+            return self.value(term)
+        for condition in _as_argument(term):
+            require(self.unchecked(condition), "it is not defined everywhere")
+        return self.function(term)
 
     def unchecked(self, term: Term) -> Value:
         """The value of a term that the author did not write, so is not to blame for."""

@@ -233,6 +233,25 @@ def _only_within(term: Term, sample: Var, sums: tuple[Term, ...]) -> bool:
 
 def _outcomes(frame: Frame, function: Term) -> tuple[Rows, Rows, Rows]:
     """Weights and values of all cases, and where each row's cases start."""
+    if function not in frame.known:
+        frame.known[function] = _all_cases(frame, function)
+    return frame.known[function]
+
+
+def quantile(frame: Frame, event: Term, sign: int, level: Rows) -> Rows:
+    """The highest value that the event's gap, times `sign`, reaches with a chance above `level`."""
+    weights, gaps, starts = _outcomes(frame, event)
+    lengths = np.diff(starts, append=len(gaps))
+    rows = np.arange(frame.count).repeat(lengths)
+    order = np.lexsort((-sign * gaps, rows))
+    total = np.nan_to_num(weights[order]).cumsum()
+    within = total - np.r_[0, total][starts][rows]
+    short = np.add.reduceat(within <= level[rows], starts, dtype=np.intp)
+    reached = sign * gaps[order][starts + np.minimum(short, lengths - 1)]
+    return np.where(short < lengths, reached, -1)
+
+
+def _all_cases(frame: Frame, function: Term) -> tuple[Rows, Rows, Rows]:
     (sample, body), symmetric = unbind(function), symmetric_sums(function)
     if symmetric and _only_within(body, sample, symmetric[1]):
         return _binomial(frame, sample, body, *symmetric)

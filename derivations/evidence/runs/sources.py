@@ -107,17 +107,17 @@ def needs_runs(statement: Statement) -> bool:
 
 def sources_of(statement: Statement) -> Sources:
     claim, *hypotheses = _in_one_run(statement)
-    if _is_sure(claim) and RUN not in claim.free:
+    if is_sure(claim) and RUN not in claim.free:
         claim = open_with(claim.args[0], RUN)
     found, means = Sources(claim), []
     for hypothesis in dict.fromkeys(part for whole in hypotheses for part in conjuncts(whole)):
-        atoms = list(_atoms(hypothesis))
+        atoms = list(atoms_of(hypothesis))
         if not is_random(hypothesis):
             found.setting.append(hypothesis)
         elif all(atom.op in (*_ESTIMATES, ops.IID) or _mean(atom) for _, atom in atoms):
-            found.draws += [_draws(*pair) for pair in atoms if not _mean(pair[1])]
+            found.draws += [draws_of(*pair) for pair in atoms if not _mean(pair[1])]
             means += [(indices, mean) for indices, atom in atoms if (mean := _mean(atom))]
-        elif _is_sure(hypothesis):
+        elif is_sure(hypothesis):
             found.surely.append(open_with(hypothesis.args[0], RUN))
         else:
             found.supposed.append(hypothesis)
@@ -135,7 +135,7 @@ def sources_of(statement: Statement) -> Sources:
     return found
 
 
-def _is_sure(term: Term) -> bool:
+def is_sure(term: Term) -> bool:
     return term.op is ops.FORALL and term.args[0].sort.domain == SAMPLE
 
 
@@ -156,16 +156,16 @@ def _in_one_run(statement: Statement) -> list[Term]:
     return [substitute(part, changes) for part in parts]
 
 
-def _atoms(term: Term, indices: tuple[Var, ...] = ()) -> Iterator[tuple[tuple[Var, ...], Term]]:
+def atoms_of(term: Term, indices: tuple[Var, ...] = ()) -> Iterator[tuple[tuple[Var, ...], Term]]:
     """The parts of a hypothesis, without their guards: to meet them all is to meet it."""
     if term.op is ops.AND:
         for part in term.args:
-            yield from _atoms(part, indices)
+            yield from atoms_of(part, indices)
     elif term.op is ops.IMPLIES:
-        yield from _atoms(term.args[1], indices)
+        yield from atoms_of(term.args[1], indices)
     elif term.op is ops.FORALL and term.args[0].sort.domain != SAMPLE:
         index, body = unbind(term.args[0], indices)
-        yield from _atoms(body, (*indices, index))
+        yield from atoms_of(body, (*indices, index))
     else:
         yield indices, term
 
@@ -177,7 +177,7 @@ def _mean(atom: Term) -> tuple[Term, list[Term], Term] | None:
     return None
 
 
-def _draws(indices: tuple[Var, ...], atom: Term) -> Draws:
+def draws_of(indices: tuple[Var, ...], atom: Term) -> Draws:
     def variable(term: Term) -> Var:
         source, arguments = applied(open_with(term, RUN) if isinstance(term, Lam) else term)
         countable = all(x.sort.is_index or x.sort == INTEGER for x in indices)
@@ -209,8 +209,8 @@ def _add_algorithms(found: Sources, waiting: list[Var]) -> None:
     for draws in found.draws:
         take(draws.estimate, draws.payoff)
     for hypothesis in found.surely:
-        for indices, atom in _atoms(hypothesis):
-            if (iteration := _iteration(indices, atom)) and iteration.iterates in waiting:
+        for indices, atom in atoms_of(hypothesis):
+            if (iteration := iteration_in(indices, atom)) and iteration.iterates in waiting:
                 take(iteration.iterates)
                 found.iterations.append(iteration)
     if play := _play(found, waiting):
@@ -225,7 +225,7 @@ def _add_algorithms(found: Sources, waiting: list[Var]) -> None:
         found.events.append(variable)
 
 
-def _iteration(indices: tuple[Var, ...], atom: Term) -> Iteration | None:
+def iteration_in(indices: tuple[Var, ...], atom: Term) -> Iteration | None:
     """‖Q_{k+1} − T Q_k‖ ≤ η, for the Bellman operator of any model."""
     if len(indices) != 1 or atom.op is not ops.LE or is_random(atom.args[1]):
         return None
