@@ -128,7 +128,7 @@ class Builder(Evaluation):
         short, long = max(furthest + 1, *lengths), max(furthest + 1, self.gene_length, *lengths)
         endings = [(self._by_rule, short), (self._steady, short), (self._vanishing, short)]
         endings.insert(0 if self.plan.endless else 3, (self._fitted, long))
-        endings += [(self._steady, long + 2), (self._by_rule, long + 2)]
+        endings += [(self._steady, long + 2), (self._by_rule, long + 2), (self._settling, 2)]
         seen = []
         for ending, length in endings:
             sequences = {v: ending(v, length) for v in self.entries}
@@ -177,6 +177,15 @@ class Builder(Evaluation):
             return self._steady(variable, length)
         zero = np.zeros(self._scope.shape(variable.sort.codomain), int).tolist()
         return Sequence(self._prefix(variable, length), (zero,))
+
+    def _settling(self, variable: Var, length: int) -> Plain:
+        """On as it began, by ever smaller steps: strictly monotone, with a limit close by."""
+        *prefix, before, last = self._prefix(variable, length)
+        if self._rule(variable, Way.EQUAL) or not all(type(x) is Fraction for x in (before, last)):
+            return self._steady(variable, length)
+        ratio = Fraction(1, 10)
+        rest = (before - last) / (1 - ratio)
+        return Sequence(tuple(prefix), (before - rest,), ((rest / ratio ** len(prefix), 0, ratio),))
 
     def _fitted(self, variable: Var, length: int) -> Plain:
         start = max(self.gene_length, len(self.plan.sequences[variable]))

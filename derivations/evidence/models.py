@@ -37,7 +37,7 @@ from ..terms.build import (
 )
 from ..terms.sampling import SAMPLE_MEAN
 from ..terms.sorts import function, sequence
-from ..terms.standard import k
+from ..terms.standard import k, omega
 from .counterexample import Counterexample, describe, shown_number
 from .exact import Evaluation
 from .exact.probability import written_out
@@ -102,7 +102,7 @@ class Model:
         if plain.sort.is_sequence:
             inside = sorted(plain.free - self.original.free - {RUN}, key=lambda v: v.name)
             numbers = {x: as_term(found.values[x]) for x in inside}
-            return text(open_with(substitute(plain, numbers), k))
+            return text(open_with(substitute(plain, numbers | {RUN: omega}), k))
         tails, heads = (evaluation(substitute(plain, {_SHARE: Num(end)})) for end in (0, 1))
         if tails == heads or self.tosses is None:
             return shown_number(tails)

@@ -38,13 +38,16 @@ def test_no_probability_exceeds_one(name):
     assert Evaluation(found.values, found.sizes).breaks(statement)
 
 
-def test_a_bound_that_falls_too_fast_is_refuted_by_tosses_of_a_coin():
-    statement = library.result("optimal-q-hoeffding").statement
+@pytest.mark.parametrize(
+    ("name", "tossed"), [("optimal-q-hoeffding", "P̂"), ("fqi-total-error.c", "r̂")]
+)
+def test_too_tight_a_bound_is_refuted_by_tosses_of_a_coin(name, tossed):
+    statement = library.result(name).statement
     radius = Var("beta")
     given = [g for g in statement.given if radius not in g.free]
-    statement = state(statement.claim, [*given, eq(radius, log(1 / delta) / N**2)])
-    found = pickle.loads(pickle.dumps(refute(statement).counterexample))
-    assert found.shown["P̂"].startswith("the average over N tosses of")
+    statement = state(statement.claim, [*given, eq(radius, 1 / (100 * N))])
+    found = pickle.loads(pickle.dumps(refute(statement, effort="quick").counterexample))
+    assert found.shown[tossed].startswith("the average over N tosses of")
     program = {}
     exec(found.python(), program)
     assert program["claim"] == statement.claim

@@ -37,6 +37,21 @@ def test_a_false_step_is_refuted_by_a_program_that_runs(line, capsys):
     )
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        r"n \ge 185 \iff n > 185",
+        r"n \le 184 \lor n \ge 186",
+        r"x \le 3.7 \iff x < 3.7 ; x \in \mathbb{R}",
+        r"2\exp(-2n \cdot 0.0001) \le 0.05 \iff n \ge 18446",
+        r"2\exp(-2n \cdot 0.0001) \le 0.05 \iff n \ge 18444",
+        r"n \epsilon^2 > 7.3 ; n \ge 7.3/\epsilon^2",
+    ],
+)
+def test_the_quick_search_finds_a_claim_that_fails_only_at_a_threshold(line):
+    assert refute(step(line), effort="quick").counterexample is not None
+
+
 @pytest.mark.xfail(reason="a known gap", run=False)
 @pytest.mark.parametrize("line", lines("missed_steps.txt"))
 def test_a_hard_false_step_is_refuted(line):
@@ -99,16 +114,13 @@ def test_a_deadline_that_has_passed_ends_the_search():
     assert search.timed_out and search.tried <= 300
 
 
-def test_the_result_does_not_depend_on_the_process():
+def test_the_result_does_not_depend_on_the_process(capsys):
     program = (
         "from derivations.evidence import refute; from derivations.syntax import read;"
         r"found = refute(read(r'\|V^* - \hat V^*\| \le \gamma \|P - \hat P\| \|V^*\|'));"
         "print(found.tried, ascii(found.counterexample.python()))"
     )
-    outputs = {
-        subprocess.check_output(
-            [sys.executable, "-c", program], env=os.environ | {"PYTHONHASHSEED": seed}
-        )
-        for seed in "12"
-    }
-    assert len(outputs) == 1
+    exec(program, {})
+    other = {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
+    there = subprocess.check_output([sys.executable, "-c", program], env=os.environ | other)
+    assert there.decode().strip() == capsys.readouterr().out.strip()

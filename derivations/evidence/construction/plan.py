@@ -18,13 +18,13 @@ from ...terms import (
     Term,
     Var,
     conditions,
-    mdp,
     ops,
     substitute,
 )
 from ...terms.binding import sort_variables
 from ...terms.build import conjuncts, eq, size
 from ...terms.sorts import index_set, sequence
+from ..exact.finite import FIXED_POINTS
 from ..exact.recurrences import offset, summands
 from .own import OwnMDP
 from .recipes import Recipe, entry_recipe, recipe
@@ -35,12 +35,6 @@ POSITIONS = "(positions)"  # the axis along a sequence's genes; its last two rep
 _RELUCTANCE = {"gamma": 4, "P": 4, "r": 3, "R_max": 3, "P_hat": 2, "r_hat": 2, "delta": 1.5}
 _DEFINING = (Way.EQUAL, Way.SOLVED, Way.GREEDY)
 _FINITE_RANGES = (ops.SUM_RANGE, ops.PRODUCT_RANGE)
-_FIXED_POINTS = {
-    mdp.BELLMAN: mdp.Q_STAR,
-    mdp.BELLMAN_V: mdp.V_STAR,
-    mdp.BELLMAN_POLICY: mdp.Q_VALUE,
-    mdp.BELLMAN_POLICY_V: mdp.V_VALUE,
-}
 
 
 @dataclass(eq=False)
@@ -209,7 +203,7 @@ def _anchors(statement: Statement, variable: Var) -> tuple[Rule, ...]:
         return ()
     parts = [x for x in statement.claim.subterms() if not x.loose]
     anchors = [x for x in parts if isinstance(x, Var) or isinstance(x.op, Definition)]
-    anchors += [_FIXED_POINTS[x.op](*x.args) for x in parts if x.op in _FIXED_POINTS]
+    anchors += [FIXED_POINTS[x.op](*x.args) for x in parts if x.op in FIXED_POINTS]
     return tuple(
         Rule(variable, Way.NEAR, (x,), steps=3 * isinstance(x, Var))
         for x in anchors

@@ -7,13 +7,20 @@ from functools import reduce
 import numpy as np
 from flint import fmpq
 
-from ...terms import App, Op, analysis, linear, mdp, ops
+from ...terms import App, Op, Term, analysis, linear, mdp, ops
+from ...terms.build import all_of
 from . import arrays, numbers
 from .arrays import Value, entries, entrywise, every, largest, negation, stack
 from .numbers import ONE, ZERO, Number, Truth, Undecided, Undefined, has_sign, minus, require, whole
 from .scope import MEANINGS, Scope, meaning, unfold
 from .tails import Tail, between
 
+FIXED_POINTS: dict[Op | None, Op] = {
+    mdp.BELLMAN: mdp.Q_STAR,
+    mdp.BELLMAN_V: mdp.V_STAR,
+    mdp.BELLMAN_POLICY: mdp.Q_VALUE,
+    mdp.BELLMAN_POLICY_V: mdp.V_VALUE,
+}
 _SIGNS = {ops.EQ: (0,), ops.LE: (-1, 0), ops.LT: (-1,), ops.GE: (0, 1), ops.GT: (1,)}
 
 
@@ -181,11 +188,33 @@ def _high_power(matrix: Value, count: Tail) -> Value:
 @meaning(ops.ITERATE)
 def _iterate(scope: Scope, term: App) -> Value:
     step, count = map(scope.value, term.args)
-    times = whole(_natural(count, "its exponent is negative"))
+    if isinstance(_natural(count, "its exponent is negative"), Tail):
+        return _high_iterate(scope, term.args[0], count)
+    times = whole(count)
 
     def iterated(start: Value) -> Value:
         scope.spend(times)
         return reduce(lambda vector, _: step(vector), range(times), start)
+
+    return iterated
+
+
+def _high_iterate(scope: Scope, step: Term, count: Tail) -> Value:
+    """A Bellman operator is a contraction by γ, so its iterates close in on its fixed point."""
+    if step.op not in FIXED_POINTS:
+        raise Undecided("an iterate has no closed form")
+    P, _, gamma, *policy = step.args
+    contracts = all_of(*map(linear.STOCHASTIC, (P, *policy)), gamma >= 0, gamma < 1)
+    if not scope.value(contracts):
+        raise Undecided("an operator may not be a contraction")
+    fixed = scope.value(FIXED_POINTS[step.op](*step.args))
+    shrinking = numbers.power(scope.value(gamma), count)
+
+    def iterated(start: Value) -> Value:
+        if not all(type(x) is fmpq for x in entries(start - fixed)):
+            raise Undecided("an iterate has no closed form")
+        radius = shrinking * max(map(abs, start - fixed))
+        return stack([between(count.horizon, [x - radius, x + radius]) for x in fixed])
 
     return iterated
 
