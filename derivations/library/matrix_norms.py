@@ -1,4 +1,4 @@
-"""The norms of sums, products and powers of matrices."""
+"""The norms of sums, products and powers of matrices, and of multiples."""
 
 from ..symbols import (
     Var,
@@ -10,7 +10,7 @@ from ..symbols import (
     vector,
 )
 from ..tactics import Instance, calc, have, induct, pick, suppose, when
-from ..terms import Term
+from ..terms import Term, as_term
 from ..terms.linear import X, Z
 from . import comparisons
 from .comparisons import distribution_l1, l1_scales, sides_of_triangle
@@ -23,8 +23,8 @@ from .norms import (
     row_attaining_norm,
     triangle_l1,
 )
-from .topic import Script, Topic
-from .variables import M2, B, L, M, c, ix, iy, j
+from .topic import Result, Script, Topic
+from .variables import M2, B, L, M, c, ix, iy, j, u, v
 
 topic = Topic("Norms of matrices", after=comparisons.topic)
 topic.fact(
@@ -139,3 +139,25 @@ topic.fact(
     ],
     use=[when(norm(B**j))],
 )
+
+
+def _same_up_to_a_factor(kind: str, first: Term, second: Term, scales: Result | None) -> None:
+    """An equation between norms most often holds between what is inside them, up to a sign."""
+    for name, claim, given, factor in (
+        ("negative", eq(norm(first), norm(second)), [eq(first, -second)], as_term(-1)),
+        ("multiple", eq(norm(first), c * norm(second)), [c >= 0, eq(first, c * second)], c),
+        ("opposite", eq(norm(first), c * norm(second)), [c >= 0, eq(first, -c * second)], -c),
+    ):
+        topic.fact(
+            f"{kind}-norm-of-{name}",
+            "a factor comes out of a norm",
+            claim,
+            given,
+            by=scales(M=second, c=factor) if scales else (),
+            routine=True,
+            narrows=True,
+        )
+
+
+_same_up_to_a_factor("vector", u, v, None)
+_same_up_to_a_factor("matrix", M, M2, matrix_norm_scales)

@@ -7,6 +7,7 @@ step is true, so each is first tried on numbers.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, product
 
 from ..kernel import assume, congruence, normal_form
 from ..kernel.normalise import TRUE
@@ -60,14 +61,15 @@ class Narrower:
         return conclude(tuple(proofs))
 
     def _split(self, goal: Term, supposed: tuple[Term, ...]) -> Split | None:
-        for goals, conclude in (*self._by_lemmas(goal), *_by_congruence(goal)):
+        for goals, conclude in chain(_by_congruence(goal), self._by_lemmas(goal)):
             if all(normal_form(each) is TRUE or self.plausible(each, supposed) for each in goals):
                 return goals, conclude
         return None
 
     def _by_lemmas(self, goal: Term) -> Iterator[Split]:
-        for lemma in self.lemmas:
-            if bindings := Bindings().matching(lemma.conclusion, ascending(goal)):
+        shapes = [goal, ops.EQ(*goal.args[::-1])] if goal.op is ops.EQ else [ascending(goal)]
+        for lemma, shape in product(self.lemmas, shapes):
+            if bindings := Bindings().matching(lemma.conclusion, shape):
                 instance = Instance(lemma, bindings)
                 conclude = partial(Fact, goal, (), rule=instance.theorem, instance=instance)
                 yield instance.parts[0], conclude
