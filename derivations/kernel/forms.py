@@ -54,6 +54,7 @@ class Form(Frozen):
 
 
 _interned: WeakValueDictionary[tuple[Any, ...], Form] = WeakValueDictionary()
+_CLOSED: Mapping[Form, int] = MappingProxyType({})
 _serial_numbers = itertools.count()
 
 
@@ -97,7 +98,7 @@ def form(head: str, parts: Any = (), tag: Any = ()) -> Form:
         above = {v: max(h, height) for v, h in above.items() if v not in own}
     is_name = head in ("local", "bound", "index")
     outline = hash(tag[0]) if is_name else hash((tag, summarise(node, _outline)))
-    node._set(open=MappingProxyType(above), outline=outline)
+    node._set(open=MappingProxyType(above) if above else _CLOSED, outline=outline)
     return _interned.setdefault(key, node)
 
 
@@ -105,8 +106,9 @@ def local(sort: Sort) -> Form:
     return form("local", tag=(sort, next(_serial_numbers)))
 
 
-def bound_names(height: int, sorts: tuple[Sort, ...]) -> list[Form]:
-    return [form("bound", tag=(sort, height, place)) for place, sort in enumerate(sorts)]
+@cache
+def bound_names(height: int, sorts: tuple[Sort, ...]) -> tuple[Form, ...]:
+    return tuple(form("bound", tag=(sort, height, place)) for place, sort in enumerate(sorts))
 
 
 def close(variables: list[Form], body: Form) -> Form:
@@ -125,20 +127,24 @@ def reopen(binder: Form) -> tuple[list[Form], Form]:
 
 def rename(node: Form, names: Mapping[Form, Form]) -> Form:
     """Replace variables, all at once."""
-    done = dict(names)
+    return _renamed(node, frozenset(names), dict(names))
 
-    def walk(part: Form) -> Form:
-        if part.open.keys().isdisjoint(names):
-            return part
-        if part not in done:
-            if part.head == "polynomial":
-                terms = ((monomial_of((walk(a), p) for a, p in m), c) for m, c in part.parts)
-                done[part] = freeze(collect(terms))
-            else:
-                done[part] = form(part.head, type(part.parts)(map(walk, part.parts)), part.tag)
-        return done[part]
 
-    return walk(node)
+# Not a closure: one that calls itself keeps every form in `done` alive until a collection.
+def _renamed(node: Form, variables: frozenset[Form], done: dict[Form, Form]) -> Form:
+    if variables.isdisjoint(node.open):
+        return node
+    if node not in done:
+        if node.head == "polynomial":
+            terms = [
+                (monomial_of([(_renamed(a, variables, done), p) for a, p in m]), c)
+                for m, c in node.parts
+            ]
+            done[node] = freeze(collect(terms))
+        else:
+            parts = [_renamed(part, variables, done) for part in node.parts]
+            done[node] = form(node.head, type(node.parts)(parts), node.tag)
+    return done[node]
 
 
 def monomial_of(factors: Iterable[tuple[Form, int]]) -> Monomial:

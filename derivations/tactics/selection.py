@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import z3
 
@@ -32,6 +33,7 @@ SOLVER_CALL = 10  # what one costs of the budget
 
 Values = dict[Form, Fraction]
 Answer = tuple[Any, set[int]]  # z3's answer and, if it is "unsat", the facts that it used
+_SWITCHES: WeakKeyDictionary[Any, list[Any]] = WeakKeyDictionary()  # for each of z3's contexts
 
 
 class _Problem(Problem):
@@ -80,7 +82,6 @@ class Selector:
         self._facts: list[Fact] = []
         self._texts: list[str] = []
         self._forms = {TRUE}
-        self._switches: list[Any] = []  # one for each fact, to learn which ones z3 used
         self._denial = negation(normal_form(goal))
         self._denial_text = self._problem.formula(self._denial)
         # The facts kept, and the numbers that defeat them, carry over from round to round.
@@ -130,10 +131,9 @@ class Selector:
         for number, text in enumerate(self._texts):
             lines.append(f"(declare-const f{number} Bool) (assert (=> f{number} {text}))")
         solver = solver_for("\n".join(lines), "smt", steps)
-        unnamed = range(len(self._switches), len(self))
-        self._switches += [z3.Bool(f"f{number}", solver.ctx) for number in unnamed]
+        named = _switches(solver, len(self))
         # `Solver.check` spends longer checking the types of its arguments than z3 does solving.
-        switches = (z3.Ast * len(self))(*(switch.as_ast() for switch in self._switches))
+        switches = (z3.Ast * len(self))(*named)
         code = z3.Z3_solver_check_assumptions(solver.ctx.ref(), solver.solver, len(self), switches)
         answer = z3.CheckSatResult(code)
         used = solver.unsat_core() if answer == z3.unsat else ()
@@ -171,6 +171,20 @@ class Selector:
         found = {declaration.name(): _rational(model[declaration]) for declaration in model}
         values = ((atom, found.get(name)) for atom, name in problem.unknowns.items())
         return answer, {atom: value for atom, value in values if value is not None}
+
+
+def _switches(solver: Any, count: int) -> list[Any]:
+    """A truth value for each fact, to learn which ones z3 used.
+
+    They are bare pointers, which last as long as their context. A search is freed only by the
+    garbage collector, so one that held z3's objects would keep many large contexts alive.
+    """
+    context, made = solver.ctx.ref(), _SWITCHES.setdefault(solver.ctx, [])
+    for number in range(len(made), count):
+        switch = z3.Bool(f"f{number}", solver.ctx)
+        z3.Z3_inc_ref(context, switch.as_ast())
+        made.append(switch.as_ast())
+    return made[:count]
 
 
 def _named_sources(fact: Fact) -> list[Instance]:

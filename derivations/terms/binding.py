@@ -6,29 +6,30 @@ from .nodes import App, Bound, Lam, Term, Var, as_term, require_closed, require_
 from .ops import APPLY
 from .sorts import Sort, SortError
 
+Touched, Leaf = Callable[[Term, int], bool], Callable[[Term, int], Term]
 
-def _rewrite(
-    term: Term, touched: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]
-) -> Term:
+
+def _rewrite(term: Term, touched: Touched, leaf: Leaf) -> Term:
     """Replace leaves by `leaf(it, binders above it)`. A function put in for a name is applied."""
-    done: dict[tuple[int, int], Term] = {}
+    return _rewritten(term, 0, touched, leaf, {})
 
-    def walk(node: Term, depth: int) -> Term:
-        if not touched(node, depth):
-            return node
-        if not node._args:
-            return leaf(node, depth)
-        key = id(node), depth
-        if key not in done:
-            inner = depth + isinstance(node, Lam)
-            args = tuple([walk(arg, inner) for arg in node._args])
-            if node.op is APPLY and isinstance(args[0], Lam):
-                done[key] = open_with(args[0], args[1])
-            else:
-                done[key] = node.with_args(args)
-        return done[key]
 
-    return walk(term, 0)
+def _rewritten(
+    node: Term, depth: int, touched: Touched, leaf: Leaf, done: dict[tuple[int, int], Term]
+) -> Term:
+    if not touched(node, depth):
+        return node
+    if not node._args:
+        return leaf(node, depth)
+    key = id(node), depth
+    if key not in done:
+        inner = depth + isinstance(node, Lam)
+        args = tuple([_rewritten(arg, inner, touched, leaf, done) for arg in node._args])
+        if node.op is APPLY and isinstance(args[0], Lam):
+            done[key] = open_with(args[0], args[1])
+        else:
+            done[key] = node.with_args(args)
+    return done[key]
 
 
 def _reaches_out(term: Term, depth: int) -> bool:
