@@ -6,7 +6,8 @@ from .nodes import App, Bound, Lam, Term, Var, as_term, require_closed, require_
 from .ops import APPLY
 from .sorts import Sort, SortError
 
-Touched, Leaf = Callable[[Term, int], bool], Callable[[Term, int], Term]
+Touched = Callable[[Term, int], bool]
+Leaf = Callable[[Term, int], Term]
 
 
 def _rewrite(term: Term, touched: Touched, leaf: Leaf) -> Term:
