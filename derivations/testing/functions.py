@@ -1,6 +1,5 @@
 """Holding a Python function against a formula, on points from all over its domain."""
 
-import inspect
 import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -23,7 +22,7 @@ from ..terms import INTEGER, Term, ops
 from .domain import Point, points
 from .formulas import read_together
 from .rounding import enclosure
-from .targets import Target, target
+from .targets import Target, as_written, signature_of, target
 
 __tracebackhide__ = True
 _DIGITS = 60  # of the arguments on a second try
@@ -39,19 +38,25 @@ class _Call:
     def outcome(self, real: Callable[[Any], object] = float) -> float | str:
         """The number that the function returns, or what it does instead."""
         passed = {k: v if isinstance(v, int) else real(v) for k, v in self.arguments.items()}
-        call = inspect.signature(self.function).bind_partial()
-        call.arguments.update(passed)
-        call.apply_defaults()
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")
             try:
-                returned = self.function(*call.args, **call.kwargs)
+                returned = self._returned(passed)
             except Exception as error:
                 return f"raises {type(error).__name__}: {error}"
         if not isinstance(returned, str | bytes | bool | np.bool_):
             with suppress(TypeError, ValueError, OverflowError):
                 return float(np.asarray(returned).item())
         return f"returns {returned!r}"
+
+    def _returned(self, passed: dict[str, object]) -> object:
+        """A function that is written for arrays gets arrays of one entry."""
+        try:
+            return _called(self.function, passed)
+        except (AttributeError, IndexError, TypeError):
+            with suppress(Exception):
+                return _called(self.function, {k: np.array([v]) for k, v in passed.items()})
+            raise
 
     def is_within(self, allowed: arb, rtol: float) -> bool:
         """A function that is right when given long numbers differs only by its rounding."""
@@ -66,6 +71,13 @@ class _Call:
         shown = {k: v if isinstance(v, int) else float(v) for k, v in self.arguments.items()}
         name = getattr(self.function, "__name__", "function")
         return f"{name}({', '.join(f'{key}={value!r}' for key, value in shown.items())})"
+
+
+def _called(function: Callable[..., object], arguments: Mapping[str, object]) -> object:
+    call = signature_of(function).bind_partial()
+    call.arguments.update(arguments)
+    call.apply_defaults()
+    return function(*call.args, **call.kwargs)
 
 
 def _long(value: Any) -> object:
@@ -168,6 +180,6 @@ def _printed(function: Callable[..., object]) -> str | None:
     try:
         import latexify
 
-        return str(latexify.get_latex(function, use_math_symbols=True))
+        return str(latexify.get_latex(as_written(function), use_math_symbols=True))
     except Exception:
         return None

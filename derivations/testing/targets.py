@@ -6,6 +6,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+import numpy as np
+
 from ..errors import UsageError
 from ..prose import listed
 from ..syntax import text
@@ -101,12 +103,23 @@ def _fixed(hypotheses: Sequence[Term], parameters: Collection[Var]) -> dict[Var,
     return values
 
 
+def as_written(function: Callable[..., object]) -> Callable[..., object]:
+    return function.pyfunc if isinstance(function, np.vectorize) else function
+
+
+def signature_of(function: Callable[..., object]) -> inspect.Signature:
+    """Of a ufunc, only the operands."""
+    signature = inspect.signature(as_written(function))
+    operands = function.nin if isinstance(function, np.ufunc) else None
+    return signature.replace(parameters=[*signature.parameters.values()][:operands])
+
+
 def _parameters(
     function: Callable[..., object], symbols: Collection[Var], names: Mapping[str, str]
 ) -> dict[str, Var]:
     """A parameter with a default keeps it, unless it is a symbol of the formula."""
     try:
-        parameters = inspect.signature(function).parameters
+        parameters = signature_of(function).parameters
     except (TypeError, ValueError):
         raise UsageError(f"{function!r} is not a function with named parameters") from None
     if strangers := [name for name in names if name not in parameters]:

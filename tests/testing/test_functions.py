@@ -20,6 +20,8 @@ def drifted(eps, delta):
 
 
 RIGHT = {
+    "vectorised": (np.vectorize(sample_size, otypes=[float]), f"n \\ge {SAMPLES}", ()),
+    "for arrays only": (lambda n: n.astype(float) ** -0.5 * np.ones(len(n)), "1/sqrt(n)", ()),
     "rounded up": (sample_size, f"n \\ge {SAMPLES}", ()),
     "not rounded": (lambda eps, delta: np.log(2 / delta) / 2 / eps**2, f"n \\ge {SAMPLES}", ()),
     "rearranged": (
@@ -112,6 +114,11 @@ def test_library_bounds():
     assert_computes(
         lambda gamma, gap: gamma * gap, derivations.result("bellman-contraction"), names=names
     )
+
+
+def test_a_function_for_arrays_is_held_to_its_value_too():
+    assert "returns" in failure(lambda n: 2 / n.astype(float), "1/n")
+    assert "returns" in failure(np.vectorize(drifted), SAMPLES)
 
 
 def test_a_check_that_would_test_nothing_fails():
