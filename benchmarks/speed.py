@@ -12,14 +12,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 from unittest import mock
 
-import psutil
 from synthetic_class import write_class
 
 HERE = Path(__file__).resolve().parent
@@ -152,25 +151,22 @@ def solvers() -> Iterator[Row]:
     yield from _solving(200, 100, 10, lead=1, cost=None)
 
 
-def _peak_megabytes(*command: str) -> float:
-    """Resident memory, summed over the process and all that it starts."""
-    peak = 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.NoSuchProcess):
-                family = [process, *process.children(recursive=True)]
-                peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.02)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return peak / 1e6
+def _peak_megabytes(instances: int) -> float:
+    """Of this process, once it has cross-checked the results and each line of their proofs."""
+    from derivations import library
+    from derivations.evidence import cross_check
+
+    for result in (result for name in CROSS_CHECKED for result in library.find(name)):
+        check = cross_check(result.statement, result.lines, instances)
+        assert check.passed and check.instances >= instances, result.name
+    # getrusage would count the memory of the process that started this one.
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 def memory() -> Iterator[Row]:
-    usual, tenfold = (
-        _peak_megabytes(*DERIVE, "verify", *CROSS_CHECKED, "--instances", instances)
-        for instances in ("2000", "20000")
-    )
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as fresh:
+        usual, tenfold = fresh.map(_peak_megabytes, (2_000, 20_000))
     yield Row(
         "cross-checking on 10 times the instances",
         "memory flat (within 10%), under 500 MB",

@@ -6,6 +6,7 @@ from operator import attrgetter
 from pathlib import Path
 
 import pytest
+from in_process import run_derive
 from markdown_it import MarkdownIt
 from typer.main import get_command
 
@@ -72,6 +73,10 @@ def test_every_command_and_option_is_in_the_manual():
         assert f"`derive {name}" in table
         for option in (each for each in command.params if each.param_type_name == "option"):
             assert any(flag in MANUAL for flag in option.opts + option.secondary_opts), option.opts
+
+
+def test_the_list_of_commands_cuts_no_sentence_short():
+    assert "..." not in run_derive("--help").stdout.partition("Commands:")[2]
 
 
 def test_no_formula_of_the_library_is_taken_for_markup():

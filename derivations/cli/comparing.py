@@ -68,7 +68,10 @@ def compare(
     seed: Seed = 0,
     timeout: Timeout = TIMEOUT,
 ) -> None:
-    """Judge an answer against a key: equivalent, stronger, weaker or different."""
+    """Judge an answer against a key.
+
+    It is equivalent, stronger, weaker or different.
+    """
     if batch is None:
         expected, answer = _pair(texts, "the key and the answer")
         result = derivations.compare(
@@ -104,7 +107,7 @@ def review(
     seed: Seed = 0,
     timeout: Timeout = PROOF_TIMEOUT,
 ) -> None:
-    """Judge a written proof: complete, wrong at some line, or with a gap."""
+    """Judge a written proof: complete, wrong, or with a gap."""
     allowed = [name for name in allow if name != "none"] if allow else None
     if batch is None:
         claim, file = _pair(texts, "the claim and the file of its proof")

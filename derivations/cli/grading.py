@@ -53,7 +53,10 @@ def grade(
     seed: Seed = 0,
     timeout: Timeout = TIMEOUT,
 ) -> None:
-    """Mark a class: a gradebook, feedback, a review list and a page of grouped answers."""
+    """Mark a class from a homework file.
+
+    It writes a gradebook, feedback, a review list and a page of grouped answers.
+    """
     from ..homework.feedback import FOLDER
     from ..homework.grading import GRADEBOOK, PAGE, REVIEW
 
@@ -86,7 +89,7 @@ def sheet(
     seed: Seed = 0,
     timeout: Timeout = TIMEOUT,
 ) -> None:
-    """Check a homework's key, and write its problem sheet or its solutions in LaTeX."""
+    """Check a homework's key, and write its sheet in LaTeX."""
     with _true_key():
         _tell(
             derivations.sheet(
@@ -108,7 +111,7 @@ def autograder(
     seed: Seed = 0,
     timeout: Timeout = TIMEOUT,
 ) -> None:
-    """Check a homework's key, and build a Gradescope autograder for it."""
+    """Check a homework's key, and build a Gradescope autograder."""
     with _true_key():
         notes = derivations.autograder(
             homework,

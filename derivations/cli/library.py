@@ -160,7 +160,7 @@ def notes(
     seed: Seed = 0,
     timeout: Timeout = None,
 ) -> None:
-    """Prove and cross-check results, and write them as lecture notes."""
+    """Verify results, and write them as lecture notes."""
     try:
         with progress_bar("Verifying") as progress:
             checks = derivations.notes(

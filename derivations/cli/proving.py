@@ -56,7 +56,7 @@ def prove(
     seed: Seed = 0,
     timeout: Timeout = TIMEOUT,
 ) -> None:
-    """Prove a statement for every MDP, or refute it with a small one."""
+    """Prove a statement for every MDP, or find a counterexample."""
     from ..files import check_writable, write_atomically
     from ..proving import decide, prove_batch
     from ..reports import in_every_form

@@ -106,7 +106,7 @@ class _Table:
 
     def number(self, name: str) -> float:
         if not _is_number(self.fields.get(name)):
-            raise self.error(f'it needs "{name}", a number from 0 up')
+            raise self.error(f'it needs "{name}", a number from 0 up, without quotes')
         return self.fields[name]
 
     def credit(self, inherited: Credit) -> Credit:
@@ -163,6 +163,8 @@ def read_homework(file: str | os.PathLike[str]) -> Homework:
         raise UsageError(f"cannot read {file}: it is nested too deeply") from error
     except tomllib.TOMLDecodeError as error:
         hint = f"; {_QUOTES}" if re.search("escape|hex", str(error)) else ""
+        if not hint and "\N{NO-BREAK SPACE}" in source:
+            hint = "; it has no-break spaces, as pasted text may: retype those outside quotes"
         raise UsageError(f"{file} is not TOML: {error}{hint}") from error
     if top.text("format") != str(FORMAT):
         raise top.error(f'this version of derive reads files that start with "format = {FORMAT}"')

@@ -12,6 +12,7 @@ START = 'format = 1\n[[problem]]\nid = "1a"\npoints = 1\n'
     ("text", "message"),
     [
         ("title = 'x'", "format = 1"),
+        ("format =\N{NO-BREAK SPACE}1", "no-break spaces"),
         ("format = 2", "format = 1"),
         ("format = 1", r"\[\[problem\]\]"),
         (START + "anwser = '1'", 'problem 1a: there is no field "anwser"'),
@@ -30,7 +31,7 @@ START = 'format = 1\n[[problem]]\nid = "1a"\npoints = 1\n'
     ],
 )
 def test_a_mistake_is_named(tmp_path, text, message):
-    (tmp_path / "hw.toml").write_text(text)
+    (tmp_path / "hw.toml").write_text(text, "utf-8")
     with pytest.raises(UsageError, match=message):
         read_homework(tmp_path / "hw.toml")
 
