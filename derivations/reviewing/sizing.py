@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from .. import library
 from ..inquiry import Inquiry
 from ..judge import Grounds
 from ..kernel import normal_form
@@ -159,9 +160,14 @@ class Sizer:
         ideas = listed([idea.name for idea in weights.ideas_in(found)]) or "algebra"
         if weights.weight(found) <= limits[0]:
             return Size("holds", ideas)
-        if weights.weight(found) >= limits[1]:
+        if self._least_weight(found) >= limits[1]:
             return Size("leap", f"it is true, but takes several steps at once: {ideas}")
         return Size("open", f"it is true, but may be too much for one line: {ideas}")
+
+    def _least_weight(self, found: Grounds) -> float:
+        """A result that is to be proved, or may not be used, cannot have been cited."""
+        citable = library.result("evaluation-operator") in self.lemmas
+        return weights.least_weight(found) if citable else weights.weight(found)
 
     def gives(self, premise: Step, step: Step) -> bool:
         """Whether the step is drawn from that line alone."""
@@ -175,10 +181,10 @@ class Sizer:
             return False
         facts = [*self.target.given, *work]
         found = self._fair_proof(step, facts, QUICK) or self._fair_proof(step, facts, MODERATE)
-        if found is None:
-            return False
+        if found is None:  # the words may name a move that the search does not make
+            return True
         found = self._lightest(step, facts, found, _FOR_WORDS)
-        return weights.weight(found) <= _FOR_WORDS or _spare_lines(found, work) >= _ANOTHER_WAY
+        return self._least_weight(found) <= _FOR_WORDS or _spare_lines(found, work) >= _ANOTHER_WAY
 
     def _too_soon(self, step: Step, reason: str) -> Size:
         """A result of its own may give the claim at once: an identity for a bound, or a fact

@@ -36,6 +36,8 @@ _BY_NAME = (
 _SIGNS = re.compile(
     r"integers|square-root|.*-(sign|positive|nonnegative)|power-(at-most-one|of-e|congruent)"
 )
+# With norms and averaging, these give ‖(I − γP^π)⁻¹ v‖ ≤ ‖v‖/(1 − γ).
+_PARTS_OF_THE_HORIZON_BOUND = ("bellman-invertible.nonnegative", "bellman-invertible.row-sums")
 _FIRST_BEYOND_SCALARS = "sum-nonnegative"
 
 
@@ -82,6 +84,16 @@ def ideas_in(grounds: Grounds) -> list[Idea]:
 def weight(grounds: Grounds) -> float:
     general = any(hypothesis.op is ops.FORALL for hypothesis in grounds.hypotheses)
     return sum(idea.weight for idea in ideas_in(grounds)) + HYPOTHESIS * general
+
+
+def least_weight(grounds: Grounds) -> float:
+    """A writer may cite a result that the prover rebuilds from its parts."""
+    used = {instance.lemma.name for instance in grounds.lemmas}
+    if not used.issuperset(_PARTS_OF_THE_HORIZON_BOUND):
+        return weight(grounds)
+    rest = (each for each in grounds.lemmas if each.lemma.name not in _PARTS_OF_THE_HORIZON_BOUND)
+    others = {_ideas().get(each.lemma) for each in rest} - {NORMS, AVERAGES}
+    return 1 + sum(idea.weight for idea in filter(None, others))
 
 
 def without(lemmas: Sequence[Lemma], ideas: Iterable[Idea]) -> tuple[Lemma, ...]:
