@@ -66,6 +66,26 @@ _EFFORTS = {
     ),
 }
 
+# One row of a coin model is random, so it gains less from many states than from many tosses.
+_WITH_A_COIN = {
+    "quick": replace(_EFFORTS["quick"], rounds=_EFFORTS["quick"].rounds[:2]),
+    "thorough": replace(
+        _EFFORTS["thorough"],
+        rounds=(
+            *((Round(sizes, 300), 25) for sizes in _SMALL[:2]),
+            *((Round(sizes, 32, reach=300), 25) for sizes in _SMALL[:2]),
+            *((Round(sizes, 200, variant=1), 25) for sizes in ((2, 1), (2, 2), (3, 1))),
+        ),
+        work=600_000_000,
+        steps=200_000,
+    ),
+}
+# Nothing is random in a sure model, and what fails there fails plainly.
+_WITH_NO_CHANCE = {
+    "quick": _EFFORTS["quick"],
+    "thorough": replace(_EFFORTS["thorough"], work=40_000_000),
+}
+
 
 def refute(
     statement: Statement,
@@ -80,19 +100,20 @@ def refute(
     """
     if effort not in _EFFORTS:
         raise ValueError(f"there is no effort {effort!r}: choose from {', '.join(_EFFORTS)}")
-    search = _in_models if needs_runs(statement) else _search
     limit = math.inf if deadline is None else deadline
-    return search(statement, seed, _EFFORTS[effort], limit, simplify)
+    if needs_runs(statement):
+        return _in_models(statement, seed, effort, limit, simplify)
+    return _search(statement, seed, _EFFORTS[effort], limit, simplify)
 
 
 def _in_models(
-    statement: Statement, seed: int, budget: _Effort, deadline: float, simplify: bool
+    statement: Statement, seed: int, effort: str, deadline: float, simplify: bool
 ) -> Search:
     """Sampled data are given simple laws, and what is found is confirmed for the statement."""
-    options, tried = models(testable(statement)), 0
-    for model in options:
-        share = replace(budget, work=budget.work // len(options))
-        search = _search(model.statement, seed, share, deadline, simplify)
+    tried = 0
+    for model in models(testable(statement)):
+        budget = (_WITH_NO_CHANCE if model.tosses is None else _WITH_A_COIN)[effort]
+        search = _search(model.statement, seed, budget, deadline, simplify)
         tried += search.tried
         if search.counterexample is not None:
             found = model.lifted(search.counterexample, 4 * budget.steps, deadline)
