@@ -73,8 +73,9 @@ _WITH_A_COIN = {
         _EFFORTS["thorough"],
         rounds=(
             *((Round(sizes, 300), 25) for sizes in _SMALL[:2]),
+            *((Round(sizes, 100, reach=4), 0) for sizes in ((2, 2), (3, 2)) for _ in range(6)),
             *((Round(sizes, 32, reach=300), 25) for sizes in _SMALL[:2]),
-            *((Round(sizes, 200, variant=1), 25) for sizes in ((2, 1), (2, 2), (3, 1))),
+            *((Round(sizes, 100, variant=1), 25) for sizes in ((2, 1), (2, 2), (3, 1))),
         ),
         work=600_000_000,
         steps=200_000,

@@ -8,6 +8,7 @@ from kernel.generated import INDICES, VARIABLES, XY, Generator, size_of, value_o
 from derivations import kernel
 from derivations.evidence import Evaluation, Unknown, evaluate
 from derivations.kernel import KernelError, arithmetic, assume, generalise, instantiate
+from derivations.kernel.reals import HIGHEST_SMT_DEGREE
 from derivations.terms import BOOL, INTEGER, REAL, SortError, Var, as_term, lam, ops
 from derivations.terms import build as b
 from derivations.terms.linear import X, Y
@@ -240,3 +241,11 @@ def test_instantiating_captures_nothing():
     theorem = instantiate(assume(b.exists(k, k > m)), {m: k})
     assert theorem.conclusion == b.exists(m, m > k)
     assert Evaluation({k: 3}, {})(theorem.conclusion) is True
+
+
+@pytest.mark.parametrize("degree", [HIGHEST_SMT_DEGREE, HIGHEST_SMT_DEGREE + 2])
+def test_either_side_of_the_highest_degree_for_smt_only_the_truth_is_proved(degree):
+    x = Var("x")
+    arithmetic(x**degree >= 0)
+    with pytest.raises(KernelError):
+        arithmetic(x**degree > 0)

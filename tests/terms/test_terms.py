@@ -199,12 +199,10 @@ print([(hash(term), hash(term.sort), normal_form(term).digest) for term in terms
 """
 
 
-def test_hashes_are_the_same_in_every_process():
-    def printed(salt):
-        return subprocess.check_output(
-            [sys.executable, "-c", HASHES],
-            cwd=Path(__file__).parents[1],
-            env=os.environ | {"PYTHONHASHSEED": salt},
-        )
-
-    assert printed("1") == printed("2")
+def test_hashes_are_the_same_in_every_process(capsys):
+    exec(HASHES, {})
+    other = {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
+    there = subprocess.check_output(
+        [sys.executable, "-c", HASHES], cwd=Path(__file__).parents[1], env=os.environ | other
+    )
+    assert there.decode().strip() == capsys.readouterr().out.strip()
