@@ -11,8 +11,10 @@ from ..symbols import (
     P_pi,
     Pi,
     Q_pi,
+    V_pi,
     Var,
     eq,
+    gamma,
     identity,
     invertible,
     matrix,
@@ -31,7 +33,13 @@ from ..terms.linear import X
 from ..terms.mdp import S
 from . import evaluation
 from .averaging import keeps_constants, nonexpansive
-from .evaluation import columns_are_images, inverse_is_monotone, kernel_is_trivial, resolvent
+from .evaluation import (
+    bellman_invertible,
+    columns_are_images,
+    inverse_is_monotone,
+    kernel_is_trivial,
+    resolvent,
+)
 from .limits import example
 from .matrices import injective_invertible
 from .matrix_norms import largest_rows, matrix_norm_scales, stochastic_norm, submultiplicative
@@ -237,4 +245,27 @@ topic.fact(
     norm(P_pi() - P_pi(pi_prime)) <= norm(_gap),
     by=[_policy_gap, submultiplicative(M=P, L=Pi() - _other), stochastic_norm(M=P)],
     use=[when(norm(P_pi() - P_pi(pi_prime)), cost=0)],
+)
+
+
+_chain = identity(S) - gamma * (Pi() @ P)
+_system = identity(SA) - gamma * P_pi()
+_push_through = topic.fact(
+    "push-through",
+    "the chain on states and the chain on pairs take the same steps",
+    eq(_chain**-1 @ Pi(), Pi() @ _system**-1),
+    steps=lambda: [
+        calc(_chain**-1 @ Pi())
+        .eq(_chain**-1 @ (Pi() @ (_system @ _system**-1)), by=bellman_invertible)
+        .eq(_chain**-1 @ (_chain @ (Pi() @ _system**-1)))
+        .eq(Pi() @ _system**-1)
+    ],
+    use=[when(_chain**-1, resolvent, cost=0)],
+)
+topic.fact(
+    "state-value-by-inverse",
+    "the definition of $V^\\pi$",
+    eq(V_pi(), _chain**-1 @ (Pi() @ r)),
+    by=_push_through,
+    use=[when(_chain**-1, V_pi(), cost=0)],
 )

@@ -16,6 +16,7 @@ from .messages import START_SECONDS, Allowance, Done, Failed, Fallback, Job
 
 _ORPHAN_SECONDS = 5.0  # how long past its allowance a worker waits to be ended by its parent
 _LONGEST_SECONDS = 1e6  # a timer on Windows holds about four times this
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 @dataclass
@@ -117,5 +118,9 @@ def serve() -> None:
         os.dup2(nothing, descriptor)
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     while True:
         _run(jobs.get())
+        # What outlives a job is in caches, which need not be searched for garbage ever again.
+        gc.collect()
+        gc.freeze()
