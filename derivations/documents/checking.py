@@ -18,15 +18,15 @@ from ..verdict import Formula, Verdict
 from ..workers import Done, Job, shared_pool
 from .context import Context, Question
 from .cues import words
-from .deciding import Attempt, prove_any, refute_all, repaired
-from .doubts import Doubt, Doubts
+from .deciding import Attempt, prove_any, repaired
+from .doubts import Doubts
 from .findings import Finding, Outcome, Report
-from .lines import Line
+from .lines import Doubt, Line
 from .meanings import Meanings
 from .pieces import Piece
 from .reading import read_document
-from .rescues import Rescue, rescues
 from .splitting import relations, split_file
+from .weighing import Weighed, weigh
 
 _JUSTIFIES = words("since|because|recall|us(?:e|es|ed|ing)|as")
 
@@ -54,13 +54,10 @@ def check(
     return Report(os.fspath(file), checker.findings(), checker.document.notices, pieces)
 
 
-def _is_taken_for_granted(line: Line, doubt: Doubt) -> bool:
+def _is_taken_for_granted(line: Line) -> bool:
     """Whether a relation that is not always true is best read as a hypothesis."""
-    if line.role == "goal" and not line.inline:
-        return False
-    if line.setting.cue == "concluded":
-        return line.inline and bool(_JUSTIFIES.search(line.setting.before))
-    return line.inline or (line.alone and doubt.condition)
+    justifies = _JUSTIFIES.search(line.setting.before)
+    return line.inline and (line.setting.cue != "concluded" or bool(justifies))
 
 
 class _Checker:
@@ -153,50 +150,43 @@ class _Checker:
 
     def condemn(self, lines: list[Line], first: dict[Line, Attempt], true: set[int]) -> None:
         doubts, tasks = Doubts(self.document), dict[Line, Callable[..., Any]]()
-        ways: dict[Line, list[Rescue]] = {}
         reasons: dict[Line, Doubt | None] = {}
+        # A claim that no instance broke excludes none, and would only hinder the search.
+        unbroken = [o for o, a in first.items() if a.verdict.verdict == "open" and a.verdict.tried]
+        true = true | {other.number for other in unbroken}
         for line in lines:
-            filters, alone = self.context.filters(line, true), first[line].verdict
-            doubt = reasons[line] = doubts.first(line, filters)
-            false = alone.verdict == "refuted"
-            if doubt and false and _is_taken_for_granted(line, doubt):
+            filters = self.context.filters(line, true)
+            doubt = reasons[line] = doubts.gravest(line, filters)
+            false = first[line].verdict.verdict == "refuted"
+            if doubt and false and _is_taken_for_granted(line):
                 self.found[line] = self.finding(line, "assumed", doubt.reason)
             elif false or doubt is None:
-                statements = [self.context.challenge(line, r, filters) for r in line.readings]
-                ways[line] = [] if doubt else list(rescues(line, filters, doubts.said(line)))
-                statements += [
-                    self.context.challenge(line, line.readings[0], filters, [way.hypothesis])
-                    for way in ways[line]
-                ]
-                tasks[line] = partial(refute_all, statements, doubt is None)
-        for line, result in self.run(tasks):
-            verdict, which = result if isinstance(result, Attempt) else Attempt(result)
-            doubt, alone = reasons[line], first[line].verdict
-            example = alone.counterexample
-            if verdict.verdict == "refuted" and doubt is None:
-                self.found[line] = self.finding(line, "refuted", "", verdict)
-            elif verdict.verdict == "refuted" and doubt is not None:
-                self.found[line] = self.in_doubt(line, doubt, verdict)
-            elif which >= len(line.readings):
-                reason, hypothesis = ways[line][which - len(line.readings)]
-                doubt = Doubt(reason, given=formula(hypothesis).latex)
-                self.found[line] = self.in_doubt(
-                    line, doubt, Verdict("refuted", counterexample=verdict.counterexample)
+                tasks[line] = partial(
+                    weigh, self.context.case(line, filters, doubt, doubts.mentions)
                 )
-            elif which:
+        for line, result in self.run(tasks):
+            weighed = result if isinstance(result, Weighed) else Weighed(result, reasons[line])
+            verdict, doubt, alone = *weighed, first[line].verdict
+            example = alone.counterexample
+            if verdict.verdict == "refuted":
+                self.found[line] = self.accused(line, doubt, verdict)
+            elif verdict.message:  # the search overran or failed
+                self.found[line] = self.finding(line, "open", verdict.message, verdict)
+            elif verdict.counterexample is not None:
                 message = "it is false only with its slash read as shown"
                 self.found[line] = self.finding(line, "open", message)
             elif example is not None and example.undefined is None and not verdict.tried:
                 doubt = doubt or Doubt("no counterexample was found that meets the lines around it")
-                self.found[line] = self.in_doubt(line, doubt, alone)
+                self.found[line] = self.accused(line, doubt, alone)
             elif example is not None:
                 message = "it is false at most in cases that the text around it seems to exclude"
                 self.found[line] = self.finding(line, "open", message, verdict)
 
-    def in_doubt(self, line: Line, doubt: Doubt, verdict: Verdict) -> Finding:
-        finding = self.finding(
-            line, "open" if doubt.condition else "needs-given", doubt.reason, verdict
-        )
+    def accused(self, line: Line, doubt: Doubt | None, verdict: Verdict) -> Finding:
+        if doubt is None:
+            return self.finding(line, "refuted", "", verdict)
+        outcome: Outcome = "open" if doubt.condition else "needs-given"
+        finding = self.finding(line, outcome, doubt.reason, verdict)
         return replace(finding, given=doubt.given or line.text.replace(":=", "="))
 
     def repair(self, questions: dict[Line, list[Question]]) -> None:
@@ -227,11 +217,7 @@ class _Checker:
             return self.finding(line, "unreadable", message)
         if found and found.verdict == "follows" and not line.alone:
             for other in self.rests[line]:
-                if other in self.found and self.found[other].verdict in (
-                    "refuted",
-                    "needs-given",
-                    "open",
-                ):
+                if other in self.found and self.is_suspect(other):
                     message = (
                         f"it follows only from line {other.place.line}, which is not established"
                     )
@@ -249,6 +235,14 @@ class _Checker:
         unsettled = attempt.verdict if attempt.verdict.verdict == "open" else None
         return self.finding(
             line, "open", unsettled.message if unsettled else "no proof was found", unsettled
+        )
+
+    def is_suspect(self, line: Line) -> bool:
+        """A lone display for which the text very likely supplies a reason is not."""
+        found = self.found[line]
+        supplied = line.alone and line.role == "claim" and bool(found.given)
+        return found.verdict in ("refuted", "needs-given") or (
+            found.verdict == "open" and not supplied
         )
 
     @staticmethod

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..syntax import Reading
 from ..terms import Statement, Term, Var, conditions, mdp, ops, state, substitute
 from ..terms.build import conjuncts, eq, forall
-from ..terms.standard import R_max, delta, k, r_hat
+from ..terms.standard import RANGES, P_hat, R_max, delta, k, pi_hat_star, r_hat
 from .costs import minimising
 from .habits import Habits
-from .lines import MODEL, Line, counters
+from .lines import DETERMINED, MODEL, VALUES, Doubt, Line, counters
+from .mentions import Mentions
 from .reading import Document
+from .rescues import usual_values
+from .shapes import settled_by
+from .weighing import Case
 
 _RECENT = 8  # earlier steps that a proof may use
 _MOST = 16  # hypotheses, or earlier steps, that a counterexample is made to meet
@@ -50,6 +54,7 @@ class Context:
     def __init__(self, document: Document) -> None:
         self.habits, self.lines = document.habits, document.lines
         self._lasting = [line.number for line in self.lines if line.lasting]
+        self._estimating = {line.spot.section for line in self.lines if r"\hat r" in line.text}
 
     def _earlier(self, line: Line) -> list[Line]:
         first = max(0, line.number - _NEAR)
@@ -62,7 +67,8 @@ class Context:
 
     @staticmethod
     def _in_force(other: Line, line: Line) -> bool:
-        if other.dropped <= line.number or other.setting.denied or other.restricted:
+        denied = other.setting.denied and other.meaning is None
+        if other.dropped <= line.number or denied or other.restricted:
             return False
         if other.brief:
             return other.setting.paragraph == line.setting.paragraph
@@ -99,6 +105,8 @@ class Context:
 
     def filters(self, line: Line, true: Collection[int]) -> list[Line]:
         """Everything unproved around the step that may have been meant to hold."""
+        if not line.term.free and line.term.op is ops.EQ and not line.alone:
+            return []
         later = [
             other
             for other in self.lines[line.number + 1 : line.number + 20]
@@ -119,7 +127,8 @@ class Context:
             else:
                 counts = within and other.chain != line.chain and not self._is_own(other, line)
                 # The links of a chain in another block are that block's own business.
-                counts &= other.spot.block in (0, line.spot.block) or other.alone or line.alone
+                sums_up = line.alone and line.spot.block in (0, other.spot.block + 1)
+                counts &= other.spot.block in (0, line.spot.block) or other.alone or sums_up
             if counts and (other.assumed or other.number not in true):
                 found.append(other)
         return _relevant(line, found, _MOST)
@@ -129,20 +138,42 @@ class Context:
     ) -> Question:
         """With `defined`, the claim is only for where it has a value."""
         facts = [(other.fact, other) for other in premises if other.fact is not None]
-        return self._question(line, reading, facts, _where_defined(reading.term) if defined else [])
+        asked = self._question(
+            line, reading, facts, _where_defined(reading.term) if defined else []
+        )
+        return asked._replace(statement=minimising(asked.statement)) if self.habits.costs else asked
 
-    def challenge(
-        self, line: Line, reading: Reading, filters: Sequence[Line], also: Sequence[Term] = ()
-    ) -> Statement:
+    def case(
+        self, line: Line, filters: Sequence[Line], doubt: Doubt | None, mentions: Mentions
+    ) -> Case:
+        """All that is needed to say whether a step that is not always true is a mistake."""
+        statements = [self._challenge(line, reading, filters) for reading in line.readings]
+        free, settled = statements[0].free, settled_by(line, filters)
+        spoken = frozenset(
+            variable
+            for variable in free - settled - (DETERMINED - MODEL)
+            if (doubt and variable not in MODEL) or mentions.is_spoken_of(variable, line)
+        )
+        starts = [v(0) for v in _unstarted(free, filters) if mentions.is_spoken_of(v, line)]
+        bounded = settled.union(*(other.term.free for other in filters if other.assumed))
+        usual, opens = usual_values(line.term, bounded), line.chain == line.number
+        greed = any(
+            "greed" in said.text.lower() and said.is_near(line) for said in mentions.said(line)
+        )
+        return Case(
+            statements, spoken, starts, usual, doubt, self.habits.costs, line.alone, opens, greed
+        )
+
+    def _challenge(self, line: Line, reading: Reading, filters: Sequence[Line]) -> Statement:
         """What must be false before the step is called so: the mildest claim, on the most usual
-        instances."""
+        instances. It is still in terms of rewards."""
         claim = reading.term
         if claim.op in (ops.LT, ops.GT):
             claim = (ops.LE if claim.op is ops.LT else ops.GE)(*claim.args)
         facts = [(other.strongest, other) for other in filters if other.strongest is not None]
         mild = Reading(claim, reading.implied)
         free = self._question(line, mild, facts, []).statement.free
-        usual = [*also, *_where_defined(claim), *_usual(self.habits, line, free, filters)]
+        usual = [*_where_defined(claim), *_usual(self.habits, line, free, filters)]
         return self._question(line, mild, facts, usual).statement
 
     def _question(
@@ -160,13 +191,19 @@ class Context:
                 claim = substitute(claim, values)
                 parts = [(substitute(fact, values), source) for fact, source in parts]
         stated = {v for fact in line.givens.facts for v in fact.free} | {*line.givens.replaced}
+        estimating = line.spot.section in self._estimating or r_hat in claim.free
+        estimating &= habits.estimated_rewards and not line.givens.facts
         if not habits.estimated_rewards and not line.givens.facts:
             claim = substitute(claim, {r_hat: mdp.r})
             parts = [(substitute(fact, {r_hat: mdp.r}), source) for fact, source in parts]
+        elif estimating:
+            claim, parts = _estimated(claim), [(_estimated(fact), source) for fact, source in parts]
         free = claim.free.union(*(fact.free for fact, _ in parts))
         ranges = {
             v: within for o in (line, *(o for _, o in facts)) for v, within in o.ranges.items()
         }
+        if estimating:
+            ranges[pi_hat_star] = (_estimated(*RANGES[pi_hat_star]),)
         if delta in free - stated and not habits.delta_is_chance and not line.givens.facts:
             ranges[delta] = (delta > 0,)
         if mdp.r in free - stated and habits.signed_rewards:
@@ -180,10 +217,19 @@ class Context:
         kept = tuple(fact for fact in whole.given if fact not in own)
         statement = Statement(claim, kept, (*whole.ranges, *own))
         return Question(
-            minimising(statement) if habits.costs else statement,
+            statement,
             tuple(sources.get(fact) for fact in kept),
             tuple(written_out),
         )
+
+
+def _estimated(term: Term) -> Term:
+    """Where rewards are estimated too, values with a hat are those of r̂."""
+    if P_hat not in term.free or not term.args:
+        return term
+    parts = tuple(map(_estimated, term.args))
+    hatted = term.op in VALUES and parts[:2] == (P_hat, mdp.r)
+    return term.with_args((P_hat, r_hat, *parts[2:]) if hatted else parts)
 
 
 def _relevant_givens(line: Line, claim: Term, facts: list[tuple[Term, Line]]) -> list[Term]:
@@ -231,11 +277,16 @@ def _usual(habits: Habits, line: Line, free: frozenset[Var], filters: Sequence[L
             found.append(_deterministic(variable))
         if variable.sort.is_sequence and variable.sort.codomain == mdp.pi.sort:
             found.append(forall(k, ops.IMPLIES(k >= 0, _deterministic(variable(k)))))
+    return [*found, *(eq(variable(0), 0) for variable in _unstarted(free, filters))]
+
+
+def _unstarted(free: frozenset[Var], filters: Sequence[Line]) -> Iterator[Var]:
+    """The sequences of values that have a recurrence and no first term."""
+    for variable in sorted(free, key=str):
         recurrences = [o for o in filters if o.defines == variable and o.meaning is None]
-        vectors = variable.sort.is_sequence and variable.sort.codomain.is_vector
-        if vectors and len(recurrences) == 1 and counters(recurrences[0].term):
-            found.append(eq(variable(0), 0))
-    return found
+        values = variable.sort.is_sequence and variable.sort.codomain in (mdp.Q.sort, mdp.V.sort)
+        if values and len(recurrences) == 1 and counters(recurrences[0].term):
+            yield variable
 
 
 def _deterministic(policy: Term) -> Term:

@@ -22,11 +22,12 @@ _CUES: dict[Cue, re.Pattern[str]] = {
         r"suppos\w+|assum(?:e|es|ing)|assumption that|if|iff|such that|s\.t\.|so that|provided"
         r"|whenever|unless|until|as long as|as soon as|(?:that|which) satisf\w+|satisfying|were"
         r"|meaning that|in the case|case|hypothesis(?: is|:)|imagine|say|for which|property that"
+        r"|in the sense that"
     ),
     "wanted": words(
-        r"wants?|wish|would like|needs?|requir\w+|enough|suffic\w+|ensur\w+|(?:to )?guarantee"
-        r"|demand|ask for|aim|goal|condition|constraints?|subject to|criterion|solve"
-        r"(?! for)|in order|to (?:get|have|achieve|make|obtain|reach)"
+        r"wants?|wish|would like|needs?|requir\w+|enough|suffic\w+|ensur\w+|demand"
+        r"|(?:to|will|must|can) guarantee|ask for|aim|goal|condition|constraints?|subject to"
+        r"|criterion|solve(?! for)|in order|to (?:get|have|achieve|make|obtain|reach)"
     ),
     "named": words(
         r"let(?! us|'s)|defin(?:e|es|ed|ing)|denot\w+|write|writing|call(?:ed)?|set|setting|put"
@@ -144,6 +145,7 @@ class Sentence:
     text: str
     first: int  # the position of the piece in which it starts
     paragraph: int
+    number: int
 
 
 def _is_display(piece: Piece | None) -> bool:
@@ -200,7 +202,7 @@ def read_sentences(
         for at, sentence in enumerate(raw):
             opening = _PLACEHOLDER.match(sentence.lstrip())
             position = int(opening[1]) if opening else position
-            sentences.append(Sentence(texts[at + 1], position, number))
+            sentences.append(Sentence(texts[at + 1], position, number, len(sentences)))
             for found in _PLACEHOLDER.finditer(sentence):
                 position = int(found[1])
                 if isinstance(pieces[position], Formula):

@@ -6,13 +6,13 @@ import time
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..evidence import Counterexample, refute
+from ..evidence import refute
 from ..judge import judge
 from ..terms import Statement, ops
 from ..verdict import Verdict
 from ..workers import stop_clock
 
-_SEARCH_SHARE = 0.85  # of the time limit: a search stops itself before its worker is ended
+SEARCH_SHARE = 0.85  # of the time limit: a search stops itself before its worker is ended
 _LEMMA_SECONDS = 120.0
 
 
@@ -24,7 +24,7 @@ class Attempt(NamedTuple):
 class _Clock:
     def __init__(self, seed: int, timeout: float) -> None:
         self.seed, self.timeout = seed, timeout
-        self.deadline = time.monotonic() + _SEARCH_SHARE * timeout
+        self.deadline = time.monotonic() + SEARCH_SHARE * timeout
 
     def judge(self, statement: Statement, *, repair: bool = False) -> Verdict:
         return judge(
@@ -57,21 +57,6 @@ def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
     witness = Statement(ops.FALSE(), tuple(statement.given[at] for at in used), statement.ranges)
     search = refute(witness, seed, "quick")
     return bool(search.tried or search.counterexample)
-
-
-def refute_all(statements: list[Statement], hard: bool, seed: int, timeout: float) -> Attempt:
-    """Refuted, if each has a counterexample at which it is defined; or else the first that has
-    none. The counterexample is that to the first."""
-    clock, found = _Clock(seed, timeout), list[Counterexample]()
-    for which, statement in enumerate(statements):
-        search = refute(statement, seed, "quick", clock.deadline)
-        if search.counterexample is None and hard:
-            search = refute(statement, seed, "thorough", clock.deadline)
-        if search.counterexample is None or search.counterexample.undefined is not None:
-            verdict = Verdict("open", tried=search.tried, timed_out=search.timed_out)
-            return Attempt(replace(verdict, counterexample=found[0] if found else None), which)
-        found.append(search.counterexample)
-    return Attempt(Verdict("refuted", counterexample=found[0]))
 
 
 def repaired(statement: Statement, seed: int, timeout: float) -> Verdict:

@@ -35,7 +35,9 @@ _WRAPPERS = dict.fromkeys(
 ) | dict.fromkeys(_macros("textcolor mathcolor colorbox cancelto class cssId htmlClass"), 1)
 _TEXT = _macros("text textrm textit textbf textsf textnormal textup mbox hbox emph")
 _BREAKS = _macros("intertext shortintertext")
-_OPERATORS = re.compile(r"\\(?:max|min|sup|inf|lim|sum|mathbb|operatorname|arg|mathop|E\b)")
+_OPERATORS = re.compile(
+    r"\\(?:max|min|sup|inf|lim|sum|mathbb|mathrm|mathbf|operatorname|arg|mathop|E\b)|E$"
+)
 _DEFINES = re.compile(r"def|Delta|triangle|Δ", re.IGNORECASE)
 _SIGNS = ("=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", "≤", "≥", "+", "-")
 _WORD = re.compile(r"[^\W\d_]{2}")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..syntax import Name, ReadError, Reading
 from ..terms import REAL, Sort, Term, Var, lam, mdp, open_with, ops
 from ..terms.build import all_of, eq
-from ..terms.sorts import function, sequence
+from ..terms.sorts import function, sequence, vector
 from ..terms.standard import STANDARD
 from .lines import closed, counters, indices
 from .spelling import BRACKETED, LETTER, SCRIPT, Head, head_of
@@ -50,6 +50,7 @@ def _index_sorts(head: Head) -> list[Sort] | None:
 def _array(over: list[Sort]) -> Sort | None:
     arrays = {
         (mdp.S,): mdp.V.sort,
+        (mdp.A,): vector(mdp.A),
         (mdp.S, mdp.A): mdp.Q.sort,
         (mdp.S, mdp.S): function(mdp.S, mdp.V.sort),
         (mdp.S, mdp.S, mdp.A): mdp.P.sort,
@@ -173,6 +174,19 @@ def greedy_for(vocabulary: Vocabulary, policy: str, values: str) -> Read | None:
         fact = mdp.GREEDY(chosen, vector)
     implied = (*first.readings[0].implied, *second.readings[0].implied)
     return Read([Reading(fact, implied)], (*first.new, *second.new))
+
+
+def attains(vocabulary: Vocabulary, left: str, right: str) -> Read | None:
+    r"""`T^\pi V = TV`, where it is supposed."""
+    letters = "T" + "".join(k for k, meant in vocabulary.habits.quantities.items() if meant == "T")
+    own = re.fullmatch(rf"([{letters}])[_^]({SCRIPT}) ?(.+)", left)
+    if not own or right.replace("^*", "", right[1:3] == "^*").replace(" ", "") != (
+        own[1] + own[3]
+    ).replace(" ", ""):
+        return None
+    read = greedy_for(vocabulary, re.sub(r"^\{(.*)\}$", r"\1", own[2]), own[3])
+    on_states = read and read.readings[0].term.op is ops.AND
+    return read if on_states else None
 
 
 def argmax(vocabulary: Vocabulary, left: str, right: str) -> Read | None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
+from ..syntax import ReadError
 from .definitions import declaration, greedy_for
 from .vocabulary import Read, Vocabulary
 
@@ -20,11 +22,21 @@ _OPTIMAL_FOR_ESTIMATE = re.compile(
 _ESTIMATE = re.compile(r"empirical|estimated|\\hat [PM]")
 _WEIGHTS = r"\$(\\(?:mu|nu|rho)(?:_0)?|d_0)\$"
 _DISTRIBUTION = re.compile(
-    rf"distribution {_WEIGHTS}|{_WEIGHTS}{_IS}(?: [\w-]+){{0,2}} distribution"
+    rf"distribution {_WEIGHTS}|{_WEIGHTS}{_IS}(?: [\w-]+){{0,3}} distribution"
+)
+_FROM_ZERO = re.compile(
+    r"(?i)\b(?:start|begin|initiali[sz]|iteration)\w* (?:[\w-]+ ){0,3}(?:from|at|with|to) (?:the )?"
+    r"(?:(?:all[- ])?zeros?\b|\$0\$)"
 )
 _INEXACT = re.compile(
     r"(?i)approx|soft|conservative|modified|optimistic|mirror|natural|error|-greedy"
 )
+
+
+def acting_policy(sentence: str) -> str:
+    """The policy in "let a be the action that π takes"."""
+    found = re.search(rf"\$a\$ (?:for|be|denote) the action (?:\w+ ){{1,2}}{_POLICY}", sentence)
+    return found[1] if found else ""
 
 
 def hypotheses_in(sentence: str, heading: str, vocabulary: Vocabulary) -> Iterator[Read]:
@@ -39,9 +51,18 @@ def hypotheses_in(sentence: str, heading: str, vocabulary: Vocabulary) -> Iterat
         reads.append(greedy_for(vocabulary, r"\pi_{k+1}", values))
     if _OPTIMAL_FOR_ESTIMATE.search(sentence) and _ESTIMATE.search(sentence):
         reads.append(greedy_for(vocabulary, r"\hat \pi", r"\hat Q^*"))
+    iterated = habits.sequences & {*"VQvqJ"}
+    if (
+        _FROM_ZERO.search(sentence)
+        and len(iterated) == 1
+        and "$" not in sentence.replace("$0$", "")
+    ):
+        with suppress(ReadError):
+            reads.append(vocabulary.read(f"{min(iterated)}_0 = 0"))
     for found in _DISTRIBUTION.finditer(sentence):
         written = found[1] or found[2]
-        over = {1: "S", 2: r"S \times A"}.get(habits.over.get(written.strip("\\_0"), 0))
+        starts = bool(re.search("initial|start", sentence)) and "action" not in sentence
+        over = {1: "S", 2: r"S \times A"}.get(habits.over.get(written.strip("\\_0"), starts))
         if over:
             reads.append(declaration(vocabulary, written, rf"\Delta({over})"))
     return filter(None, reads)

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..syntax import Reading
 from ..terms import INTEGER, Term, Var, mdp
 from ..terms.build import all_of, forall, implies
-from ..terms.standard import RANGES, R_max
+from ..terms.standard import RANGES, R_max, pi_hat_star, pi_star
 from .cues import Setting
 from .pieces import Place, Relation
 
 MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max})
+NEXT_REWARD = Var("r_next", mdp.P.sort)  # r(s,a,s'), of which r is the mean
+DETERMINED = MODEL | {pi_star, pi_hat_star, NEXT_REWARD}
+VALUES = (mdp.Q_VALUE, mdp.V_VALUE, mdp.ADVANTAGE, mdp.Q_STAR, mdp.V_STAR)
+OPTIMAL = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.Q_STAR, mdp.V_STAR)
 # A definition is taken on trust. A hypothesis is too, unless it can be proved. A goal is a claim
 # on which its own proof may not rest.
 Role = Literal["definition", "hypothesis", "claim", "goal", "unreadable", "skipped", "marked-false"]
@@ -77,6 +81,19 @@ class Line:
     @property
     def assumed(self) -> bool:
         return self.role in ("definition", "hypothesis")
+
+
+class Doubt(NamedTuple):
+    """A reason not to call a step false although it has a counterexample."""
+
+    reason: str
+    condition: bool = False  # the text most likely supplies what the step lacks
+    given: str = ""  # that would settle it, if not the step itself
+    slight: bool = False  # a slip of arithmetic outweighs it
+
+
+def uses(term: Term, operations: Collection[object]) -> bool:
+    return any(part.op in operations for part in term.subterms())
 
 
 def closed(reading: Reading, variables: Iterable[Var], *, from_zero: bool = False) -> Term:

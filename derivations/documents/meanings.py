@@ -10,11 +10,10 @@ import re
 from ..terms import mdp
 from ..terms.standard import P_hat
 from ..verdict import Verdict
-from .lines import Line
+from .lines import VALUES, Line
 from .reading import Document
 from .spelling import head_of, letters_in
 
-_VALUES = (mdp.Q_VALUE, mdp.V_VALUE, mdp.ADVANTAGE, mdp.Q_STAR, mdp.V_STAR)
 _OPERATORS = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.BELLMAN_POLICY, mdp.BELLMAN_POLICY_V)
 _UNUSUAL = re.compile(
     r"= \(1-\\gamma\)(?!\^)|[\[+] ?\(1-\\gamma\) ?[r\\]|\\log|\\ln|\\exp|\\tau|\\lambda|\\alpha|KL"
@@ -53,10 +52,10 @@ class Meanings:
             if other.introduces.startswith(r"\hat") and not (used and P_hat in line.term.free):
                 continue
             if self.habits.quantities.get(head.letter, head.letter) != "T":
-                if not used.isdisjoint(_VALUES):
+                if not used.isdisjoint(VALUES):
                     return other
             elif (head.letter in letters_in(line.text) and not used.isdisjoint(_OPERATORS)) or (
-                head.letter in self.habits.trusted and not used.isdisjoint(_VALUES)
+                head.letter in self.habits.trusted and not used.isdisjoint(VALUES)
             ):
                 return other
         return None

@@ -39,6 +39,7 @@ _SPELLINGS = [
     (r"(?:\\operatorname\*?|\\mathop|\\mathrm|\\text)\{\s*arg\s*(max|min)\s*\}", r"\\arg\1 "),
     (r"\\arg\s*\\?(max|min)|\\text\{arg\}\s*\\(max|min)", r"\\arg\1\2 "),
     (r"\\mathop\{\s*(\\argm..|\\max|\\min)\s*\}", r"\1"),
+    (r"\\E(?=_)", r"\\mathbb{E}"),
     (r"\\(?:star|ast)(?![A-Za-z])", "*"),
     (r"\^\s*(?:\\prime|\{\s*(?:\\prime|')\s*\})", "'"),
     (rf"\\(hat|bar|tilde)\s*\{{\s*({LETTER})\s*\}}", r"\\\1 \2 "),

@@ -11,11 +11,13 @@ from ..syntax import Name, Notation, ReadError, Reading, Scope, latex
 from ..terms import INTEGER, REAL, Sort, Term, Var, linear, mdp, ops
 from ..terms.binding import sort_variables
 from ..terms.build import eq, forall, sum_over
-from ..terms.sorts import sequence
+from ..terms.sorts import sequence, vector
 from ..terms.standard import STANDARD, R_max, for_every, k, s_prime
 from .habits import Habits
+from .lines import NEXT_REWARD
+from .spelling import SCRIPT
 
-OVER = {1: mdp.V.sort, 2: mdp.Q.sort}
+OVER = {1: mdp.V.sort, 2: mdp.Q.sort, 3: vector(mdp.A)}
 _USUAL = {
     **dict.fromkeys("VvJ", mdp.V.sort),
     **dict.fromkeys("Qq", mdp.Q.sort),
@@ -24,7 +26,6 @@ _USUAL = {
 _VECTORS = {*"uwfgUW"}
 _NUMBERS = {*"bcCHKLMDBm", "alpha", "beta", "eta", "lambda", "kappa", "epsilon", "delta", "tau"}
 _NEVER_GUESSED = {*"OoEPrRTIS", "Theta", "Omega", "Pi", "gamma"}
-NEXT_REWARD = Var("r_next", mdp.P.sort)  # r(s,a,s'), of which r is the mean
 _MAX_ATTEMPTS = 40
 
 
@@ -48,6 +49,8 @@ class Vocabulary:
             self.declare(Var(letter, INTEGER))
         for letter in sorted(habits.policies):
             self.declare(Var(letter, mdp.pi.sort))
+        for letter in sorted(habits.sequences & habits.policies):
+            self.declare(Var(letter, sequence(mdp.pi.sort)))
         for letter in sorted(habits.sequences & {*"VQvqJ", "pi"}):
             self.declare(Var(letter, sequence(_USUAL[letter])))
 
@@ -56,7 +59,7 @@ class Vocabulary:
             self.scope.forget(variable)
             self.scope.declare(variable)
         self.worked_out[variable.name, variable.sort.is_sequence] = variable
-        if variable.sort == INTEGER and variable.name in self.habits.counters:
+        if variable.sort == INTEGER and variable not in STANDARD.values():
             self.ranges[variable] = (variable >= 0,)
         elif variable == NEXT_REWARD:
             after = mdp.P(mdp.s, mdp.a)(s_prime) * variable(mdp.s, mdp.a)(s_prime)
@@ -118,7 +121,10 @@ class Vocabulary:
             if found:
                 return self._chosen(found, text)
         telling = [e for e in errors if not (e.undeclared or e.message.endswith("an integer"))]
-        raise telling[0] if telling and len(errors) == 2 else errors[0]
+        # A symbol of which no sort can be guessed is more to the point than one that could be read.
+        unknown = [e for e in errors if e.undeclared and not self.sorts(e.undeclared[0], text)]
+        capital = errors[0].undeclared and errors[0].undeclared[0][0].isupper()
+        raise (unknown or ([] if capital else telling) or errors)[0]
 
     def _attempts(
         self, scope: Scope, text: str, new: tuple[Var, ...], errors: list[ReadError]
@@ -150,15 +156,27 @@ class Vocabulary:
             return [mdp.pi.sort]
         if letter in ("pi", "s", "a"):
             return [_USUAL[letter]]
+        spelled = re.escape(latex(Var(name)))
+        if (
+            re.search(rf"[VQvq](?:[_^]{SCRIPT})*\({spelled}[,)]", text)
+            and letter.islower()
+            and len(letter) == 1
+        ):
+            return [mdp.S]
+        if re.search(rf"\\sum_\{{[^{{}}]*\}}\^\{{?{spelled}\b|_\{{[knt]\+{spelled}\}}", text):
+            return [INTEGER]
+        on_actions = "".join(letter for letter, over in self.habits.over.items() if over == 3)
+        if re.search(rf"(?:\(s'*,|(?<![A-Za-z])[§{on_actions}]\(){spelled}\)", text):
+            return [mdp.A]
         if letter in self.habits.over:
             return [OVER[self.habits.over[letter]]]
         given = {s for v in self.scope.variables for s in sort_variables(v)} - {mdp.S, mdp.A}
         if letter in "xy" and (sets := [s for s in given if s.name == letter.upper()]):
             return [*sets, REAL]
-        vectors = list(OVER.values())[:: 1 if self.habits.over_states else -1]
+        vectors = [mdp.V.sort, mdp.Q.sort][:: 1 if self.habits.over_states else -1]
         if letter in _USUAL:
             return sorted(vectors, key=lambda sort: sort != _USUAL[letter])[: 1 + letter.islower()]
-        called = re.search(rf"{re.escape(latex(Var(name)))}(?:_.)?\((?!1-)", text)
+        called = re.search(rf"{spelled}(?:_.)?\((?!1-)", text)
         return vectors if called else [*vectors, REAL] if letter in _VECTORS else [REAL, *vectors]
 
     @staticmethod

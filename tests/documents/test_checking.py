@@ -104,6 +104,10 @@ def test_a_wrong_link_does_not_follow_from_the_one_before_or_from_its_goal(verdi
     assert not {"proved", "follows"} & {*found}
 
 
+def test_a_lone_false_display_is_not_taken_for_granted(verdicts):
+    assert verdicts(r"\[V^*(s) = \frac{1}{1-\gamma}\]") == ["open"]
+
+
 def test_nothing_follows_from_lines_that_contradict_each_other(verdicts):
     found = verdicts(r"Suppose $n > 2$ and $n < 2$. Then \[n + 1 = n + 2\]")
     assert found[-1] not in ("proved", "follows", "refuted")
@@ -143,4 +147,4 @@ def test_a_hypothesis_that_the_words_leave_room_for_saves_a_step(verdicts):
     text = r"""The policy never takes a bad action, so
     \begin{align} V^\pi(s) &= \sum_a \pi(a|s) Q^\pi(s,a) \\ &= \sum_a \pi(a|s) Q^*(s,a) \end{align}
     \begin{align} \log(2/\delta) &= \log 2 - \log\delta \\ &\le 2 \log(1/\delta) \end{align}"""
-    assert verdicts(text)[1::2] == ["needs-given", "needs-given"]
+    assert verdicts(text)[1::2] == ["open", "needs-given"]

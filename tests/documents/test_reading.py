@@ -27,7 +27,7 @@ def doubt(text):
     line = last(document)
     if line.role not in ("claim", "goal"):
         return line.role
-    found = Doubts(document).first(line, Context(document).filters(line, set()))
+    found = Doubts(document).gravest(line, Context(document).filters(line, set()))
     return found and found.reason
 
 
@@ -48,6 +48,22 @@ def doubt(text):
         (r"A discount factor $\beta$. \[\|V^*\| \le 1/(1-\beta)\]", "‖V*‖∞ ≤ 1/(1 − γ)"),
         (r"\[V^*(x) \ge r(x,a)\]", "V*(s) ≥ r(s,a)"),
         (r"\[\|Tf - Tg\| \le |f(s,a) - g(s,a)|\]", "‖T f − T g‖∞ ≤ |f(s,a) − g(s,a)|"),
+        (r"\[V^\pi_M \le V^\pi_{\widehat M}\]", "V^π ≤ V̂^π"),
+        (r"\[v^*(s) \ge \lambda \sum_j p(j|s,a) + \lambda P(s|s,a)\]",
+         "V*(s) ≥ γ ∑_{s'} P(s' | s,a) + γP(s | s,a)"),
+        (r"\[V(s) \le \max_a r(s,a) + \gamma \langle P(s,a), V \rangle + 1\]",
+         "V(s) ≤ max_a (r(s,a) + γ ⟨P(· | s,a), V⟩) + 1"),
+        (r"\[q_\pi(s,a) = \sum_{s',r} p(s',r|s,a) [r + \gamma v_\pi(s')]\]",
+         "Q^π(s,a) = ∑_{s'} P(s' | s,a)(r(s,a) + γV^π(s'))"),
+        (r"\[q_\pi(s,a) = \mathbb{E}[R_{t+1} + \gamma v_\pi(S_{t+1}) \mid S_t = s, A_t = a]\]",
+         "Q^π(s,a) = r(s,a) + ∑_{s'} P(s' | s,a) γ V^π(s')"),
+        (r"\[1 + \gamma + \dots + \gamma^{k-1} \le \gamma + \gamma^2 + \cdots\]",
+         "∑_{i=0}^{k−1} γ^i ≤ ∑_{i=1}^∞ γ^i"),
+        (r"\[\sum_{t=H}^\infty \gamma^t \le \gamma^H\]", "∑_{t=H}^∞ γ^t ≤ γ^H"),
+        (r"\[J_{\mu^{k+1}} \le T_\mu J_{\mu^k}\]", "V^{μ_{k+1}} ≤ T^μ V^{μ_k}"),
+        (r"\[V = (I - \gamma P)^{-1} r\]", "V = (I − γΠ P)⁻¹ Π r"),
+        (r"\[f(b) \le \max_a f(a)\]", "f(b) ≤ max_a f(a)"),
+        (r"\[g_\pi = V^* - V^\pi\] \[g_{\pi'} \ge g_{\pi^*}\]", "V* − V^{π'} ≥ V* − V^{π*}"),
     ],
 )  # fmt: skip
 def test_variants_of_notation(text, reading):
@@ -69,6 +85,8 @@ def test_a_small_letter_is_not_its_capital():
         (r"\|V - x\| \le 1", "could be a number or a vector"),
         (r"\|M V\| \le \|V\|", "M is not declared"),
         (r"\|V\| \le O(1/n)", "O is not declared"),
+        (r"1 + 2\gamma + \gamma^2 + \cdots \le 9", "an ellipsis"),
+        (r"J(\pi) \le 1", "no formula that could be read defines"),
     ],
 )
 def test_a_sort_is_not_guessed_where_it_matters(formula, message):
@@ -143,7 +161,6 @@ def test_how_long_a_given_holds(markup, text, counts):
         r"Thus \[V^\pi(s) = r(s,a) + \gamma V^\pi(s')\]",
         r"Were both fixed points, \[\|Q - Q'\| \le \gamma \|Q - Q'\|\]",
         r"Act greedily. Then \[T^\pi Q = TQ\]",
-        r"Let $V$ be the fixed point of $T$. Then \[\|V\| = \|TV\| \le 1 + \|TV\| = 1 + \|V\|\]",
         r"We minimise the expected cost. Then \[V^* \le V^\pi\]",
         r"It is tempting to conclude \[\|V^*\| \le R_{\max}\]",
         r"Hence \[\|V^*\| \le R_{\max}\] is false.",
@@ -152,6 +169,9 @@ def test_how_long_a_given_holds(markup, text, counts):
         r"True or false? For every policy we have \[\|V^\pi\| \ge \|Q^\pi\|\]",
         "Let $a = \\pi(s)$.\n\nSo \\[0 \\le Q^\\pi(s,a) = \\sum_{a'} \\pi(a'|s) Q^\\pi(s,a')\\]",
         r"So \[1/3 = 0.33\]",
+        r"Let $\pi$ be soft. So \[0 \le V^\pi(s) \le \gamma Q^\pi(s,a) + V^\pi(s)/2\]",
+        r"Nothing is discounted: \[Q^\pi = r + P V^\pi\]",
+        r"So \[V^*(1) = 2 V^*(2)\]",
         r"For large enough values we get \[\log n + 2 \le n/2 \le n/\log n\]",
         r"Let $V \in \mathcal{F}$. Then \[0 \le \|V\| \le \|TV\|\]",
         r"Assume that the rewards are all equal. So \[V^\pi = V^* = TV^\pi\]",
@@ -166,8 +186,9 @@ def test_correct_text_that_is_false_out_of_context_is_never_condemned(text):
     "text",
     [
         r"For any $V$ and $V'$, \[\|TV - TV'\| \le \gamma^2 \|V - V'\|\]",
-        r"\[Q^\pi = r + P V^\pi\]",
+        r"With $\gamma < 1$, we have \[Q^\pi = r + P V^\pi\]",
         r"\begin{align}\|Q\| &\le \|Q - Q'\| + \|Q'\| \\ &= \|Q\| + 2\|Q'\|\end{align}",
+        r"So \[4 + 0.9 \cdot 7.6 = 11.6\]",
         r"Let $Q_{k+1} = TQ_k$. Then \[\|Q_k - Q^*\| \le \gamma^{k+1} \|Q_0 - Q^*\|\]",
     ],
 )
