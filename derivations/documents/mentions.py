@@ -38,6 +38,7 @@ _SINGLES_OUT = re.compile(
 )
 _CLAUSE_END = re.compile(
     rf"[,;:](?! ?(?:and )?\$[^$]*\$(?:[,.]| and| be|$))(?=[^$]*(?:\$[^$]*\$[^$]*)*$)|{RELATION}"
+    r"|(?<=\$) (?=(?:this|we|it|there) )"
     r"| and (?=let|\$[^$]*\$ (?:be |is )?(?:an? |the |greedy))"
 )
 _SYMBOL = r"\$(?:\\(?:hat|bar|tilde) )?\\?[A-Za-z]+'*(?:_\w|_\{[^$]*\})?\$"

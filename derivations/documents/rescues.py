@@ -194,6 +194,8 @@ def _of_model(claim: Term, spoken: Collection[Var]) -> Iterator[Rescue]:
     if mdp.P in spoken:
         chance = mdp.P(s, a)(s_prime)
         yield Rescue(forall(s, forall(a, forall(s_prime, eq(chance * chance, chance)))))
+    # Where actions have no effect, nobody compares what two policies lead to.
+    if mdp.P in spoken and sum(v.sort == mdp.pi.sort for v in claim.free) < 2:
         yield Rescue(forall(s, forall(a, forall(a_prime, eq(mdp.P(s, a), mdp.P(s, a_prime))))))
     if P_hat in spoken:
         yield Rescue(eq(P_hat, mdp.P), pins=True)
