@@ -20,6 +20,9 @@ class Solution:
     least: int | None = None  # the first whole number that meets the statement
     factor: Any = None  # by which the changes multiply the bound
 
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
     def as_dict(self) -> dict[str, Any]:
         fields = {
             "verdict": self.verdict,

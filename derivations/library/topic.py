@@ -65,7 +65,7 @@ class Result(Lemma):
     @property
     def bound(self) -> Any:
         """The bound that the result gives, as a plain SymPy expression."""
-        return plain_bound(self.statement.claim)
+        return plain_bound(self.statement)
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:

@@ -9,6 +9,7 @@ from ..catalogue import File, collection, result, select
 from ..errors import UsageError
 from ..files import check_writable, write_atomically
 from ..library import Result
+from ..library.bounds import bound_of
 from ..options import INSTANCES, Progress
 from ..prose import listed
 from ..syntax import Notation, latex
@@ -25,7 +26,7 @@ from .as_markdown import as_markdown
 from .as_pdf import as_pdf, find_pdflatex
 from .as_text import as_text
 from .document import Chain, Directive, Display, Document, Items, Paragraph, words
-from .formulas import bound_of, macro_file
+from .formulas import macro_file
 from .outline import needed_by
 from .phrases import phrase
 from .proofs import proof_of
@@ -124,7 +125,7 @@ def _axioms_of(proved: Result) -> frozenset[str]:
 def formula(id: str, *, bound: bool = False, results: File = None, notation: File = None) -> Text:
     """The claim of a result, or its `bound` alone, in LaTeX for math mode. It is proved first."""
     letters, found = load_notation(notation).notation, result(id, results)
-    term = bound_of(found) if bound else found.statement.claim
+    term = bound_of(found.statement) if bound else found.statement.claim
     if term is None:
         raise UsageError(f"{found.name} gives no bound: it says {found.statement.claim}")
     _axioms_of(found)

@@ -9,10 +9,10 @@ from numeric_check import MDP, Bandit, Simulator, algorithms, estimate_with_rewa
 
 from ..evidence import Unknown, evaluate
 from ..library import result
+from ..library.bounds import bound_of
 from ..tactics.rewriting import replaced
 from ..terms import Var, linear
 from .document import Curve, Figure, Panel, Reference, Words, words
-from .formulas import bound_of
 
 RUNS, DELTA = 200, 0.05
 _STATES, _ACTIONS = 6, 2
@@ -22,7 +22,7 @@ _PROBLEM = f"one random MDP with {_STATES} states, {_ACTIONS} actions and reward
 
 def bound(id: str, sizes: tuple[int, int] = (_STATES, _ACTIONS), **numbers: float) -> float:
     """The result's bound. `start` stands for a norm in it, which is that of the first error."""
-    term = bound_of(result(id))
+    term = bound_of(result(id).statement)
     assert term is not None
     for norm in [part for part in term.subterms() if part.op is linear.NORM_INF]:
         term = replaced(term, norm, Var("start"))

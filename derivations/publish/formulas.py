@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from ..library import Result
+from ..library.bounds import bound_of
 from ..syntax import latex
-from ..tactics.naming import replacement
-from ..terms import Term, ops, substitute, unbind
 
 _HEADER = r"""% From `derive notes --macros`. \input it after amsmath and amssymb.
 % In math mode: \derivestatement{ID}, \derivegiven{ID} and \derivebound{ID}.
@@ -17,32 +16,10 @@ _HEADER = r"""% From `derive notes --macros`. \input it after amsmath and amssym
 """
 
 
-def bound_of(result: Result) -> Term | None:
-    """The right side of the last relation, within any likely event, with its names written out."""
-    claim = result.statement.claim
-    while True:
-        if claim.op is ops.GE and claim.args[0].op is ops.PROBABILITY:
-            claim = unbind(claim.args[0].args[0], [claim])[1]
-        elif claim.op is ops.FORALL:
-            claim = unbind(claim.args[0], [claim])[1]
-        elif claim.op in (ops.AND, ops.IFF, ops.IMPLIES):
-            claim = claim.args[-1]
-        else:
-            break
-    if claim.op not in ops.RELATIONS:
-        return None
-    bound = claim.args[1].args[0] if claim.args[1].op is ops.FILL else claim.args[1]
-    for given in reversed(result.statement.given):
-        for name, value in replacement(given).items():
-            if all(variable.sort.is_scalar for variable in (name, *value.free)):
-                bound = substitute(bound, {name: value})
-    return bound
-
-
 def macro_file(results: Sequence[Result]) -> str:
     lines = [_HEADER]
     for result in results:
-        bound = bound_of(result)
+        bound = bound_of(result.statement)
         entries = {
             "statement": latex(result.statement.claim),
             "given": r", \quad ".join(map(latex, result.statement.given)),

@@ -36,6 +36,7 @@ class _Reviewer:
         self.proof, self.target, self.sizer, self.inquiry = proof, target, sizer, inquiry
         self.sizes: dict[Step, Size] = {}
         self.lines: list[Term] = []  # what holds, under the assumptions
+        self.unassuming: list[Term] = []  # the lines before the first supposition
         self.assumptions: list[Term] = []  # suppositions, and choices of a state or action
         self.unsupported: list[Term] = []  # asserted, but false or not established
         self.looks: dict[Step, Counterexample | None] = {}  # taken without any assumption
@@ -76,6 +77,8 @@ class _Reviewer:
             self.lines.append(term)
         elif size.status == "holds":
             self.lines += self.target.for_all(fact, fixed)
+            if all(earlier.status != "assumed" for earlier in self.sizes.values()):
+                self.unassuming = list(self.lines)
         else:
             self.unsupported.append(fact)
 
@@ -185,7 +188,8 @@ class _Reviewer:
             partly = self._first("holds", "leap", "open", "follows", "assumed")
             words = f"cannot be read: {self.sizes[step].message}"
             return "undecided" if partly else "unreadable", step, words
-        if step := self._first("assumed"):
+        # A supposition after the claim is reached is a remark, such as where equality holds.
+        if (step := self._first("assumed")) and not self.target.follows_by_algebra(self.unassuming):
             return "undecided", step, "is a supposition, and a person must see how it is discharged"
         leap, doubt = self._first("leap"), self._first("open", "follows")
         if leap and not (doubt and doubt.line < leap.line) and not self.proof.indirect:

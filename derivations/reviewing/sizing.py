@@ -217,6 +217,8 @@ class Sizer:
         barred = [each.lemma for each in found.lemmas if each.lemma not in self.lemmas]
         if not barred:
             return Size("open", "it is true, but how it follows was not found")
+        if not self.barred and all(lemma.conclusion.op is ops.AND for lemma in barred):
+            return Size("open", "it may rest on another part of a result that also gives the claim")
         if self.target.restated_in(found) or not self.barred:
             return Size("leap", "it rests on the very result that is to be proved")
         return Size("leap", f"it rests on a result that may not be used: {barred[0].title}")

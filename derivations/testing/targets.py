@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..errors import UsageError
+from ..library.bounds import last_relation, plain_number
 from ..prose import listed
 from ..syntax import text
 from ..syntax.names import letter_of
@@ -47,15 +48,15 @@ class Target:
 
 def _relation(bound: Bound, bound_on: str | None) -> Term:
     """The relation whose right side is wanted."""
-    claim = bound.term
-    while claim.op in (ops.AND, ops.IFF):
-        claim = claim.args[-1]
+    claim = last_relation(bound.term)
     if bound_on is None:
-        if claim.op not in _RELATIONS:
+        if claim is None or claim.op not in _RELATIONS:
             raise UsageError(f"{text(bound.term)} gives no bound")
         return claim
+    stated = [bound.term if claim is None else claim]
+    stated += [part for given in bound.given for part in conjuncts(given)]
     # The last given first: an early one, such as H ≥ 0, tends to be a mere range.
-    for relation in reversed([claim, *(part for g in bound.given for part in conjuncts(g))]):
+    for relation in reversed(stated):
         symbol = relation.args[0] if relation.op in _RELATIONS else None
         if isinstance(symbol, Var) and _named(bound_on, [symbol]) is not None:
             return relation
@@ -78,10 +79,8 @@ def _as_symbols(term: Term) -> dict[Term, Term]:
     """Sizes and norms become symbols, named as in `derive eval`."""
     symbols: dict[Term, Term] = dict(_SIZES)
     for quantity in quantities(term):
-        from ..library.bounds import plain_bound
-
         with suppress(SortError):
-            if (name := plain_bound(quantity)).is_Symbol:
+            if (name := plain_number(quantity)).is_Symbol:
                 symbols[quantity] = Var(str(name))
     return symbols
 

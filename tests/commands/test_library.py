@@ -73,6 +73,11 @@ def test_prose_in_a_terminal(prose, text):
             {"k": "1e12", "gamma": "0.9", "e_0": 8, "epsilon": 1},
             "10",
         ),
+        (
+            "ucb-regret",
+            {"T": 1000, "A": 5, "delta": "0.1"},
+            "678.614042441 (exactly 200*sqrt(log(100000)))",
+        ),
     ],
 )
 def test_eval(id, values, figures):

@@ -48,6 +48,11 @@ def test_the_least_integer_is_exact(statement, symbol, given, least):
     assert (solution.verdict, solution.least) == ("proved", least)
 
 
+def test_a_solution_is_true_only_if_it_is_proved():
+    assert derivations.solve("2x <= eps", "x", given="x > 0")
+    assert not derivations.solve("2x <=", "x")
+
+
 def test_half_the_error_takes_four_times_the_samples():
     assert derivations.scaling(HOEFFDING, "n", "epsilon = epsilon/2") == 4
 

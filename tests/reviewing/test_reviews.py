@@ -73,3 +73,16 @@ def test_the_command_names_the_false_line(derive, tmp_path):
 def test_a_line_that_holds_only_in_its_case_is_not_called_wrong():
     proof = r"There are two cases. For $x$ positive, $|x| = x$. For the rest, $|x| = -x$."
     assert review(r"|x| \ge x", proof, r"x \in \mathbb{R}").verdict == "undecided"
+
+
+def test_a_remark_after_the_claim_is_reached_is_no_supposition():
+    claim, given = r"p(1-p) \le \frac14", r"p \in [0,1]"
+    square = r"$p(1-p) = \frac14 - (p - \frac12)^2 \le \frac14$"
+    assert review(claim, f"{square}, with equality at $p = 1/2$.", given).verdict == "complete"
+    assert review(claim, r"Take $p = 1/2$. Then $p(1-p) = \frac14$.", given).verdict == "undecided"
+
+
+def test_another_part_of_the_result_to_be_proved_is_not_called_circular():
+    proof = r"""$V^\pi(s) = \sum_a \pi(a|s) Q^\pi(s,a) \le \sum_a \pi(a|s) Q^*(s,a)
+        \le \max_a Q^*(s,a) = V^*(s)$"""
+    assert review(r"V^\pi \le V^*", proof).verdict != "gap"

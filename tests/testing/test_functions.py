@@ -137,3 +137,13 @@ def test_a_check_that_would_test_nothing_fails():
 def test_a_mismatch_of_symbols_is_explained(function, formula, message):
     with pytest.raises(UsageError, match=message):
         assert_computes(function, formula)
+
+
+def test_the_bound_of_a_likely_event_is_the_one_within_it():
+    def radius(S, A, N, delta):
+        return math.sqrt(S / N) * (1 + math.sqrt(math.log(S * A / delta)))
+
+    result = derivations.result("model-concentration")
+    assert_computes(radius, result)
+    with pytest.raises(AssertionError):
+        assert_computes(lambda S, A, N, delta: 1 - delta, result)
