@@ -189,7 +189,7 @@ class _Reviewer:
             words = f"cannot be read: {self.sizes[step].message}"
             return "undecided" if partly else "unreadable", step, words
         # A supposition after the claim is reached is a remark, such as where equality holds.
-        if (step := self._first("assumed")) and not self.target.follows_by_algebra(self.unassuming):
+        if (step := self._first("assumed")) and not self.target.is_reached_by(self.unassuming):
             return "undecided", step, "is a supposition, and a person must see how it is discharged"
         leap, doubt = self._first("leap"), self._first("open", "follows")
         if leap and not (doubt and doubt.line < leap.line) and not self.proof.indirect:

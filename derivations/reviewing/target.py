@@ -82,6 +82,14 @@ class Target:
         general = self.for_all(term, self.statement.free)[-1]
         return any(normal_form(general) is normal_form(half) for half in self._halves)
 
+    def is_reached_by(self, lines: Sequence[Term]) -> bool:
+        """Whether they form a chain from one side of the claim to the other."""
+        sides = {
+            normal_form(side) for line in lines if line.op in ops.RELATIONS for side in line.args
+        }
+        chained = self.claim.op in ops.RELATIONS and sides >= set(map(normal_form, self.claim.args))
+        return chained and self.follows_by_algebra(lines)
+
     def follows_by_algebra(self, facts: Sequence[Term]) -> bool:
         """From the facts and the ranges of numbers alone. A bound on each entry counts."""
         said = {clause for fact in facts for clause in clauses(fact)}

@@ -169,7 +169,12 @@ def _lead(entry: Term, positions: range) -> int | None:
 
 
 def _against(claim: Term, variant: int) -> list[Term]:
-    """Relations that break a compound claim. Met with no slack, they are its thresholds."""
+    """Relations that break a compound claim. Met with no slack, they are its thresholds.
+
+    The first variant goes without, as a threshold may be a tie that intervals cannot confirm.
+    """
+    if not variant:
+        return []
     if claim.op is ops.OR:
         return [~part for part in claim.args]
     if claim.op is ops.IFF:
