@@ -115,7 +115,8 @@ class _Checker:
                     line,
                     Verdict("open", message=outcome.message, timed_out=outcome.cause == "time"),
                 )
-            self.progress(len(self.found), len(self.steps))
+            # A step is half done once it has been tried.
+            self.progress((len(self.attempts) + len(self.found)) // 2, len(self.steps))
 
     def prove(
         self, lines: list[Line], premises: Callable[[Line], list[Line]], again: bool = False

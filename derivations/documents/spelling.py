@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..syntax.table import LETTERS
@@ -64,6 +65,7 @@ class Head(NamedTuple):
     arguments: tuple[str, ...]
 
 
+@lru_cache(maxsize=4096)
 def canonical(latex: str) -> str:
     """The formula without fonts, sizes, thin spaces and needless braces."""
     text = re.sub(r"(\w)\u0302", r"\\hat \1", unicodedata.normalize("NFD", latex))

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..syntax import Name, Notation, ReadError, Reading, Scope, latex
+from ..syntax.values import NoSizeError
 from ..terms import INTEGER, REAL, Sort, Term, Var, linear, mdp, ops
 from ..terms.binding import sort_variables
 from ..terms.build import eq, forall, sum_over
@@ -26,6 +27,7 @@ _USUAL = {
 _VECTORS = {*"uwfgUW"}
 _NUMBERS = {*"bcCHKLMDBm", "alpha", "beta", "eta", "lambda", "kappa", "epsilon", "delta", "tau"}
 _NEVER_GUESSED = {*"OoEPrRTIS", "Theta", "Omega", "Pi", "gamma"}
+_ONES = re.compile(r"\\(?:math(?:bf|bb|ds)|boldsymbol|bm|vec) ?\{?1\}?(?![}_])")
 _MAX_ATTEMPTS = 40
 
 
@@ -120,6 +122,8 @@ class Vocabulary:
             found = list(self._attempts(scope, text, (), errors))
             if found:
                 return self._chosen(found, text)
+        if errors[-1].message == str(NoSizeError()) and _ONES.search(text):
+            return self.read(_ONES.sub(r"\\mathbf{1}_S ", text), *assumed)  # any size will do
         telling = [e for e in errors if not (e.undeclared or e.message.endswith("an integer"))]
         # A symbol of which no sort can be guessed is more to the point than one that could be read.
         unknown = [e for e in errors if e.undeclared and not self.sorts(e.undeclared[0], text)]
