@@ -182,7 +182,10 @@ class Interpreter:
         line.meaning = None if line.restricted else definitions.written_out(defined)
         generic = variable.name in _GENERIC or variable in STANDARD.values()
         line.lasting = variable.sort.is_sequence or not generic
-        line.lasting &= not self.outline.in_proof
+        # "c = 2" picks a value for the passage at hand.
+        line.lasting &= not self.outline.in_proof and (
+            bool(right.free) or not variable.sort.is_scalar
+        )
         line.brief = (
             variable in STANDARD.values() and not line.term.args[1].free and variable.sort.is_scalar
         )

@@ -112,6 +112,7 @@ STEP = r"\[\|V - V^*\| \le \epsilon\]"
         ("For $k = 0$ it is clear.\n\nSo \\[\\gamma^k \\le 1\\]", []),
         (r"Let $V_{k+1} = TV_k$. \section{B} Let $V_{k+1} = T^\pi V_k$. So \[V_k \le V^*\]",
          ["∀k: V_{k+1} = T^π V_k"]),
+        (r"Let $c = 2$. \section{B} So \[c \le 3\]", []),
         (r"Let $\pi$ be greedy for $Q$. Then \[T^\pi Q = TQ\]", ["π ∈ greedy(Q)"]),
         (r"Put $\pi(s) = \arg\max_a Q(s,a)$. Then \[T^\pi Q = TQ\]", ["π ∈ greedy(Q)"]),
     ],
