@@ -70,7 +70,10 @@ def _expanded(term: Term, index: Var) -> list[Scaled]:
             return [(x[0] + y[0], x[1] + y[1]) for x, y in pairs]
         if term.op is ops.APPLY and first.sort.is_vector and index not in last.free:
             row = linear.identity(last.sort)(last)
-            return [(scale, [row, *word]) for scale, word in _expanded(first, index)]
+            return [
+                (scale, [*word, row] if word[0].sort.is_vector and word[1:] else [row, *word])
+                for scale, word in _expanded(first, index)
+            ]
     return [([term], [])] if term.sort.is_scalar else [([], [term])]
 
 

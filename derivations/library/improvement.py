@@ -30,8 +30,8 @@ from .averaging import average_at_most_max, keeps_constants
 from .evaluation import bellman_equation
 from .operators import OPTIMAL, POLICY, POLICY_STATES, STATES, Operator
 from .optimality import contraction, contraction_policy, dominates, fixed_point, fixed_point_unique
-from .order import BELOW, FIXED, MONOTONE, NEARLY_BELOW, best_backup, greedy_backup
-from .topic import Topic
+from .order import BELOW, CONTRACTION, FIXED, MONOTONE, NEARLY_BELOW, best_backup, greedy_backup
+from .topic import Result, Topic
 
 topic = Topic("Improving a policy", after=residuals.topic)
 _improving = [greedy(pi_prime, Q_pi())]
@@ -105,7 +105,7 @@ def unimprovable() -> Iterator[Step]:
     yield calc(V_pi()).eq(max_a(Q_pi()), by=tight).eq(V_star, by=same)
 
 
-def _improved_by_best_backup(optimal: Operator, policy: Operator) -> None:
+def _improved_by_best_backup(optimal: Operator, policy: Operator) -> Result:
     """Policy improvement, for notes that say "greedy" by an equation between backups."""
     old, new = policy.fixed_point, policy.fixed_point.subs(pi, pi_prime)
     best, chosen = optimal(old), T_pi(old, pi_prime)
@@ -123,7 +123,7 @@ def _improved_by_best_backup(optimal: Operator, policy: Operator) -> None:
             .eq(new, by=FIXED[policy](pi=pi_prime))
         )
 
-    topic.fact(
+    return topic.fact(
         f"best-backup-improves-{optimal.name}",
         "policy improvement",
         (old <= best) & (best <= new),
@@ -134,7 +134,41 @@ def _improved_by_best_backup(optimal: Operator, policy: Operator) -> None:
 
 
 _improved_by_best_backup(OPTIMAL, POLICY)
-_improved_by_best_backup(STATES, POLICY_STATES)
+_improves_states = _improved_by_best_backup(STATES, POLICY_STATES)
+_best_for_states = eq(T_pi(V_pi(), pi_prime), T(V_pi()))
+_looks_ahead = greedy(pi_prime, r + gamma * (P @ V_pi()))
+lookahead_is_best = topic.fact(
+    "lookahead-is-best-backup",
+    "a greedy policy has the best backup",
+    _best_for_states,
+    [_looks_ahead],
+    use=[when(_looks_ahead, cost=0)],
+)
+greedy_is_best = topic.fact(
+    "greedy-is-best-backup",
+    lookahead_is_best.title,
+    _best_for_states,
+    _improving,
+    steps=lambda: [
+        calc(T_pi(V_pi(), pi_prime))
+        .eq(Pi(pi_prime) @ Q_pi(), by=bellman_equation)
+        .eq(max_a(Q_pi()), by=r"$\pi'$ is greedy")
+        .eq(T(V_pi()), by=bellman_equation)
+    ],
+)
+policy_step_states = topic.fact(
+    "policy-step-states",
+    "one step of policy iteration",
+    norm(V_star - V_pi(pi_prime)) <= gamma * norm(V_star - V_pi()),
+    [_best_for_states],
+    steps=lambda: [
+        calc(norm(V_star - V_pi(pi_prime)))
+        .le(norm(V_star - T(V_pi())), by=[_improves_states, dominates(pi=pi_prime)])
+        .eq(norm(T(V_star) - T(V_pi())), by=FIXED[STATES])
+        .le(gamma * norm(V_star - V_pi()), by=CONTRACTION[STATES])
+    ],
+    use=[when(_best_for_states, V_star, cost=0)],
+)
 
 _slip = 2 * gamma * epsilon
 _new_gap, _old_gap = norm(Q_star - Q_pi(pi_prime)), norm(Q_star - Q_pi())

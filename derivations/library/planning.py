@@ -4,12 +4,16 @@ from collections.abc import Iterator
 
 from ..symbols import (
     INTEGER,
+    P,
     P_pi,
     Q,
     Q_pi,
     Q_star,
     R_max,
     T,
+    T_pi,
+    V_pi,
+    V_star,
     Var,
     epsilon,
     eq,
@@ -28,20 +32,20 @@ from ..symbols import (
     sum_range,
     t,
 )
-from ..tactics import Step, calc, have, induct
+from ..tactics import Step, calc, have, induct, when
 from ..terms import Term, lam, ops
 from ..terms.build import fill
 from . import discounted
 from .averaging import keeps_constants
 from .convexity import power_below_exp
 from .evaluation import bellman_equation
-from .improvement import improvement
+from .improvement import greedy_is_best, improvement, lookahead_is_best, policy_step_states
 from .numbers import exp_against_log, log_quotient
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
 from .ranges import vector_sum_last
 from .residuals import greedy_loss, loss, residual_bound, residual_loss, rho
-from .topic import Topic
-from .variables import b
+from .topic import Result, Topic
+from .variables import b, j
 
 topic = Topic("Planning in a known model", after=discounted.topic)
 
@@ -229,11 +233,16 @@ _improvements = [for_every(k, stochastic(_pi[k])), for_every(k, greedy(_pi[k + 1
 _rate = _gap(_pi[k]) <= gamma**k * _gap(_pi[0])
 
 
+def _at_count(j: Term, **_: Term) -> list[dict[str, Term]]:
+    return [{"k": j}] if j.free else []
+
+
 @topic.result(
     "policy-iteration",
     "Policy iteration",
     _rate & (gamma**k * _gap(_pi[0]) <= _remaining(k)),
     _improvements,
+    use=[when(_improvements[1], Q_pi(_pi[j]), Q_star, cost=0, propose=_at_count)],
 )
 def policy_iteration() -> Iterator[Step]:
     """Policy iteration converges at least at the rate of value iteration."""
@@ -260,6 +269,30 @@ def policy_iteration_steps() -> Iterator[Step]:
         calc(_gap(_pi[k])).le(_remaining(k), by=policy_iteration).le(epsilon, by=_decayed(b=V_max))
     )
 
+
+def _in_state_values(name: str, improves: Term, *reasons: Result) -> None:
+    """The same rate, for one of the ways in which notes say that a policy is improved."""
+    old, new, first = (norm(V_star - V_pi(_pi[at])) for at in (k, k + 1, 0))
+    policies = {"pi": _pi[k], "pi_prime": _pi[k + 1]}
+    always = for_every(k, improves.subs({pi: _pi[k], pi_prime: _pi[k + 1]}))
+    step = (
+        calc(new)
+        .le(gamma * old, by=[lemma(**policies) for lemma in (*reasons, policy_step_states)])
+        .le(gamma ** (k + 1) * first, by="induction hypothesis")
+    )
+    topic.fact(
+        f"policy-iteration-{name}",
+        "policy iteration",
+        old <= gamma**k * first,
+        [_improvements[0], always],
+        steps=lambda: [induct(k, old <= gamma**k * first, step)],
+        use=[when(always, V_pi(_pi[j]), V_star, cost=0, propose=_at_count)],
+    )
+
+
+_in_state_values("backups", eq(T_pi(V_pi(), pi_prime), T(V_pi())))
+_in_state_values("lookahead", greedy(pi_prime, r + gamma * (P @ V_pi())), lookahead_is_best)
+_in_state_values("action-values", greedy(pi_prime, Q_pi()), greedy_is_best)
 
 _H = Var("H", INTEGER)
 _reward_at = gamma**t * (P_pi() ** t @ r)

@@ -181,3 +181,13 @@ topic.fact(
     ],
     use=[when(_sup, cost=0), when(ops.MAXIMUM(*_sup.args), cost=0)],
 )
+
+
+_least_cost = -mdp.Q_STAR(P, -r, gamma), -mdp.V_STAR(P, -r, gamma)
+topic.fact(
+    "least-cost",
+    "no policy costs less than the least cost",
+    (_least_cost[0] <= Q_pi()) & (_least_cost[1] <= V_pi()),
+    by=dominates(r=-r),
+    use=[when(mdp.Q_STAR(P, -r, gamma), Q_pi(), cost=0)],
+)
