@@ -104,15 +104,29 @@ def start() -> Iterator[Row]:
     yield Row("`derive --help`", "less than `import sympy`", ratio(usage, sympy), usage < sympy)
 
 
-def steps() -> Iterator[Row]:
+def _median_step(warm: bool) -> tuple[int, float]:
+    """In a worker of its own, as `derive prove` has."""
+    from warm_library import prove_library
+
     import derivations
+    from derivations.workers import Done, Job, shared_pool
 
     cases = records(STEPS.read_text("utf-8"))
-    tasks = [partial(derivations.prove, case["claim"], case["given"]) for case in cases]
-    derivations.prove("||TQ - TQ'|| <= ||Q - Q'||")  # starts the worker and loads the library
-    middle = 1000 * median(map(timed, tasks))
-    work = f"one of {len(cases)} steps, warm"
-    yield Row(work, "median under 100 ms", f"{middle:.0f} ms", middle < 100)
+    with shared_pool() as pool:
+        derivations.prove("||TQ - TQ'|| <= ||Q - Q'||")  # starts the worker and loads the library
+        if warm:
+            assert isinstance(pool.run(Job(prove_library, 600)), Done)
+        tasks = [partial(derivations.prove, case["claim"], case["given"]) for case in cases]
+        return len(cases), 1000 * median(map(timed, tasks))
+
+
+def steps() -> Iterator[Row]:
+    count, middle = _median_step(warm=True)
+    yield Row(
+        f"one of {count} steps, warm", "median under 100 ms", f"{middle:.0f} ms", middle < 100
+    )
+    middle = _median_step(warm=False)[1]
+    yield Row("the same, with lemmas proved on first use", "", f"{middle:.0f} ms", None)
 
 
 def _solving(count: int, states: int, actions: int, lead: int, cost: float | None) -> Iterator[Row]:

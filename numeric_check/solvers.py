@@ -1,6 +1,8 @@
 """Values of policies and optimal values, by linear solves over states."""
 
 from dataclasses import dataclass
+from functools import reduce
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,6 +14,7 @@ _WARM_UP_BACKUPS = 3
 # An action replaces the current one only for a gain above rounding error, so ties cannot cycle.
 _GAIN = 1e-14
 _MAX_ROUNDS = 1000
+_SHORT_AXIS = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,23 +45,32 @@ def policy_iteration(mdp: MDP) -> Solution:
     """Q*, V* and an optimal policy. Each round solves only the MDPs that are still improving."""
     Q = mdp.r
     for _ in range(_WARM_UP_BACKUPS):
-        Q = backup(mdp, _at(Q, Q.argmax(-1)))
+        Q = backup(mdp, _largest(Q))
     actions, V = Q.argmax(-1), np.empty(mdp.r.shape[:2])
     active, rest = np.arange(len(mdp)), mdp
     for _ in range(_MAX_ROUNDS):
         current = actions[active]
         V[active] = values = _values(_at(rest.P, current), _at(rest.r, current), rest.gamma)
         Q[active] = backed_up = backup(rest, values)
-        best, held = backed_up.argmax(-1), _at(backed_up, current)
-        gains = _at(backed_up, best) - held > _GAIN * abs(values).max(-1, keepdims=True)
-        improving = gains.any(-1)
-        if not improving.any():
+        gains = (
+            _largest(backed_up) - _at(backed_up, current) > _GAIN * _largest(abs(values))[:, None]
+        )
+        improving = np.flatnonzero(_largest(gains))
+        if not improving.size:
             break
-        actions[active] = np.where(gains, best, current)
-        if not improving.all():
-            active = active[improving]
+        active = active[improving]
+        best = backed_up[improving].argmax(-1)
+        actions[active] = np.where(gains[improving], best, current[improving])
+        if len(active) < len(rest):
             rest = MDP(rest.P[improving], rest.r[improving], rest.gamma[improving])
     return Solution(Q, V, actions)
+
+
+def _largest(table: NDArray[Any]) -> NDArray[Any]:
+    """Along the last axis. NumPy's own `max` is several times slower where that axis is short."""
+    if table.shape[-1] > _SHORT_AXIS:
+        return np.asarray(table.max(-1))
+    return reduce(np.maximum, np.moveaxis(table, -1, 0))
 
 
 def _at(table: Array, actions: NDArray[np.intp]) -> Array:

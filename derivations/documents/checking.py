@@ -131,7 +131,8 @@ class _Checker:
             ]
             if questions != self.asked.get(line):
                 self.asked[line] = questions
-                tasks[line] = partial(prove_any, [question.statement for question in questions])
+                statements = [question.statement for question in questions]
+                tasks[line] = partial(prove_any, statements, self.document.habits.costs_unclear)
         for line, result in self.run(tasks):
             attempt = self.attempts[line] = (
                 result if isinstance(result, Attempt) else Attempt(result)

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from ..evidence import refute
 from ..judge import judge
+from ..proving import LEMMA_SECONDS, SEARCH_SHARE
 from ..terms import Statement, ops
 from ..verdict import Verdict
 from ..workers import stop_clock
-
-SEARCH_SHARE = 0.85  # of the time limit: a search stops itself before its worker is ended
-_LEMMA_SECONDS = 120.0
+from .costs import minimising
 
 
 class Attempt(NamedTuple):
@@ -31,19 +30,26 @@ class _Clock:
             statement,
             seed=self.seed,
             timeout=self.deadline - time.monotonic(),
-            on_found=lambda: stop_clock(self.timeout + _LEMMA_SECONDS),
+            on_found=lambda: stop_clock(self.timeout + LEMMA_SECONDS),
             repair=repair,
             thorough=False,
         )
 
 
-def prove_any(statements: list[Statement], seed: int, timeout: float) -> Attempt:
-    """The first of a step's readings that is proved; or else one that is open; or the first."""
+def prove_any(statements: list[Statement], costs_too: bool, seed: int, timeout: float) -> Attempt:
+    """The first of a step's readings that is proved; or else one that is open; or the first.
+
+    With `costs_too`, it must be proved whether optimal means greatest or least.
+    """
     clock, attempts = _Clock(seed, timeout), []
     for which, statement in enumerate(statements):
         verdict = clock.judge(statement)
         if verdict.verdict == "proved" and not _can_hold(statement, verdict.used, seed):
             verdict = Verdict("open", verdict.reading, message="no instance meets what it rests on")
+        dual = minimising(statement) if costs_too and verdict.verdict == "proved" else statement
+        if dual != statement and clock.judge(dual).verdict != "proved":
+            message = "it holds of rewards, but the text speaks of costs, so optimal may mean least"
+            verdict = Verdict("open", verdict.reading, message=message)
         if verdict.verdict == "proved":
             return Attempt(verdict, which)
         attempts.append(Attempt(verdict, which))

@@ -59,6 +59,9 @@ def undecorated(tokens: list[Token]) -> list[Token]:
         elif name in _DROPPED_WITH_ARGUMENT:
             _overlay(stream)
             stream.takes("*"), stream.optional(), stream.argument()
+            if name == r"\color" and stream.takes("{"):  # often written as if it took the group
+                content = stream.until("}")
+                stream.push(_braced(content, token) if script else content)
         elif name in _REFERENCES:
             kept.append(token.becomes("words", f"({plain_words(stream.argument())})"))
         elif name == r"\hspace":

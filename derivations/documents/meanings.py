@@ -21,6 +21,12 @@ _UNUSUAL = re.compile(
 )
 
 
+def _is_truncation(line: Line) -> bool:
+    """V^π_H, the discounted sum of the first H rewards, leaves V^π as it was."""
+    horizon = re.search(r"\\sum_\{[^{}]*\}\^\{?([HTN])(?:-1)?\}? ?\\gamma", line.text)
+    return horizon is not None and horizon[1] in line.introduces
+
+
 class Meanings:
     def __init__(self, document: Document, verdicts: dict[Line, Verdict]) -> None:
         self.habits = document.habits
@@ -48,6 +54,8 @@ class Meanings:
         for other in self.own:
             head = head_of(other.introduces)
             if other.number > line.number or head is None:
+                continue
+            if _is_truncation(other) and other.introduces not in line.text:
                 continue
             if other.introduces.startswith(r"\hat") and not (used and P_hat in line.term.free):
                 continue

@@ -13,11 +13,11 @@ from typing import Literal, NamedTuple
 
 from ..evidence import Counterexample, Evaluation, Search, refute
 from ..explanation import formula
+from ..proving import SEARCH_SHARE
 from ..terms import Statement, Term, Var, mdp, ops
 from ..terms.build import eq
 from ..verdict import Verdict
 from .costs import minimising
-from .deciding import SEARCH_SHARE
 from .lines import MODEL, Doubt
 from .rescues import Rescue, from_above, rescues
 from .slips import Slip, neighbours

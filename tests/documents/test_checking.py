@@ -148,3 +148,20 @@ def test_a_hypothesis_that_the_words_leave_room_for_saves_a_step(verdicts):
     \begin{align} V^\pi(s) &= \sum_a \pi(a|s) Q^\pi(s,a) \\ &= \sum_a \pi(a|s) Q^*(s,a) \end{align}
     \begin{align} \log(2/\delta) &= \log 2 - \log\delta \\ &\le 2 \log(1/\delta) \end{align}"""
     assert verdicts(text)[1::2] == ["open", "needs-given"]
+
+
+def test_where_optimal_may_mean_least_a_step_must_hold_either_way(verdicts):
+    text = r"""We minimise the expected cost, with the discount $\gamma$. Then
+        \[V^\pi \le V^*\] Moreover \[\|TV - V^*\| \le \gamma \|V - V^*\|\]"""
+    assert verdicts(text) == ["open", "proved"]
+
+
+def test_a_truncated_value_leaves_the_value_as_it_is(verdicts):
+    text = r"""We stop after $H$ steps:
+        \[V_H^\pi := \sum_{t=0}^{H-1} \gamma^t P_\pi^t r_\pi\]
+        Still \[V^\pi = r_\pi + \gamma P_\pi V^\pi\]"""
+    assert verdicts(text)[-1] == "proved"
+
+
+def test_a_coloured_group_is_no_factor(verdicts):
+    assert verdicts(r"\[TQ - Q^* = TQ \color{blue}{- Q + Q} - Q^*\]") == ["proved"]
