@@ -14,6 +14,7 @@ from ..symbols import (
     a,
     eq,
     exists,
+    forall,
     greedy,
     max_a,
     max_over,
@@ -36,7 +37,7 @@ from ..terms.mdp import SA, A, S
 from ..terms.sorts import function
 from . import recursions
 from .limits import D, least_upper_bound, point
-from .norms import operator_norm
+from .norms import operator_norm, row_attaining_norm
 from .sums import weighted_sum_monotone
 from .topic import Topic
 from .variables import M, c, ix, iy, u, v, vy, wy
@@ -266,4 +267,14 @@ def _greedy_steps() -> Iterator[Step]:
 
 greedy_exists = topic.fact(
     "greedy-exists", "a greedy policy exists", exists(pi, greedy(pi, Q)), steps=_greedy_steps
+)
+
+_each_row = forall(s, forall(a, norm(P(s, a) - P_hat(s, a), 1) <= c))
+topic.fact(
+    "every-row-is-close",
+    "the norm of a matrix is its largest row sum",
+    norm(P - P_hat) <= c,
+    [_each_row],
+    by=row_attaining_norm(M=P - P_hat),
+    use=[when(_each_row, cost=0)],
 )

@@ -1,11 +1,11 @@
 """Norms of vectors and matrices."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..symbols import eq, exists, forall, larger, norm, size, smaller, sum_over
 from ..tactics import Instance, Step, calc, have, let, pick, suppose, when
 from ..tactics.shapes import value_of
-from ..terms import Term, lam, linear, ops
+from ..terms import lam, ops
 from ..terms.linear import Y
 from . import matrices
 from .sums import maximum_attained, sum_monotone, sum_nonnegative, term_at_most_sum
@@ -120,25 +120,12 @@ row_at_most_norm = topic.fact(
     forall(ix, norm(M(ix), 1) <= norm(M)),
     use=[when(norm(M), norm(vy, 1), cost=0)],
 )
-
-
-def _rows_are_bounded(given: Sequence[Term], **_: Term) -> bool:
-    """Whether a given speaks of the 1-norm of every row."""
-    return any(
-        part.op is linear.NORM_1 and part.loose for each in given for part in each.subterms()
-    )
-
-
 row_attaining_norm = topic.fact(
     "row-attaining-norm",
     "the norm of a matrix is its largest row sum",
     exists(ix, norm(M) <= norm(M(ix), 1)),
     by=maximum_attained(u=lam(ix, norm(M(ix), 1))),
-    use=[
-        when(norm(M), norm(vy, 1)),
-        when(norm(M), size(Y)),
-        when(norm(M), propose=_rows_are_bounded),
-    ],
+    use=[when(norm(M), norm(vy, 1)), when(norm(M), size(Y))],
 )
 topic.fact(
     "matrix-norm-nonnegative",
