@@ -118,8 +118,12 @@ def _iterates(text: str, _: str) -> Rewritings:
 
 
 def _models(text: str, _: str) -> Rewritings:
-    r"""V^π_M is V^π, and V^π_{\hat M} has a hat."""
+    r"""V^π_M is V^π, as is v_γ^π if there is one discount, and V^π_{\hat M} has a hat."""
     symbol = rf"(?P<letter>[VQvqTP]|\\pi)(?P<above>\^{SCRIPT})?"
+    if has(r"v_\\gamma\^", text) and not re.search(
+        r"\\gamma['_]|\\(?:tilde|hat|bar) \\gamma", text
+    ):
+        return [(r"v_\\gamma(?=\^)", "v")]
     if not has(rf"[VQvq](?:\^{SCRIPT}_(?:M|\{{\\hat M\}})|_(?:M|\{{\\hat M\}})\^)", text):
         return []
     return [

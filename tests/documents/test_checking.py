@@ -165,3 +165,8 @@ def test_a_truncated_value_leaves_the_value_as_it_is(verdicts):
 
 def test_a_coloured_group_is_no_factor(verdicts):
     assert verdicts(r"\[TQ - Q^* = TQ \color{blue}{- Q + Q} - Q^*\]") == ["proved"]
+
+
+def test_the_discount_may_label_the_values(verdicts):
+    text = r"With the discount factor $\lambda$, we have \[v_\lambda^\pi \le v_\lambda^*\]"
+    assert verdicts(text) == ["proved"]
