@@ -10,11 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 from .mdp import MDP, Array, InvalidMDP, check_rows
 
 # A backup costs far less than a solve, and a few of them save most rounds of policy iteration.
-_WARM_UP_BACKUPS = 3
+_WARM_UP_BACKUPS = 2
 # An action replaces the current one only for a gain above rounding error, so ties cannot cycle.
 _GAIN = 1e-14
 _MAX_ROUNDS = 1000
 _SHORT_AXIS = 16
+# Every round reads all of P, so a batch is solved in parts that stay in the processor's cache.
+_PART_BYTES = 1_700_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +44,25 @@ def evaluate_policy(mdp: MDP, policy: ArrayLike) -> tuple[Array, Array]:
 
 
 def policy_iteration(mdp: MDP) -> Solution:
-    """Q*, V* and an optimal policy. Each round solves only the MDPs that are still improving."""
+    """Q*, V* and an optimal policy."""
+    size = max(1, _PART_BYTES // (mdp.P.itemsize * mdp.states**2 * mdp.actions))
+    Q, V = np.empty(mdp.r.shape), np.empty(mdp.r.shape[:2])
+    actions = np.empty(V.shape, np.intp)
+    for start in range(0, len(mdp), size):
+        part = slice(start, start + size)
+        Q[part], V[part], actions[part] = _iterate(MDP(mdp.P[part], mdp.r[part], mdp.gamma[part]))
+    return Solution(Q, V, actions)
+
+
+def _iterate(mdp: MDP) -> tuple[Array, Array, NDArray[np.intp]]:
+    """Each round solves only the MDPs that are still improving."""
     Q = mdp.r
     for _ in range(_WARM_UP_BACKUPS):
         Q = backup(mdp, _largest(Q))
     actions, V = Q.argmax(-1), np.empty(mdp.r.shape[:2])
     active, rest = np.arange(len(mdp)), mdp
     for _ in range(_MAX_ROUNDS):
-        current = actions[active]
+        current = actions.take(active, axis=0)
         V[active] = values = _values(_at(rest.P, current), _at(rest.r, current), rest.gamma)
         Q[active] = backed_up = backup(rest, values)
         gains = (
@@ -63,7 +76,7 @@ def policy_iteration(mdp: MDP) -> Solution:
         actions[active] = np.where(gains[improving], best, current[improving])
         if len(active) < len(rest):
             rest = MDP(rest.P[improving], rest.r[improving], rest.gamma[improving])
-    return Solution(Q, V, actions)
+    return Q, V, actions
 
 
 def _largest(table: NDArray[Any]) -> NDArray[Any]:
@@ -80,6 +93,6 @@ def _at(table: Array, actions: NDArray[np.intp]) -> Array:
 
 
 def _values(moves: Array, rewards: Array, gamma: Array) -> Array:
-    system = moves * -gamma[:, None, None]
+    system = np.einsum("bij,b->bij", moves, -gamma)  # faster than broadcasting over short axes
     np.einsum("bii->bi", system)[...] += 1
     return np.asarray(np.linalg.solve(system, rewards[..., None])[..., 0], float)

@@ -36,6 +36,16 @@ def test_solvers_agree_with_quantecon(states, actions):
         assert values[at] == pytest.approx(other.evaluate_policy(chosen[at]), abs=1e-9)
 
 
+def test_a_batch_too_large_for_the_cache_is_solved_as_its_members_are():
+    mdps = random_mdps(np.random.default_rng(2), 50, 40, 8)
+    whole = policy_iteration(mdps)
+    for at in range(50):
+        alone = policy_iteration(MDP.checked(mdps.P[at], mdps.r[at], mdps.gamma[at]))
+        assert whole.Q[at] == pytest.approx(alone.Q[0])
+        assert whole.V[at] == pytest.approx(alone.V[0])
+        assert whole.actions[at].tolist() == alone.actions[0].tolist()
+
+
 def test_a_bandit_solved_by_hand():
     bandit = MDP.checked([[[1], [1]]], [[1, 0]], 0.5)
     assert policy_iteration(bandit).Q.tolist() == [[[2, 1]]]
