@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ..errors import UsageError
+from ..errors import UsageError, internal_error
 from ..options import TIMEOUT
 from .app import Json, Seed, Status, app, print_json, progress_bar
 
@@ -56,6 +56,11 @@ def check(
                 )  # fmt: skip
         except DocumentError as error:
             print(f"error: {error}", file=sys.stderr)
+            continue
+        except UsageError:
+            raise
+        except Exception as error:  # the other files still get their reports
+            print(f"error: cannot check {file}: {internal_error(error)}", file=sys.stderr)
             continue
         reports.append(report)
         for notice in report.notices:

@@ -89,7 +89,8 @@ class _Checker:
             line for line in self.steps if line not in self.found and line.role in ("claim", "goal")
         ]
         rest = [line for line in rest if meanings.changed(line) is None]
-        self.prove(rest, lambda line: self.context.premises(line, true), again=True)
+        hard = {line for line in rest if first[line].verdict.verdict == "open"}
+        self.prove(rest, lambda x: self.context.premises(x, true, hard=x in hard), again=True)
         self.condemn([line for line in rest if line not in self.found], first, true)
         self.repair(questions)
         for line in self.lines:
@@ -217,13 +218,15 @@ class _Checker:
         if changed is not None and not line.assumed:
             message = f"line {changed.place.line} gives {changed.introduces} a meaning of its own"
             return self.finding(line, "unreadable", message)
-        if found and found.verdict == "follows" and not line.alone:
+        if found and found.verdict == "follows":
             for other in self.rests[line]:
                 if other in self.found and self.is_suspect(other):
-                    message = (
-                        f"it follows only from line {other.place.line}, which is not established"
-                    )
-                    return self.finding(line, "open", message)
+                    doubtful = f"line {other.place.line}"
+                    if not line.alone:
+                        message = f"it follows only from {doubtful}, which is not established"
+                        return self.finding(line, "open", message)
+                    if self.found[other].verdict == "refuted":
+                        found = replace(found, message=f"but {doubtful} is refuted")
         if found and changed is None:
             return found
         if line.assumed or attempt is None:

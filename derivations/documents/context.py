@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..syntax import Reading
-from ..terms import Statement, Term, Var, conditions, mdp, ops, state, substitute
+from ..terms import REAL, Statement, Term, Var, conditions, mdp, ops, state, substitute
 from ..terms.build import conjuncts, eq, forall
-from ..terms.standard import RANGES, P_hat, R_max, delta, k, pi_hat_star, r_hat
+from ..terms.standard import RANGES, P_hat, R_max, delta, epsilon, k, pi_hat_star, r_hat
 from .costs import minimising
 from .habits import Habits
 from .lines import DETERMINED, MODEL, VALUES, Doubt, Line, counters
@@ -50,6 +50,33 @@ def _relevant(line: Line, candidates: Iterable[Line], most: int) -> list[Line]:
             return sorted(chosen, key=lambda other: other.number)
 
 
+def _tolerances(line: Line) -> frozenset[Var]:
+    """The ε of ‖f − Q*‖ ≤ ε: free numbers, only on the larger side of a bound on arrays."""
+    if line.term.op not in (ops.LE, ops.LT):
+        return frozenset()
+    smaller, larger = (side.free - MODEL for side in line.term.args)
+    bounds_arrays = any(not (v.sort.is_scalar or v.sort.is_index) for v in smaller)
+    return frozenset(v for v in larger - smaller if v.sort == REAL and bounds_arrays)
+
+
+def _may_last(other: Line, line: Line) -> bool:
+    withdrawn = other.dropped <= line.number or other.setting.denied or other.restricted
+    return not (withdrawn or other.brief or other.setting.cue == "wanted" or line.spot.stating)
+
+
+def _binding(line: Line, filters: list[Line]) -> list[Line]:
+    """Without the bounds by a tolerance that the step lacks, as a large one would meet them."""
+    pinned = line.term.free.union(
+        *(
+            other.term.free - _tolerances(other)
+            for other in filters
+            if not any(other.term == (v > 0) for v in other.term.free if v.sort == REAL)
+        ),
+        *(fact.free for fact in line.givens.facts),
+    )
+    return [other for other in filters if not _tolerances(other) & ({epsilon} - pinned)]
+
+
 class Context:
     def __init__(self, document: Document) -> None:
         self.habits, self.lines = document.habits, document.lines
@@ -77,11 +104,20 @@ class Context:
 
     def hypotheses(self, line: Line) -> list[Line]:
         """The definitions and hypotheses in force."""
-        found = [o for o in self._earlier(line) if o.assumed and self._in_force(o, line)]
-        return _relevant(line, found, _MOST)
+        assumed = [other for other in self._earlier(line) if other.assumed]
+        found = [other for other in assumed if self._in_force(other, line)]
+        # Where nothing in force says what ε bounds, it bounds what it did before.
+        for tolerance in line.term.free:
+            bounds = [other for other in assumed if tolerance in _tolerances(other)]
+            if bounds and not {*bounds} & {*found} and _may_last(bounds[-1], line):
+                found.append(bounds[-1])
+        return _relevant(line, sorted({*found}, key=lambda other: other.number), _MOST)
 
-    def premises(self, line: Line, true: Collection[int]) -> list[Line]:
-        """Those, and the last few steps. `true` holds the numbers of the lines that are proved."""
+    def premises(self, line: Line, true: Collection[int], *, hard: bool = False) -> list[Line]:
+        """Those, and the last few steps. `true` holds the numbers of the lines that are proved.
+
+        They add nothing to the hypotheses, but may shorten the way to a `hard` step.
+        """
         steps = [
             other
             for other in self._earlier(line)
@@ -91,7 +127,7 @@ class Context:
             and not self._is_own(other, line)
             and other.term != line.term
             and (other.number in true or (other.chain != line.chain and not other.spot.stating))
-            and (other.number not in true or line.chain == line.number)
+            and (other.number not in true or hard or line.chain == line.number)
             and other.relation is not None
             and other.relation.certain
             and other.readings[1:] == []
@@ -131,7 +167,7 @@ class Context:
                 counts &= other.spot.block in (0, line.spot.block) or other.alone or sums_up
             if counts and (other.assumed or other.number not in true):
                 found.append(other)
-        return _relevant(line, found, _MOST)
+        return _binding(line, _relevant(line, found, _MOST))
 
     def question(
         self, line: Line, reading: Reading, premises: Sequence[Line], *, defined: bool = False

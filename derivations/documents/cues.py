@@ -46,6 +46,12 @@ _CUES: dict[Cue, re.Pattern[str]] = {
         r"|as a result|note that|observe that|by"
     ),
 }
+_OUTCOME = re.compile(r"(?i)\b(?:to get|to obtain|so that)$")
+_MANIPULATES = words(
+    r"(?:rearrang|combin|substitut|divid|multipl|subtract|appl|unroll|expand|plug|simplif)\w+"
+    r"|plug|subtract|unroll|expand|add|sum|tak(?:e|ing) (?:the )?(?:max|sup|norm|log|limit)\w*"
+)
+_CHOOSES = words(r"choos\w+|chosen|pick\w*|set|let|small|large|big|many|must|should|times|order")
 _ASSERTS = words(r"we have|one has|it holds|for (?:all|every|any|each)|satisf(?:y|ies)")
 _DENIED = words(
     r"false|wrong|incorrect|mistake\w*|erroneous|fallac\w+|bogus|flawed|tempt\w+|naive\w*|fail\w*"
@@ -102,14 +108,27 @@ class Setting:
         moved_on = re.search(rf"{RELATION}.*[,:;](?! *and *$)|, (?:we|one|it|the) ", since)
         if cue == "supposed" and re.fullmatch(r"[^§]*, (?:in|for) (?:\w+ ){1,3}\w+, *", since):
             moved_on = None
+        if self.display and self.before[:end].endswith("with") and re.fullmatch(r"[^,]+, *", since):
+            cue = ""  # "with 1 the vector of ones, …" explains a symbol
         if cue in ("supposed", "mentioned", "named", "wanted") and moved_on:
             listed = re.fullmatch(rf"[^,]*(?:{RELATION} *, *)+", since) and cue != "supposed"
             goes_on = cue == "named" or re.match(",|and\\b", self.after)
             listed = listed and goes_on and not self.display
             cue = cue if listed and not _ASSERTS.search(since) else ""
+        if cue in ("supposed", "wanted") and self._is_outcome(end):
+            cue = "concluded"
         if cue == "wanted" and _CUES["goal"].search(self.before):
             cue = "goal"
         return cue or ("concluded" if _ASSERTS.search(since) else "")
+
+    def _is_outcome(self, end: int) -> bool:
+        """Whether the cue that ends here gives a result, as in "rearrange to get", not an aim."""
+        lead = self.before[:end]
+        if not (found := _OUTCOME.search(lead)):
+            return False
+        rest = lead[: found.start()]
+        aims = _CHOOSES.search(rest) or any(_CUES[c].search(rest) for c in ("supposed", "wanted"))
+        return not aims and bool(_MANIPULATES.search(rest) or rest.rstrip(", ").endswith(RELATION))
 
     @property
     def denied(self) -> bool:

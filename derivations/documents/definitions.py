@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..syntax import Name, ReadError, Reading
-from ..terms import REAL, Sort, Term, Var, lam, mdp, open_with, ops
+from ..terms import REAL, Sort, Term, Var, lam, mdp, open_with, ops, substitute
 from ..terms.build import all_of, eq
 from ..terms.sorts import function, sequence, vector
 from ..terms.standard import STANDARD
@@ -59,9 +59,14 @@ def _array(over: list[Sort]) -> Sort | None:
     return arrays.get(tuple(over))
 
 
+def _starts_sequence(vocabulary: Vocabulary, head: Head) -> bool:
+    numbered = re.fullmatch(r"'*_[01]", head.scripts)
+    return bool(numbered) and head.letter in vocabulary.habits.sequences
+
+
 def _named(vocabulary: Vocabulary, head: Head) -> tuple[Var, bool] | None:
     """The variable that the symbol is or is a term of, and whether it is new."""
-    start = re.fullmatch(r"('*)_[01]", head.scripts) and head.letter in vocabulary.habits.sequences
+    start = _starts_sequence(vocabulary, head)
     try:
         term = vocabulary.scope.read(head.symbol[:-1] + "k" if start else head.symbol)
     except ReadError as error:
@@ -96,7 +101,10 @@ def defined_by(vocabulary: Vocabulary, left: str, right: str) -> Defined | None:
     variable = Var(variable.name, sequence(sort) if variable.sort.is_sequence else sort)
     read = vocabulary.read(f"{left} = {right}", *[variable] * new)
     entries = [p for p in read.readings[0].term.args[0].subterms() if variable in p.args[:1]]
-    return Defined(variable, read, new, entries[0].args[1] if variable.sort.is_sequence else None)
+    if not variable.sort.is_sequence:
+        return Defined(variable, read, new, None)
+    # There is no entry if a given has made V_0 a symbol of its own.
+    return Defined(variable, read, new, entries[0].args[1]) if entries else None
 
 
 def definition_fact(defined: Defined) -> Term:
@@ -151,7 +159,14 @@ def declaration(vocabulary: Vocabulary, left: str, right: str) -> Read | None:
         return None
     new = tuple(v for v in scope.variables if v not in before and v not in old)
     widened = {(v.name, v.sort) for v in new} & {(v.name, REAL) for v in old}  # as in k ∈ [0, 5]
-    return Read([Reading(all_of(*facts), ())], new) if new and not widened else None
+    if not new or widened:
+        return None
+    fact = all_of(*facts)
+    if all(head and _starts_sequence(vocabulary, head) for head in heads):
+        wholes = {v: Var(v.name[:-2], sequence(v.sort)) for v in new}
+        fact = substitute(fact, {v: whole(int(v.name[-1])) for v, whole in wholes.items()})
+        new = tuple(wholes.values())
+    return Read([Reading(fact, ())], new)
 
 
 def greedy_for(vocabulary: Vocabulary, policy: str, values: str) -> Read | None:

@@ -44,7 +44,8 @@ _ONLY = (
 )
 _OF_MODEL = r"(?:rewards?|pays?|transitions?|dynamics|kernel)"
 _SPECIAL_MODEL = words(
-    rf"{_OF_MODEL}(?: \w+){{0,3}} {_ONLY}|(?!only){_ONLY}(?: \w+)? {_OF_MODEL}(?! cancel)"
+    rf"(?:{_OF_MODEL}(?: \w+){{0,3}} {_ONLY}|(?!only){_ONLY}(?: \w+)? {_OF_MODEL})"
+    r"(?! cancel| (?:in|on) both (?!states|actions))"
 )
 _DISCOUNT = words(
     r"discount(?: factor| rate)? (?:is|of|be|equals) "

@@ -10,7 +10,7 @@ from ..terms import INTEGER, Num, Term, Var, mdp, ops
 from ..terms.build import conjuncts
 from ..terms.standard import RANGES, STANDARD
 from . import definitions
-from .cues import Setting
+from .cues import Setting, words
 from .families import Families
 from .lines import MODEL, Line, closed, counters, uses
 from .outline import Outline
@@ -19,6 +19,8 @@ from .roles import generalise, role_of
 from .vocabulary import Read, Vocabulary
 
 _GENERIC = {*"VQvqfuwg", "pi", "s", "a"}  # letters that each result uses afresh
+_COINS = words(r"defin\w+|denot\w+")
+_TRANSPOSED = re.compile(r"\((.+)\)\^(?:T|\{?\\(?:top|intercal)\}?)")
 _USUAL_RANGES = {fact for within in RANGES.values() for fact in within}
 _USUAL_WRITTEN = re.compile(
     r"r\(s,a\) \\in \[0,(?:1|R_\{\\max\})\]|0 (?:<|\\le) \\gamma|\\gamma \\in \[0,1\)"
@@ -53,6 +55,8 @@ class Interpreter:
                 raise ReadError("it is unclear how long this action keeps its name")
             self.action, line.role = (right, line.setting.paragraph), "definition"
             return None
+        if (row := _TRANSPOSED.fullmatch(left)) and self.is_family(row[1]):
+            left = row[1]
         if opens and sign in ("=", ":=") and not marked and self.is_family(left):
             bodies = self.families.definition(left, right)
             vocabulary.read([*bodies.values()][-1])
@@ -142,7 +146,10 @@ class Interpreter:
         if defined.new or sign == ":=":
             return True
         earlier, whole = self.defined.get(self.key(defined)), self.defined.get((variable, None))
-        earlier = whole if whole and whole.meaning is not None else earlier
+        start = self.defined.get((variable, Num(0)))
+        later = isinstance(defined.position, Num) and defined.position != Num(0)
+        fixed = whole and (whole.meaning is not None or (later and start and not earlier))
+        earlier = whole if fixed else earlier
         if earlier is None or earlier.ends <= line.number:
             plain = not variable.sort.is_sequence and variable.name.split("_")[0] in _GENERIC
             standard = STANDARD.get(variable.name) == variable and not variable.sort.is_sequence
@@ -181,7 +188,10 @@ class Interpreter:
         line.fact = line.strongest = definitions.definition_fact(defined)
         line.meaning = None if line.restricted else definitions.written_out(defined)
         generic = variable.name in _GENERIC or variable in STANDARD.values()
-        line.lasting = variable.sort.is_sequence or not generic
+        coined = (
+            variable.name in "fguw" and not line.spot.block and _COINS.search(line.setting.before)
+        )
+        line.lasting = variable.sort.is_sequence or not generic or bool(coined)
         # "c = 2" picks a value for the passage at hand.
         line.lasting &= not self.outline.in_proof and (
             bool(right.free) or not variable.sort.is_scalar

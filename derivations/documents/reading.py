@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from ..errors import internal_error
 from ..syntax import Notation, ReadError, Scope
 from ..terms import SortError
 from .cues import Sentence, Setting, read_sentences, words
@@ -19,7 +20,9 @@ from .vocabulary import Vocabulary
 
 SIGNS = ("=", r"\le", r"\ge", "<", ">", r"\ne", ":=", "=:", r"\in")
 _OTHERWISE = words(
-    r"instead|conversely|otherwise|on the other hand|now (?:suppose|assume)|case|step"
+    r"instead|conversely|otherwise|on the other hand|now (?:suppose|assume)|induct\w+ step"
+    r"|(?<!worst )(?<!best )(?<!this )(?<!that )(?<!which )case"
+    r"|(?:drop\w*|without|forget\w*|remov\w+) (?:\w+ ){1,2}(?:assumption|hypothesis)"
 )
 _CONDITION = words(r"if|where|when|for|with|provided|s\.t\.|such that|subject to")
 _COUNTING = re.compile(r"(?:\\\{)?([01]),[\d,]* ?(?:\\[lc]?dots|\.\.\.) ?(?:\\\})?")
@@ -41,6 +44,12 @@ def read_document(pieces: Sequence[Piece], notation: Notation, given: Sequence[s
 
 def _supposes(formula: Formula, setting: Setting) -> bool:
     return not formula.display and setting.cue in ("supposed", "named", "mentioned")
+
+
+def _complaint(error: Exception) -> str:
+    if isinstance(error, ReadError):
+        return error.message
+    return str(error) if isinstance(error, SortError) else internal_error(error)
 
 
 class _Reader:
@@ -200,9 +209,10 @@ class _Reader:
                 continue
             try:
                 self.meaning.relation(line, left, sign, right, marked=bool(mark))
-            except (ReadError, SortError) as error:
+            except Exception as error:  # even a fault of ours costs only this relation
                 line.role, line.readings = "unreadable", []
-                line.message = error.message if isinstance(error, ReadError) else str(error)
+                line.fact = line.strongest = None
+                line.message = _complaint(error)
             if mark:
                 line.role, line.fact, line.strongest = "marked-false", None, None
             elif line.fact is not None:

@@ -191,11 +191,12 @@ def _of_number(number: Term, claim: Term, symbols: list[Term]) -> Iterator[Rescu
 
 def _of_model(claim: Term, spoken: Collection[Var]) -> Iterator[Rescue]:
     s, a = mdp.s, mdp.a
+    policies = {part for part in claim.subterms() if part.sort == mdp.pi.sort and _is_symbol(part)}
     if mdp.P in spoken:
         chance = mdp.P(s, a)(s_prime)
         yield Rescue(forall(s, forall(a, forall(s_prime, eq(chance * chance, chance)))))
     # Where actions have no effect, nobody compares what two policies lead to.
-    if mdp.P in spoken and sum(v.sort == mdp.pi.sort for v in claim.free) < 2:
+    if mdp.P in spoken and len(policies) < 2:
         yield Rescue(forall(s, forall(a, forall(a_prime, eq(mdp.P(s, a), mdp.P(s, a_prime))))))
     if P_hat in spoken:
         yield Rescue(eq(P_hat, mdp.P), pins=True)

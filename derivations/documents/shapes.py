@@ -112,7 +112,9 @@ def lone_doubts(
         if not (v.sort.is_index or v.sort == INTEGER)
     ]
     chosen = [v for v in chosen if v not in {other.defines for other in filters}]
-    if (chosen or numbers) and not asserted and not line.introduces:
+    # A calculation on numerals is no hypothesis, as the absurd 0 = 1 may be.
+    calculates = line.term.op is ops.EQ and not line.term.free and line.term.depth > 3
+    if (chosen or numbers) and not (asserted or calculates or line.introduces):
         yield Doubt("it may be a hypothesis", line.inline, slight=not numbers)
     worked = [
         other for other in recent if other.readings and other.spot.section == line.spot.section

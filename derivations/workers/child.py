@@ -12,6 +12,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+from ..errors import internal_error
 from .messages import START_SECONDS, Allowance, Done, Failed, Fallback, Job
 
 _ORPHAN_SECONDS = 5.0  # how long past its allowance a worker waits to be ended by its parent
@@ -103,8 +104,7 @@ def _run(request: bytes) -> None:
     except MemoryError:
         _send(Failed("memory", "it ran out of memory", _clock.spent))
     except Exception as error:
-        message = f"it met an internal error ({type(error).__name__}: {str(error)[:500]})"
-        _send(Failed("crash", message, _clock.spent))
+        _send(Failed("crash", internal_error(error), _clock.spent))
     faulthandler.cancel_dump_traceback_later()
 
 
