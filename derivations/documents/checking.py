@@ -146,6 +146,7 @@ class _Checker:
         sources = {question.sources[at] for at in attempt.verdict.used} | {*question.written_out}
         used = [self.lines[at] for at in sorted(at for at in sources if at is not None)]
         message = "only with its slash read as shown" if attempt.which else ""
+        message = message or attempt.verdict.message
         finding = self.finding(line, "follows" if used else "proved", message, attempt.verdict)
         reading = formula(line.readings[attempt.which].term)
         self.rests[line] = used

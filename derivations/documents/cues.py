@@ -31,7 +31,8 @@ _CUES: dict[Cue, re.Pattern[str]] = {
     ),
     "named": words(
         r"let(?! us|'s)|defin(?:e|es|ed|ing)|denot\w+|write|writing|call(?:ed)?|set|setting|put"
-        r"|introduc\w+|names?|abbreviat\w+|shorthand|initiali[sz]\w+|starts?|starting|iterates?"
+        r"|introduc\w+|names?|abbreviat\w+|shorthand|initiali[sz]\w+|starts?|starting"
+        r"|iterate|iterates(?! (?!are|be)\w)"
         r"|repeats?|updates?|redefine"
     ),
     "mentioned": words(

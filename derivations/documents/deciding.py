@@ -9,10 +9,12 @@ from typing import NamedTuple
 from ..evidence import refute
 from ..judge import judge
 from ..proving import LEMMA_SECONDS, SEARCH_SHARE
-from ..terms import Statement, ops
+from ..terms import Statement, Term, mdp, ops
 from ..verdict import Verdict
 from ..workers import stop_clock
 from .costs import minimising
+
+_SUPREMUM = "with its maximum over policies read as a supremum"
 
 
 class Attempt(NamedTuple):
@@ -44,6 +46,9 @@ def prove_any(statements: list[Statement], costs_too: bool, seed: int, timeout: 
     clock, attempts = _Clock(seed, timeout), []
     for which, statement in enumerate(statements):
         verdict = clock.judge(statement)
+        if verdict.verdict == "open" and (loose := _with_suprema(statement)) != statement:
+            other = clock.judge(loose)
+            verdict = replace(other, message=_SUPREMUM) if other.verdict == "proved" else verdict
         if verdict.verdict == "proved" and not _can_hold(statement, verdict.used, seed):
             verdict = Verdict("open", verdict.reading, message="no instance meets what it rests on")
         dual = minimising(statement) if costs_too and verdict.verdict == "proved" else statement
@@ -54,6 +59,18 @@ def prove_any(statements: list[Statement], costs_too: bool, seed: int, timeout: 
             return Attempt(verdict, which)
         attempts.append(Attempt(verdict, which))
     return next((a for a in attempts if a.verdict.verdict != "refuted"), attempts[0])
+
+
+def _with_suprema(statement: Statement) -> Statement:
+    """That a maximum over policies is attained takes compactness, and authors take it as read."""
+
+    def loosened(term: Term) -> Term:
+        term = term.with_args(tuple(map(loosened, term.args))) if term.args else term
+        over_policies = term.op is ops.MAXIMUM and term.args[0].sort.domain == mdp.pi.sort
+        return ops.SUPREMUM(*term.args) if over_policies else term
+
+    given = tuple(map(loosened, statement.given))
+    return replace(statement, claim=loosened(statement.claim), given=given)
 
 
 def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:

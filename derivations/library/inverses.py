@@ -83,7 +83,7 @@ side_condition(
     _discounted,
     steps=lambda: kernel_is_trivial(c, B),
 )
-_monotone = topic.fact(
+discounted_monotone = topic.fact(
     "discounted-monotone",
     "the inverse is non-negative",
     _inverse @ v >= 0,
@@ -95,10 +95,10 @@ _nonnegative = topic.fact(
     "the inverse is non-negative",
     _inverse >= 0,
     _discounted,
-    steps=lambda: columns_are_images(_inverse, _monotone),
+    steps=lambda: columns_are_images(_inverse, discounted_monotone),
     backward=True,
 )
-_row_sums = topic.fact(
+discounted_row_sums = topic.fact(
     "discounted-row-sums",
     "row sums of the inverse",
     eq(_inverse @ ones(X), ones(X) / (1 - c)),
@@ -115,7 +115,7 @@ _normalised = topic.fact(
     "the inverse is non-negative, with known row sums",
     stochastic((1 - c) * _inverse),
     _discounted,
-    by=[_nonnegative, _row_sums],
+    by=[_nonnegative, discounted_row_sums],
     backward=True,
 )
 topic.fact(
@@ -250,7 +250,7 @@ topic.fact(
 
 _chain = identity(S) - gamma * (Pi() @ P)
 _system = identity(SA) - gamma * P_pi()
-_push_through = topic.fact(
+push_through = topic.fact(
     "push-through",
     "the chain on states and the chain on pairs take the same steps",
     eq(_chain**-1 @ Pi(), Pi() @ _system**-1),
@@ -266,6 +266,6 @@ topic.fact(
     "state-value-by-inverse",
     "the definition of $V^\\pi$",
     eq(V_pi(), _chain**-1 @ (Pi() @ r)),
-    by=_push_through,
+    by=push_through,
     use=[when(_chain**-1, V_pi(), cost=0)],
 )

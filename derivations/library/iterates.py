@@ -1,8 +1,25 @@
 """Powers of the Bellman operators."""
 
 from collections.abc import Iterator
+from functools import partial
 
-from ..symbols import P_pi, Q, Var, eq, for_every, forall, gamma, k, norm, r, sequence, sum_range, t
+from ..symbols import (
+    P_pi,
+    Pi,
+    Q,
+    Var,
+    eq,
+    for_every,
+    forall,
+    gamma,
+    k,
+    max_a,
+    norm,
+    r,
+    sequence,
+    sum_range,
+    t,
+)
 from ..tactics import Step, calc, have, induct, suppose, when
 from ..tactics.lemmas import Trigger
 from ..tactics.script import Reasons
@@ -12,7 +29,7 @@ from ..terms.build import limit, tends
 from ..terms.sorts import function
 from . import improvement
 from .limits import geometric_squeeze, limit_value
-from .operators import OPERATORS, POLICY, Operator, for_order
+from .operators import OPERATORS, OPTIMAL, POLICY, POLICY_STATES, STATES, Operator, for_order
 from .order import CONTRACTION, FIXED, MONOTONE, SHIFT
 from .proposals import step_towards_name
 from .ranges import vector_sum_last
@@ -277,3 +294,19 @@ topic.fact(
     steps=_writing_out,
     use=[when(POLICY.repeated(j, Q), P_pi() ** m, cost=0, propose=is_symbolic)],
 )
+
+
+def _from_zero(operator: Operator, first: Term) -> Iterator[Step]:
+    best = [have(eq(max_a(Q), 0))] if operator is OPTIMAL else []
+    yield from [*best, have(eq(operator(operator.values), first), by=best)]
+
+
+for _operator, _first in ((OPTIMAL, r), (POLICY, r), (STATES, max_a(r)), (POLICY_STATES, Pi() @ r)):
+    topic.fact(
+        f"backup-of-zero-{_operator.name}",
+        f"the definition of ${_operator.symbol}$",
+        eq(_operator(_operator.values), _first),
+        [eq(_operator.values, 0)],
+        steps=partial(_from_zero, _operator, _first),
+        use=[when(_operator(_operator.values), eq(_operator.values, 0), cost=0)],
+    )

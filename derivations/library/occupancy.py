@@ -43,6 +43,7 @@ from .evaluation import (
     system,
     v,
 )
+from .inverses import discounted_monotone, discounted_row_sums, push_through
 from .matrices import inverse_cancels
 from .topic import Topic
 
@@ -232,3 +233,55 @@ def performance_difference() -> Iterator[Step]:
         .eq(mu @ _all_advantages, by=state_difference)
         .eq((d @ A_pi()) / (1 - gamma), by="definition of $d$")
     )
+
+
+def _over_states(policy: Term) -> Term:
+    return (identity(S) - gamma * (Pi(policy) @ P)) ** -1
+
+
+topic.fact(
+    "performance-difference-on-states",
+    state_difference.title,
+    eq(V_pi(pi_prime) - V_pi(), _over_states(pi_prime) @ (Pi(pi_prime) @ A_pi())),
+    by=[state_difference, push_through(pi=pi_prime)],
+    use=[when(_over_states(pi_prime), A_pi(), cost=0)],
+)
+
+_reached = mu @ _over_states(pi)
+
+
+def _start_counts_steps() -> Iterator[Step]:
+    unit = identity(S)(s)
+    later = Pi() @ (P @ (_over_states(pi) @ unit))
+    values = have(_over_states(pi) @ unit >= 0, by=discounted_monotone(M=Pi() @ P, c=gamma, v=unit))
+    entry = (
+        calc(_reached(s))
+        .eq(mu @ (_over_states(pi) @ unit))
+        .eq(mu(s) + gamma * (mu @ later), by=inverse_cancels)
+        .ge(mu(s), by=values)
+    )
+    yield suppose([], values, entry, fixing=[s])
+
+
+_start_counts = topic.fact(
+    "start-is-visited",
+    "the first term of the Neumann series",
+    _reached >= mu,
+    [mu >= 0],
+    steps=_start_counts_steps,
+    use=[when(_reached, cost=0)],
+)
+topic.fact(
+    "state-occupancy",
+    occupancy.title,
+    distribution((1 - gamma) * _reached),
+    [distribution(mu)],
+    steps=lambda: [
+        have((1 - gamma) * _reached >= 0, by=_start_counts),
+        calc(sum_over(s, ((1 - gamma) * _reached)(s)))
+        .eq((1 - gamma) * (mu @ (_over_states(pi) @ ones(S))))
+        .eq(1, by=discounted_row_sums(M=Pi() @ P, c=gamma)),
+    ],
+    use=[when(_reached, cost=0)],
+    backward=True,
+)

@@ -198,10 +198,16 @@ def _rational(value: Any) -> Fraction | None:
 
 
 def _value(atom: Form, model: Values) -> Fraction:
+    """Where the model has none, one that agrees with what the atom means."""
     if atom in model:
         return model[atom]
-    if atom.head != "reciprocal":
-        return Fraction(1, 2)
-    terms = atom.parts[0].parts
-    divisor = sum(c * math.prod(_value(a, model) ** p for a, p in m) for m, c in terms)
-    return 1 / Fraction(divisor or 1)
+    if atom.head == "reciprocal":
+        return 1 / Fraction(_total(atom.parts[0], model) or 1)
+    if atom.head == "larger":
+        return max(_total(side, model) for side in atom.parts)
+    return Fraction(1) if atom.head == "delta" else Fraction(1, 2)
+
+
+def _total(polynomial: Form, model: Values) -> Fraction:
+    terms = polynomial.parts
+    return Fraction(sum(c * math.prod(_value(a, model) ** p for a, p in m) for m, c in terms))

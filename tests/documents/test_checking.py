@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 import derivations
 from derivations.cli import app
+from derivations.documents import checking
 from derivations.documents.page import mathml
 
 NOTES = r"""Suppose that
@@ -170,3 +171,32 @@ def test_a_coloured_group_is_no_factor(verdicts):
 def test_the_discount_may_label_the_values(verdicts):
     text = r"With the discount factor $\lambda$, we have \[v_\lambda^\pi \le v_\lambda^*\]"
     assert verdicts(text) == ["proved"]
+
+
+def test_a_maximum_over_policies_is_taken_to_be_attained(tmp_path):
+    (tmp_path / "a.tex").write_text(
+        r"So \[|\hat V^*(s) - V^*(s)| \le \max_\pi |\hat V^\pi(s) - V^\pi(s)|\]"
+    )
+    (finding,) = derivations.check(tmp_path / "a.tex", timeout=120)
+    assert finding.verdict == "proved"
+    assert "read as a supremum" in finding.headline
+
+
+def test_what_follows_from_a_refuted_line_says_so(tmp_path):
+    (tmp_path / "a.tex").write_text(
+        r"""For any $V$, \begin{align} \|TV - V^*\| &= \|TV - TV^*\| \\
+        &\le \gamma^2 \|V - V^*\| \end{align} Hence \[\|TV - V^*\|/\gamma^2 \le \|V - V^*\|\]"""
+    )
+    *_, finding = derivations.check(tmp_path / "a.tex", timeout=120)
+    assert finding.verdict == "follows"
+    assert finding.headline.endswith("but line 2 is refuted")
+
+
+def test_a_fault_in_one_file_spares_the_others(run, tmp_path, monkeypatch):
+    (tmp_path / "a.tex").write_text(r"\[1 < 2\]")
+    split = checking.split_file
+    monkeypatch.setattr(checking, "split_file", lambda f, m: split(f, m) if f == "a.tex" else 1 / 0)
+    result = run("notes.tex", "a.tex")
+    assert result.exit_code == 2
+    assert "cannot check notes.tex: it met an internal error" in result.stderr
+    assert "1 proved" in result.stdout

@@ -115,10 +115,45 @@ STEP = r"\[\|V - V^*\| \le \epsilon\]"
         (r"Let $c = 2$. \section{B} So \[c \le 3\]", []),
         (r"Let $\pi$ be greedy for $Q$. Then \[T^\pi Q = TQ\]", ["π ∈ greedy(Q)"]),
         (r"Put $\pi(s) = \arg\max_a Q(s,a)$. Then \[T^\pi Q = TQ\]", ["π ∈ greedy(Q)"]),
+        (r"Fix $V_0 \in \mathbb{R}^S$, let $V_{k+1} = TV_k$ and set $V_0 = 0$. \[V_k \le V^*\]",
+         ["∀k: V_{k+1} = TV_k", "V₀ = 0"]),
+        (rf"Suppose $TV \le V$. One more step helps. {STEP}", ["TV ≤ V"]),
+        (rf"Suppose $TV \le V$. Now drop that assumption. {STEP}", []),
+        (rf"Suppose $\|V - TV\| \le \epsilon$. \section{{Next}} {STEP}", ["‖V − TV‖∞ ≤ ε"]),
+        (rf"We want $\|V - TV\| \le \epsilon$. \section{{Next}} {STEP}", []),
+        (rf"Suppose $\|V - TV\| \le \epsilon$. \section{{B}} Suppose $\|V\| \le \epsilon$. {STEP}",
+         ["‖V‖∞ ≤ ε"]),
+        (r"Define \[g = V^\pi - V^*\] \section{B} So \[g \le 0\]", ["g = V^π − V*"]),
     ],
 )  # fmt: skip
 def test_hypotheses_in_force(text, expected):
     assert in_force(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "role"),
+    [
+        (r"Take the maximum over $s$ to get \[\|V\| \le \|V'\|\]", "claim"),
+        (r"Run enough sweeps to get \[\|V\| \le \|V'\|\]", "hypothesis"),
+        (r"Then \[V = V'\] so that \[\|V\| \le \|V'\|\]", "claim"),
+        (r"Choose $V$ so that \[\|V\| \le \|V'\|\]", "hypothesis"),
+        (r"Moreover, with $P$ the kernel, \[\|PV\| \le \|V\|\]", "claim"),
+        (r"The iterates increase, and \[\|V_k\| \le \|V^*\|\]", "claim"),
+        (r"Let $V_0 = 0$ and $V_{k+1} = TV_k$. So \[V_1(s) = \max_a r(s,a)\]", "claim"),
+        (r"Let $V_{k+1} = TV_k$ and \[V_1(s) = \max_a r(s,a)\]", "definition"),
+        (r"Let $\mu \in \Delta(S)$, \[(d^\pi)^\top = \mu^\top (I - \gamma P_\pi)^{-1}\]",
+         "definition"),
+    ],
+)  # fmt: skip
+def test_what_a_relation_is_for(text, role):
+    assert last(read(text)).role == role
+
+
+def test_a_fault_of_the_reader_costs_one_relation(monkeypatch):
+    monkeypatch.setattr("derivations.documents.definitions.argmax", lambda *_: 1 / 0)
+    broken, sound = read(r"\[w = Q\] \[Q \le TQ\]").lines
+    assert (broken.role, sound.role) == ("unreadable", "claim")
+    assert "internal error (ZeroDivisionError" in broken.message
 
 
 def test_a_definition_may_follow_its_use():
@@ -191,6 +226,8 @@ def test_correct_text_that_is_false_out_of_context_is_never_condemned(text):
         r"With $\gamma < 1$, we have \[Q^\pi = r + P V^\pi\]",
         r"\begin{align}\|Q\| &\le \|Q - Q'\| + \|Q'\| \\ &= \|Q\| + 2\|Q'\|\end{align}",
         r"So \[4 + 0.9 \cdot 7.6 = 11.6\]",
+        r"It promises an error of \[\frac{9}{10 - 9} \cdot 2 = 8\]",
+        r"The rewards are the same in both maxima, so \[\|TV - TV'\| \le \gamma^2 \|V - V'\|\]",
         r"Let $Q_{k+1} = TQ_k$. Then \[\|Q_k - Q^*\| \le \gamma^{k+1} \|Q_0 - Q^*\|\]",
     ],
 )

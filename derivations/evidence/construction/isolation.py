@@ -51,6 +51,8 @@ def _undo(term: Term, place: int, result: Term, upper: bool) -> tuple[Term, bool
             return (rest - result, True) if place else (result + rest, False)
         case ops.NEG, _:
             return -result, True
+        case ops.MUL | ops.DIV, _ if result == Num(0) and rest.sort.is_scalar:
+            return result, _negative(rest)  # only the sign matters, and 0 cannot be divided by
         case ops.MUL, _ if rest.sort.is_scalar:
             return result / rest, _negative(rest)
         case ops.DIV, 0:
