@@ -20,6 +20,7 @@ from .context import Context, Question
 from .cues import words
 from .deciding import Attempt, prove_any, repaired
 from .doubts import Doubts
+from .equivalences import Pair, both_ways, restated
 from .findings import Finding, Outcome, Report
 from .lines import Doubt, Line
 from .meanings import Meanings
@@ -93,6 +94,7 @@ class _Checker:
         self.prove(rest, lambda x: self.context.premises(x, true, hard=x in hard), again=True)
         self.condemn([line for line in rest if line not in self.found], first, true)
         self.repair(questions)
+        self.compare_conditions()
         for line in self.lines:
             self.found[line] = self.final(line, meanings)
         self.progress(len(self.steps), len(self.steps))
@@ -206,6 +208,29 @@ class _Checker:
             self.found[line] = replace(
                 found, evidence=replace(found.evidence, repair=verdict.repair)
             )
+
+    def compare_conditions(self) -> None:
+        pairs = {line: other for line in self.steps if (other := restated(line, self.lines))}
+        tasks: dict[Line, Callable[..., Any]] = {}
+        required: dict[Line, bool] = {}
+        for line, other in pairs.items():
+            rivals = {*pairs, *pairs.values()}
+            earlier, later = (self.context.condition(each, rivals) for each in (other, line))
+            required[line] = required.get(other, other.role == "hypothesis")
+            by_sign = line.relation is not None and line.relation.arrow == "iff"
+            tasks[line] = partial(both_ways, Pair(earlier, later, by_sign, required[line]))
+        for line, verdict in self.run(tasks):
+            other_line = f"line {pairs[line].place.line}"
+            if verdict.verdict == "refuted":
+                message = f"this step is not equivalent to {other_line}: {verdict.message}"
+                self.found[line] = self.finding(line, "refuted", message, verdict)
+            elif verdict.verdict == "proved":
+                found = self.finding(line, "follows", "to which it is equivalent", verdict)
+                self.found[line] = replace(found, rests_on=(pairs[line].place,))
+                self.rests[line] = []
+            elif line in self.found and self.found[line].verdict == "follows":
+                message = f"it may not be equivalent to {other_line}"
+                self.found[line] = self.finding(line, "open", message)
 
     def final(self, line: Line, meanings: Meanings) -> Finding:
         found, attempt = self.found.get(line), self.attempts.get(line)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..syntax import Reading
@@ -147,7 +148,7 @@ class Context:
             other
             for other in self.lines[line.number + 1 : line.number + 20]
             if other.fact is not None
-            and other.inline
+            and (other.inline or (other.alone and other.role == "hypothesis"))
             and other.setting.paragraph == line.setting.paragraph
             and (
                 other.setting.cue != "concluded" or other.setting.sentence == line.setting.sentence
@@ -165,7 +166,7 @@ class Context:
                 # The links of a chain in another block are that block's own business.
                 sums_up = line.alone and line.spot.block in (0, other.spot.block + 1)
                 counts &= other.spot.block in (0, line.spot.block) or other.alone or sums_up
-            if counts and (other.assumed or other.number not in true):
+            if counts and (other.role == "definition" or other.number not in true):
                 found.append(other)
         return _binding(line, _relevant(line, found, _MOST))
 
@@ -178,6 +179,12 @@ class Context:
             line, reading, facts, _where_defined(reading.term) if defined else []
         )
         return asked._replace(statement=minimising(asked.statement)) if self.habits.costs else asked
+
+    def condition(self, line: Line, rivals: Collection[Line]) -> Statement:
+        """The line where it is defined, under the hypotheses other than those conditions."""
+        premises = [other for other in self.hypotheses(line) if other not in rivals]
+        asked = self.question(line, line.readings[0], premises).statement
+        return replace(asked, given=(*asked.given, *_where_defined(asked.claim)))
 
     def case(
         self, line: Line, filters: Sequence[Line], doubt: Doubt | None, mentions: Mentions

@@ -20,9 +20,9 @@ def words(pattern: str) -> re.Pattern[str]:
 _CUES: dict[Cue, re.Pattern[str]] = {
     "supposed": words(
         r"suppos\w+|assum(?:e|es|ing)|assumption that|if|iff|such that|s\.t\.|so that|provided"
-        r"|whenever|unless|until|as long as|as soon as|(?:that|which) satisf\w+|satisfying|were"
-        r"|meaning that|in the case|case|hypothesis(?: is|:)|imagine|say|for which|property that"
-        r"|in the sense that"
+        r"|whenever|unless|until|once(?= §)|as long as|as soon as|(?:that|which) satisf\w+"
+        r"|satisfying|were|meaning that|in the case|case|hypothesis(?: is|:)|imagine|say|for which"
+        r"|property that|in the sense that"
     ),
     "wanted": words(
         r"wants?|wish|would like|needs?|requir\w+|enough|suffic\w+|ensur\w+|demand"
@@ -36,7 +36,8 @@ _CUES: dict[Cue, re.Pattern[str]] = {
         r"|repeats?|updates?|redefine"
     ),
     "mentioned": words(
-        r"where|with(?! respect| probability| the)|when|given(?! by)|choos\w+|pick\w*|take|fix"
+        r"where|with(?! respect| probability| the)|when|given(?! by)|choos\w+|pick\w*|fix"
+        r"|take(?! (?:the )?(?:norm|max|min|sup|limit|log|expectation|absolute))"
         r"|consider|for(?= §)|at(?= §)|from(?= §)"
     ),
     "goal": words(r"(?:show|prove|verify|check|argue|claim)(?:s|n|ing)?(?: that)?|establish"),
@@ -47,6 +48,7 @@ _CUES: dict[Cue, re.Pattern[str]] = {
         r"|as a result|note that|observe that|by"
     ),
 }
+_FOR_EVERY = re.compile(rf"(?<=that )for (?:all|every|each|any) {RELATION}")
 _OUTCOME = re.compile(r"(?i)\b(?:to get|to obtain|so that)$")
 _MANIPULATES = words(
     r"(?:rearrang|combin|substitut|divid|multipl|subtract|appl|unroll|expand|plug|simplif)\w+"
@@ -104,10 +106,10 @@ class Setting:
             if match[0].lower() != "by" or not match.start()
         ]
         end, _, cue = max(found, default=(0, 0, ""))
-        since = self.before[end:]
+        since = _FOR_EVERY.sub("for every", self.before[end:])
         # In "if A, B" and "let A, and we have B", the cue is for A alone.
         moved_on = re.search(rf"{RELATION}.*[,:;](?! *and *$)|, (?:we|one|it|the) ", since)
-        if cue == "supposed" and re.fullmatch(r"[^§]*, (?:in|for) (?:\w+ ){1,3}\w+, *", since):
+        if cue == "supposed" and re.fullmatch(r"[^§]*, (?:in|for) (?:\w+ ){0,3}\w+, *", since):
             moved_on = None
         if self.display and self.before[:end].endswith("with") and re.fullmatch(r"[^,]+, *", since):
             cue = ""  # "with 1 the vector of ones, …" explains a symbol
@@ -186,8 +188,7 @@ def _running_text(pieces: Sequence[Piece]) -> Iterator[str]:
         elif isinstance(piece, Formula):
             following = next((p for p in ahead if not isinstance(p, Structure)), None)
             capital = isinstance(following, Prose) and following.text[0].isupper()
-            stop = re.search(r"(?<!\\right)\.\W*(\\end\{[^{}]*\}\W*)*$", piece.latex[-60:])
-            yield f"\0{at}\0" + ". " * bool(piece.display and (capital or stop))
+            yield f"\0{at}\0" + ". " * (piece.display and (capital or piece.ends_sentence))
         elif isinstance(piece, Structure):
             first = ahead[0] if ahead else None
             runs_on = _is_display(last) and isinstance(first, Prose) and not first.text[0].isupper()

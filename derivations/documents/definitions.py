@@ -121,6 +121,8 @@ def written_out(defined: Defined) -> Term | None:
     if defined.variable in body.free or defined.variable in STANDARD.values() or reading.implied:
         return None
     while left != defined.variable:
+        if left.op is not ops.APPLY:
+            return None
         left, argument = left.args
         if argument.op is ops.PAIR and argument.args == (mdp.s, mdp.a):
             body = _over_pairs(body)

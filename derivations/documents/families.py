@@ -22,6 +22,11 @@ _OCCUPANCY = re.compile(
     r"(?:\||\\mid|;) ?(?:\\pi,)?[sS]_0 ?\\sim ?"
     r"(?P<start>\\(?:mu|nu|rho)|d_0)(?:,\\pi)? ?[)\]]"
 )
+_START = r"(?P<start>\\(?:mu|nu|rho)|d_0)"
+_VISITS = re.compile(  # the same series, in matrices
+    r"(?P<scale>\(1-\\gamma\))? ?\\sum_\{t ?= ?0\}\^\{?\\infty\}? ?\\gamma\^t ?(?P<action>)"
+    rf"(?:\(P_\\pi\^\\top\)\^t ?|(?=\S+\^\\top P_\\pi\^t$)){_START}(?:\^\\top P_\\pi\^t)?"
+)
 _STANDARD = {*"VQAPTrvq", r"\Pi"}
 _UNDEFINED = re.compile(rf"(?:J|\\eta|\\rho)\({_POLICY}\)")
 
@@ -46,7 +51,7 @@ class Families:
     def definition(self, left: str, right: str) -> dict[str, str]:
         """The bodies that a formula for a new symbol would add, the whole symbol's last."""
         found, pattern = _DEFINED.fullmatch(left), self.pattern(left)
-        if visits := _OCCUPANCY.fullmatch(right):
+        if visits := _OCCUPANCY.fullmatch(right) or _VISITS.fullmatch(right):
             states = rf"{visits['scale'] or ''}{visits['start']}^\top(I-\gamma \Pi^\pi P)^{{-1}}"
             pairs = rf"({states})^\top \Pi^\pi"
             return {

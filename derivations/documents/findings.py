@@ -46,7 +46,11 @@ class Finding:
         example = self.evidence and self.evidence.counterexample
         if self.verdict in ("refuted", "needs-given", "open") and self.evidence and example:
             false = reports.headline_of(self.evidence).replace("it ", "this step ", 1)
-            return false if self.verdict == "refuted" else f"{false}, but {self.message}"
+            return (
+                (self.message or false)
+                if self.verdict == "refuted"
+                else f"{false}, but {self.message}"
+            )
         if self.verdict == "follows":
             lines = [
                 str(place.line)

@@ -24,6 +24,7 @@ _WEIGHTS = r"\$(\\(?:mu|nu|rho)(?:_0)?|d_0)\$"
 _DISTRIBUTION = re.compile(
     rf"distribution {_WEIGHTS}|{_WEIGHTS}{_IS}(?: [\w-]+){{0,3}} distribution"
 )
+_SCALAR = re.compile(r"(?:any|every|all|an?) (?:scalars?|real numbers?) \$([b-dxyz])\$")
 _FROM_ZERO = re.compile(
     r"(?i)\b(?:start|begin|initiali[sz]|iteration)\w* (?:[\w-]+ ){0,3}(?:from|at|with|to) (?:the )?"
     r"(?:(?:all[- ])?zeros?\b|\$0\$)"
@@ -59,6 +60,8 @@ def hypotheses_in(sentence: str, heading: str, vocabulary: Vocabulary) -> Iterat
     ):
         with suppress(ReadError):
             reads.append(vocabulary.read(f"{min(iterated)}_0 = 0"))
+    for found in _SCALAR.finditer(sentence):
+        reads.append(declaration(vocabulary, found[1], r"\mathbb{R}"))
     for found in _DISTRIBUTION.finditer(sentence):
         written = found[1] or found[2]
         starts = bool(re.search("initial|start", sentence)) and "action" not in sentence

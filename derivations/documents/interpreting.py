@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from ..syntax import Name, ReadError, Reading
 from ..terms import INTEGER, Num, Term, Var, mdp, ops
+from ..terms.analysis import EULER
 from ..terms.build import conjuncts
 from ..terms.standard import RANGES, STANDARD
 from . import definitions
@@ -19,12 +20,22 @@ from .roles import generalise, role_of
 from .vocabulary import Read, Vocabulary
 
 _GENERIC = {*"VQvqfuwg", "pi", "s", "a"}  # letters that each result uses afresh
+_ONCE = words(r"(?:for|at|in|after) some (?:\$[a-z]\$|iteration|step|round|point|time)")
 _COINS = words(r"defin\w+|denot\w+")
 _TRANSPOSED = re.compile(r"\((.+)\)\^(?:T|\{?\\(?:top|intercal)\}?)")
 _USUAL_RANGES = {fact for within in RANGES.values() for fact in within}
 _USUAL_WRITTEN = re.compile(
     r"r\(s,a\) \\in \[0,(?:1|R_\{\\max\})\]|0 (?:<|\\le) \\gamma|\\gamma \\in \[0,1\)"
 )
+
+
+def _spreads_euler(term: Term) -> bool:
+    """Whether the number e is added to a vector, or compared with one."""
+    spread = (part for fill in term.subterms() if fill.op is ops.FILL for part in fill.subterms())
+    return any(
+        part.op in (ops.FILL, ops.MUL) and any(arg.op is EULER for arg in part.args)
+        for part in spread
+    )
 
 
 class Interpreter:
@@ -85,6 +96,8 @@ class Interpreter:
             ) and self.is_definition(line, defined, sign):
                 return self.definition(line, defined)
         read = vocabulary.read(f"{left} {sign.lstrip(':')} {right}")
+        if _spreads_euler(read.readings[0].term):
+            raise ReadError(r"e may be the vector of ones: write \mathbf{1}, or \exp(1)")
         self.accept(line, read)
         line.restricted |= bool(self.action[0]) and mdp.a in line.term.free
         line.role = role_of(line, read.new, self.next_link)
@@ -145,6 +158,9 @@ class Interpreter:
             return False
         if defined.new or sign == ":=":
             return True
+        value = defined.read.readings[0].term.args[1]
+        if counters(value) and (variable in value.args[:1] or _ONCE.search(line.setting.before)):
+            return False  # "suppose that π_{k+1} = π_k" is no recurrence
         earlier, whole = self.defined.get(self.key(defined)), self.defined.get((variable, None))
         start = self.defined.get((variable, Num(0)))
         later = isinstance(defined.position, Num) and defined.position != Num(0)

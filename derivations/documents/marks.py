@@ -15,12 +15,13 @@ _SPELLINGS = {
     "<": r"< \lt",
     ">": r"> \gt",
     r"\ne": r"\ne \neq ≠ \not=",
-    ":=": r":= \coloneqq \coloneq \triangleq \doteq \defeq \eqdef \colon= \vcentcolon= ≔ ≜ ≝ ≐",
+    ":=": r":= \coloneqq \coloneq \triangleq \doteq \defeq \eqdef \colon= \vcentcolon= ≔ ≜ ≝ ≐ "
+    r"\equiv ≡",
     "=:": r"=: \eqqcolon",
     r"\in": r"\in ∈",
 }
 _OTHER_SIGNS = (
-    r"\approx \simeq \sim \equiv \propto \to \rightarrow \longrightarrow \leftarrow \gets \mapsto "
+    r"\approx \simeq \sim \propto \to \rightarrow \longrightarrow \leftarrow \gets \mapsto "
     r"\subset \subseteq \supset \supseteq \notin \ll \gg \lesssim \gtrsim \asymp \cong \preceq "
     r"\succeq \prec \succ \nleq \ngeq \not\le \not\leq \not\ge \not\geq \not< \not> \not\in ≈ → ← ∼"
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -102,6 +103,10 @@ class Formula:
     display: bool
     place: Place
     relations: tuple[Relation, ...]
+
+    @property
+    def ends_sentence(self) -> bool:
+        return bool(re.search(r"(?<!\\right)\.\W*(\\end\{[^{}]*\}\W*)*$", self.latex[-60:]))
 
 
 Piece = Prose | Directive | Structure | Notice | Formula

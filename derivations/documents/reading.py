@@ -25,6 +25,7 @@ _OTHERWISE = words(
     r"|(?:drop\w*|without|forget\w*|remov\w+) (?:\w+ ){1,2}(?:assumption|hypothesis)"
 )
 _CONDITION = words(r"if|where|when|for|with|provided|s\.t\.|such that|subject to")
+_PROVISO = words(r"provided|once|as long as|as soon as|whenever")
 _COUNTING = re.compile(r"(?:\\\{)?([01]),[\d,]* ?(?:\\[lc]?dots|\.\.\.) ?(?:\\\})?")
 _PART = re.compile(r"\(?[a-h]\)|(?:Part|Step|Case) \w+\b")
 
@@ -117,7 +118,8 @@ class _Reader:
                 setting = self.settings[later]
                 if setting.sentence != self.settings[at].sentence:
                     break
-                if piece.relations and not _supposes(piece, setting):
+                provisos = _PROVISO.search(setting.before[-20:]) and setting.cue == "supposed"
+                if piece.relations and not (_supposes(piece, setting) or provisos):
                     return []
                 found.append(later)
         first = pieces[at]

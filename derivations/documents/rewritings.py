@@ -74,6 +74,7 @@ def _states_and_discount(text: str, prose: str) -> Rewritings:
             (r"\\sum_\{j ?= ?1\}\^[nN]", r"\\sum_j "),
             (r"[pP]_\{i,?j\}\(([^()]*(?:\(i\))?)\)", r"P(j|i,\1)"),
         ]
+        found += [(r"\\mathbb\{R\}\^[nN]", r"\\mathbb{R}^S")]
         found += [(r"_j", "_{j}"), ("i", " s"), ("j", " s'"), ("X", " S")]
     elif "s'" not in text and (after := re.search(rf"[pP]\(([jy]){BAR}s,", text)):
         found += [(f"_{after[1]}", "_{s'}"), (after[1], " s'")]
@@ -143,14 +144,27 @@ def _chain(text: str, _: str) -> Rewritings:
     return [(r"P(?![_A-Za-z])", r"P_\\pi "), (r"[rR](?![_^])", r"r_\\pi "), (r" (?=[\^(])", "")]
 
 
+def _policy_operator(text: str, _: str) -> Rewritings:
+    """Where one policy is studied, its operator may go without the π."""
+    own = re.search(r"([TBLF]) ?([VvJ]) ?(?::?=|\\[a-z]+) ?r[_^]\\pi ?\+\\gamma P[_^]\\pi \2", text)
+    if not own or has(rf"{own[1]}[_^]\{{?(?:\*|\\pi)|\\max_", text):
+        return []
+    return [(rf"{own[1]}\^(?!\{{?\\top)", r"(T^\\pi)^"), (rf"{own[1]}(?![_^])", r"T^\\pi ")]
+
+
 def _constants(text: str, prose: str) -> Rewritings:
     r"""The vector of ones as e, and letters such as \mathbb{A} that the document defines."""
     defined = re.findall(r"(?m)^\\mathbb\{([ABDFGHJKLM])\} ?:?=", text)
     found = [(rf"\\mathbb\{{{letter}\}}", f" {letter}_{{bb}} ") for letter in defined]
-    ones = r"(?:ones|unit vector|all (?:\w+ ){1,3}\$?(?:1|one))"
-    if re.search(rf"\$e\$[^.$]{{0,40}}{ones}|{ones}[^.$]{{0,30}}\$e\$", prose):
+    # v^+ is the next v, and no positive part, if it is defined otherwise than as a maximum.
+    updated = re.findall(r"(?m)^([A-Za-z])\^\{?\+\}? ?(?::?=|\\[a-z]*eq)(?!.*\\max ?[(\\])", text)
+    found += [(rf"{letter}\^(?:\+|\{{\+\}})", f"{letter}_{{plus}}") for letter in updated]
+    ones = r"(?:ones|unit vector|all (?:\w+ ){0,3}\$?(?:1|one))"
+    if re.search(rf"\$e\$[^.$]{{0,60}}{ones}|{ones}[^.$]{{0,30}}\$e\$", prose):
         found.append((r"(?<!n)e(?![_^x])", r" \\mathbf{1} "))
     return found
 
 
-FINDERS = (_states_and_discount, _models, _model_letters, _chain, _iterates, _constants)
+FINDERS = (
+    _states_and_discount, _models, _model_letters, _chain, _policy_operator, _iterates, _constants,
+)  # fmt: skip

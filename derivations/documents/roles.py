@@ -65,13 +65,16 @@ def generalise(line: Line, recent: Sequence[Line], quantifier: str) -> None:
     elif re.search("(?i)induct|for some", words_around):
         every -= counters(term)
     line.fact = closed(reading, every)
-    line.strongest = closed(reading, every | states | counters(term) if supposed else every)
+    line.strongest = closed(reading, every | counters(term) | (states if supposed else set()))
     if supposed:
         pins = term.op is ops.EQ and term.args[0].sort.is_scalar and not term.args[1].free
         counts = all(v.sort == INTEGER or v.sort.is_index for v in term.free)
         passing = line.inline and _PASSING.search(line.setting.whole)
         line.brief = bool(pins or counts or passing) and not line.spot.stating
-        line.lasting = bool(_LASTING.search(words_around)) or (not line.spot.block and on_model)
+        # What is supposed of every term says what a sequence is.
+        of_sequence = every & counters(term) and not (passing or line.spot.stating)
+        standing = of_sequence or (on_model and not line.spot.block)
+        line.lasting = bool(standing or _LASTING.search(words_around))
 
 
 def _is_quantified(variable: Var, line: Line, quantifier: str) -> bool:

@@ -71,6 +71,10 @@ def symbol_doubts(line: Line, filters: Sequence[Line], mentions: Mentions) -> It
                 yield Doubt(
                     f"no formula says what {name} is", given=_range_of(variable), slight=True
                 )
+    for variable in unknown:
+        entries = {part for part in term.subterms() if variable in part.args[:1]}
+        if variable.sort.is_sequence and len(entries) > 1 and variable not in constrained:
+            yield Doubt(f"no formula relates the terms of {_shown(variable)}", True)
     sampled = not term.free.isdisjoint({P_hat, r_hat, Q_hat})
     if sampled and not term.free.isdisjoint({n, N, delta}):
         yield Doubt(

@@ -30,6 +30,7 @@ _SPELLINGS = [
     (r"\\wide(hat|tilde)", r"\\\1"),
     (r"\\(hat|bar|tilde)(?=\\)", r"\\\1 "),
     (r"\\overline", r"\\bar"),
+    (rf"\\underline\s*(?:\{{\s*({LETTER})\s*\}}|({LETTER}))(?![_'])", r" \1\2_{low} "),
     (rf"{_FONTS}\s*(?:\{{\s*(?!e\}})({LETTER})\s*\}}|(?!e)({LETTER}))", r" \1\2 "),
     (r"\{\s*\\(?:cal|bf|rm)\s+([A-Za-z])\s*\}", r" \1 "),
     (r"\\(?:mathrm|text|operatorname)\{(max|min|[A-DF-Z])\}", r" \1 "),

@@ -219,7 +219,9 @@ class _Reviewer:
         claim = replace(last, readings=[Reading(self.target.claim, ())])
         gives = self.sizer.gives
         reworded = last.role == "step" and gives(claim, last) and gives(last, claim)
-        return (self.proof.ends_in_words or reworded) and self.sizer.is_near(claim, self.lines)
+        if not (self.proof.closing or reworded):
+            return False
+        return self.sizer.is_near(claim, self.lines, helped=reworded or self.proof.ends_in_a_move)
 
 
 def review(

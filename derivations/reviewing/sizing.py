@@ -158,11 +158,24 @@ class Sizer:
             limits = _FOR_A_STEP
         found = self._lightest(step, facts, found, limits[0])
         ideas = listed([idea.name for idea in weights.ideas_in(found)]) or "algebra"
-        if weights.weight(found) <= limits[0]:
+        at_once = (whole or half) and self._has_all_to_do(found, work)
+        if weights.weight(found) <= limits[0] and not at_once:
             return Size("holds", ideas)
         if self._least_weight(found) >= limits[1]:
             return Size("leap", f"it is true, but takes several steps at once: {ideas}")
         return Size("open", f"it is true, but may be too much for one line: {ideas}")
+
+    def _has_all_to_do(self, found: Grounds, work: Sequence[Term]) -> bool:
+        """Whether it takes several moves, and the lines before it only rearrange what is given."""
+        given = self.target.given
+        return weights.moves(found) > 1 and all(
+            self.inquiry.proof(
+                self.target.state(line, [*given, *conditions(line)]),
+                QUICK,
+                lemmas=weights.algebra(),
+            )
+            for line in work
+        )
 
     def _least_weight(self, found: Grounds) -> float:
         """A result that is to be proved, or may not be used, cannot have been cited."""
@@ -174,15 +187,23 @@ class Sizer:
         found = self._proof(step, [premise.term], self.lemmas, QUICK)
         return found is not None and premise.term in found.hypotheses
 
-    def is_near(self, step: Step, lines: Sequence[Term]) -> bool:
-        """Whether the lines do some work, and what remains of the step may be little."""
+    def is_near(self, step: Step, lines: Sequence[Term], *, helped: bool) -> bool:
+        """Whether the lines do some work, and what remains of the step may be little.
+
+        It is `helped` if words may do part of what remains.
+        """
         work = self._work_done(lines)
         if not (work or any(map(self.target.is_unfolded_by, lines))):
             return False
         facts = [*self.target.given, *work]
         found = self._fair_proof(step, facts, QUICK) or self._fair_proof(step, facts, MODERATE)
         if found is None:  # the words may name a move that the search does not make
-            return True
+            return helped
+        if not helped:
+            found = self._lightest(step, facts, found, _FOR_THE_CLAIM[0])
+            return self._least_weight(found) < _FOR_THE_CLAIM[1] and self._rests_on(
+                step, found, work
+            )
         found = self._lightest(step, facts, found, _FOR_WORDS)
         return self._least_weight(found) <= _FOR_WORDS or _spare_lines(found, work) >= _ANOTHER_WAY
 

@@ -48,6 +48,13 @@ _NARROWING = _words(
     r"|(?:suppose|assume)(?!.*(?:hypothes|assumption|given|premise))"
 )
 _PLUGGING = _words(r"plug\w*|substitut\w+|insert\w*|set|setting|put|putting|take|taking")
+_MOVES = _words(
+    r"\w{2,}ing|by|since|because|from|with|claim\w*|result|statement|lemma|theorem|bound|inequality"
+    r"|follows?|proves?|proof|gives?|yields?|get|obtain|take|apply|use|divide|multiply|add|subtract"
+    r"|sum|move|solve|rearrange|combine|substitute|plug|insert|cancel|collect|simplify|expand|factor"
+    r"|iterate|repeat|unroll|swap|let|set|put|invert|square|exponentiate|maximi[sz]e|max\w*|sup\w*"
+    r"|norms?|limit|logs?|symmetr\w+|similar\w*|likewise|same|arbitrary|all|every|any|each|both"
+)
 _END_MARKS = ("qed", "done", "as", "desired", "required", "claimed")
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)")
 _NAME = re.compile(
@@ -84,7 +91,12 @@ class Proof:
     steps: list[Step]
     backward: bool  # it works from the claim, by steps that it says can be reversed
     indirect: bool  # by induction, cases or contradiction
-    ends_in_words: bool  # more than a mark such as "QED" follows its last relation
+    closing: str  # the words after its last relation, if they are more than a mark such as "QED"
+
+    @property
+    def ends_in_a_move(self) -> bool:
+        """Whether the closing words may do something, as "take logs" does, or only comment."""
+        return bool(_MOVES.search(self.closing))
 
 
 def _supposes(clause: str, term: Term) -> bool:
@@ -197,6 +209,10 @@ class _Reader:
         for piece in pieces:
             if isinstance(piece, Prose) or not piece.relations:
                 words = piece.text if isinstance(piece, Prose) else "□"
+                if (
+                    follows and words[:1].isupper()
+                ):  # the full stop after a display is often left out
+                    words = f". {words}"
                 *ended, last = _SENTENCE_END.split(words)
                 whole = f"{sentence} {words}"
                 self.chosen |= bool(_CHOOSING.search(whole))
@@ -218,7 +234,7 @@ class _Reader:
                 if step := self.step(relation, words, sentence):
                     step.reason = reason or relation.aside or relation.arrow == "because"
                     yield step
-            follows = not re.search(r"\.\s*$", piece.latex)
+            follows = not piece.ends_sentence
             carried = follows and not piece.display and _SUPPOSING.search(lead)
             lead, sentence = lead if carried else "", sentence if follows else ""
 
@@ -236,14 +252,15 @@ def read_proof(text: str, scope: Scope, taken: frozenset[Var]) -> Proof:
         list(_Reader(scope, taken).steps(pieces)),
         bool(_BACKWARD.search(prose)) or any(relation.arrow == "iff" for relation in relations),
         bool(_INDIRECT.search(prose)),
-        _ends_in_words(pieces),
+        _closing(pieces),
     )
 
 
-def _ends_in_words(pieces: list[Prose | Written]) -> bool:
+def _closing(pieces: list[Prose | Written]) -> str:
     after = takewhile(lambda piece: isinstance(piece, Prose) or not piece.relations, pieces[::-1])
-    words = " ".join(piece.text for piece in after if isinstance(piece, Prose))
-    return any(word not in _END_MARKS for word in re.findall(r"\w\w+", words.lower()))
+    words = " ".join(piece.text for piece in [*after][::-1] if isinstance(piece, Prose))
+    said = any(word not in _END_MARKS for word in re.findall(r"\w\w+", words.lower()))
+    return words if said else ""
 
 
 def in_order_of_use(steps: list[Step]) -> list[Step]:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from .. import library
 from ..judge import Grounds
-from ..library import Result
+from ..library import Result, convexity, tangents
+from ..library.matrices import inverse_cancels
 from ..tactics import Lemma
 from ..terms import ops
 from ..terms.build import conjuncts
@@ -84,6 +85,13 @@ def ideas_in(grounds: Grounds) -> list[Idea]:
 def weight(grounds: Grounds) -> float:
     general = any(hypothesis.op is ops.FORALL for hypothesis in grounds.hypotheses)
     return sum(idea.weight for idea in ideas_in(grounds)) + HYPOTHESIS * general
+
+
+def moves(grounds: Grounds) -> int:
+    """Its ideas, and besides: cancelling an inverse, and an estimate such as 1 - x ≤ exp(-x)."""
+    used = {instance.lemma for instance in grounds.lemmas}
+    estimates = not used.isdisjoint([*tangents.topic.own, *convexity.topic.own])
+    return len(ideas_in(grounds)) + (inverse_cancels in used) + estimates
 
 
 def least_weight(grounds: Grounds) -> float:

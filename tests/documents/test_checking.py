@@ -200,3 +200,31 @@ def test_a_fault_in_one_file_spares_the_others(run, tmp_path, monkeypatch):
     assert result.exit_code == 2
     assert "cannot check notes.tex: it met an internal error" in result.stderr
     assert "1 proved" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("link", "solved", "verdict"),
+    [
+        ("or equivalently", r"\frac{\log(2/\delta)}{2\epsilon^2}", "follows"),
+        ("or equivalently", r"\frac{\log(2/\delta)}{4\epsilon^2}", "refuted"),
+        ("or equivalently", r"\frac{\log(2/\delta)}{\epsilon^2}", "assumed"),
+        (
+            "that is, up to constants, if and only if",
+            r"\frac{\log(2/\delta)}{\epsilon^2}",
+            "assumed",
+        ),
+    ],
+)
+def test_a_solved_condition_must_suffice(verdicts, link, solved, verdict):
+    text = rf"We want \[2\exp(-2n\epsilon^2) \le \delta,\] {link} \[n \ge {solved}.\]"
+    assert verdicts(text) == ["assumed", verdict]
+
+
+def test_the_sign_for_equivalence_is_meant_both_ways(verdicts):
+    assert verdicts(r"\[2n\epsilon \ge 1 \iff n \ge \frac{1}{\epsilon}\]")[-1] == "refuted"
+
+
+def test_a_condition_may_be_displayed_after_its_use(verdicts):
+    text = r"""So \[\frac1n + \frac{\epsilon}{2} \le \epsilon,\]
+    which is valid once \[n \ge \frac{2}{\epsilon}.\]"""
+    assert verdicts(text) == ["follows", "assumed"]

@@ -40,6 +40,30 @@ def test_steps_after_a_false_one_are_judged_on_their_own():
     assert steps[3].status == "false"
 
 
+@pytest.mark.parametrize("ending", [r".\end{align*}", r"\end{align*}"])
+def test_a_new_sentence_after_a_display_is_no_reason_for_it(ending):
+    proof = rf"\begin{{align*}} \gamma^2 &\le \gamma \\ &\le 1 {ending} Since so, $\gamma^2 \le 1$."
+    assert review(SMALL, proof).verdict == "complete"
+
+
+def test_rearranged_givens_do_not_earn_a_step_of_several_moves():
+    given = r"k \ge \frac{\log(1/\epsilon)}{1-\gamma}"
+    proof = r"We have $(1-\gamma)k \ge \log(1/\epsilon)$. So $\gamma^k/\epsilon \le 1$."
+    assert review(r"\gamma^k \le \epsilon", proof, given).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("closing", "verdict"), [("So the two are comparable.", "gap"), ("Now rearrange.", "undecided")]
+)
+def test_only_closing_words_that_make_a_move_may_finish_a_proof(closing, verdict):
+    claim = r"\|Q - Q^*\| \le \frac{\|TQ - Q\|}{1-\gamma}"
+    proof = (
+        r"$\|TQ - Q\| \le \|TQ - TQ^*\| + \|Q^* - Q\| \le \gamma\|Q - Q^*\| + \|Q^* - Q\| "
+        rf"= (1+\gamma)\|Q - Q^*\| \le 2\|Q - Q^*\|$. {closing}"
+    )
+    assert review(claim, proof).verdict == verdict
+
+
 def test_a_supposition_is_not_a_false_step():
     result = review(SMALL, r"Suppose $\gamma \le 1/2$. Then $\gamma^2 \le 1/4$.")
     assert result.verdict == "undecided"
