@@ -214,14 +214,12 @@ class _Reviewer:
         return "gap", None, "No step is false, but the steps do not reach the claim."
 
     def _may_be_finished(self) -> bool:
-        """Whether it ends in words or on the claim in another form, and little is left to do."""
+        """Whether it ends on a move in words or on the claim in another form, with little left."""
         last = self.proof.steps[-1]
         claim = replace(last, readings=[Reading(self.target.claim, ())])
         gives = self.sizer.gives
         reworded = last.role == "step" and gives(claim, last) and gives(last, claim)
-        if not (self.proof.closing or reworded):
-            return False
-        return self.sizer.is_near(claim, self.lines, helped=reworded or self.proof.ends_in_a_move)
+        return (self.proof.ends_in_a_move or reworded) and self.sizer.is_near(claim, self.lines)
 
 
 def review(

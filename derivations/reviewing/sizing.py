@@ -187,23 +187,15 @@ class Sizer:
         found = self._proof(step, [premise.term], self.lemmas, QUICK)
         return found is not None and premise.term in found.hypotheses
 
-    def is_near(self, step: Step, lines: Sequence[Term], *, helped: bool) -> bool:
-        """Whether the lines do some work, and what remains of the step may be little.
-
-        It is `helped` if words may do part of what remains.
-        """
+    def is_near(self, step: Step, lines: Sequence[Term]) -> bool:
+        """Whether the lines do some work, and what remains of the step may be little."""
         work = self._work_done(lines)
         if not (work or any(map(self.target.is_unfolded_by, lines))):
             return False
         facts = [*self.target.given, *work]
         found = self._fair_proof(step, facts, QUICK) or self._fair_proof(step, facts, MODERATE)
         if found is None:  # the words may name a move that the search does not make
-            return helped
-        if not helped:
-            found = self._lightest(step, facts, found, _FOR_THE_CLAIM[0])
-            return self._least_weight(found) < _FOR_THE_CLAIM[1] and self._rests_on(
-                step, found, work
-            )
+            return True
         found = self._lightest(step, facts, found, _FOR_WORDS)
         return self._least_weight(found) <= _FOR_WORDS or _spare_lines(found, work) >= _ANOTHER_WAY
 

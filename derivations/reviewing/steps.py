@@ -54,8 +54,8 @@ _MOVES = _words(
     r"|sum|move|solve|rearrange|combine|substitute|plug|insert|cancel|collect|simplify|expand|factor"
     r"|iterate|repeat|unroll|swap|let|set|put|invert|square|exponentiate|maximi[sz]e|max\w*|sup\w*"
     r"|norms?|limit|logs?|symmetr\w+|similar\w*|likewise|same|arbitrary|all|every|any|each|both"
+    r"|rest|remain\w*|algebra\w*|equivalent\w*|impl\w+|suffices|enough|finish\w*|complet\w+"
 )
-_END_MARKS = ("qed", "done", "as", "desired", "required", "claimed")
 _SENTENCE_END = re.compile(r"[.;!?](?:\s|$)")
 _NAME = re.compile(
     r"(?:\\(?:hat|bar|tilde) ?)?\{?\\?[^\W\d_]+\}?(?:[_^](?:\\?[^\W_]+|\*|\{[^{}]*\})|')*"
@@ -91,12 +91,7 @@ class Proof:
     steps: list[Step]
     backward: bool  # it works from the claim, by steps that it says can be reversed
     indirect: bool  # by induction, cases or contradiction
-    closing: str  # the words after its last relation, if they are more than a mark such as "QED"
-
-    @property
-    def ends_in_a_move(self) -> bool:
-        """Whether the closing words may do something, as "take logs" does, or only comment."""
-        return bool(_MOVES.search(self.closing))
+    ends_in_a_move: bool  # its closing words may do something, as "take logs" does
 
 
 def _supposes(clause: str, term: Term) -> bool:
@@ -145,7 +140,12 @@ class _Reader:
                 if not (asked and isinstance(known, Var) and known not in self.taken):
                     continue
             scope = self.scope.copy()
-            *implied, fact = scope.add(f"{name} := {value}")
+            try:
+                *implied, fact = scope.add(f"{name} := {value}")
+            except ReadError:
+                if relation.sign != "=" or (name == relation.left and _NAMING.search(lead)):
+                    raise
+                continue  # e^{x} only looks like a name
             variable = fact.args[0]
             if fact.op is not ops.EQ or not isinstance(variable, Var) or variable in self.taken:
                 raise ReadError(f"{name} cannot be given a meaning here")
@@ -252,15 +252,13 @@ def read_proof(text: str, scope: Scope, taken: frozenset[Var]) -> Proof:
         list(_Reader(scope, taken).steps(pieces)),
         bool(_BACKWARD.search(prose)) or any(relation.arrow == "iff" for relation in relations),
         bool(_INDIRECT.search(prose)),
-        _closing(pieces),
+        _ends_in_a_move(pieces),
     )
 
 
-def _closing(pieces: list[Prose | Written]) -> str:
+def _ends_in_a_move(pieces: list[Prose | Written]) -> bool:
     after = takewhile(lambda piece: isinstance(piece, Prose) or not piece.relations, pieces[::-1])
-    words = " ".join(piece.text for piece in [*after][::-1] if isinstance(piece, Prose))
-    said = any(word not in _END_MARKS for word in re.findall(r"\w\w+", words.lower()))
-    return words if said else ""
+    return any(isinstance(piece, Prose) and _MOVES.search(piece.text) for piece in after)
 
 
 def in_order_of_use(steps: list[Step]) -> list[Step]:

@@ -64,6 +64,11 @@ def test_only_closing_words_that_make_a_move_may_finish_a_proof(closing, verdict
     assert review(claim, proof).verdict == verdict
 
 
+def test_a_power_is_not_taken_for_a_new_name():
+    proof = r"Put $u = 2\epsilon$. Then $\exp(-2n\epsilon) = e^{-nu} \le 1$."
+    assert review(r"\exp(-2n\epsilon) \le 1", proof).steps[1].status == "holds"
+
+
 def test_a_supposition_is_not_a_false_step():
     result = review(SMALL, r"Suppose $\gamma \le 1/2$. Then $\gamma^2 \le 1/4$.")
     assert result.verdict == "undecided"
