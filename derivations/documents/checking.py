@@ -20,7 +20,7 @@ from .context import Context, Question
 from .cues import words
 from .deciding import Attempt, prove_any, repaired
 from .doubts import Doubts
-from .equivalences import Pair, both_ways, restated
+from .equivalences import Pair, both_ways, links
 from .findings import Finding, Outcome, Report
 from .lines import Doubt, Line
 from .meanings import Meanings
@@ -210,23 +210,20 @@ class _Checker:
             )
 
     def compare_conditions(self) -> None:
-        pairs = {line: other for line in self.steps if (other := restated(line, self.lines))}
-        tasks: dict[Line, Callable[..., Any]] = {}
-        required: dict[Line, bool] = {}
-        for line, other in pairs.items():
-            rivals = {*pairs, *pairs.values()}
+        pairs, tasks = links(self.lines), dict[Line, Callable[..., Any]]()
+        rivals = {*pairs, *(link.earlier for link in pairs.values())}
+        for line, (other, said, required) in pairs.items():
             earlier, later = (self.context.condition(each, rivals) for each in (other, line))
-            required[line] = required.get(other, other.role == "hypothesis")
-            by_sign = line.relation is not None and line.relation.arrow == "iff"
-            tasks[line] = partial(both_ways, Pair(earlier, later, by_sign, required[line]))
+            tasks[line] = partial(both_ways, Pair(earlier, later, said, required))
         for line, verdict in self.run(tasks):
-            other_line = f"line {pairs[line].place.line}"
+            place = pairs[line].earlier.place
+            other_line = f"line {place.line}"
             if verdict.verdict == "refuted":
-                message = f"this step is not equivalent to {other_line}: {verdict.message}"
+                message = f"this condition {verdict.message.format(other_line)}"
                 self.found[line] = self.finding(line, "refuted", message, verdict)
             elif verdict.verdict == "proved":
                 found = self.finding(line, "follows", "to which it is equivalent", verdict)
-                self.found[line] = replace(found, rests_on=(pairs[line].place,))
+                self.found[line] = replace(found, rests_on=(place,))
                 self.rests[line] = []
             elif line in self.found and self.found[line].verdict == "follows":
                 message = f"it may not be equivalent to {other_line}"

@@ -14,7 +14,7 @@ from ..terms import mdp, ops
 from ..terms.binding import sort_variables
 from ..terms.standard import STANDARD, P_hat, r_hat
 from .cues import RELATION, words
-from .lines import DETERMINED, OPTIMAL, Doubt, Line, uses
+from .lines import DETERMINED, OPTIMAL, Doubt, Line, counters, uses
 from .mentions import Mentions
 from .reading import Document
 from .shapes import lone_doubts, settled_by, symbol_doubts
@@ -52,6 +52,10 @@ _DISCOUNT = words(
     r"(?:one.half|a half|half|\$?(?:0?\.\d|\d/|\\frac)\S*)"
 )
 _ABSURD = words(r"contradict\w*|contrary|absurd\w*|impossible|suppose not|if not")
+_AT_REST = words(
+    r"stall\w*|stop(?:s|ped)|terminat\w+|halt\w*|converged|(?:at|upon|after) convergence|unchanged"
+    r"|settle[sd]|repeats|(?:not|nothing|no longer) chang\w+"
+)
 _REGIME = words(
     r"(?:is|are|for|be|being) (?:\w+ )?(?:small|large|big|long|short|close|near|tiny)|asymptotic\w*"
     r"|in the limit|eventually|regime|(?:without loss|w\.?l\.?o\.?g)\w*"
@@ -156,6 +160,8 @@ class Doubts:
                 yield Doubt("it may be there for the reader to find false", True)
             if line.givens.facts:
                 continue
+            if close and counters(line.term) and line.term.op is ops.EQ and _AT_REST.search(text):
+                yield Doubt("it may be about an iteration that has come to rest", slight=True)
             if modelled and (found := _EXAMPLE.search(text)):
                 yield Doubt(f'the text ("{found[0]}") may be about one kind of MDP', True)
             if not said.bears_on(line):

@@ -5,9 +5,11 @@ That it follows is not enough: a sample size that is too small follows from the 
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from ..evidence import Counterexample, refute
 from ..proving import SEARCH_SHARE
@@ -16,18 +18,27 @@ from ..verdict import Verdict
 from .cues import RELATION, words
 from .deciding import prove_any
 from .lines import Line, uses
+from .rescues import usual_values
 
 _SAME = words(
     r"equivalent(?:ly| to)|the same (?:as|thing)|if and only if|iff|(?:exactly|precisely) when"
 )
+_SUFFICES = words(r"solv\w+|rearrang\w+|suffic(?:es|ient)|enough|implied by|guaranteed")
+_MORE = re.compile(rf"{RELATION}|\b(?:and|when|if|for|provided)\b")
 _LOOSE = words(r"up to|roughly|essentially|order|constants?|not|almost|nearly")
+
+
+class Link(NamedTuple):
+    earlier: Line
+    said: Literal["by a sign", "in words", "to suffice"]  # words may be meant loosely
+    required: bool  # the earlier one has to be met, so the later one must at least suffice
 
 
 class Pair(NamedTuple):
     earlier: Statement
     later: Statement
-    by_sign: bool  # ⟺ is written, where words might be meant loosely
-    required: bool  # the earlier one has to be met, so the later one must at least suffice
+    said: str
+    required: bool
 
 
 def _is_condition(line: Line) -> bool:
@@ -38,25 +49,40 @@ def _is_condition(line: Line) -> bool:
     return bool(numbers) and line.term.op in (ops.LE, ops.LT, ops.GE, ops.GT) and not rounded
 
 
-def restated(line: Line, lines: Sequence[Line]) -> Line | None:
-    """The condition to which this one is said to be equivalent."""
-    before, lead = lines[line.number - 1], line.setting.before.rpartition(RELATION)[2]
-    if not (line.number and line.relation and _is_condition(line) and _is_condition(before)):
-        return None
-    said = line.relation.arrow == "iff" or _SAME.search(lead)
-    adjacent = line.setting.sentence == before.setting.sentence
-    loose = _LOOSE.search(lead) or line.setting.denied
-    return before if said and adjacent and not loose and line.role != "marked-false" else None
+def links(lines: Sequence[Line]) -> dict[Line, Link]:
+    """Each condition that is said to restate the one just before it."""
+    found: dict[Line, Link] = {}
+    for before, line in pairwise(lines):
+        if not (line.relation and _is_condition(line) and _is_condition(before)):
+            continue
+        setting, lead = line.setting, line.setting.before.rpartition(RELATION)[2]
+        near = setting.paragraph == before.setting.paragraph
+        near &= setting.sentence - before.setting.sentence in (0, 1)
+        if not near or _LOOSE.search(f"{lead} {setting.after}") or setting.denied:
+            continue
+        required = found[before].required if before in found else before.role == "hypothesis"
+        wanted = required and (before in found or before.setting.cue == "wanted")
+        # In "it suffices that A and B", neither has to suffice alone.
+        whole = line.term.free == before.term.free and not _MORE.search(setting.after)
+        if line.relation.arrow == "iff":
+            found[line] = Link(before, "by a sign", required)
+        elif _SAME.search(lead) and (whole or setting.sentence == before.setting.sentence):
+            found[line] = Link(before, "in words", required)
+        elif wanted and whole and _SUFFICES.search(lead) and not (before.inline or line.inline):
+            found[line] = Link(before, "to suffice", required)
+    return {line: link for line, link in found.items() if line.role != "marked-false"}
 
 
 def both_ways(pair: Pair, seed: int, timeout: float) -> Verdict:
-    """The message of a refutation says which of the two holds at the counterexample."""
+    """The message of a refutation says which holds, and has a place for the earlier line."""
     deadline = time.monotonic() + SEARCH_SHARE * timeout
     earlier, later = pair.earlier, pair.later
     given = tuple(dict.fromkeys([*earlier.given, *later.given]))
     ranges = tuple(dict.fromkeys([*earlier.ranges, *later.ranges]))
     # Letters in such conditions stand for positive numbers.
     positive = [v > 0 for v in sorted(earlier.free | later.free, key=str) if v.sort == REAL]
+    usual = usual_values(later.claim, ()) if pair.said == "to suffice" else None
+    positive += [] if usual is None else [usual]
 
     def where(holds: bool) -> Counterexample | None:
         """An instance at which the later one holds or fails, and the earlier one does not."""
@@ -67,14 +93,10 @@ def both_ways(pair: Pair, seed: int, timeout: float) -> Verdict:
         return found if found and found.undefined is None else None
 
     weaker, stronger = where(holds=True), where(holds=False)
-    if weaker and (stronger or pair.by_sign or pair.required):
-        return Verdict(
-            "refuted", message="it can hold where that line fails", counterexample=weaker
-        )
-    if stronger and pair.by_sign:
-        return Verdict(
-            "refuted", message="it can fail where that line holds", counterexample=stronger
-        )
+    if weaker and (stronger or pair.said == "by a sign" or pair.required):
+        return Verdict("refuted", message="can hold where {} fails", counterexample=weaker)
+    if stronger and pair.said == "by a sign":
+        return Verdict("refuted", message="can fail where {} holds", counterexample=stronger)
     for known, wanted in ((later, earlier), (earlier, later)):
         statement = Statement(wanted.claim, (*given, known.claim), ranges)
         verdict = prove_any([statement], False, seed, deadline - time.monotonic()).verdict

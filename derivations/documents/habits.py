@@ -78,6 +78,8 @@ def _letters(habits: Habits, text: str) -> None:
     for ends in re.findall(rf"\\(?:sum|prod)_\{{[a-z] ?= ?([^{{}}]*)\}}\^({SCRIPT})", text):
         habits.counters |= set(re.findall(r"(?<![A-Za-z\\])[HKLMm](?![A-Za-z_(])", " ".join(ends)))
     habits.counters |= set(re.findall(r"\\lim(?:sup)?_\{([HKLMm]) ?\\(?:to|rightarrow)", text))
+    counted = r"(?:[TBL](?:_\S+?)?|T\^\S+?\))\^\{?([mK])|_\{[ktn]\+([mK])|(?:[VQvq]|\\pi)_([K])"
+    habits.counters |= {"".join(found) for found in re.findall(counted, text)}
     for letter, meant in (("v", "V"), ("q", "Q"), ("J", "V"), ("U", "V")):
         if has(letter + OF_POLICY, text) and not (letter in "JU" and has("V" + OF_POLICY, text)):
             habits.quantities[letter] = meant

@@ -19,7 +19,9 @@ _GREEDY = re.compile(
 _OPTIMAL_FOR_ESTIMATE = re.compile(
     rf"\$\\hat \\pi\${_IS} optimal|(?<!-)\boptimal policy[^.$]{{0,40}} \$\\hat \\pi\$"
 )
-_ESTIMATE = re.compile(r"empirical|estimated|\\hat [PM]")
+_ESTIMATE = re.compile(
+    r"empirical|estimated|\\hat [PM]|\\hat \\pi\$[^$]* in the (?:learned )?model"
+)
 _WEIGHTS = r"\$(\\(?:mu|nu|rho)(?:_0)?|d_0)\$"
 _DISTRIBUTION = re.compile(
     rf"distribution {_WEIGHTS}|{_WEIGHTS}{_IS}(?: [\w-]+){{0,3}} distribution"
@@ -36,8 +38,9 @@ _INEXACT = re.compile(
 
 def acting_policy(sentence: str) -> str:
     """The policy in "let a be the action that π takes"."""
-    found = re.search(rf"\$a\$ (?:for|be|denote) the action (?:\w+ ){{1,2}}{_POLICY}", sentence)
-    return found[1] if found else ""
+    named = rf"\$a\$ (?:for|be|denote) the action (?:\w+ ){{1,2}}(?:{_POLICY}|the policy (?!\$))"
+    found = re.search(named, sentence)
+    return (found[1] or r"\pi") if found else ""
 
 
 def hypotheses_in(sentence: str, heading: str, vocabulary: Vocabulary) -> Iterator[Read]:

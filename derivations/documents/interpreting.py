@@ -17,7 +17,8 @@ from .lines import MODEL, Line, closed, counters, uses
 from .outline import Outline
 from .pieces import Relation
 from .roles import generalise, role_of
-from .vocabulary import Read, Vocabulary
+from .spelling import head_of
+from .vocabulary import Read, Vocabulary, entry_sort
 
 _GENERIC = {*"VQvqfuwg", "pi", "s", "a"}  # letters that each result uses afresh
 _ONCE = words(r"(?:for|at|in|after) some (?:\$[a-z]\$|iteration|step|round|point|time)")
@@ -27,6 +28,10 @@ _USUAL_RANGES = {fact for within in RANGES.values() for fact in within}
 _USUAL_WRITTEN = re.compile(
     r"r\(s,a\) \\in \[0,(?:1|R_\{\\max\})\]|0 (?:<|\\le) \\gamma|\\gamma \\in \[0,1\)"
 )
+
+
+def _has_arrays(term: Term) -> bool:
+    return any(not entry_sort(variable).is_scalar for variable in term.free)
 
 
 def _spreads_euler(term: Term) -> bool:
@@ -89,7 +94,8 @@ class Interpreter:
                 pass
             elif quantity := definitions.quantity_on_left(vocabulary, left):
                 explicit = sign == ":=" or line.setting.cue == "named"
-                line.introduces = quantity * (explicit or quantity not in self.introduced)
+                first = quantity not in self.introduced and line.setting.cue != "supposed"
+                line.introduces = quantity * (explicit or (first and head_of(right) is None))
                 self.introduced.add(quantity)
             elif (
                 defined := definitions.defined_by(vocabulary, left, right)
@@ -106,7 +112,7 @@ class Interpreter:
             line.role = "definition"
         elif usual and line.role in ("claim", "goal"):
             line.role = "hypothesis"
-        if not (usual or line.introduces):
+        if not (usual or (line.introduces and (sign == ":=" or line.setting.cue == "named"))):
             generalise(line, self.live[-10:], self.vocabulary.habits.standard(quantifier))
             line.lasting |= line.role == "hypothesis" and self.outline.in_assumption
         return None
@@ -179,7 +185,9 @@ class Interpreter:
             0,
             line.spot.block,
         )
-        return line.alone and (cue == "named" or (elsewhere and not (cue or line.inline)))
+        # A formula in numbers alone gives the values of an example.
+        worked = _has_arrays(earlier.term.args[1]) and not _has_arrays(value)
+        return line.alone and (cue == "named" or (elsewhere and not (cue or line.inline or worked)))
 
     @staticmethod
     def key(defined: definitions.Defined) -> tuple[Var, Term | None]:

@@ -113,7 +113,7 @@ def _iterates(text: str, _: str) -> Rewritings:
     for letter in ("V", "Q", "v", "q", "J", r"\\pi", r"\\mu"):
         if has(rf"(?<![_^]){letter}\^\{{?{COUNTER}(?![A-Za-z])", text):
             found.append(
-                (rf"(?<![_^])({letter})\^(\{{{COUNTER}[+-]\d\}}|{COUNTER}|[01])", r"\1_\2")
+                (rf"(?<![_^])({letter})\^(\{{{COUNTER}[-+\djm]+\}}|{COUNTER}|[01])", r"\1_\2")
             )
     return [*found, (rf"_\{{({COUNTER}|\d)\}}", r"_\1 "), (r" (?=[_^')\](,}|])", "")]
 
@@ -144,6 +144,21 @@ def _chain(text: str, _: str) -> Rewritings:
     return [(r"P(?![_A-Za-z])", r"P_\\pi "), (r"[rR](?![_^])", r"r_\\pi "), (r" (?=[\^(])", "")]
 
 
+def _reused_letters(text: str, prose: str) -> Rewritings:
+    """T as a number of rounds, R as the largest reward, and d as the only name of a policy."""
+    found = []
+    spare = next((letter for letter in "KHL" if not has(letter, text)), None)
+    if spare and re.search(r"\\gamma\^\{?T|\\sum_\{[^{}]*\}\^\{?T", text):
+        count = r"(?:(?<=\\gamma\^)|(?<=\}\^)|(?<![\^(]))T(?= ?(?:$|[-+})\n]|\\l(?:og|n)\b))"
+        found += [(r"(?<=\\gamma\^)T|(?<=[VQvq]_)T|(?<=\\pi_)T", spare), (count, spare)]
+    bounds = r"(?i)rewards?\b[^.]{0,60}(?:\[0, ?R\]|(?:at most|bounded by|between \S+ and) \$R\$)"
+    if re.search(bounds, prose) and not has(r"R[_^(]", text):
+        found.append((r"R(?![_^(])", r" R_{\\max} "))
+    if has("P_d", text) and has("r_d", text) and not re.search(r"\\pi|d\(s,a", text):
+        found += [(r"(?<=_)d(?![A-Za-z'])", r"\\pi "), ("d", r" \\pi "), (r" (?=[_^'(])", "")]
+    return found
+
+
 def _policy_operator(text: str, _: str) -> Rewritings:
     """Where one policy is studied, its operator may go without the π."""
     own = re.search(r"([TBLF]) ?([VvJ]) ?(?::?=|\\[a-z]+) ?r[_^]\\pi ?\+\\gamma P[_^]\\pi \2", text)
@@ -166,5 +181,6 @@ def _constants(text: str, prose: str) -> Rewritings:
 
 
 FINDERS = (
-    _states_and_discount, _models, _model_letters, _chain, _policy_operator, _iterates, _constants,
+    _states_and_discount, _models, _model_letters, _reused_letters, _chain, _policy_operator,
+    _iterates, _constants,
 )  # fmt: skip

@@ -207,6 +207,8 @@ def test_a_fault_in_one_file_spares_the_others(run, tmp_path, monkeypatch):
     [
         ("or equivalently", r"\frac{\log(2/\delta)}{2\epsilon^2}", "follows"),
         ("or equivalently", r"\frac{\log(2/\delta)}{4\epsilon^2}", "refuted"),
+        ("for which it suffices that", r"\frac{\log(2/\delta)}{2\epsilon}", "refuted"),
+        ("for which it suffices that", r"\frac{\log(2/\delta)}{\epsilon^2}", "assumed"),
         ("or equivalently", r"\frac{\log(2/\delta)}{\epsilon^2}", "assumed"),
         (
             "that is, up to constants, if and only if",

@@ -50,6 +50,10 @@ def doubt(text):
         (r"\[\underline{c} = \min_s V(s)\]", "c_{low} = min_s V(s)"),
         (r"\[V^+ = TV\]", "V_{plus} = TV"),
         (r"\[Bv = r^\pi + \gamma P^\pi v\] \[B^2 v = B(Bv)\]", "(T^π)² v = T^π (T^π v)"),
+        (r"\[\|V_T - V^*\| \le \gamma^T \|TV_0\|\]", "‖V_K − V*‖∞ ≤ γ^K ‖TV₀‖∞"),
+        (r"Rewards lie in $[0, R]$. \[\|V^*\| \le R/(1-\gamma)\]", "‖V*‖∞ ≤ R_max/(1 − γ)"),
+        (r"\[Tv = \max_d \{r_d + \gamma P_d v\}\]", "T v = max_π (Π r + γΠ P v)"),
+        (r"\[(T^\pi)^m V \le T^m V\]", "(T^π)^m V ≤ T^m V"),
         (r"\[V^*(x) \ge r(x,a)\]", "V*(s) ≥ r(s,a)"),
         (r"\[\|Tf - Tg\| \le |f(s,a) - g(s,a)|\]", "‖T f − T g‖∞ ≤ |f(s,a) − g(s,a)|"),
         (r"\[V^\pi_M \le V^\pi_{\widehat M}\]", "V^π ≤ V̂^π"),
@@ -131,6 +135,9 @@ STEP = r"\[\|V - V^*\| \le \epsilon\]"
          ["∀k: π_{k+1} ∈ greedy(Q^{π_k})", "π_{k+1} = π_k"]),
         (r"Assume that for every $k \ge 0$, \[V_k \le V^*\] \section{B} So \[TV_k \le V^*\]",
          ["∀k: V_k ≤ V*"]),
+        (r"Suppose that \[V^\pi = V^{\pi'}\] Then \[TV^\pi = TV^{\pi'}\]", ["V^π = V^{π'}"]),
+        (r"Let $V_{k+1} = TV_k$. \section{A toy} There, \[V_k = \gamma^k\] So \[V_k \le V^*\]",
+         ["∀k: V_{k+1} = TV_k"]),
         (r"Define \[g = V^\pi - V^*\] \section{B} So \[g \le 0\]", ["g = V^π − V*"]),
     ],
 )  # fmt: skip
@@ -226,6 +233,7 @@ def test_how_long_a_given_holds(markup, text, counts):
         r"Let $V \in \mathcal{F}$. Then \[0 \le \|V\| \le \|TV\|\]",
         r"Assume that the rewards are all equal. So \[V^\pi = V^* = TV^\pi\]",
         r"Then \[0 \le \|V^{\pi_k} - V^*\| \le \gamma^k \|V^{\pi_0} - V^*\|\]",
+        r"Let $V_{k+1} = TV_k$. The loop halts. Thus \[TV_k = V_k = V^*\]",
         r"By iterating, \[0 \le \|V_{k+1} - V^*\| \le \gamma \|V_k - V^*\|\]",
     ],
 )
