@@ -32,7 +32,7 @@ _CUES: dict[Cue, re.Pattern[str]] = {
     "named": words(
         r"let(?! us|'s)|defin(?:e|es|ed|ing)|denot\w+|write|writing|call(?:ed)?|set|setting|put"
         r"|introduc\w+|names?|abbreviat\w+|shorthand|initiali[sz]\w+|starts?|starting"
-        r"|iterate|iterates(?! (?!are|be)\w)"
+        r"|iterate(?! satisf| is| has| of)|iterates(?! (?!are|be)\w)"
         r"|repeats?|updates?|redefine"
     ),
     "mentioned": words(
@@ -122,7 +122,8 @@ class Setting:
             cue = "concluded"
         if cue == "wanted" and _CUES["goal"].search(self.before):
             cue = "goal"
-        return cue or ("concluded" if _ASSERTS.search(since) else "")
+        works = self.display and not end and _MANIPULATES.search(since)
+        return cue or ("concluded" if works or _ASSERTS.search(since) else "")
 
     def _is_outcome(self, end: int) -> bool:
         """Whether the cue that ends here gives a result, as in "rearrange to get", not an aim."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ..syntax import Name, latex, text
-from ..terms import INTEGER, Term, Var, linear, mdp, ops
+from ..terms import INTEGER, Num, Term, Var, linear, mdp, ops
 from ..terms.standard import STANDARD, N, P_hat, Q_hat, R_max, delta, n, r_hat
 from .lines import DETERMINED, OPTIMAL, Doubt, Line, counters, uses
 from .mentions import Mentions
@@ -59,7 +59,12 @@ def symbol_doubts(line: Line, filters: Sequence[Line], mentions: Mentions) -> It
                 mentions.is_arbitrary(variable, line)
                 or (dropped and term.op is not ops.EQ and (inner or not uses(term, OPTIMAL)))
             )
-            if not (arbitrary or (variable.name in ("k", "t") and not line.alone)):
+            if not (
+                arbitrary
+                or (
+                    variable.name in ("k", "t", "m") and variable.sort == INTEGER and not line.alone
+                )
+            ):
                 yield Doubt(f"{name} is on one side only, and no formula says what it is", True)
         elif (
             free and variable not in STANDARD.values() and not mentions.is_arbitrary(variable, line)
@@ -82,9 +87,16 @@ def symbol_doubts(line: Line, filters: Sequence[Line], mentions: Mentions) -> It
         )
     if term.op is ops.EQ and R_max in smaller ^ larger and mdp.r in term.free:
         yield Doubt("it may be about an MDP that pays the largest reward", True)
+    if term.op is ops.EQ and any(map(_is_figure, term.args)) and mdp.r in term.free:
+        yield Doubt("it may give a value in an example", True)
     opens = line.chain == line.number and term.op is ops.EQ
     if opens and {mdp.r, mdp.P} <= smaller ^ larger and constrained.isdisjoint(unknown):
         yield Doubt("it may be about one particular MDP", True)
+
+
+def _is_figure(term: Term) -> bool:
+    """A number in numerals, and not the 0 or 1 that general facts have too."""
+    return not term.free and any(isinstance(x, Num) and x.value > 1 for x in term.subterms())
 
 
 def lone_doubts(

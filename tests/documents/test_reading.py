@@ -234,6 +234,7 @@ def test_how_long_a_given_holds(markup, text, counts):
         r"Assume that the rewards are all equal. So \[V^\pi = V^* = TV^\pi\]",
         r"Then \[0 \le \|V^{\pi_k} - V^*\| \le \gamma^k \|V^{\pi_0} - V^*\|\]",
         r"Let $V_{k+1} = TV_k$. The loop halts. Thus \[TV_k = V_k = V^*\]",
+        r"Put $w = 2\gamma \mathbf{1}_S$. So \[\sum_s w(s) V^*(s) = 27/2 + 9\]",
         r"By iterating, \[0 \le \|V_{k+1} - V^*\| \le \gamma \|V_k - V^*\|\]",
     ],
 )
