@@ -26,6 +26,7 @@ from .lines import Doubt, Line
 from .meanings import Meanings
 from .pieces import Piece
 from .reading import read_document
+from .shapes import is_quoted
 from .splitting import relations, split_file
 from .weighing import Weighed, weigh
 
@@ -58,7 +59,8 @@ def check(
 def _is_taken_for_granted(line: Line) -> bool:
     """Whether a relation that is not always true is best read as a hypothesis."""
     justifies = _JUSTIFIES.search(line.setting.before)
-    return line.inline and (line.setting.cue != "concluded" or bool(justifies))
+    aside = line.setting.cue != "concluded" or bool(justifies)
+    return line.inline and aside and not is_quoted(line)
 
 
 class _Checker:

@@ -13,7 +13,7 @@ from ..terms.build import conjuncts, eq, forall
 from ..terms.standard import RANGES, P_hat, R_max, delta, epsilon, k, pi_hat_star, r_hat
 from .costs import minimising
 from .habits import Habits
-from .lines import DETERMINED, MODEL, VALUES, Doubt, Line, counters
+from .lines import DETERMINED, MODEL, VALUES, Doubt, Line, counters, tolerances
 from .mentions import Mentions
 from .reading import Document
 from .rescues import usual_values
@@ -51,31 +51,22 @@ def _relevant(line: Line, candidates: Iterable[Line], most: int) -> list[Line]:
             return sorted(chosen, key=lambda other: other.number)
 
 
-def _tolerances(line: Line) -> frozenset[Var]:
-    """The ε of ‖f − Q*‖ ≤ ε: free numbers, only on the larger side of a bound on arrays."""
-    if line.term.op not in (ops.LE, ops.LT):
-        return frozenset()
-    smaller, larger = (side.free - MODEL for side in line.term.args)
-    bounds_arrays = any(not (v.sort.is_scalar or v.sort.is_index) for v in smaller)
-    return frozenset(v for v in larger - smaller if v.sort == REAL and bounds_arrays)
-
-
 def _may_last(other: Line, line: Line) -> bool:
     withdrawn = other.dropped <= line.number or other.setting.denied or other.restricted
-    return not (withdrawn or other.brief or other.setting.cue == "wanted" or line.spot.stating)
+    return not (withdrawn or other.brief or other.setting.cue == "wanted")
 
 
 def _binding(line: Line, filters: list[Line]) -> list[Line]:
     """Without the bounds by a tolerance that the step lacks, as a large one would meet them."""
     pinned = line.term.free.union(
         *(
-            other.term.free - _tolerances(other)
+            other.term.free - tolerances(other)
             for other in filters
             if not any(other.term == (v > 0) for v in other.term.free if v.sort == REAL)
         ),
         *(fact.free for fact in line.givens.facts),
     )
-    return [other for other in filters if not _tolerances(other) & ({epsilon} - pinned)]
+    return [other for other in filters if not tolerances(other) & ({epsilon} - pinned)]
 
 
 class Context:
@@ -109,7 +100,7 @@ class Context:
         found = [other for other in assumed if self._in_force(other, line)]
         # Where nothing in force says what ε bounds, it bounds what it did before.
         for tolerance in line.term.free:
-            bounds = [other for other in assumed if tolerance in _tolerances(other)]
+            bounds = [other for other in assumed if tolerance in tolerances(other)]
             if bounds and not {*bounds} & {*found} and _may_last(bounds[-1], line):
                 found.append(bounds[-1])
         return _relevant(line, sorted({*found}, key=lambda other: other.number), _MOST)

@@ -22,7 +22,7 @@ _CUES: dict[Cue, re.Pattern[str]] = {
         r"suppos\w+|assum(?:e|es|ing)|assumption that|if|iff|such that|s\.t\.|so that|provided"
         r"|whenever|unless|until|once(?= §)|as long as|as soon as|(?:that|which) satisf\w+"
         r"|satisfying|were|meaning that|in the case|case|hypothesis(?: is|:)|imagine|say|for which"
-        r"|property that|in the sense that"
+        r"|ask (?:of \w+ )?(?:is )?that|property that|in the sense that"
     ),
     "wanted": words(
         r"wants?|wish|would like|needs?|requir\w+|enough|suffic\w+|ensur\w+|demand"
@@ -109,7 +109,7 @@ class Setting:
         since = _FOR_EVERY.sub("for every", self.before[end:])
         # In "if A, B" and "let A, and we have B", the cue is for A alone.
         moved_on = re.search(rf"{RELATION}.*[,:;](?! *and *$)|, (?:we|one|it|the) ", since)
-        if cue == "supposed" and re.fullmatch(r"[^§]*, (?:in|for) (?:\w+ ){0,3}\w+, *", since):
+        if cue == "supposed" and re.fullmatch(r"[^§]*, (?:in|for|at) (?:\w+ ){0,3}\w+, *", since):
             moved_on = None
         if self.display and self.before[:end].endswith("with") and re.fullmatch(r"[^,]+, *", since):
             cue = ""  # "with 1 the vector of ones, …" explains a symbol

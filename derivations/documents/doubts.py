@@ -101,6 +101,8 @@ class Doubts:
         assert relation is not None
         if setting.denied:
             yield Doubt("the text around it may not mean it to be true as it stands", True)
+        if line.alone and words("would").search(setting.before):
+            yield Doubt("it may rest on something that is only imagined", True)
         if setting.by_chance:
             yield Doubt("it is said to hold with some probability", True)
         if not relation.certain:

@@ -23,14 +23,21 @@ from .rescues import usual_values
 _SAME = words(
     r"equivalent(?:ly| to)|the same (?:as|thing)|if and only if|iff|(?:exactly|precisely) when"
 )
-_SUFFICES = words(r"solv\w+|rearrang\w+|suffic(?:es|ient)|enough|implied by|guaranteed")
-_MORE = re.compile(rf"{RELATION}|\b(?:and|when|if|for|provided)\b")
+_SUFFICES = words(
+    r"(?:solv|rearrang|isolat|squar)\w+|logs|logarithms|means|reads|becomes"
+    r"|suffic(?:es|ient)|enough|implied by|guaranteed"
+)
+_DONE = re.compile(r"(?:as soon as|once|provided(?: that)?),?$")
+_MORE = re.compile(
+    rf"[, ]*(?:(?:and|also|that|with) )*{RELATION}|[^{RELATION}]*\b(?:when|if|for|provided)\b"
+    rf"|[^{RELATION}]*\band\b[^{RELATION}]*$"
+)
 _LOOSE = words(r"up to|roughly|essentially|order|constants?|not|almost|nearly")
 
 
 class Link(NamedTuple):
     earlier: Line
-    said: Literal["by a sign", "in words", "to suffice"]  # words may be meant loosely
+    said: Literal["by a sign", "in words", "to suffice", ""]  # words may be meant loosely
     required: bool  # the earlier one has to be met, so the later one must at least suffice
 
 
@@ -60,16 +67,19 @@ def links(lines: Sequence[Line]) -> dict[Line, Link]:
         near &= setting.sentence - before.setting.sentence in (0, 1)
         if not near or _LOOSE.search(f"{lead} {setting.after}") or setting.denied:
             continue
-        required = found[before].required if before in found else before.role == "hypothesis"
-        wanted = required and (before in found or before.setting.cue == "wanted")
+        required = before.role == "hypothesis"
+        if before in found and found[before].said:
+            required = found[before].required
+        aimed = before.setting.cue == "wanted" or _DONE.search(before.setting.before)
+        wanted = required and (aimed or (before in found and found[before].said))
         # In "it suffices that A and B", neither has to suffice alone.
-        whole = line.term.free == before.term.free and not _MORE.search(setting.after)
+        whole = line.term.free == before.term.free and not _MORE.match(setting.after)
         if line.relation.arrow == "iff":
             found[line] = Link(before, "by a sign", required)
         elif _SAME.search(lead) and (whole or setting.sentence == before.setting.sentence):
             found[line] = Link(before, "in words", required)
-        elif wanted and whole and _SUFFICES.search(lead) and not (before.inline or line.inline):
-            found[line] = Link(before, "to suffice", required)
+        elif wanted and whole and not (before.inline or line.inline):
+            found[line] = Link(before, "to suffice" if _SUFFICES.search(lead) else "", required)
     return {line: link for line, link in found.items() if line.role != "marked-false"}
 
 
@@ -93,7 +103,7 @@ def both_ways(pair: Pair, seed: int, timeout: float) -> Verdict:
         return found if found and found.undefined is None else None
 
     weaker, stronger = where(holds=True), where(holds=False)
-    if weaker and (stronger or pair.said == "by a sign" or pair.required):
+    if weaker and pair.said and (stronger or pair.said == "by a sign" or pair.required):
         return Verdict("refuted", message="can hold where {} fails", counterexample=weaker)
     if stronger and pair.said == "by a sign":
         return Verdict("refuted", message="can fail where {} holds", counterexample=stronger)

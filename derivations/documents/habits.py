@@ -84,7 +84,7 @@ def _letters(habits: Habits, text: str) -> None:
         if has(letter + OF_POLICY, text) and not (letter in "JU" and has("V" + OF_POLICY, text)):
             habits.quantities[letter] = meant
     habits.policies = set(re.findall(r"[VQvqJT][_^]\{?\\(mu|nu|sigma)\b", text))
-    for letter in "dg":  # a decision rule
+    for letter in "dfgh":  # a decision rule
         if has(rf"[TBLP][_^]{letter}", text) and has(rf"[Vvr][_^]{letter}", text):
             habits.policies.add(letter)
     entries = re.findall(rf"({LETTER})'*(?:_{SCRIPT})?\(s'*(,{ACTION})?\)", text)
@@ -117,7 +117,7 @@ def _operators(habits: Habits, equations: list[tuple[str, str]], text: str, pros
     defined = {
         found[1]
         for left, right in equations
-        if (found := re.fullmatch(applied, left)) and r"\gamma" in right
+        if (found := re.fullmatch(applied, left)) and re.search(r"\\gamma|T_\\pi", right)
     }
     if has(rf"B(?:{OF_POLICY}\}}?)? ?[VQvq]", text) and "Bellman" in prose and not defined:
         habits.trusted.add("B")

@@ -18,6 +18,7 @@ _GREEDY = re.compile(
 )
 _OPTIMAL_FOR_ESTIMATE = re.compile(
     rf"\$\\hat \\pi\${_IS} optimal|(?<!-)\boptimal policy[^.$]{{0,40}} \$\\hat \\pi\$"
+    r"|(?<!-)\boptimal policy[^.]*\$\\hat \\pi\$ (?:for |be |is )?(?:one|that) (?:of|in|for)"
 )
 _ESTIMATE = re.compile(
     r"empirical|estimated|\\hat [PM]|\\hat \\pi\$[^$]* in the (?:learned )?model"

@@ -13,7 +13,7 @@ from ..terms.standard import RANGES, STANDARD
 from . import definitions
 from .cues import Setting, words
 from .families import Families
-from .lines import MODEL, Line, closed, counters, uses
+from .lines import MODEL, Line, closed, counters, tolerances, uses
 from .outline import Outline
 from .pieces import Relation
 from .roles import generalise, role_of
@@ -22,6 +22,7 @@ from .vocabulary import Read, Vocabulary, entry_sort
 
 _GENERIC = {*"VQvqfuwg", "pi", "s", "a"}  # letters that each result uses afresh
 _ONCE = words(r"(?:for|at|in|after) some (?:\$[a-z]\$|iteration|step|round|point|time)")
+_RECALLED = 200  # lines
 _COINS = words(r"defin\w+|denot\w+")
 _TRANSPOSED = re.compile(r"\((.+)\)\^(?:T|\{?\\(?:top|intercal)\}?)")
 _USUAL_RANGES = {fact for within in RANGES.values() for fact in within}
@@ -107,6 +108,9 @@ class Interpreter:
         self.accept(line, read)
         line.restricted |= bool(self.action[0]) and mdp.a in line.term.free
         line.role = role_of(line, read.new, self.next_link)
+        # A bound by an ε of which nothing has been said can only say what ε is.
+        if line.role == "claim" and line.alone and tolerances(line) - self.known(line):
+            line.role = "hypothesis"
         usual = set(conjuncts(line.term)) <= _USUAL_RANGES or _USUAL_WRITTEN.fullmatch(line.text)
         if usual and line.inline and line.alone:
             line.role = "definition"
@@ -116,6 +120,12 @@ class Interpreter:
             generalise(line, self.live[-10:], self.vocabulary.habits.standard(quantifier))
             line.lasting |= line.role == "hypothesis" and self.outline.in_assumption
         return None
+
+    def known(self, line: Line) -> set[Var]:
+        """The symbols that a given or an earlier line relates to others."""
+        facts = [*line.givens.facts, *(other.term for other in self.live[-_RECALLED:])]
+        defined = {variable for variable, _ in self.defined}
+        return defined.union(*(fact.free for fact in facts if len(fact.free) > 1))
 
     def is_family(self, left: str) -> bool:
         """Whether this is the first formula for a symbol such as d^π."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ..syntax import Reading
-from ..terms import INTEGER, Term, Var, mdp
+from ..terms import INTEGER, REAL, Term, Var, mdp, ops
 from ..terms.build import all_of, forall, implies
 from ..terms.standard import RANGES, R_max, pi_hat_star, pi_star
 from .cues import Setting
@@ -113,6 +113,15 @@ def closed(reading: Reading, variables: Iterable[Var], *, from_zero: bool = Fals
 def indices(term: Term) -> set[Var]:
     """Its free states and actions, other than particular ones such as s_0."""
     return {v for v in term.free if v.sort.is_index and v.name.replace("_prime", "") in ("s", "a")}
+
+
+def tolerances(line: Line) -> frozenset[Var]:
+    """The ε of ‖f − Q*‖ ≤ ε: free numbers, only on the larger side of a bound on arrays."""
+    if line.term.op not in (ops.LE, ops.LT):
+        return frozenset()
+    smaller, larger = (side.free - MODEL for side in line.term.args)
+    bounds_arrays = any(not (v.sort.is_scalar or v.sort.is_index) for v in smaller)
+    return frozenset(v for v in larger - smaller if v.sort == REAL and bounds_arrays)
 
 
 def counters(term: Term) -> set[Var]:

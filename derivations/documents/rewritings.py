@@ -159,6 +159,20 @@ def _reused_letters(text: str, prose: str) -> Rewritings:
     return found
 
 
+def _maxima(text: str, _: str) -> Rewritings:
+    """V_Q for the best value of any table, and the backup as a maximum over policies."""
+    found = [
+        (
+            r"(\\max_\\pi) *(?:\\\{|[(\[]) ?r_\\pi *\+\\gamma P_\\pi +([Vv]) ?(?:\\\}|[)\]])",
+            r"\1 T_\\pi \2",
+        )
+    ]
+    if re.search(r"V_([Qf])\(s\) ?(?::?=|\\[a-z]+) ?\\max_(?:a|\{a[^{}]*\}) ?\1\(s,a\)", text):
+        table = r"(?:\\hat )?[Qfg](?:'|\^\*|_\w|_\{[^{}]*\})*"
+        found.append((rf"V_(?:\{{({table})\}}|([Qfg]))", r"(\\max_a \1\2)"))
+    return found
+
+
 def _policy_operator(text: str, _: str) -> Rewritings:
     """Where one policy is studied, its operator may go without the π."""
     own = re.search(r"([TBLF]) ?([VvJ]) ?(?::?=|\\[a-z]+) ?r[_^]\\pi ?\+\\gamma P[_^]\\pi \2", text)
@@ -181,6 +195,6 @@ def _constants(text: str, prose: str) -> Rewritings:
 
 
 FINDERS = (
-    _states_and_discount, _models, _model_letters, _reused_letters, _chain, _policy_operator,
-    _iterates, _constants,
+    _states_and_discount, _models, _model_letters, _reused_letters, _maxima, _chain,
+    _policy_operator, _iterates, _constants,
 )  # fmt: skip

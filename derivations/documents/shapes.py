@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from ..syntax import Name, latex, text
@@ -11,6 +12,7 @@ from .lines import DETERMINED, OPTIMAL, Doubt, Line, counters, uses
 from .mentions import Mentions
 
 _FAMILIAR = {*"VQvqfguwUWJ"}  # vectors that are arbitrary unless something is said of them
+_WELL_KNOWN = re.compile(r"(?:elementary|standard|known|basic|handy|familiar) inequality,?$")
 
 
 def _shown(variable: Var) -> str:
@@ -99,12 +101,17 @@ def _is_figure(term: Term) -> bool:
     return not term.free and any(isinstance(x, Num) and x.value > 1 for x in term.subterms())
 
 
+def is_quoted(line: Line) -> bool:
+    """As "the elementary inequality" in γ is, whose range goes without saying."""
+    return line.term.free == {mdp.gamma} and bool(_WELL_KNOWN.search(line.setting.before))
+
+
 def lone_doubts(
     line: Line, filters: Sequence[Line], recent: Sequence[Line], mentions: Mentions
 ) -> Iterator[Doubt]:
     """A relation that is no link of a displayed chain may well be a hypothesis."""
     assert line.relation is not None
-    if not (line.alone or line.inline):
+    if not (line.alone or line.inline) or is_quoted(line):
         return
     asserted = line.setting.cue in ("concluded", "goal") or line.role == "goal"
     asserted |= line.relation.arrow in ("implies", "iff")
@@ -122,6 +129,8 @@ def lone_doubts(
         yield Doubt("it may be a condition that is being solved", True)
     if numbers and line.term.op is ops.EQ and any(isinstance(s, Var) for s in line.term.args):
         yield Doubt("it may give a symbol its value", True)
+    if numbers and line.term.op is not ops.EQ and all(not side.args for side in line.term.args):
+        yield Doubt("it may be a range, or the absurd end of an argument", True)
     chosen = [
         v
         for v in sorted(line.term.free - DETERMINED, key=str)

@@ -50,6 +50,7 @@ from .averaging import (
     row_error,
 )
 from .evaluation import evaluation_operator, resolvent
+from .matrix_norms import largest_rows, stochastic_norm, submultiplicative
 from .models import model_error, model_error_halved, simulation
 from .norms import triangle
 from .optimality import (
@@ -222,7 +223,24 @@ def _with_rewards(result: Result) -> Result:
 
 
 _with_rewards(model_error)
-_with_rewards(model_error_halved)
+_halved_with_rewards = _with_rewards(model_error_halved)
+_both_errors = norm(r_hat - r) / (1 - gamma) + gamma * norm(P - P_hat) * R_max / (
+    2 * (1 - gamma) ** 2
+)
+_state_gap = V_pi() - mdp.V_VALUE(P_hat, r_hat, gamma, pi)
+
+
+def _both_differ(P: Term, r: Term, P_hat: Term, r_hat: Term, **_: Term) -> bool:
+    return P != P_hat and r != r_hat
+
+
+_both_wrong = topic.fact(
+    "model-error-both",
+    _halved_with_rewards.title,
+    (norm(_gap) <= _both_errors) & (norm(_state_gap) <= _both_errors),
+    by=[_halved_with_rewards, nonexpansive(M=Pi(), v=_gap)],
+    use=[when(Q_pi(), _both_estimated, cost=0, propose=_both_differ)],
+)
 
 _other_model = (P_hat, r_hat, gamma)
 _other_optimum = mdp.Q_STAR(*_other_model)
@@ -293,6 +311,42 @@ topic.fact(
     norm(V_star - V_pi(pi_hat_star)) <= _largest_loss,
     steps=_loss_steps,
     use=[when(greedy(pi_hat_star, Q_hat_star), V_star, norm(P - P_hat), cost=0)],
+)
+
+
+def _both_loss_steps() -> Iterator[Step]:
+    chosen, best = (mdp.V_VALUE(*_other_model, policy) for policy in (pi, pi_star))
+    yield pick(pi_star, greedy(pi_star, Q_star), by=greedy_exists(Q=Q_star))
+    yield have(norm(V_pi() - chosen) <= _both_errors, by=_both_wrong)
+    yield have(norm(V_pi(pi_star) - best) <= _both_errors, by=_both_wrong(pi=pi_star))
+    yield have(
+        V_star - mdp.V_STAR(*_other_model) <= V_pi(pi_star) - best, by=_one_policy(pi=pi_star)
+    )
+    yield have(
+        eq(chosen, mdp.V_STAR(*_other_model)), by=greedy_optimal(P=P_hat, r=r_hat, pi_star=pi)
+    )
+    yield have(V_pi() <= V_star, by=dominates)
+
+
+topic.fact(
+    "loss-by-both-errors",
+    "the model error, paid twice",
+    norm(V_star - V_pi()) <= 2 * _both_errors,
+    [greedy(pi, _other_optimum)],
+    steps=_both_loss_steps,
+    use=[when(greedy(pi, _other_optimum), V_star, cost=0, propose=_both_differ)],
+)
+_chain_gap = norm((Pi() @ P_hat)(s) - (Pi() @ P)(s), 1)
+topic.fact(
+    "chain-row-error",
+    "a policy averages the rows",
+    _chain_gap <= norm(P_hat - P),
+    steps=lambda: [
+        calc(_chain_gap)
+        .le(norm(Pi() @ (P_hat - P)), by=largest_rows(Pi() @ (P_hat - P)))
+        .le(norm(P_hat - P), by=[submultiplicative(M=Pi(), L=P_hat - P), stochastic_norm(M=Pi())])
+    ],
+    use=[when(_chain_gap, cost=0)],
 )
 _at_the_optimum = gamma / (1 - gamma) * norm((P - P_hat) @ V_star)
 

@@ -209,6 +209,7 @@ def test_a_fault_in_one_file_spares_the_others(run, tmp_path, monkeypatch):
         ("or equivalently", r"\frac{\log(2/\delta)}{4\epsilon^2}", "refuted"),
         ("for which it suffices that", r"\frac{\log(2/\delta)}{2\epsilon}", "refuted"),
         ("for which it suffices that", r"\frac{\log(2/\delta)}{\epsilon^2}", "assumed"),
+        ("so certainly", r"\frac{\log(2/\delta)}{4\epsilon^2}", "open"),
         ("or equivalently", r"\frac{\log(2/\delta)}{\epsilon^2}", "assumed"),
         (
             "that is, up to constants, if and only if",
@@ -230,3 +231,10 @@ def test_a_condition_may_be_displayed_after_its_use(verdicts):
     text = r"""So \[\frac1n + \frac{\epsilon}{2} \le \epsilon,\]
     which is valid once \[n \ge \frac{2}{\epsilon}.\]"""
     assert verdicts(text) == ["follows", "assumed"]
+
+
+def test_the_simulation_lemma_with_estimated_rewards(verdicts):
+    text = r"""Let $\epsilon_R = \|\hat r - r\|$ and $\epsilon_P = \|\hat P - P\|$. Then
+    \[\|\hat V^\pi - V^\pi\|
+    \le \frac{\epsilon_R + \gamma\epsilon_P R_{\max}/(1-\gamma)}{1-\gamma}\]"""
+    assert verdicts(text)[-1] == "follows"
