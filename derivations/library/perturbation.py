@@ -231,7 +231,7 @@ _state_gap = V_pi() - mdp.V_VALUE(P_hat, r_hat, gamma, pi)
 
 
 def _both_differ(P: Term, r: Term, P_hat: Term, r_hat: Term, **_: Term) -> bool:
-    return P != P_hat and r != r_hat
+    return P_hat != P and r != r_hat
 
 
 _both_wrong = topic.fact(

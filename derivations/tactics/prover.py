@@ -136,7 +136,7 @@ def _at_sight(goal: Term, facts: Sequence[Fact], tools: Toolbox, budget: Budget)
     selector = Selector(goal)
     for fact in useful:
         selector.add(fact)
-    selected = selector.select(budget)
+    selected = None if selector.hopeless else selector.select(budget)
     return None if selected is None else Fact(goal, parents=tuple(selected))
 
 

@@ -93,15 +93,16 @@ class Search:
                 # A long round may have found enough early.
                 if len(self._selector) >= 2 * max(self._tried, 20) and self._select(budget):
                     return self._found
-            if self._select(budget):
+            if self._select(budget, last=depth == rounds):
                 return self._found
         return None
 
     def pruned(self, facts: list[Fact]) -> list[Fact]:
         return self._selector.pruned(facts)
 
-    def _select(self, budget: Budget) -> bool:
-        if self._found is None and len(self._selector) > self._tried:
+    def _select(self, budget: Budget, *, last: bool = False) -> bool:
+        worthwhile = last or not self._selector.hopeless
+        if self._found is None and len(self._selector) > self._tried and worthwhile:
             self._found = self._selector.select(budget)
             self._tried = len(self._selector)
         return self._found is not None

@@ -30,6 +30,7 @@ PRUNING_STEPS = 10_000
 MOST_REFINEMENTS = 30
 MOST_PRUNINGS = 12
 SOLVER_CALL = 10  # what one costs of the budget
+_TRANSPARENT = ("and", "not", "nonpositive", "zero", "polynomial", "larger", "reciprocal")
 
 Values = dict[Form, Fraction]
 Answer = tuple[Any, set[int]]  # z3's answer and, if it is "unsat", the facts that it used
@@ -84,6 +85,7 @@ class Selector:
         self._forms = {TRUE}
         self._denial = negation(normal_form(goal))
         self._denial_text = self._problem.formula(self._denial)
+        self._unbounded = _linear_atoms(self._denial)  # and that no fact speaks of
         # The facts kept, and the numbers that defeat them, carry over from round to round.
         self._kept: set[int] = set()
         self._model: Values | None = None
@@ -97,6 +99,13 @@ class Selector:
             self._forms.add(form)
             self._texts.append(self._problem.formula(form))
             self._facts.append(fact)
+            self._unbounded -= _atoms(form) if self._unbounded else set()
+
+    @property
+    def hopeless(self) -> bool:
+        """Whether only facts that contradict each other could give the goal. To see so here is
+        much quicker than to ask z3."""
+        return bool(self._unbounded)
 
     def select(self, budget: Budget) -> list[Fact] | None:
         budget.spend(SOLVER_CALL)
@@ -114,7 +123,9 @@ class Selector:
         named = list(dict.fromkeys(source for each in sources.values() for source in each))
         for source in named[:MOST_PRUNINGS]:
             rest = [fact for fact in facts if source not in sources[fact]]
-            if len(rest) < len(facts) and self._polynomial(rest, PRUNING_STEPS)[0] == z3.unsat:
+            spoken_of = set[Form]().union(*(_atoms(normal_form(fact.formula)) for fact in rest))
+            promising = len(rest) < len(facts) and _linear_atoms(self._denial) <= spoken_of
+            if promising and self._polynomial(rest, PRUNING_STEPS)[0] == z3.unsat:
                 facts = rest
         return facts
 
@@ -171,6 +182,23 @@ class Selector:
         found = {declaration.name(): _rational(model[declaration]) for declaration in model}
         values = ((atom, found.get(name)) for atom, name in problem.unknowns.items())
         return answer, {atom: value for atom, value in values if value is not None}
+
+
+def _atoms(node: Form) -> set[Form]:
+    """The unknowns of a formula, as z3 is told it."""
+    if node.head not in _TRANSPARENT:
+        return {node}
+    return set[Form]().union(*map(_atoms, node.children()))
+
+
+def _linear_atoms(denial: Form) -> set[Form]:
+    """Those of a comparison that can be chosen so as to make it come out either way."""
+    comparison = denial.parts[0] if denial.head == "not" else denial
+    if comparison.head not in ("nonpositive", "zero"):
+        return set()
+    factors = {factor for side in comparison.parts for term, _ in side.parts for factor in term}
+    plain = {(atom, 1) for atom, _ in factors if atom.head not in (*_TRANSPARENT, "delta")}
+    return {atom for atom, _ in plain}.difference(*(_atoms(atom) for atom, _ in factors - plain))
 
 
 def _switches(solver: Any, count: int) -> list[Any]:
