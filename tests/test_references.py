@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from in_process import run_derive
 from markdown_it import MarkdownIt
-from typer.main import get_command
 
 import derivations
 from derivations import library, testing
@@ -69,7 +68,7 @@ def test_the_python_reference_has_what_is_public_and_no_more():
 
 def test_every_command_and_option_is_in_the_manual():
     table = (ROOT / "docs/commands.md").read_text("utf-8")
-    for name, command in get_command(app).commands.items():
+    for name, command in app.commands.items():
         assert f"`derive {name}" in table
         for option in (each for each in command.params if each.param_type_name == "option"):
             assert any(flag in MANUAL for flag in option.opts + option.secondary_opts), option.opts

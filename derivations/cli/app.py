@@ -3,35 +3,58 @@
 import json
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from ..errors import UsageError
-from ..options import Progress
+from ..options import TIMEOUT, Progress
+from ..prose import listed
 
-app = typer.Typer(
-    help="Prove, refute and typeset the derivations of reinforcement-learning theory.",
-    add_completion=False,
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+PATH = click.Path(path_type=Path, readable=False)  # each command says why it cannot use a file
+
+
+@click.group(context_settings={"show_default": True})
+@click.version_option(package_name="derive", message="derive %(version)s")
+def app() -> None:
+    """Prove, refute and typeset the derivations of reinforcement-learning theory."""
+
+
+def flag(*names: str, help: str) -> Decorator:
+    return click.option(*names, is_flag=True, help=help)
+
+
+def timeout_option(
+    default: float | None = TIMEOUT, help: str = "Limit for each item."
+) -> Decorator:
+    return click.option("--timeout", type=float, default=default, metavar="SECONDS", help=help)
+
+
+def output_option(help: str, metavar: str = "FILE") -> Decorator:
+    return click.option("--output", "-o", type=PATH, required=True, metavar=metavar, help=help)
+
+
+def batch_option(*fields: str) -> Decorator:
+    help = f"JSON lines with {listed(['id', 'given', *fields])}; - for stdin."
+    return click.option("--batch", metavar="FILE", help=help)
+
+
+json_option = flag("--json", help="Print one JSON object a line.")
+seed_option = click.option("--seed", default=0, metavar="N", help="Seed of the random instances.")
+given_option = click.option(
+    "--given",
+    multiple=True,
+    metavar="G",
+    help="A declaration, definition or hypothesis. Repeatable.",
 )
-
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-Seed = Annotated[int, typer.Option(metavar="N", help="Seed of the random instances.")]
-Given = Annotated[
-    list[str] | None,
-    typer.Option(metavar="G", help="A declaration, definition or hypothesis. Repeatable."),
-]
-Timeout = Annotated[float, typer.Option(metavar="SECONDS", help="Limit for each item.")]
-NotationFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="A TOML file with your own letters.")
-]
+notation_option = click.option(
+    "--notation", type=PATH, metavar="FILE", help="A TOML file with your own letters."
+)
 
 
 class Status(IntEnum):
@@ -49,31 +72,13 @@ STATUS = {
 }
 
 # Unknown options are let through, and there are no short ones, so a formula may start with a minus.
-command_on_formulas = app.command(context_settings={"ignore_unknown_options": True})
+ON_FORMULAS = {"ignore_unknown_options": True}
 
 
 def refuse_options(arguments: Sequence[str]) -> None:
     for argument in arguments:
         if re.fullmatch(r"--[a-z][a-z-]+(=.*)?", argument):
             raise UsageError(f"there is no option {argument} (see --help)")
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"derive {version('derive')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    pass
 
 
 def print_json(record: object) -> None:

@@ -3,39 +3,50 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from ..errors import UsageError, internal_error
-from ..options import TIMEOUT
-from .app import Json, Seed, Status, app, print_json, progress_bar
+from .app import (
+    PATH,
+    Status,
+    app,
+    flag,
+    json_option,
+    print_json,
+    progress_bar,
+    seed_option,
+    timeout_option,
+)
 
 
 @app.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@json_option
+@flag("--strict", help="Fail on any step that is left unsettled.")
+@flag("--all", "everything", help="Show every relation.")
+@flag("--github", help="Print annotations for GitHub Actions.")
+@click.option("--html", type=PATH, metavar="FILE", help="Also write a page with each step marked.")
+@click.option("--macros", multiple=True, metavar="FILE", help="A file of macros. Repeatable.")
+@click.option("--notation", type=PATH, metavar="FILE", help="Your letters, givens and macro files.")
+@seed_option
+@timeout_option(help="Limit a search.")
 def check(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help=".tex, .md or .qmd.")],
-    json: Json = False,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Fail on any step that is left unsettled.")
-    ] = False,
-    everything: Annotated[bool, typer.Option("--all", help="Show every relation.")] = False,
-    github: Annotated[
-        bool, typer.Option("--github", help="Print annotations for GitHub Actions.")
-    ] = False,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write a page with each step marked.")
-    ] = None,
-    macros: Annotated[
-        list[str] | None, typer.Option(metavar="FILE", help="A file of macros. Repeatable.")
-    ] = None,
-    notation: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your letters, givens and macro files.")
-    ] = None,
-    seed: Seed = 0,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="Limit a search.")] = TIMEOUT,
+    files: tuple[str, ...],
+    json: bool,
+    strict: bool,
+    everything: bool,
+    github: bool,
+    html: Path | None,
+    macros: tuple[str, ...],
+    notation: Path | None,
+    seed: int,
+    timeout: float,
 ) -> None:
-    """Check every step of LaTeX, Markdown and Quarto documents."""
+    """Check every step of LaTeX, Markdown and Quarto documents.
+
+    Each FILE ends in .tex, .md or .qmd.
+    """
     from ..documents import DocumentError, checking
     from ..documents.findings import SETTLED, Report, annotation, diagnostic, is_alarming, summary
     from ..files import check_writable, write_atomically
@@ -51,7 +62,7 @@ def check(
         try:
             with progress_bar(f"Checking {os.path.basename(file).replace('[', '(')}") as progress:
                 report = checking.check(
-                    file, macros=macros or (), notation=notation, seed=seed, timeout=timeout,
+                    file, macros=macros, notation=notation, seed=seed, timeout=timeout,
                     progress=progress,
                 )  # fmt: skip
         except DocumentError as error:
@@ -88,8 +99,8 @@ def check(
 
         write_atomically(html, page(reports).encode())
     if len(reports) < len(set(files)):
-        raise typer.Exit(Status.BAD_INPUT)
+        sys.exit(Status.BAD_INPUT)
     failed = [
         f for f in findings if f.verdict == "refuted" or (strict and f.verdict not in SETTLED)
     ]
-    raise typer.Exit(Status.FALSE if failed else Status.OK)
+    sys.exit(Status.FALSE if failed else Status.OK)

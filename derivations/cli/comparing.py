@@ -1,26 +1,29 @@
 """The commands that judge one answer and one written proof."""
 
-from typing import TYPE_CHECKING, Annotated, NoReturn
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NoReturn
 
-import typer
+import click
 
 import derivations
 
 from ..errors import UsageError
 from ..files import read_input
-from ..options import TIMEOUT
 from ..reviewing import PROOF_TIMEOUT
 from .app import (
+    ON_FORMULAS,
     STATUS,
-    Given,
-    Json,
-    Seed,
-    Timeout,
-    command_on_formulas,
+    app,
+    batch_option,
+    given_option,
+    json_option,
     print_item,
     print_json,
     progress_bar,
     refuse_options,
+    seed_option,
+    timeout_option,
 )
 
 if TYPE_CHECKING:
@@ -28,9 +31,9 @@ if TYPE_CHECKING:
     from ..reviewing import Review
 
 
-def _pair(arguments: list[str] | None, wanted: str) -> tuple[str, str]:
-    refuse_options(arguments or ())
-    if arguments is None or len(arguments) != 2:
+def _pair(arguments: Sequence[str], wanted: str) -> tuple[str, str]:
+    refuse_options(arguments)
+    if len(arguments) != 2:
         raise UsageError(f"give {wanted}, each formula in quotes, or --batch FILE")
     return arguments[0], arguments[1]
 
@@ -40,7 +43,7 @@ def _report(result: "Comparison | Review", json: bool) -> NoReturn:
         print_item(result.as_dict(), result.seconds)
     else:
         print(result)
-    raise typer.Exit(STATUS[result.verdict])
+    sys.exit(STATUS[result.verdict])
 
 
 def _text_of(file: str) -> str:
@@ -50,32 +53,32 @@ def _text_of(file: str) -> str:
         raise UsageError(f"cannot read {file}: it is not UTF-8 text") from None
 
 
-@command_on_formulas
+@app.command(context_settings=ON_FORMULAS)
+@click.argument("texts", nargs=-1, metavar="EXPECTED ANSWER")
+@given_option
+@click.option("--tolerance", metavar="SHARE", help="Relative error to accept, such as 0.01.")
+@json_option
+@batch_option("expected", "answer")
+@seed_option
+@timeout_option()
 def compare(
-    texts: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="EXPECTED ANSWER", help="The key, and what the student wrote."),
-    ] = None,
-    given: Given = None,
-    tolerance: Annotated[
-        str | None, typer.Option(metavar="SHARE", help="Relative error to accept, such as 0.01.")
-    ] = None,
-    json: Json = False,
-    batch: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="JSON lines with id, given, expected and answer."),
-    ] = None,
-    seed: Seed = 0,
-    timeout: Timeout = TIMEOUT,
+    texts: tuple[str, ...],
+    given: tuple[str, ...],
+    tolerance: str | None,
+    json: bool,
+    batch: str | None,
+    seed: int,
+    timeout: float,
 ) -> None:
     """Judge an answer against a key.
 
-    It is equivalent, stronger, weaker or different.
+    EXPECTED is the key, and ANSWER what the student wrote. It is equivalent, stronger, weaker or
+    different.
     """
     if batch is None:
         expected, answer = _pair(texts, "the key and the answer")
         result = derivations.compare(
-            expected, answer, given or (), tolerance=tolerance, seed=seed, timeout=timeout
+            expected, answer, given, tolerance=tolerance, seed=seed, timeout=timeout
         )
         _report(result, json)
     if texts or given:
@@ -87,32 +90,37 @@ def compare(
             print_json(record)
 
 
-@command_on_formulas
+@app.command(context_settings=ON_FORMULAS)
+@click.argument("texts", nargs=-1, metavar="CLAIM PROOF_FILE")
+@given_option
+@click.option(
+    "--allow",
+    multiple=True,
+    metavar="ID",
+    help="Let it use only these library results. Repeatable.",
+)
+@json_option
+@batch_option("claim", "proof")
+@seed_option
+@timeout_option(PROOF_TIMEOUT)
 def review(
-    texts: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="CLAIM PROOF_FILE", help="The file is prose with LaTeX; - for stdin."
-        ),
-    ] = None,
-    given: Given = None,
-    allow: Annotated[
-        list[str] | None,
-        typer.Option(metavar="ID", help="Let it use only these library results. Repeatable."),
-    ] = None,
-    json: Json = False,
-    batch: Annotated[
-        str | None, typer.Option(metavar="FILE", help="JSON lines with id, given, claim and proof.")
-    ] = None,
-    seed: Seed = 0,
-    timeout: Timeout = PROOF_TIMEOUT,
+    texts: tuple[str, ...],
+    given: tuple[str, ...],
+    allow: tuple[str, ...],
+    json: bool,
+    batch: str | None,
+    seed: int,
+    timeout: float,
 ) -> None:
-    """Judge a written proof: complete, wrong, or with a gap."""
+    """Judge a written proof: complete, wrong, or with a gap.
+
+    PROOF_FILE is prose with LaTeX, or - for stdin.
+    """
     allowed = [name for name in allow if name != "none"] if allow else None
     if batch is None:
         claim, file = _pair(texts, "the claim and the file of its proof")
         result = derivations.review(
-            claim, _text_of(file), given or (), allowed=allowed, seed=seed, timeout=timeout
+            claim, _text_of(file), given, allowed=allowed, seed=seed, timeout=timeout
         )
         _report(result, json)
     if texts or given:

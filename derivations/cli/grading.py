@@ -4,21 +4,17 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import derivations
 
-from ..options import TIMEOUT
 from ..prose import counted
-from .app import Seed, Status, app, progress_bar
+from .app import PATH, Status, app, flag, output_option, progress_bar, seed_option, timeout_option
 
-Homework = Annotated[Path, typer.Argument(metavar="HOMEWORK", help="The homework's TOML file.")]
-Reveal = Annotated[bool, typer.Option("--reveal", help="Put the key in the students' feedback.")]
-Timeout = Annotated[
-    float, typer.Option(metavar="SECONDS", help="Limit an answer; a proof gets six times as long.")
-]
+_homework = click.argument("homework", type=PATH)
+_reveal = flag("--reveal", help="Put the key in the students' feedback.")
+_timeout = timeout_option(help="Limit an answer; a proof gets six times as long.")
 
 
 @contextmanager
@@ -27,7 +23,7 @@ def _true_key() -> Iterator[None]:
         yield
     except derivations.FalseKeyError as error:
         print(f"error: {error}", file=sys.stderr)
-        raise typer.Exit(Status.FALSE) from error
+        sys.exit(Status.FALSE)
 
 
 def _tell(notes: Iterable[str]) -> None:
@@ -36,26 +32,28 @@ def _tell(notes: Iterable[str]) -> None:
 
 
 @app.command()
+@_homework
+@click.argument("submissions", type=PATH)
+@output_option("For the marks.", "DIR")
+@_reveal
+@click.option("--id-column", metavar="HEADER", help="The column that names the student.")
+@flag("--keep-last", help="Of a student's rows, mark only the lowest.")
+@seed_option
+@_timeout
 def grade(
-    homework: Homework,
-    submissions: Annotated[
-        Path,
-        typer.Argument(metavar="SUBMISSIONS", help="A CSV or XLSX file, or a folder of files."),
-    ],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="For the marks.")],
-    reveal: Reveal = False,
-    id_column: Annotated[
-        str | None, typer.Option(metavar="HEADER", help="The column that names the student.")
-    ] = None,
-    keep_last: Annotated[
-        bool, typer.Option("--keep-last", help="Of a student's rows, mark only the lowest.")
-    ] = False,
-    seed: Seed = 0,
-    timeout: Timeout = TIMEOUT,
+    homework: Path,
+    submissions: Path,
+    output: Path,
+    reveal: bool,
+    id_column: str | None,
+    keep_last: bool,
+    seed: int,
+    timeout: float,
 ) -> None:
     """Mark a class from a homework file.
 
-    It writes a gradebook, feedback, a review list and a page of grouped answers.
+    HOMEWORK is a TOML file, and SUBMISSIONS a CSV or XLSX file or a folder of files. It writes a
+    gradebook, feedback, a review list and a page of grouped answers.
     """
     from ..homework.feedback import FOLDER
     from ..homework.grading import GRADEBOOK, PAGE, REVIEW
@@ -82,13 +80,12 @@ def grade(
 
 
 @app.command()
-def sheet(
-    homework: Homework,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .tex file.")],
-    solutions: Annotated[bool, typer.Option("--solutions", help="Add the solutions.")] = False,
-    seed: Seed = 0,
-    timeout: Timeout = TIMEOUT,
-) -> None:
+@_homework
+@output_option("A .tex file.")
+@flag("--solutions", help="Add the solutions.")
+@seed_option
+@_timeout
+def sheet(homework: Path, output: Path, solutions: bool, seed: int, timeout: float) -> None:
     """Check a homework's key, and write its sheet in LaTeX."""
     with _true_key():
         _tell(
@@ -100,16 +97,19 @@ def sheet(
 
 
 @app.command()
+@_homework
+@output_option("A .zip file.")
+@click.option(
+    "--visibility",
+    default="after_published",
+    metavar="WHEN",
+    help="hidden, after_due_date, after_published or visible.",
+)
+@_reveal
+@seed_option
+@_timeout
 def autograder(
-    homework: Homework,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .zip file.")],
-    visibility: Annotated[
-        str,
-        typer.Option(metavar="WHEN", help="hidden, after_due_date, after_published or visible."),
-    ] = "after_published",
-    reveal: Reveal = False,
-    seed: Seed = 0,
-    timeout: Timeout = TIMEOUT,
+    homework: Path, output: Path, visibility: str, reveal: bool, seed: int, timeout: float
 ) -> None:
     """Check a homework's key, and build a Gradescope autograder."""
     with _true_key():

@@ -5,34 +5,47 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 import derivations
 
 from ..errors import UsageError
 from ..options import INSTANCES
 from ..prose import counted, readable
-from .app import Json, NotationFile, Seed, Status, app, print_json, progress_bar
+from .app import (
+    PATH,
+    Status,
+    app,
+    flag,
+    json_option,
+    notation_option,
+    output_option,
+    print_json,
+    progress_bar,
+    seed_option,
+    timeout_option,
+)
 from .verification_table import as_table
 
-Id = Annotated[str, typer.Argument(metavar="ID", help="A result, as `derive list` names it.")]
-Ids = Annotated[
-    list[str] | None, typer.Argument(metavar="[ID]...", help="Results; by default, all of them.")
-]
-Instances = Annotated[int, typer.Option(metavar="N", help="Random instances for each result.")]
-Timeout = Annotated[float | None, typer.Option(metavar="SECONDS", help="Limit for each result.")]
-Own = Annotated[
-    Path | None,
-    typer.Option(
-        "--results", metavar="FILE", help="A Python file with your own results. It is run."
-    ),
-]
+_ids = click.argument("ids", nargs=-1, metavar="[ID]...")
+_instances = click.option(
+    "--instances", default=INSTANCES, metavar="N", help="Random instances for each result."
+)
+_timeout = timeout_option(None, "Limit for each result.")
+_own = click.option(
+    "--results",
+    "own",
+    type=PATH,
+    metavar="FILE",
+    help="A Python file with your own results. It is run.",
+)
 
 
 @app.command("list")
-def list_(json: Json = False, own: Own = None) -> None:
+@json_option
+@_own
+def list_(json: bool, own: Path | None) -> None:
     """List the results in the library."""
     from ..catalogue import list_results
     from ..syntax import latex
@@ -51,18 +64,23 @@ def list_(json: Json = False, own: Own = None) -> None:
 
 
 @app.command()
-def show(id: Id, own: Own = None, notation: NotationFile = None) -> None:
-    """Show a result with its hypotheses, proof and axioms."""
+@click.argument("id")
+@_own
+@notation_option
+def show(id: str, own: Path | None, notation: Path | None) -> None:
+    """Show a result with its hypotheses, proof and axioms.
+
+    ID is a result, as `derive list` names it.
+    """
     print(derivations.show(id, results=own, notation=notation))
 
 
 @app.command()
-def formula(
-    id: Id,
-    bound: Annotated[bool, typer.Option("--bound", help="Give the bound alone.")] = False,
-    own: Own = None,
-    notation: NotationFile = None,
-) -> None:
+@click.argument("id")
+@flag("--bound", help="Give the bound alone.")
+@_own
+@notation_option
+def formula(id: str, bound: bool, own: Path | None, notation: Path | None) -> None:
     """Give a result's claim as a bare LaTeX formula."""
     print(derivations.formula(id, bound=bound, results=own, notation=notation))
 
@@ -80,18 +98,17 @@ def _assignments(arguments: Sequence[str]) -> dict[str, str]:
 
 
 @app.command("eval")
-def eval_(
-    id: Id,
-    values: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="NAME=VALUE...", help="Such as gamma=0.9, epsilon=1/3, delta=1e-6."),
-    ] = None,
-    json: Json = False,
-) -> None:
-    """Give the value of a result's bound."""
+@click.argument("id")
+@click.argument("values", nargs=-1, metavar="NAME=VALUE...")
+@json_option
+def eval_(id: str, values: tuple[str, ...], json: bool) -> None:
+    """Give the value of a result's bound.
+
+    Write its values as in gamma=0.9, epsilon=1/3, delta=1e-6.
+    """
     from ..values import bound_at, exact_form, in_figures
 
-    value = bound_at(id, **_assignments(values or []))
+    value = bound_at(id, **_assignments(values))
     if json:
         number = float(value) if math.isfinite(value) else None
         print_json({"id": derivations.result(id).name, "value": number, "exact": exact_form(value)})
@@ -100,28 +117,35 @@ def eval_(
 
 
 @app.command()
+@_ids
+@json_option
+@_own
+@_instances
+@seed_option
+@_timeout
+@click.option(
+    "--mdp", metavar="MDP", help="Your own MDP: an .npz file, or an id such as FrozenLake-v1."
+)
+@click.option("--gamma", type=float, metavar="X", help="Its discount.")
+@click.option("--r-max", type=float, metavar="X", help="Its bound on rewards.")
 def verify(
-    ids: Ids = None,
-    json: Json = False,
-    own: Own = None,
-    instances: Instances = INSTANCES,
-    seed: Seed = 0,
-    timeout: Timeout = None,
-    mdp: Annotated[
-        str | None,
-        typer.Option(
-            "--mdp",
-            metavar="MDP",
-            help="Your own MDP: an .npz file, or an id such as FrozenLake-v1.",
-        ),
-    ] = None,
-    gamma: Annotated[float | None, typer.Option(metavar="X", help="Its discount.")] = None,
-    r_max: Annotated[float | None, typer.Option(metavar="X", help="Its bound on rewards.")] = None,
+    ids: tuple[str, ...],
+    json: bool,
+    own: Path | None,
+    instances: int,
+    seed: int,
+    timeout: float | None,
+    mdp: str | None,
+    gamma: float | None,
+    r_max: float | None,
 ) -> None:
-    """Prove results afresh, and cross-check them on random MDPs."""
+    """Prove results afresh, and cross-check them on random MDPs.
+
+    With no ID, it takes all results.
+    """
     with progress_bar("Verifying") as progress:
         checks = derivations.verify(
-            *ids or (),
+            *ids,
             results=own,
             instances=instances,
             seed=seed,
@@ -136,35 +160,42 @@ def verify(
             print_json(check.as_dict())
     else:
         print(as_table(checks))
-    raise typer.Exit(Status.OK if all(check.passed for check in checks) else Status.FALSE)
+    sys.exit(Status.OK if all(check.passed for check in checks) else Status.FALSE)
 
 
 @app.command()
+@_ids
+@output_option("A .tex, .pdf, .md or .html file.")
+@_own
+@notation_option
+@click.option("--title", metavar="TEXT", help="The title.")
+@click.option("--solutions/--no-solutions", default=True, help="Print the solutions to exercises.")
+@flag("--fragment", help="Write the results alone, for another document.")
+@flag("--macros", help="Write LaTeX macros that give formulas by id.")
+@_instances
+@seed_option
+@_timeout
 def notes(
-    output: Annotated[
-        Path,
-        typer.Option("--output", "-o", metavar="FILE", help="A .tex, .pdf, .md or .html file."),
-    ],
-    ids: Ids = None,
-    own: Own = None,
-    notation: NotationFile = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The title.")] = None,
-    solutions: Annotated[bool, typer.Option(help="Print the solutions to exercises.")] = True,
-    fragment: Annotated[
-        bool, typer.Option("--fragment", help="Write the results alone, for another document.")
-    ] = False,
-    macros: Annotated[
-        bool, typer.Option("--macros", help="Write LaTeX macros that give formulas by id.")
-    ] = False,
-    instances: Instances = INSTANCES,
-    seed: Seed = 0,
-    timeout: Timeout = None,
+    ids: tuple[str, ...],
+    output: Path,
+    own: Path | None,
+    notation: Path | None,
+    title: str | None,
+    solutions: bool,
+    fragment: bool,
+    macros: bool,
+    instances: int,
+    seed: int,
+    timeout: float | None,
 ) -> None:
-    """Verify results, and write them as lecture notes."""
+    """Verify results, and write them as lecture notes.
+
+    With no ID, it takes all results.
+    """
     try:
         with progress_bar("Verifying") as progress:
             checks = derivations.notes(
-                *ids or (),
+                *ids,
                 output=output,
                 results=own,
                 notation=notation,
@@ -179,7 +210,7 @@ def notes(
             )
     except derivations.VerificationError as error:
         print(f"error: {output} was not written, as a result failed\n{error}", file=sys.stderr)
-        raise typer.Exit(Status.FALSE) from None
+        sys.exit(Status.FALSE)
     cited = sum(derivations.result(check.id, own).cited for check in checks)
     standing = f"{len(checks) - cited} proved and {cited} cited, all" if cited else "proved and"
     print(f"wrote {output}: {counted(len(checks), 'result')}, {standing} cross-checked")

@@ -2,29 +2,31 @@
 
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from ..errors import UsageError
-from ..options import TIMEOUT
 from .app import (
+    ON_FORMULAS,
+    PATH,
     STATUS,
-    Given,
-    Json,
-    NotationFile,
-    Seed,
-    Timeout,
-    command_on_formulas,
+    app,
+    batch_option,
+    given_option,
+    json_option,
+    notation_option,
     print_item,
     print_json,
     progress_bar,
     refuse_options,
+    seed_option,
+    timeout_option,
 )
 
 
-def the_claim(arguments: list[str]) -> str:
+def the_claim(arguments: Sequence[str]) -> str:
     refuse_options(arguments)
     for argument in arguments:
         if re.fullmatch("-[A-Za-z]", argument):  # an answer may be -x, but a claim cannot
@@ -36,27 +38,31 @@ def the_claim(arguments: list[str]) -> str:
     return arguments[0]
 
 
-@command_on_formulas
+@app.command(context_settings=ON_FORMULAS)
+@click.argument("claim", nargs=-1, metavar="CLAIM")
+@given_option
+@json_option
+@batch_option("claim")
+@click.option(
+    "--python", type=PATH, metavar="FILE", help="Write the counterexample, if any, as a program."
+)
+@notation_option
+@seed_option
+@timeout_option()
 def prove(
-    claim: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="CLAIM", help="In LaTeX, plain text or Unicode, within quotes."),
-    ] = None,
-    given: Given = None,
-    json: Json = False,
-    batch: Annotated[
-        str | None,
-        typer.Option(metavar="FILE", help="JSON lines with id, given and claim; - for stdin."),
-    ] = None,
-    python: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Write the counterexample, if any, as a program."),
-    ] = None,
-    notation: NotationFile = None,
-    seed: Seed = 0,
-    timeout: Timeout = TIMEOUT,
+    claim: tuple[str, ...],
+    given: tuple[str, ...],
+    json: bool,
+    batch: str | None,
+    python: Path | None,
+    notation: Path | None,
+    seed: int,
+    timeout: float,
 ) -> None:
-    """Prove a statement for every MDP, or find a counterexample."""
+    """Prove a statement for every MDP, or find a counterexample.
+
+    CLAIM is in LaTeX, plain text or Unicode, within quotes.
+    """
     from ..files import check_writable, write_atomically
     from ..proving import decide, prove_batch
     from ..reports import in_every_form
@@ -70,7 +76,7 @@ def prove(
             ):
                 print_json(record)
         return
-    question = the_claim(claim or []), tuple(given or ())
+    question = the_claim(claim), given
     if python:
         check_writable(python)
     (((text, record, program), seconds),) = decide(
@@ -84,4 +90,4 @@ def prove(
         write_atomically(python, program.encode())
     elif python:
         print(f"{python} was not written, as there is no counterexample", file=sys.stderr)
-    raise typer.Exit(STATUS[record["verdict"]])
+    sys.exit(STATUS[record["verdict"]])

@@ -1,36 +1,54 @@
 """The command that inverts a bound."""
 
-from typing import Annotated
+import sys
 
-import typer
+import click
 
 import derivations
 
 from ..options import TIMEOUT
-from .app import STATUS, Given, Json, Seed, Timeout, command_on_formulas, print_json
+from .app import (
+    ON_FORMULAS,
+    STATUS,
+    app,
+    given_option,
+    json_option,
+    print_json,
+    seed_option,
+    timeout_option,
+)
 from .proving import the_claim
 
 
-@command_on_formulas
+@app.command(context_settings=ON_FORMULAS)
+@click.argument("statement", nargs=-1, required=True, metavar="INEQUALITY")
+@click.option("--for", "symbol", required=True, metavar="SYMBOL", help="What to solve for.")
+@given_option
+@click.option(
+    "--change",
+    multiple=True,
+    metavar="X=NEW",
+    help="Give the factor by which this grows the bound.",
+)
+@json_option
+@seed_option
+@timeout_option(3 * TIMEOUT)
 def solve(
-    statement: Annotated[list[str], typer.Argument(metavar="STATEMENT", help="An inequality.")],
-    symbol: Annotated[str, typer.Option("--for", metavar="SYMBOL", help="What to solve for.")],
-    given: Given = None,
-    change: Annotated[
-        list[str] | None,
-        typer.Option(metavar="X=NEW", help="Give the factor by which this change grows the bound."),
-    ] = None,
-    json: Json = False,
-    seed: Seed = 0,
-    timeout: Timeout = 3 * TIMEOUT,
+    statement: tuple[str, ...],
+    symbol: str,
+    given: tuple[str, ...],
+    change: tuple[str, ...],
+    json: bool,
+    seed: int,
+    timeout: float,
 ) -> None:
     """Solve a bound for one of its symbols, with proof."""
     solution = derivations.solve(
-        the_claim(statement), symbol, given or (), change or (), seed=seed, timeout=timeout
+        the_claim(statement), symbol, given, change, seed=seed, timeout=timeout
     )
     if json:
         print_json(solution.as_dict())
     else:
         print(solution)
     unanswered = change and solution.verdict == "proved" and solution.factor is None
-    raise typer.Exit(STATUS["open" if unanswered else solution.verdict])
+    sys.exit(STATUS["open" if unanswered else solution.verdict])

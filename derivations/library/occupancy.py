@@ -248,6 +248,7 @@ topic.fact(
 )
 
 _reached = mu @ _over_states(pi)
+_shares = (as_term(1) - gamma) * _reached
 
 
 def _start_counts_steps() -> Iterator[Step]:
@@ -274,11 +275,11 @@ _start_counts = topic.fact(
 topic.fact(
     "state-occupancy",
     occupancy.title,
-    distribution((1 - gamma) * _reached),
+    distribution(_shares),
     [distribution(mu)],
     steps=lambda: [
-        have((1 - gamma) * _reached >= 0, by=_start_counts),
-        calc(sum_over(s, ((1 - gamma) * _reached)(s)))
+        have(_shares >= 0, by=_start_counts),
+        calc(sum_over(s, _shares(s)))
         .eq((1 - gamma) * (mu @ (_over_states(pi) @ ones(S))))
         .eq(1, by=discounted_row_sums(M=Pi() @ P, c=gamma)),
     ],

@@ -59,7 +59,7 @@ def test_a_counterexample_is_a_program_and_prints_in_any_locale(derive, tmp_path
 def test_the_command_itself_does_not_import_sympy(derive):
     for arguments in (["--help"], ["prove", FALSE]):
         imported = derive(*arguments, PYTHONPROFILEIMPORTTIME="1").stderr
-        assert "typer" in imported
+        assert "click" in imported
         assert "sympy" not in imported
         assert "numpy" not in imported
 

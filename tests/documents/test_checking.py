@@ -2,7 +2,7 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import derivations
 from derivations.cli import app
