@@ -16,7 +16,7 @@ from ..syntax.notation_file import load_notation
 from ..terms import ops
 from ..verdict import Formula, Verdict
 from ..workers import Done, Job, shared_pool
-from .context import Context, Question
+from .context import Context
 from .cues import words
 from .deciding import Attempt, prove_any, repaired
 from .doubts import Doubts
@@ -25,6 +25,7 @@ from .findings import Finding, Outcome, Report
 from .lines import Doubt, Line
 from .meanings import Meanings
 from .pieces import Piece
+from .questions import Question, Questions
 from .reading import read_document
 from .shapes import is_quoted
 from .splitting import relations, split_file
@@ -75,6 +76,7 @@ class _Checker:
     ) -> None:
         self.document = read_document(pieces, notation, given)
         self.lines, self.context = self.document.lines, Context(self.document)
+        self.questions = Questions(self.document)
         self.seed, self.timeout, self.progress = seed, timeout, progress
         self.steps = [line for line in self.lines if line.readings and line.role != "definition"]
         self.found: dict[Line, Finding] = {}
@@ -131,7 +133,7 @@ class _Checker:
             example = self.attempts[line].verdict.counterexample if again else None
             at_edge = example is not None and example.undefined is not None
             questions = [
-                self.context.question(line, reading, premises(line), defined=at_edge)
+                self.questions.question(line, reading, premises(line), defined=at_edge)
                 for reading in line.readings
             ]
             if questions != self.asked.get(line):
@@ -170,7 +172,7 @@ class _Checker:
                 self.found[line] = self.finding(line, "assumed", doubt.reason)
             elif false or doubt is None:
                 tasks[line] = partial(
-                    weigh, self.context.case(line, filters, doubt, doubts.mentions)
+                    weigh, self.questions.case(line, filters, doubt, doubts.mentions)
                 )
         for line, result in self.run(tasks):
             weighed = result if isinstance(result, Weighed) else Weighed(result, reasons[line])
@@ -215,7 +217,9 @@ class _Checker:
         pairs, tasks = links(self.lines), dict[Line, Callable[..., Any]]()
         rivals = {*pairs, *(link.earlier for link in pairs.values())}
         for line, (other, said, required) in pairs.items():
-            earlier, later = (self.context.condition(each, rivals) for each in (other, line))
+            earlier, later = (
+                self.questions.condition(x, self.context.ranges(x, rivals)) for x in (other, line)
+            )
             tasks[line] = partial(both_ways, Pair(earlier, later, said, required))
         for line, verdict in self.run(tasks):
             place = pairs[line].earlier.place

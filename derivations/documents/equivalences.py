@@ -89,8 +89,10 @@ def both_ways(pair: Pair, seed: int, timeout: float) -> Verdict:
     earlier, later = pair.earlier, pair.later
     given = tuple(dict.fromkeys([*earlier.given, *later.given]))
     ranges = tuple(dict.fromkeys([*earlier.ranges, *later.ranges]))
-    # Letters in such conditions stand for positive numbers.
+    # Letters in such conditions stand for positive numbers, and so do 1 − β and γ − β.
     positive = [v > 0 for v in sorted(earlier.free | later.free, key=str) if v.sort == REAL]
+    parts = dict.fromkeys([*earlier.claim.subterms(), *later.claim.subterms()])
+    positive += [x > 0 for x in parts if x.op is ops.SUB and x.depth == 2 and not x.loose]
     usual = usual_values(later.claim, ()) if pair.said == "to suffice" else None
     positive += [] if usual is None else [usual]
 

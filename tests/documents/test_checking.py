@@ -238,3 +238,8 @@ def test_the_simulation_lemma_with_estimated_rewards(verdicts):
     \[\|\hat V^\pi - V^\pi\|
     \le \frac{\epsilon_R + \gamma\epsilon_P R_{\max}/(1-\gamma)}{1-\gamma}\]"""
     assert verdicts(text)[-1] == "follows"
+
+
+def test_an_equivalence_is_not_refuted_where_a_difference_changes_sign(verdicts):
+    text = r"\[\frac{\gamma - \beta}{1-\beta} \le \rho \iff \gamma - \beta \le \rho(1-\beta)\]"
+    assert "refuted" not in verdicts(text)

@@ -139,6 +139,8 @@ STEP = r"\[\|V - V^*\| \le \epsilon\]"
         (r"Suppose that \[V^\pi = V^{\pi'}\] Then \[TV^\pi = TV^{\pi'}\]", ["V^π = V^{π'}"]),
         (r"Let $V_{k+1} = TV_k$. \section{A toy} There, \[V_k = \gamma^k\] So \[V_k \le V^*\]",
          ["∀k: V_{k+1} = TV_k"]),
+        (r"Let $k = 0$. Then \[\gamma^k \le 1\]", ["k = 0"]),
+        (r"For $k = 0$ it is clear. We go on. So \[\gamma^k \le 1\]", []),
         (r"Define \[g = V^\pi - V^*\] \section{B} So \[g \le 0\]", ["g = V^π − V*"]),
     ],
 )  # fmt: skip

@@ -5,6 +5,7 @@ import pytest
 from derivations.documents import split
 from derivations.documents.context import Context
 from derivations.documents.doubts import Doubts
+from derivations.documents.questions import Questions
 from derivations.documents.reading import read_document
 from derivations.documents.weighing import weigh
 from derivations.syntax import Notation
@@ -17,7 +18,7 @@ def doubt(prose, step):
     document = read_document(split(text), Notation(), ())
     line, context, doubts = document.lines[-1], Context(document), Doubts(document)
     filters = context.filters(line, set())
-    case = context.case(line, filters, doubts.gravest(line, filters), doubts.mentions)
+    case = Questions(document).case(line, filters, doubts.gravest(line, filters), doubts.mentions)
     weighed = weigh(case, 0, 300)
     assert weighed.verdict.verdict == "refuted"
     return weighed.doubt and weighed.doubt.reason

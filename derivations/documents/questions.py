@@ -1,0 +1,199 @@
+"""A step and the lines around it, as statements for the judge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..syntax import Reading
+from ..terms import Statement, Term, Var, conditions, mdp, ops, state, substitute
+from ..terms.build import conjuncts, eq, forall
+from ..terms.standard import RANGES, P_hat, R_max, delta, k, pi_hat_star, r_hat
+from .costs import minimising
+from .habits import Habits
+from .lines import DETERMINED, MODEL, VALUES, Doubt, Line, counters
+from .mentions import Mentions
+from .reading import Document
+from .rescues import usual_values
+from .shapes import settled_by
+from .weighing import Case
+
+
+class Question(NamedTuple):
+    """A statement, with the line from which each of its givens comes, if any."""
+
+    statement: Statement
+    sources: tuple[int | None, ...]
+    written_out: tuple[int, ...]  # the definitions that were put in for their symbols
+
+
+class Questions:
+    def __init__(self, document: Document) -> None:
+        self.habits = document.habits
+        self._estimating = {line.spot.section for line in document.lines if r"\hat r" in line.text}
+
+    def question(
+        self, line: Line, reading: Reading, premises: Sequence[Line], *, defined: bool = False
+    ) -> Question:
+        """With `defined`, the claim is only for where it has a value."""
+        facts = [(other.fact, other) for other in premises if other.fact is not None]
+        asked = self._question(
+            line, reading, facts, _where_defined(reading.term) if defined else []
+        )
+        return asked._replace(statement=minimising(asked.statement)) if self.habits.costs else asked
+
+    def condition(self, line: Line, premises: Sequence[Line]) -> Statement:
+        """The line, where it is defined."""
+        asked = self.question(line, line.readings[0], premises).statement
+        return replace(asked, given=(*asked.given, *_where_defined(asked.claim)))
+
+    def case(
+        self, line: Line, filters: Sequence[Line], doubt: Doubt | None, mentions: Mentions
+    ) -> Case:
+        """All that is needed to say whether a step that is not always true is a mistake."""
+        statements = [self._challenge(line, reading, filters) for reading in line.readings]
+        free, settled = statements[0].free, settled_by(line, filters)
+        spoken = frozenset(
+            variable
+            for variable in free - settled - (DETERMINED - MODEL)
+            if (doubt and variable not in MODEL) or mentions.is_spoken_of(variable, line)
+        )
+        starts = [v(0) for v in _unstarted(free, filters) if mentions.is_spoken_of(v, line)]
+        bounded = settled.union(*(other.term.free for other in filters if other.assumed))
+        usual, opens = usual_values(line.term, bounded), line.chain == line.number
+        greed = any(
+            "greed" in said.text.lower() and said.is_near(line) for said in mentions.said(line)
+        )
+        return Case(
+            statements, spoken, starts, usual, doubt, self.habits.costs, line.alone, opens, greed
+        )
+
+    def _challenge(self, line: Line, reading: Reading, filters: Sequence[Line]) -> Statement:
+        """What must be false before the step is called so: the mildest claim, on the most usual
+        instances. It is still in terms of rewards."""
+        claim = reading.term
+        if claim.op in (ops.LT, ops.GT):
+            claim = (ops.LE if claim.op is ops.LT else ops.GE)(*claim.args)
+        facts = [(other.strongest, other) for other in filters if other.strongest is not None]
+        mild = Reading(claim, reading.implied)
+        free = self._question(line, mild, facts, []).statement.free
+        usual = [*_where_defined(claim), *_usual(self.habits, line, free, filters)]
+        return self._question(line, mild, facts, usual).statement
+
+    def _question(
+        self, line: Line, reading: Reading, facts: list[tuple[Term, Line]], extra: list[Term]
+    ) -> Question:
+        habits, claim = self.habits, reading.term
+        given = [(fact, other.number) for fact, other in facts if other.meaning is None]
+        unsourced = [*_relevant_givens(line, claim, facts), *reading.implied, *extra]
+        parts: list[tuple[Term, int | None]] = [*((fact, None) for fact in unsourced), *given]
+        written_out = []
+        for _, other in reversed(facts):
+            if other.meaning is not None and other.defines is not None:
+                written_out += [other.number] * (other.defines in claim.free)
+                values = {other.defines: other.meaning}
+                claim = substitute(claim, values)
+                parts = [(substitute(fact, values), source) for fact, source in parts]
+        stated = {v for fact in line.givens.facts for v in fact.free} | {*line.givens.replaced}
+        estimating = line.spot.section in self._estimating or r_hat in claim.free
+        estimating &= habits.estimated_rewards and not line.givens.facts
+        if not habits.estimated_rewards and not line.givens.facts:
+            claim = substitute(claim, {r_hat: mdp.r})
+            parts = [(substitute(fact, {r_hat: mdp.r}), source) for fact, source in parts]
+        elif estimating:
+            claim, parts = _estimated(claim), [(_estimated(fact), source) for fact, source in parts]
+        free = claim.free.union(*(fact.free for fact, _ in parts))
+        ranges = {
+            v: within for o in (line, *(o for _, o in facts)) for v, within in o.ranges.items()
+        }
+        if estimating:
+            ranges[pi_hat_star] = (_estimated(*RANGES[pi_hat_star]),)
+        if delta in free - stated and not habits.delta_is_chance and not line.givens.facts:
+            ranges[delta] = (delta > 0,)
+        if mdp.r in free - stated and habits.signed_rewards:
+            ranges[mdp.r] = (mdp.r >= -R_max, mdp.r <= R_max, R_max > 0)
+        if habits.unit_rewards and not free.isdisjoint({mdp.r, R_max}) and R_max not in stated:
+            parts.append((eq(R_max, 1), None))
+        replaced = [*line.givens.replaced, *ranges]
+        own = [fact for v in sorted(free & {*ranges}, key=str) for fact in ranges[v]]
+        whole = state(claim, [*own, *(fact for fact, _ in parts)], replaced)
+        sources = dict(reversed(parts))
+        kept = tuple(fact for fact in whole.given if fact not in own)
+        statement = Statement(claim, kept, (*whole.ranges, *own))
+        return Question(
+            statement,
+            tuple(sources.get(fact) for fact in kept),
+            tuple(written_out),
+        )
+
+
+def _estimated(term: Term) -> Term:
+    """Where rewards are estimated too, values with a hat are those of r̂."""
+    if P_hat not in term.free or not term.args:
+        return term
+    parts = tuple(map(_estimated, term.args))
+    hatted = term.op in VALUES and parts[:2] == (P_hat, mdp.r)
+    return term.with_args((P_hat, r_hat, *parts[2:]) if hatted else parts)
+
+
+def _relevant_givens(line: Line, claim: Term, facts: list[tuple[Term, Line]]) -> list[Term]:
+    wanted = set(claim.free.union(*(fact.free for fact, _ in facts)))
+    chosen: set[Term] = set()
+    while more := [
+        fact
+        for fact in line.givens.facts
+        if fact not in chosen and (fact.free <= MODEL or (fact.free - MODEL) & wanted)
+    ]:
+        chosen.update(more)
+        wanted.update(*(fact.free for fact in more))
+    return [fact for fact in line.givens.facts if fact in chosen]
+
+
+def _where_defined(claim: Term) -> list[Term]:
+    """The conditions on numbers. Those on matrices follow from the standard ranges."""
+    parts = [part for condition in conditions(claim) for part in conjuncts(condition)]
+    return [
+        part
+        for part in parts
+        if part.op in ops.RELATIONS and part.free and not part.free <= {mdp.gamma}
+    ]
+
+
+def _usual(habits: Habits, line: Line, free: frozenset[Var], filters: Sequence[Line]) -> list[Term]:
+    """What authors often take for granted."""
+    found = []
+    if R_max in free - line.term.free:
+        found.append(eq(R_max, 1))
+    estimated = any(
+        part.op in (mdp.Q_STAR, mdp.V_STAR, mdp.Q_VALUE, mdp.V_VALUE) and part.args[0] != mdp.P
+        for part in line.term.subterms()
+    )
+    if r_hat in free and (estimated or not habits.estimated_rewards):
+        found.append(eq(r_hat, mdp.r))
+    for variable in sorted(free, key=str):
+        mixes = any(
+            part.op is ops.APPLY
+            and part.args[0].op is ops.APPLY
+            and part.args[0].args[0] == variable
+            for part in line.term.subterms()
+        )
+        if variable.sort == mdp.pi.sort and not mixes:
+            found.append(_deterministic(variable))
+        if variable.sort.is_sequence and variable.sort.codomain == mdp.pi.sort:
+            found.append(forall(k, ops.IMPLIES(k >= 0, _deterministic(variable(k)))))
+    return [*found, *(eq(variable(0), 0) for variable in _unstarted(free, filters))]
+
+
+def _unstarted(free: frozenset[Var], filters: Sequence[Line]) -> Iterator[Var]:
+    """The sequences of values that have a recurrence and no first term."""
+    for variable in sorted(free, key=str):
+        recurrences = [o for o in filters if o.defines == variable and o.meaning is None]
+        values = variable.sort.is_sequence and variable.sort.codomain in (mdp.Q.sort, mdp.V.sort)
+        if values and len(recurrences) == 1 and counters(recurrences[0].term):
+            yield variable
+
+
+def _deterministic(policy: Term) -> Term:
+    weight = policy(mdp.s, mdp.a)
+    return forall(mdp.s, forall(mdp.a, eq(weight * weight, weight)))
