@@ -164,6 +164,9 @@ class _Checker:
         # A claim that no instance broke excludes none, and would only hinder the search.
         unbroken = [o for o, a in first.items() if a.verdict.verdict == "open" and a.verdict.tried]
         true = true | {other.number for other in unbroken}
+        # A hypothesis binds the counterexample even so, unless it is proved from nothing else.
+        outright = {other for other, found in self.found.items() if found.verdict == "proved"}
+        true -= {other.number for other in self.steps if other.assumed and other not in outright}
         for line in lines:
             filters = self.context.filters(line, true)
             doubt = reasons[line] = doubts.gravest(line, filters)
