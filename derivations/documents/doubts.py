@@ -146,7 +146,8 @@ class Doubts:
                     near = True
                 if near and other.setting.paragraph <= line.setting.paragraph:
                     reason = f"line {other.place.line}, which was not read, may restrict {letter}"
-                    yield Doubt(reason, True, slight=variable is not None)
+                    slight = variable is not None and not variable.sort.is_sequence
+                    yield Doubt(reason, True, slight=slight)
 
     def _prose(self, line: Line, filters: Sequence[Line]) -> Iterator[Doubt]:
         for variable in sorted(line.term.free - DETERMINED - settled_by(line, filters), key=str):

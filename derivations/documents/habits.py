@@ -121,7 +121,7 @@ def _operators(habits: Habits, equations: list[tuple[str, str]], text: str, pros
     }
     if has(rf"B(?:{OF_POLICY}\}}?)? ?[VQvq]", text) and "Bellman" in prose and not defined:
         habits.trusted.add("B")
-    for letter in (habits.trusted | defined) - {"T", *habits.quantities}:
+    for letter in ((habits.trusted - {*habits.quantities}) | defined) - {"T"}:
         habits.quantities[letter] = "T"
     operator = "[T" + "".join(k for k, meant in habits.quantities.items() if meant == "T") + "]"
     operands = re.findall(rf"(?:{operator}|P)(?:[_^]{SCRIPT})? ?\(?([VvJUQq])", text)

@@ -26,8 +26,13 @@ def _range_of(variable: Var) -> str:
 
 
 def settled_by(line: Line, filters: Sequence[Line]) -> frozenset[Var]:
-    """The symbols whose meaning a given or a definition states."""
-    defined = [other.defines for other in filters if other.defines is not None]
+    """The symbols whose meaning a given or a definition states. A first term is not enough."""
+    defined = [
+        other.defines
+        for other in filters
+        if other.defines is not None
+        and (counters(other.term) or not other.defines.sort.is_sequence)
+    ]
     return line.givens.declared.union(defined, *(fact.free for fact in line.givens.facts))
 
 

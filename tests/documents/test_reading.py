@@ -55,6 +55,10 @@ def doubt(text):
         (r"\[Tv = \max_d \{r_d + \gamma P_d v\}\]", "T v = max_π T^π v"),
         (r"\[V_Q(s) = \max_a Q(s,a)\] \[V_Q \le V_{Q'}\]", "max_a Q ≤ max_a Q'"),
         (r"\[(T^\pi)^m V \le T^m V\]", "(T^π)^m V ≤ T^m V"),
+        (
+            r"\[\mathcal{J}^\pi v = r^\pi + \gamma P^\pi v\] \[J^\pi v \le \mathcal{J} v\]",
+            "T^π v ≤ T v",
+        ),
         (r"\[V^*(x) \ge r(x,a)\]", "V*(s) ≥ r(s,a)"),
         (r"\[\|Tf - Tg\| \le |f(s,a) - g(s,a)|\]", "‖T f − T g‖∞ ≤ |f(s,a) − g(s,a)|"),
         (r"\[V^\pi_M \le V^\pi_{\widehat M}\]", "V^π ≤ V̂^π"),
@@ -241,6 +245,7 @@ def test_how_long_a_given_holds(markup, text, counts):
         r"Let $V_{k+1} = TV_k$. The loop halts. Thus \[TV_k = V_k = V^*\]",
         r"Put $w = 2\gamma \mathbf{1}_S$. So \[\sum_s w(s) V^*(s) = 27/2 + 9\]",
         r"Dividing, we must accept \[\gamma \ge 1\]",
+        r"Let $V_0 = 0$, $V_{k+1} = \unknown V_k$. So \[0 \le \|V_k\| \le \|V^*\|\]",
         r"By iterating, \[0 \le \|V_{k+1} - V^*\| \le \gamma \|V_k - V^*\|\]",
     ],
 )
