@@ -19,6 +19,7 @@ from .pieces import Formula, Prose, Relation, Structure
 _HARMLESS = re.compile(
     "displaystyle|linethickness|column.*|mathvariant|stretchy|fence|form|accent|[lr]space|width|m..size"
 )
+_SIZES = re.compile(r"\\[Bb]igg?[lrm]?(?= *\\)")  # after one, the converter would print \{ as it is
 _LONGEST = 5000  # of a formula that is typeset
 
 
@@ -32,7 +33,7 @@ class _Block:
 def mathml(latex: str, display: bool = False) -> Markup:
     """The formula is a stranger's, so no link or style in it is kept."""
     try:
-        source = typeset(latex, display=display) if len(latex) <= _LONGEST else ""
+        source = typeset(_SIZES.sub("", latex), display=display) if len(latex) <= _LONGEST else ""
         root = ElementTree.fromstring(source)
     except Exception:  # the converter has no one error of its own
         return Markup("<code>{}</code>").format(latex)

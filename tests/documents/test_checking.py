@@ -243,3 +243,8 @@ def test_the_simulation_lemma_with_estimated_rewards(verdicts):
 def test_an_equivalence_is_not_refuted_where_a_difference_changes_sign(verdicts):
     text = r"\[\frac{\gamma - \beta}{1-\beta} \le \rho \iff \gamma - \beta \le \rho(1-\beta)\]"
     assert "refuted" not in verdicts(text)
+
+
+def test_large_braces_are_typeset():
+    shown = "".join(ElementTree.fromstring(str(mathml(r"\Big\{ x \Bigr\}"))).itertext())
+    assert shown == "{x}"
