@@ -104,7 +104,9 @@ def both_ways(pair: Pair, seed: int, timeout: float) -> Verdict:
         found = refute(statement, seed, "quick", deadline).counterexample
         return found if found and found.undefined is None else None
 
-    weaker, stronger = where(holds=True), where(holds=False)
+    # A symbol that comes or goes may have been given its value in words.
+    alike = earlier.claim.free == later.claim.free
+    weaker, stronger = (where(holds=True), where(holds=False)) if alike else (None, None)
     if weaker and pair.said and (stronger or pair.said == "by a sign" or pair.required):
         return Verdict("refuted", message="can hold where {} fails", counterexample=weaker)
     if stronger and pair.said == "by a sign":

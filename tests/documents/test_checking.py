@@ -248,3 +248,8 @@ def test_an_equivalence_is_not_refuted_where_a_difference_changes_sign(verdicts)
 def test_large_braces_are_typeset():
     shown = "".join(ElementTree.fromstring(str(mathml(r"\Big\{ x \Bigr\}"))).itertext())
     assert shown == "{x}"
+
+
+def test_an_equivalence_may_put_in_a_value_that_is_given_in_words(verdicts):
+    text = r"The width $c$ is one over $n$. \[c \le \epsilon \iff n \ge \frac{1}{\epsilon}\]"
+    assert "refuted" not in verdicts(text)
