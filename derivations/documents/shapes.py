@@ -66,12 +66,8 @@ def symbol_doubts(line: Line, filters: Sequence[Line], mentions: Mentions) -> It
                 mentions.is_arbitrary(variable, line)
                 or (dropped and term.op is not ops.EQ and (inner or not uses(term, OPTIMAL)))
             )
-            if not (
-                arbitrary
-                or (
-                    variable.name in ("k", "t", "m") and variable.sort == INTEGER and not line.alone
-                )
-            ):
+            counts = variable.name in ("k", "t", "m") and variable.sort == INTEGER
+            if not (arbitrary or (counts and not line.alone)):
                 yield Doubt(f"{name} is on one side only, and no formula says what it is", True)
         elif (
             free and variable not in STANDARD.values() and not mentions.is_arbitrary(variable, line)

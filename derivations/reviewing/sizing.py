@@ -158,8 +158,8 @@ class Sizer:
             limits = _FOR_A_STEP
         found = self._lightest(step, facts, found, limits[0])
         ideas = listed([idea.name for idea in weights.ideas_in(found)]) or "algebra"
-        at_once = (whole or half) and self._has_all_to_do(found, work)
-        if weights.weight(found) <= limits[0] and not at_once:
+        light = weights.weight(found) <= limits[0]
+        if light and not ((whole or half) and self._has_all_to_do(found, work)):
             return Size("holds", ideas)
         if self._least_weight(found) >= limits[1]:
             return Size("leap", f"it is true, but takes several steps at once: {ideas}")

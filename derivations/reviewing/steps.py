@@ -134,16 +134,16 @@ class _Reader:
         for name, value in {"=": sides, ":=": sides[:1], "=:": sides[1:]}.get(relation.sign, []):
             if not _NAME.fullmatch(name):
                 continue
+            asked = relation.sign != "=" or (name == relation.left and _NAMING.search(lead))
             with suppress(ReadError):
                 known = self.scope.read(name)
-                asked = relation.sign != "=" or (name == relation.left and _NAMING.search(lead))
                 if not (asked and isinstance(known, Var) and known not in self.taken):
                     continue
             scope = self.scope.copy()
             try:
                 *implied, fact = scope.add(f"{name} := {value}")
             except ReadError:
-                if relation.sign != "=" or (name == relation.left and _NAMING.search(lead)):
+                if asked:
                     raise
                 continue  # e^{x} only looks like a name
             variable = fact.args[0]
@@ -209,9 +209,8 @@ class _Reader:
         for piece in pieces:
             if isinstance(piece, Prose) or not piece.relations:
                 words = piece.text if isinstance(piece, Prose) else "□"
-                if (
-                    follows and words[:1].isupper()
-                ):  # the full stop after a display is often left out
+                # The full stop after a display is often left out.
+                if follows and words[:1].isupper():
                     words = f". {words}"
                 *ended, last = _SENTENCE_END.split(words)
                 whole = f"{sentence} {words}"

@@ -121,10 +121,11 @@ class Selector:
         """The facts, less those from any named lemma that the goal turns out not to need."""
         sources = {fact: _named_sources(fact) for fact in facts}
         named = list(dict.fromkeys(source for each in sources.values() for source in each))
+        needed = _linear_atoms(self._denial)
+        atoms = {fact: _atoms(normal_form(fact.formula)) for fact in facts}
         for source in named[:MOST_PRUNINGS]:
             rest = [fact for fact in facts if source not in sources[fact]]
-            spoken_of = set[Form]().union(*(_atoms(normal_form(fact.formula)) for fact in rest))
-            promising = len(rest) < len(facts) and _linear_atoms(self._denial) <= spoken_of
+            promising = len(rest) < len(facts) and not needed.difference(*(atoms[f] for f in rest))
             if promising and self._polynomial(rest, PRUNING_STEPS)[0] == z3.unsat:
                 facts = rest
         return facts
