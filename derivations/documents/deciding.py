@@ -9,11 +9,12 @@ from typing import NamedTuple
 from ..evidence import refute
 from ..judge import judge
 from ..proving import LEMMA_SECONDS, SEARCH_SHARE
-from ..terms import Statement, Term, mdp, ops
+from ..terms import Statement, Term, lam, linear, mdp, ops
 from ..verdict import Verdict
 from ..workers import stop_clock
 from .costs import minimising
 
+_ALL_POLICIES = lam(mdp.pi, linear.STOCHASTIC(mdp.pi))
 _SUPREMUM = "with its maximum over policies read as a supremum"
 
 
@@ -62,11 +63,11 @@ def prove_any(statements: list[Statement], costs_too: bool, seed: int, timeout: 
 
 
 def _with_suprema(statement: Statement) -> Statement:
-    """That a maximum over policies is attained takes compactness, and authors take it as read."""
+    """That a maximum over all policies is attained takes compactness, and goes without saying."""
 
     def loosened(term: Term) -> Term:
         term = term.with_args(tuple(map(loosened, term.args))) if term.args else term
-        over_policies = term.op is ops.MAXIMUM and term.args[0].sort.domain == mdp.pi.sort
+        over_policies = term.op is ops.MAXIMUM and term.args[0] == _ALL_POLICIES
         return ops.SUPREMUM(*term.args) if over_policies else term
 
     given = tuple(map(loosened, statement.given))

@@ -7,7 +7,9 @@ from click.testing import CliRunner
 import derivations
 from derivations.cli import app
 from derivations.documents import checking
+from derivations.documents.deciding import _with_suprema
 from derivations.documents.page import mathml
+from derivations.terms import lam, linear, mdp, ops, state
 
 NOTES = r"""Suppose that
 \[ \|V - V'\| \le \epsilon. \]
@@ -253,3 +255,10 @@ def test_large_braces_are_typeset():
 def test_an_equivalence_may_put_in_a_value_that_is_given_in_words(verdicts):
     text = r"The width $c$ is one over $n$. \[c \le \epsilon \iff n \ge \frac{1}{\epsilon}\]"
     assert "refuted" not in verdicts(text)
+
+
+def test_a_maximum_over_some_policies_is_not_taken_to_be_attained():
+    below = linear.STOCHASTIC(mdp.pi) & (mdp.pi(mdp.s, mdp.a) < 1)
+    largest = ops.MAXIMUM(lam(mdp.pi, below), lam(mdp.pi, mdp.pi(mdp.s, mdp.a)))
+    statement = state(largest <= 1)
+    assert _with_suprema(statement) == statement
