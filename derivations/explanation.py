@@ -1,20 +1,43 @@
 """A proof that the search found, as lines for a reader."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from .library import Result
-from .syntax import latex, text
+from .syntax import latex, latex_declaration, text, text_declaration
 from .tactics import Instance, Lemma
 from .tactics.facts import Fact
 from .tactics.naming import named_by
 from .tactics.outline import Point, outline
 from .tactics.script import Reason, lines_of
-from .terms import Statement, Term
+from .terms import INTEGER, Statement, Term, ops
+from .terms.build import all_of, conjuncts
+from .terms.standard import RANGES
 from .verdict import Formula, ProofLine
 
 
 def formula(term: Term) -> Formula:
     return Formula(text(term), latex(term))
+
+
+def defaults_of(statement: Statement, used: Collection[Term] | None = None) -> tuple[Formula, ...]:
+    """What the statement takes for granted of its letters, or the part of that which is `used`."""
+    needed = [
+        part
+        for whole in statement.ranges
+        for part in conjuncts(whole)
+        if used is None or part in used
+    ]
+    shown = []
+    for variable, within in RANGES.items():
+        if variable.sort == INTEGER and variable in statement.free:
+            shown.append(Formula(text_declaration(variable), latex_declaration(variable)))
+        ends = [part for part in within if part in needed]
+        if len(ends) == 2:  # as one chain
+            above = ops.LT if ends[0].op is ops.GT else ops.LE
+            ends = [all_of(above(*ends[0].args[::-1]), ends[1])]
+        shown += map(formula, ends)
+    standard = {part for within in RANGES.values() for part in within}
+    return (*shown, *(formula(part) for part in needed if part not in standard))
 
 
 def explain(claims: Sequence[Fact], statement: Statement) -> tuple[ProofLine, ...]:

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from . import library
 from .evidence import Counterexample, Evaluation, Search, refute
-from .explanation import explain, formula
+from .evidence.exact import testable
+from .explanation import defaults_of, explain, formula
 from .kernel import KernelError, Theorem, TooLarge, genuine, own_workspace
 from .repairs import variants
 from .tactics import Budget, Instance, Lemma, OutOfBudget
@@ -22,12 +24,36 @@ from .verdict import Repair, Verdict
 DEEPEST_TERM = 150
 _STEPS = {QUICK: 3_000, MODERATE: 12_000, THOROUGH: 40_000}
 _REPAIRS_TO_PROVE = 2
+_CONFIRMING_STEPS = 1_000_000  # more than any search allows itself for one instance
 _NEITHER = "no proof was found, and no counterexample"
+_OPPOSITES = {ops.LE: ops.GT, ops.LT: ops.GE, ops.GE: ops.LT, ops.GT: ops.LE, ops.NE: ops.EQ}
 
 
 def establishes(theorem: Theorem, goal: Term, statement: Statement) -> bool:
     """The last check on a proof: the kernel made it, of this very goal, from the givens alone."""
     return genuine(theorem).conclusion == goal and theorem.hypotheses <= set(statement.assumptions)
+
+
+def confirmed(search: Search, statement: Statement) -> Search:
+    """The last check on a counterexample: in exact arithmetic, it breaks this very statement."""
+    found = search.counterexample
+    if found is None:
+        return search
+    breaks = Evaluation(found.values, found.sizes, _CONFIRMING_STEPS).breaks(testable(statement))
+    return search if breaks else replace(search, counterexample=None)
+
+
+def unjudged(statement: Statement, message: str = "") -> Verdict:
+    """An open verdict, which shows how the statement was read."""
+    claim, given = formula(statement.claim), tuple(map(formula, statement.given))
+    return Verdict("open", claim, given, message, defaults=defaults_of(statement))
+
+
+def _opposites(claim: Term) -> list[Term]:
+    """Statements that each contradict the claim, in the forms that lemmas have."""
+    if claim.op is ops.EQ and claim.args[0].sort.shape is not None:
+        return [ops.LT(*claim.args), ops.GT(*claim.args)]
+    return [_OPPOSITES[claim.op](*claim.args) if claim.op in _OPPOSITES else ~claim]
 
 
 def _is_true(closed: Term) -> bool:
@@ -54,21 +80,19 @@ class _Trial:
 
     @cached_property
     def _reading(self) -> Verdict:
-        return Verdict(
-            "open", formula(self.statement.claim), tuple(map(formula, self.statement.given))
-        )
+        return unjudged(self.statement)
 
     def verdict(self) -> Verdict:
         first = refute(self.statement, self.seed, "quick", self.deadline)
         found = self._refuted(first) or self._vacuous(first) or self._proved(QUICK)
         if found := found or self._proved(MODERATE, share=0.4):
-            return found
+            return self._unless_empty(found)
         if not self.thorough:
             late = time.monotonic() > self.deadline
             return replace(self._reading, message=_NEITHER, tried=first.tried, timed_out=late)
         second = refute(self.statement, self.seed, "thorough", self._within(0.6))
         if found := self._refuted(second) or self._proved(THOROUGH):
-            return found
+            return self._unless_empty(found)
         timed_out = second.timed_out or time.monotonic() > self.deadline
         ratios = [search.closest for search in (first, second) if search.closest is not None]
         return replace(
@@ -104,7 +128,7 @@ class _Trial:
         return now + share * (self.deadline - now)
 
     def _refuted(self, search: Search) -> Verdict | None:
-        found = search.counterexample
+        found = confirmed(search, self.statement).counterexample
         if found is None:
             return None
         return replace(self._reading, verdict="refuted", counterexample=found)
@@ -119,10 +143,32 @@ class _Trial:
             fact = self._prover.contradiction(MODERATE, Budget(_STEPS[QUICK], self._within(0.3)))
         except (OutOfBudget, TooLarge):
             return None
-        if fact is None or self._checked(fact, ops.FALSE()) is None:
+        return None if fact is None else self._contradicted(fact)
+
+    def _contradicted(self, fact: Fact) -> Verdict | None:
+        if (theorem := self._checked(fact, ops.FALSE())) is None:
             return None
-        message = "the givens contradict each other, or the ranges of the standard symbols"
-        return replace(self._reading, verdict="vacuous", message=message)
+        defaults = defaults_of(self.statement, theorem.hypotheses)
+        message = "the givens contradict each other" + ", or the default ranges" * bool(defaults)
+        return replace(self._reading, verdict="vacuous", message=message, defaults=defaults)
+
+    def _unless_empty(self, verdict: Verdict) -> Verdict:
+        """Where no instance meets the givens exactly, the opposite of the claim may follow too, or
+        that of a given. Rounding lets instances through, so the earlier searches do not tell."""
+        if verdict.verdict != "proved" or not verdict.used:
+            return verdict
+        statement = self.statement
+        if not self._survives(replace(statement, claim=ops.FALSE())):
+            return verdict
+        budget = Budget(_STEPS[QUICK], self._within(0.5))
+        given = [part for at in verdict.used for part in conjuncts(statement.given[at])]
+        with suppress(OutOfBudget, TooLarge):
+            for held in dict.fromkeys([*conjuncts(statement.claim), *given]):
+                for opposite in _opposites(held):
+                    fact = self._prover.clash(held, opposite, budget)
+                    if fact is not None and (vacuous := self._contradicted(fact)):
+                        return vacuous
+        return verdict
 
     def proof(
         self, effort: Effort, share: float = 1, steps: int = 0
@@ -148,7 +194,15 @@ class _Trial:
             for position, given in enumerate(self.statement.given)
             if not theorem.hypotheses.isdisjoint([*conjuncts(given), *conditions(given)])
         )
-        return replace(self._reading, verdict="proved", proof=proof, axioms=axioms, used=used)
+        defaults = defaults_of(self.statement, theorem.hypotheses)
+        return replace(
+            self._reading,
+            verdict="proved",
+            proof=proof,
+            axioms=axioms,
+            used=used,
+            defaults=defaults,
+        )
 
     def _checked(self, fact: Fact, goal: Term) -> Theorem | None:
         self.on_found()

@@ -40,7 +40,7 @@ class Decision(Verdict):
 
 
 def _prepare_for_numbers() -> None:
-    from . import judge  # noqa: F401
+    from . import ambiguity  # noqa: F401
     from .syntax import read
 
     read("0 < 1")  # the first reading builds the parser
@@ -54,23 +54,24 @@ def prepare() -> None:
 
 
 def _verdict(question: Question, seed: int, timeout: float, letters: Notation) -> Verdict:
-    from .explanation import formula
-    from .judge import judge
+    from .ambiguity import judge_readings
+    from .judge import unjudged
     from .library import is_about_numbers
-    from .syntax import ReadError, read
+    from .syntax import ReadError, interpretations
     from .terms import SortError
 
     start = time.monotonic()
     try:
-        statement = read(*question, letters)
+        readings = interpretations(*question, letters)
     except (ReadError, SortError) as error:
         return Verdict("unreadable", message=str(error))
     left = SEARCH_SHARE * timeout - (time.monotonic() - start)
+    statement = readings[0].statement
     if not is_about_numbers(statement.claim, *statement.hypotheses):
         prepare_once(prepare)
-    fall_back_on(Verdict("open", formula(statement.claim), tuple(map(formula, statement.given))))
-    return judge(
-        statement,
+    fall_back_on(unjudged(statement))
+    return judge_readings(
+        readings,
         seed=seed,
         timeout=left,
         on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from .prose import columns, counted, listed, pieces, readable
@@ -76,6 +77,17 @@ def proof_text(proof: tuple[ProofLine, ...]) -> Iterator[str]:
             yield f"{start}{' ' * (width - columns(start))}   [{reason}]"
 
 
+def _filled(formulas: list[str]) -> list[str]:
+    """Lines of them, none of which is broken."""
+    rows: list[str] = []
+    for formula in formulas:
+        if rows and len(rows[-1]) + len(formula) <= _LONGEST_LIST:
+            rows[-1] += f", {formula}"
+        else:
+            rows.append(formula)
+    return rows
+
+
 def as_text(verdict: Verdict) -> str:
     lines, example = [f"{verdict.verdict}: {headline_of(verdict)}"], verdict.counterexample
 
@@ -83,9 +95,14 @@ def as_text(verdict: Verdict) -> str:
         start = f"  {label}: "
         lines.extend((" " * len(start) if n else start) + row for n, row in enumerate(content))
 
-    if verdict.reading:
+    for number, alternative in enumerate(verdict.readings, 1):
+        brief = replace(alternative.verdict, proof=(), axioms=(), timed_out=False)
+        lines.append(textwrap.indent(f"reading {number} is {as_text(brief)}", "  "))
+        lines += [f"    to mean this: {alternative.advice}"] * bool(alternative.advice)
+    if verdict.reading and not verdict.readings:
         add("claim", verdict.reading.text)
-    add("given", *(given.text for given in verdict.given))
+        add("given", *(given.text for given in verdict.given))
+    add("by default", *_filled([default.text for default in verdict.defaults]))
     if example:
         together = ", ".join(values := values_of(example))
         add("counterexample", *([together] if 0 < len(together) <= _LONGEST_LIST else values))
@@ -116,10 +133,17 @@ def _math(formula: Formula) -> str:
 def as_markdown(verdict: Verdict) -> str:
     headline, _, caret = headline_of(verdict).partition("\n")
     blocks = [f"**{verdict.verdict}**: {_escaped(headline)}", textwrap.indent(caret, "    ")]
+    for number, alternative in enumerate(verdict.readings, 1):
+        blocks.append(f"Reading {number} is {as_markdown(replace(alternative.verdict, proof=()))}")
+        blocks.append(alternative.advice and f"To mean this, {_escaped(alternative.advice)}.")
+    if verdict.readings:
+        return "\n\n".join(filter(None, blocks))
     if verdict.reading:
         blocks.append(f"$${verdict.reading.latex}$$")
     if verdict.given:
         blocks.append(f"Given {listed([_math(given) for given in verdict.given])}.")
+    if verdict.defaults:
+        blocks.append(f"By default, {listed([_math(default) for default in verdict.defaults])}.")
     if example := verdict.counterexample:
         blocks.append("\n".join(f"- {_escaped(value)}" for value in values_of(example)))
         blocks.append(f"There, {_escaped(example.outcome)}.")
@@ -142,7 +166,9 @@ def as_dict(verdict: Verdict) -> dict[str, Any]:
         "verdict": verdict.verdict,
         "reading": verdict.reading and verdict.reading.latex,
         "given": [given.latex for given in verdict.given],
+        "defaults": [default.latex for default in verdict.defaults],
         "message": verdict.message,
+        "readings": [as_dict(x.verdict) | {"advice": x.advice} for x in verdict.readings],
         "proof": [
             {
                 "formula": line.formula and line.formula.latex,

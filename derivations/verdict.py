@@ -8,7 +8,7 @@ from . import reports
 if TYPE_CHECKING:
     from .evidence import Counterexample
 
-Outcome = Literal["proved", "refuted", "open", "vacuous", "unreadable"]
+Outcome = Literal["proved", "refuted", "open", "ambiguous", "vacuous", "unreadable"]
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,14 @@ class Repair:
     given: Formula | None = None  # a further given that it needs
 
 
+@dataclass(frozen=True)
+class Alternative:
+    """One of the readings of an ambiguous statement."""
+
+    verdict: "Verdict"
+    advice: str  # how to write it so that it has no other reading
+
+
 @dataclass(frozen=True, repr=False)
 class Verdict:
     verdict: Outcome
@@ -50,6 +58,8 @@ class Verdict:
     closest: str | None = None  # the one among them that came nearest
     timed_out: bool = False
     used: tuple[int, ...] = ()  # the positions of the givens on which the proof rests
+    defaults: tuple[Formula, ...] = ()  # the ranges that were assumed; in a proof, those it needs
+    readings: tuple[Alternative, ...] = ()  # if it is ambiguous
 
     def as_dict(self) -> dict[str, Any]:
         """Ready for `json.dumps`."""

@@ -68,7 +68,7 @@ STATUS = {
     **dict.fromkeys(("proved", "equivalent", "complete"), Status.OK),
     **dict.fromkeys(("refuted", "different", "stronger", "weaker", "wrong", "gap"), Status.FALSE),
     "unreadable": Status.BAD_INPUT,
-    **dict.fromkeys(("open", "vacuous", "undecided"), Status.UNDECIDED),
+    **dict.fromkeys(("open", "ambiguous", "vacuous", "undecided"), Status.UNDECIDED),
 }
 
 # Unknown options are let through, and there are no short ones, so a formula may start with a minus.

@@ -18,11 +18,11 @@ from ..verdict import Formula, Verdict
 from ..workers import Done, Job, shared_pool
 from .context import Context
 from .cues import words
-from .deciding import Attempt, prove_any, repaired
+from .deciding import prove_all, repaired
 from .doubts import Doubts
 from .equivalences import Pair, both_ways, links
 from .findings import Finding, Outcome, Report
-from .lines import Doubt, Line
+from .lines import DISCOUNTED, Doubt, Line, uses
 from .meanings import Meanings
 from .pieces import Piece
 from .questions import Question, Questions
@@ -64,6 +64,10 @@ def _is_taken_for_granted(line: Line) -> bool:
     return line.inline and aside and not is_quoted(line)
 
 
+def _is_in_another_setting(line: Line) -> bool:
+    return bool(line.horizon and line.readings) and uses(line.term, DISCOUNTED)
+
+
 class _Checker:
     def __init__(
         self,
@@ -78,23 +82,24 @@ class _Checker:
         self.lines, self.context = self.document.lines, Context(self.document)
         self.questions = Questions(self.document)
         self.seed, self.timeout, self.progress = seed, timeout, progress
-        self.steps = [line for line in self.lines if line.readings and line.role != "definition"]
+        claims = [line for line in self.lines if line.readings and line.role != "definition"]
+        self.steps = [line for line in claims if not _is_in_another_setting(line)]
         self.found: dict[Line, Finding] = {}
         self.asked: dict[Line, list[Question]] = {}
-        self.attempts: dict[Line, Attempt] = {}
+        self.attempts: dict[Line, Verdict] = {}
         self.rests: dict[Line, list[Line]] = {}
 
     def findings(self) -> list[Finding]:
         self.progress(0, len(self.steps))
         self.prove(self.steps, self.context.hypotheses)
         first, questions = dict(self.attempts), dict(self.asked)
-        meanings = Meanings(self.document, {line: a.verdict for line, a in first.items()})
+        meanings = Meanings(self.document, first)
         true = {line.number for line in self.found}
         rest = [
             line for line in self.steps if line not in self.found and line.role in ("claim", "goal")
         ]
         rest = [line for line in rest if meanings.changed(line) is None]
-        hard = {line for line in rest if first[line].verdict.verdict == "open"}
+        hard = {line for line in rest if first[line].verdict == "open"}
         self.prove(rest, lambda x: self.context.premises(x, true, hard=x in hard), again=True)
         self.condemn([line for line in rest if line not in self.found], first, true)
         self.repair(questions)
@@ -130,39 +135,35 @@ class _Checker:
     ) -> None:
         tasks: dict[Line, Callable[..., Any]] = {}
         for line in lines:
-            example = self.attempts[line].verdict.counterexample if again else None
+            example = self.attempts[line].counterexample if again else None
             at_edge = example is not None and example.undefined is not None
             questions = [
                 self.questions.question(line, reading, premises(line), defined=at_edge)
-                for reading in line.readings
+                for reading in sorted(line.readings, key=lambda reading: reading.remote)
             ]
             if questions != self.asked.get(line):
                 self.asked[line] = questions
                 statements = [question.statement for question in questions]
-                tasks[line] = partial(prove_any, statements, self.document.habits.costs_unclear)
-        for line, result in self.run(tasks):
-            attempt = self.attempts[line] = (
-                result if isinstance(result, Attempt) else Attempt(result)
-            )
-            if attempt.verdict.verdict == "proved":
-                self.found[line] = self.proved(line, attempt)
+                costs_too = self.document.habits.costs_unclear
+                tasks[line] = partial(prove_all, statements, len(line.sensible), costs_too)
+        for line, verdict in self.run(tasks):
+            self.attempts[line] = verdict
+            if verdict.verdict == "proved":
+                self.found[line] = self.proved(line, verdict)
 
-    def proved(self, line: Line, attempt: Attempt) -> Finding:
-        question = self.asked[line][attempt.which]
-        sources = {question.sources[at] for at in attempt.verdict.used} | {*question.written_out}
+    def proved(self, line: Line, verdict: Verdict) -> Finding:
+        question = self.asked[line][0]
+        sources = {question.sources[at] for at in verdict.used} | {*question.written_out}
         used = [self.lines[at] for at in sorted(at for at in sources if at is not None)]
-        message = "only with its slash read as shown" if attempt.which else ""
-        message = message or attempt.verdict.message
-        finding = self.finding(line, "follows" if used else "proved", message, attempt.verdict)
-        reading = formula(line.readings[attempt.which].term)
+        finding = self.finding(line, "follows" if used else "proved", verdict.message, verdict)
         self.rests[line] = used
-        return replace(finding, reading=reading, rests_on=tuple(other.place for other in used))
+        return replace(finding, rests_on=tuple(other.place for other in used))
 
-    def condemn(self, lines: list[Line], first: dict[Line, Attempt], true: set[int]) -> None:
+    def condemn(self, lines: list[Line], first: dict[Line, Verdict], true: set[int]) -> None:
         doubts, tasks = Doubts(self.document), dict[Line, Callable[..., Any]]()
         reasons: dict[Line, Doubt | None] = {}
         # A claim that no instance broke excludes none, and would only hinder the search.
-        unbroken = [o for o, a in first.items() if a.verdict.verdict == "open" and a.verdict.tried]
+        unbroken = [o for o, a in first.items() if a.verdict == "open" and a.tried]
         true = true | {other.number for other in unbroken}
         # A hypothesis binds the counterexample even so, unless it is proved from nothing else.
         outright = {other for other, found in self.found.items() if found.verdict == "proved"}
@@ -170,7 +171,7 @@ class _Checker:
         for line in lines:
             filters = self.context.filters(line, true)
             doubt = reasons[line] = doubts.gravest(line, filters)
-            false = first[line].verdict.verdict == "refuted"
+            false = first[line].verdict == "refuted"
             if doubt and false and _is_taken_for_granted(line):
                 self.found[line] = self.finding(line, "assumed", doubt.reason)
             elif false or doubt is None:
@@ -179,15 +180,15 @@ class _Checker:
                 )
         for line, result in self.run(tasks):
             weighed = result if isinstance(result, Weighed) else Weighed(result, reasons[line])
-            verdict, doubt, alone = *weighed, first[line].verdict
+            verdict, doubt, alone = *weighed, first[line]
             example = alone.counterexample
             if verdict.verdict == "refuted":
                 self.found[line] = self.accused(line, doubt, verdict)
             elif verdict.message:  # the search overran or failed
                 self.found[line] = self.finding(line, "open", verdict.message, verdict)
             elif verdict.counterexample is not None:
-                message = "it is false only with its slash read as shown"
-                self.found[line] = self.finding(line, "open", message)
+                message = "it can be read in more than one way, and not every reading is false"
+                self.found[line] = self.finding(line, "ambiguous", message)
             elif example is not None and example.undefined is None and not verdict.tried:
                 doubt = doubt or Doubt("no counterexample was found that meets the lines around it")
                 self.found[line] = self.accused(line, doubt, alone)
@@ -244,7 +245,10 @@ class _Checker:
             return self.finding(line, line.role, line.message)
         if line.role == "marked-false":
             message = "it is marked false, and yet it is proved" if found else line.message
-            return self.finding(line, line.role, message, attempt and attempt.verdict)
+            return self.finding(line, line.role, message, attempt)
+        if _is_in_another_setting(line) and not line.assumed:
+            message = f'the text says "{line.horizon}", and only discounted values are checked'
+            return self.finding(line, "open", message)
         if (changed := meanings.changed(line)) is line:
             return self.finding(line, "assumed", f"it gives {line.introduces} a meaning of its own")
         if changed is not None and not line.assumed:
@@ -263,13 +267,15 @@ class _Checker:
             return found
         if line.assumed or attempt is None:
             return self.finding(line, "assumed", f"it is read as a {line.role}")
+        if attempt.verdict == "ambiguous":
+            return self.finding(line, "ambiguous", attempt.message, attempt)
         if (
-            attempt.verdict.verdict == "vacuous"
+            attempt.verdict == "vacuous"
             and line.givens.facts
             and set(self.asked[line][0].sources) <= {None}
         ):
-            return self.finding(line, "vacuous", attempt.verdict.message)
-        unsettled = attempt.verdict if attempt.verdict.verdict == "open" else None
+            return self.finding(line, "vacuous", attempt.message)
+        unsettled = attempt if attempt.verdict == "open" else None
         return self.finding(
             line, "open", unsettled.message if unsettled else "no proof was found", unsettled
         )
@@ -278,7 +284,7 @@ class _Checker:
         """A lone display for which the text very likely supplies a reason is not."""
         found = self.found[line]
         supplied = line.alone and line.role == "claim" and bool(found.given)
-        return found.verdict in ("refuted", "needs-given") or (
+        return found.verdict in ("refuted", "needs-given", "ambiguous") or (
             found.verdict == "open" and not supplied
         )
 

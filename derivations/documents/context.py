@@ -115,7 +115,7 @@ class Context:
             and (other.number not in true or hard or line.chain == line.number)
             and other.relation is not None
             and other.relation.certain
-            and other.readings[1:] == []
+            and other.sensible[1:] == []
         ]
         return _relevant(line, [*self.hypotheses(line), *steps[-_RECENT:]], _MOST + _RECENT)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from dataclasses import replace
-from typing import NamedTuple
 
 from ..evidence import refute
 from ..judge import judge
@@ -16,11 +15,7 @@ from .costs import minimising
 
 _ALL_POLICIES = lam(mdp.pi, linear.STOCHASTIC(mdp.pi))
 _SUPREMUM = "with its maximum over policies read as a supremum"
-
-
-class Attempt(NamedTuple):
-    verdict: Verdict
-    which: int = 0  # of the statements
+_DIFFER = "it can be read in more than one way, and not every reading is proved"
 
 
 class _Clock:
@@ -39,27 +34,37 @@ class _Clock:
         )
 
 
-def prove_any(statements: list[Statement], costs_too: bool, seed: int, timeout: float) -> Attempt:
-    """The first of a step's readings that is proved; or else one that is open; or the first.
+def prove_all(
+    statements: list[Statement], sensible: int, costs_too: bool, seed: int, timeout: float
+) -> Verdict:
+    """The verdict on a step: proved only if each of its first `sensible` readings is.
 
     With `costs_too`, it must be proved whether optimal means greatest or least.
     """
-    clock, attempts = _Clock(seed, timeout), []
-    for which, statement in enumerate(statements):
-        verdict = clock.judge(statement)
-        if verdict.verdict == "open" and (loose := _with_suprema(statement)) != statement:
-            other = clock.judge(loose)
-            verdict = replace(other, message=_SUPREMUM) if other.verdict == "proved" else verdict
-        if verdict.verdict == "proved" and not _can_hold(statement, verdict.used, seed):
-            verdict = Verdict("open", verdict.reading, message="no instance meets what it rests on")
-        dual = minimising(statement) if costs_too and verdict.verdict == "proved" else statement
-        if dual != statement and clock.judge(dual).verdict != "proved":
-            message = "it holds of rewards, but the text speaks of costs, so optimal may mean least"
-            verdict = Verdict("open", verdict.reading, message=message)
-        if verdict.verdict == "proved":
-            return Attempt(verdict, which)
-        attempts.append(Attempt(verdict, which))
-    return next((a for a in attempts if a.verdict.verdict != "refuted"), attempts[0])
+    clock = _Clock(seed, timeout)
+    verdicts = [_attempt(statement, costs_too, clock) for statement in statements[:sensible]]
+    if all(verdict.verdict == "proved" for verdict in verdicts):
+        return verdicts[0]
+    verdicts += [_attempt(statement, costs_too, clock) for statement in statements[sensible:]]
+    if any(verdict.verdict == "proved" for verdict in verdicts):
+        return Verdict("ambiguous", message=_DIFFER, timed_out=any(v.timed_out for v in verdicts))
+    return next((verdict for verdict in verdicts if verdict.verdict != "refuted"), verdicts[0])
+
+
+def _attempt(statement: Statement, costs_too: bool, clock: _Clock) -> Verdict:
+    verdict = clock.judge(statement)
+    if verdict.verdict == "open" and (loose := _with_suprema(statement)) != statement:
+        other = clock.judge(loose)
+        verdict = replace(other, message=_SUPREMUM) if other.verdict == "proved" else verdict
+    if verdict.verdict != "proved":
+        return verdict
+    if not _can_hold(statement, verdict.used, clock.seed):
+        return Verdict("open", verdict.reading, message="no instance meets what it rests on")
+    dual = minimising(statement) if costs_too else statement
+    if dual != statement and clock.judge(dual).verdict != "proved":
+        message = "it holds of rewards, but the text speaks of costs, so optimal may mean least"
+        return Verdict("open", verdict.reading, message=message)
+    return verdict
 
 
 def _with_suprema(statement: Statement) -> Statement:

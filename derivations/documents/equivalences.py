@@ -12,11 +12,12 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ..evidence import Counterexample, refute
+from ..judge import confirmed
 from ..proving import SEARCH_SHARE
 from ..terms import REAL, Statement, Term, ops
 from ..verdict import Verdict
 from .cues import RELATION, words
-from .deciding import prove_any
+from .deciding import prove_all
 from .lines import Line, uses
 from .rescues import usual_values
 
@@ -101,7 +102,7 @@ def both_ways(pair: Pair, seed: int, timeout: float) -> Verdict:
         claim = _bound(later.claim, reverse=holds)
         other = ~_bound(earlier.claim, reverse=not holds)
         statement = Statement(claim, (*given, *positive, other), ranges)
-        found = refute(statement, seed, "quick", deadline).counterexample
+        found = confirmed(refute(statement, seed, "quick", deadline), statement).counterexample
         return found if found and found.undefined is None else None
 
     # A symbol that comes or goes may have been given its value in words.
@@ -113,7 +114,7 @@ def both_ways(pair: Pair, seed: int, timeout: float) -> Verdict:
         return Verdict("refuted", message="can fail where {} holds", counterexample=stronger)
     for known, wanted in ((later, earlier), (earlier, later)):
         statement = Statement(wanted.claim, (*given, known.claim), ranges)
-        verdict = prove_any([statement], False, seed, deadline - time.monotonic()).verdict
+        verdict = prove_all([statement], 1, False, seed, deadline - time.monotonic())
         if verdict.verdict != "proved":
             return Verdict("open")
     return verdict

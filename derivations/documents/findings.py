@@ -14,8 +14,8 @@ from .pieces import Notice, Piece, Place, Relation
 from .splitting import MARKUPS
 
 Outcome = Literal[
-    "refuted", "needs-given", "proved", "follows", "assumed", "open", "vacuous", "unreadable",
-    "skipped", "marked-false",
+    "refuted", "needs-given", "proved", "follows", "assumed", "open", "ambiguous", "vacuous",
+    "unreadable", "skipped", "marked-false",
 ]  # fmt: skip
 SETTLED = ("proved", "follows", "assumed", "skipped", "marked-false")
 _LEVELS = {"refuted": "error", "needs-given": "warning", "vacuous": "warning"}
@@ -76,6 +76,8 @@ class Finding:
             and (values := reports.values_of(example))
         ):
             yield "counterexample", ", ".join(values)
+        if evidence and evidence.defaults and self.verdict in ("proved", "follows"):
+            yield "by default", ", ".join(default.text for default in evidence.defaults)
         for note in reports.notes_on(evidence) if evidence else ():
             yield "note", note
         if evidence and evidence.repair:
@@ -90,7 +92,7 @@ class Finding:
     def as_dict(self) -> dict[str, Any]:
         """Ready for `json.dumps`. Formulas are in LaTeX."""
         place, evidence = self.place, self.evidence.as_dict() if self.evidence else {}
-        kept = ("proof", "counterexample", "repair", "tried", "timed_out")
+        kept = ("defaults", "proof", "counterexample", "repair", "tried", "timed_out")
         fields = {
             "message": self.headline,
             "rests_on": [{"file": other.file, "line": other.line} for other in self.rests_on],
@@ -141,7 +143,7 @@ def is_alarming(finding: Finding) -> bool:
 def summary(findings: Iterable[Finding]) -> str:
     """Every verdict is counted, so that "no errors" is not taken for "all checked"."""
     counts = Counter(finding.verdict for finding in findings)
-    rare = ("vacuous", "skipped", "marked-false")
+    rare = ("ambiguous", "vacuous", "skipped", "marked-false")
     parts = [f"{counts[v]:,} {v}" for v in get_args(Outcome) if counts[v] or v not in rare]
     return f"{counted(counts.total(), 'relation')}: {', '.join(parts)}"
 

@@ -13,6 +13,7 @@ from .rewritings import ACTION, COUNTER, FINDERS, OF_POLICY, has
 from .spelling import BRACKETED, LETTER, SCRIPT, canonical, replaced
 
 _COMMON = re.compile("the|and|of|is|we|for|that|to|then|by|with|this|be|are|it|let|suppose|any")
+_LEAST = re.compile(r"(?i)\b(?:costs?|penalt\w+|minimi[sz]\w+ (?:\w+ ){0,3}loss\w*|shortest)\b")
 
 
 @dataclass
@@ -23,6 +24,7 @@ class Habits:
     sequences: set[str] = field(default_factory=set)  # letters that take an index such as k+1
     counters: set[str] = field(default_factory=set)  # such indices, other than the standard ones
     policies: set[str] = field(default_factory=set)  # letters other than π
+    labelled: set[str] = field(default_factory=set)  # letters that are written x^0
     over: dict[str, int] = field(default_factory=dict)  # 1 for f(s), 2 for f(s,a), 3 for f(a)
     over_states: bool = False  # operators and P^π act mostly on state values
     costs: bool = False  # optimal means least
@@ -41,7 +43,10 @@ class Habits:
         return with_sums(with_whole_backups(text.strip()))
 
     def dialect(self, *, usual: bool = True) -> Dialect:
-        return Dialect(self.quantities, self.over_states == usual, deterministic=True)
+        over_states, labelled = self.over_states == usual, frozenset(self.labelled)
+        return Dialect(
+            self.quantities, over_states, typeset=True, labelled=labelled, deterministic=True
+        )
 
 
 def habits_of(pieces: Sequence[Piece]) -> Habits:
@@ -65,6 +70,8 @@ def habits_of(pieces: Sequence[Piece]) -> Habits:
         if relation.sign in ("=", ":=") and relation.previous is None
     ]
     _letters(habits, text)
+    firsts = re.findall(rf"(?<![_^])({LETTER})(?:_{SCRIPT})?\^0(?![.\d])", text)
+    habits.labelled = {letter.lstrip("\\") for letter in firsts}
     _operators(habits, equations, text, prose)
     _conventions(habits, equations, text, prose)
     return habits
@@ -137,8 +144,11 @@ def _conventions(habits: Habits, equations: list[tuple[str, str]], text: str, pr
         if re.fullmatch(optimal, left) and (found := re.match(r"\\(min|inf|max|sup)_", right))
     }
     speaks_of_costs = re.search(r"cost-to-go|(?:discounted|expected|stage|total) costs?\b", prose)
-    habits.costs = extrema == {True}
-    habits.costs_unclear = len(extrema) == 2 or bool(speaks_of_costs and not extrema)
+    # A minimum alone may be a slip.
+    habits.costs = extrema == {True} and bool(_LEAST.search(prose))
+    slipped = True in extrema and not _LEAST.search(prose) and "reward" in prose.lower()
+    unclear = (True in extrema and not habits.costs) or (speaks_of_costs and not extrema)
+    habits.costs_unclear = bool(unclear) and not slipped
     habits.estimated_rewards = r"\hat r" in text
     habits.delta_is_chance = bool(re.search(r"1-\\delta|/ ?\\delta|\}\{\\delta\}", text))
     bounds = r"(?:rewards?|costs?)\b[^.$]{0,50}(?:\$[^$.]{1,12}\$[^.$]{0,30})?"

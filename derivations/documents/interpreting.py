@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from ..syntax import Name, ReadError, Reading
+from ..syntax import Name, ReadError
 from ..terms import INTEGER, Num, Term, Var, mdp, ops
 from ..terms.analysis import EULER
 from ..terms.build import conjuncts
@@ -146,7 +146,7 @@ class Interpreter:
                     earlier.ends = min(earlier.ends, line.number)
             self.vocabulary.declare(variable)
         guards = tuple(self.guards(line))
-        line.readings = [Reading(term, implied + guards) for term, implied in read.readings]
+        line.readings = [each._replace(implied=each.implied + guards) for each in read.readings]
         line.ranges = {
             v: self.vocabulary.ranges[v] for v in line.term.free & {*self.vocabulary.ranges}
         }

@@ -18,6 +18,8 @@ MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max})
 NEXT_REWARD = Var("r_next", mdp.P.sort)  # r(s,a,s'), of which r is the mean
 DETERMINED = MODEL | {pi_star, pi_hat_star, NEXT_REWARD}
 VALUES = (mdp.Q_VALUE, mdp.V_VALUE, mdp.ADVANTAGE, mdp.Q_STAR, mdp.V_STAR)
+OPERATORS = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.BELLMAN_POLICY, mdp.BELLMAN_POLICY_V)
+DISCOUNTED = (*VALUES, *OPERATORS)
 OPTIMAL = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.Q_STAR, mdp.V_STAR)
 # A definition is taken on trust. A hypothesis is too, unless it can be proved. A goal is a claim
 # on which its own proof may not rest.
@@ -65,6 +67,8 @@ class Line:
     introduces: str = ""  # the standard quantity, such as V^\pi, whose meaning it states
     lasting: bool = False  # it holds beyond its block and section
     brief: bool = False  # it holds only within its paragraph
+    conditional: bool = False  # it is the "if" of its sentence, and holds for what that concludes
+    horizon: str = ""  # the words with which the text has left the discounted setting
     ends: float = math.inf  # the number of the line that gives one of its symbols a new meaning
     dropped: float = math.inf  # the number of the line from which steps no longer rest on it
     restricted: bool = False  # by a condition that could not be read
@@ -73,6 +77,10 @@ class Line:
     @property
     def term(self) -> Term:
         return self.readings[0].term
+
+    @property
+    def sensible(self) -> list[Reading]:
+        return [reading for reading in self.readings if not reading.remote]
 
     @property
     def inline(self) -> bool:

@@ -7,14 +7,12 @@ from __future__ import annotations
 
 import re
 
-from ..terms import mdp
 from ..terms.standard import P_hat
 from ..verdict import Verdict
-from .lines import VALUES, Line
+from .lines import OPERATORS, VALUES, Line
 from .reading import Document
 from .spelling import head_of, letters_in
 
-_OPERATORS = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.BELLMAN_POLICY, mdp.BELLMAN_POLICY_V)
 _UNUSUAL = re.compile(
     r"= \(1-\\gamma\)(?!\^)|[\[+] ?\(1-\\gamma\) ?[r\\]|\\log|\\ln|\\exp|\\tau|\\lambda|\\alpha|KL"
     r"|H\(|\\min|\\inf(?!ty)|\\frac\{1\}\{[TNHn]\}|\\sum_\{[^{}]*\}\^\{?[HTN]"
@@ -62,7 +60,7 @@ class Meanings:
             if self.habits.quantities.get(head.letter, head.letter) != "T":
                 if not used.isdisjoint(VALUES):
                     return other
-            elif (head.letter in letters_in(line.text) and not used.isdisjoint(_OPERATORS)) or (
+            elif (head.letter in letters_in(line.text) and not used.isdisjoint(OPERATORS)) or (
                 head.letter in self.habits.trusted and not used.isdisjoint(VALUES)
             ):
                 return other

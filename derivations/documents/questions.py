@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,8 +10,11 @@ from typing import NamedTuple
 from ..syntax import Reading
 from ..terms import Statement, Term, Var, conditions, mdp, ops, state, substitute
 from ..terms.build import conjuncts, eq, forall
-from ..terms.standard import RANGES, P_hat, R_max, delta, k, pi_hat_star, r_hat
+from ..terms.defaults import overridden
+from ..terms.standard import RANGES, P_hat, R_max, delta, epsilon, k, pi_hat_star, r_hat, t
+from ..terms.wholeness import as_real, may_count, must_be_whole
 from .costs import minimising
+from .cues import words
 from .habits import Habits
 from .lines import DETERMINED, MODEL, VALUES, Doubt, Line, counters
 from .mentions import Mentions
@@ -18,6 +22,9 @@ from .reading import Document
 from .rescues import usual_values
 from .shapes import settled_by
 from .weighing import Case
+
+_T_COUNTS = re.compile(r"_(?:t|\{t\b)|\\gamma\^\{?t")
+_REAL_T = words(r"real(?: numbers?)? (?:\$t\$|§)")
 
 
 class Question(NamedTuple):
@@ -32,6 +39,10 @@ class Questions:
     def __init__(self, document: Document) -> None:
         self.habits = document.habits
         self._estimating = {line.spot.section for line in document.lines if r"\hat r" in line.text}
+        self._counting = {
+            line.spot.section for line in document.lines if _T_COUNTS.search(line.text)
+        }
+        self._equations = [line for line in document.lines if _names_an_error(line)]
 
     def question(
         self, line: Line, reading: Reading, premises: Sequence[Line], *, defined: bool = False
@@ -41,7 +52,30 @@ class Questions:
         asked = self._question(
             line, reading, facts, _where_defined(reading.term) if defined else []
         )
-        return asked._replace(statement=minimising(asked.statement)) if self.habits.costs else asked
+        statement = asked.statement
+        gone = self._overridden(line, reading, premises)
+        statement = replace(statement, ranges=tuple(x for x in statement.ranges if x not in gone))
+        if not (line.spot.section in self._counting and may_count(t, [statement.claim])):
+            statement = _with_real_t(statement, line)
+        return asked._replace(statement=minimising(statement) if self.habits.costs else statement)
+
+    def _overridden(self, line: Line, reading: Reading, premises: Sequence[Line]) -> set[Term]:
+        """The defaults on which a proof may not rest. A counterexample still keeps to them.
+
+        A course states γ ∈ [0, 1] once and then goes on to discount, so only a range of γ that is
+        stated nearby counts.
+        """
+        supposed = [other for other in premises if other.assumed and other.fact is not None]
+        gone = set(overridden(reading.implied))
+        for other in supposed:
+            assert other.fact is not None
+            block, paragraph = line.spot.block, line.setting.paragraph
+            near = other.setting.paragraph == paragraph or 0 != other.spot.block == block
+            gone |= {x for x in overridden([other.fact]) if near or mdp.gamma not in x.free}
+        for other in self._equations:
+            if other.spot.section == line.spot.section and other.number <= line.number:
+                gone.update(RANGES[delta if other.text.startswith(r"\delta") else epsilon])
+        return gone - ({mdp.r <= R_max} if self.habits.unit_rewards else set())
 
     def condition(self, line: Line, premises: Sequence[Line]) -> Statement:
         """The line, where it is defined."""
@@ -79,7 +113,9 @@ class Questions:
         mild = Reading(claim, reading.implied)
         free = self._question(line, mild, facts, []).statement.free
         usual = [*_where_defined(claim), *_usual(self.habits, line, free, filters)]
-        return self._question(line, mild, facts, usual).statement
+        statement = self._question(line, mild, facts, usual).statement
+        real = _REAL_T.search(line.setting.whole) and line.spot.section not in self._counting
+        return _with_real_t(statement, line) if real else statement
 
     def _question(
         self, line: Line, reading: Reading, facts: list[tuple[Term, Line]], extra: list[Term]
@@ -126,6 +162,21 @@ class Questions:
             tuple(sources.get(fact) for fact in kept),
             tuple(written_out),
         )
+
+
+def _names_an_error(line: Line) -> bool:
+    """Whether it sets δ or ε to something of any sign, such as a TD error, read or not."""
+    unread = not line.readings or any(not v.sort.is_scalar for v in line.term.free)
+    return unread and re.match(r"\\(?:delta|epsilon) :?= ", line.text) is not None
+
+
+def _with_real_t(statement: Statement, line: Line) -> Statement:
+    parts = [statement.claim, *statement.hypotheses]
+    if t in line.givens.declared or must_be_whole(t, parts):
+        return statement
+    claim, *rest = (as_real(part, [t]) for part in parts)
+    count = len(statement.ranges)
+    return Statement(claim, tuple(rest[count:]), tuple(rest[:count]))
 
 
 def _estimated(term: Term) -> Term:

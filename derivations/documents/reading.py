@@ -9,8 +9,10 @@ from dataclasses import dataclass, field, replace
 from ..errors import internal_error
 from ..syntax import Notation, ReadError, Scope
 from ..terms import SortError
+from ..terms.build import all_of
 from .cues import Sentence, Setting, read_sentences, words
 from .habits import Habits, habits_of
+from .horizons import Horizon
 from .in_words import acting_policy, hypotheses_in
 from .interpreting import Interpreter
 from .lines import Givens, Line, Spot
@@ -26,6 +28,8 @@ _OTHERWISE = words(
 )
 _CONDITION = words(r"if|where|when|for|with|provided|s\.t\.|such that|subject to")
 _PROVISO = words(r"provided|once|as long as|as soon as|whenever")
+_IF = words(r"(?<!only )(?:if|when|whenever|unless|in case|provided|as long as)")
+_GOES_ON = words(r"then|hence|thus|therefore|so|consequently|in (?:this|that) case|it follows")
 _COUNTING = re.compile(r"(?:\\\{)?([01]),[\d,]* ?(?:\\[lc]?dots|\.\.\.) ?(?:\\\})?")
 _PART = re.compile(r"\(?[a-h]\)|(?:Part|Step|Case) \w+\b")
 
@@ -47,6 +51,19 @@ def _supposes(formula: Formula, setting: Setting) -> bool:
     return not formula.display and setting.cue in ("supposed", "named", "mentioned")
 
 
+def _limit_what_it_supposes(line: Line) -> None:
+    """A condition ends with its sentence or result, and nothing rests on one of two readings."""
+    if not line.assumed:
+        return
+    setting = line.setting
+    last_clause = re.split(r"(?i)\b(?:then|let|where|defin\w+|denot\w+)\b", setting.before)[-1]
+    if setting.cue in ("supposed", "mentioned") and _IF.search(last_clause):
+        line.conditional, line.lasting = not line.spot.stating, False
+    if line.sensible[1:] and line.strongest is not None:
+        line.restricted, line.meaning = True, None
+        line.strongest = all_of(line.strongest, *(reading.term for reading in line.sensible[1:]))
+
+
 def _complaint(error: Exception) -> str:
     if isinstance(error, ReadError):
         return error.message
@@ -66,7 +83,7 @@ class _Reader:
         }
         self.settings, self.sentences = read_sentences(pieces, spelled)
         self.vocabulary.scope.add_all(given)
-        self.broken = False
+        self.broken, self.horizon = False, Horizon()
         self.start = self.saved()
         self.outer: list[tuple[Scope, bool]] = []  # the givens outside each open result
         self.stated = self.start  # and those with which the last result ended
@@ -129,6 +146,7 @@ class _Reader:
         change = self.outline.structure(piece)
         if piece.kind == "heading":
             self.part, self.meaning.action = 0, ("", -1)
+            self.horizon.heading(piece.name, piece.level)
         if change in ("result", "proof"):
             self.outer.append(self.saved())
             if change == "proof" and self.outline.proves_last:
@@ -160,11 +178,17 @@ class _Reader:
         givens = Givens(scope.given, scope.replaced, declared, self.broken)
         number = len(self.lines)
         line = Line(number, place, text, setting, self.outline.spot, givens, chain=number)
+        line.horizon = self.horizon.other
         self.lines.append(line)
         return line
 
     def sentence(self, sentence: Sentence, place: Place) -> None:
         self.document.sentences.append((sentence, self.outline.spot))
+        self.horizon.sentence(sentence.text)
+        if not _GOES_ON.match(sentence.text):
+            for line in self.meaning.live[-30:]:
+                if line.conditional and line.setting.sentence < sentence.number:
+                    line.dropped = min(line.dropped, len(self.lines))
         if _OTHERWISE.search(sentence.text):
             for line in self.meaning.live[-30:]:
                 if line.role == "hypothesis" and not (line.lasting or line.spot.stating):
@@ -218,4 +242,5 @@ class _Reader:
             if mark:
                 line.role, line.fact, line.strongest = "marked-false", None, None
             elif line.fact is not None:
+                _limit_what_it_supposes(line)
                 self.meaning.live.append(line)

@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 
 from ..evidence import Counterexample, Evaluation, Search, refute
 from ..explanation import formula
+from ..judge import confirmed
 from ..proving import SEARCH_SHARE
 from ..terms import Statement, Term, Var, mdp, ops
 from ..terms.build import eq
@@ -78,7 +79,8 @@ class _Scales:
         effort: Literal["quick", "thorough"] = "quick",
         simplify: bool = False,
     ) -> Search:
-        return refute(self.meant(statement), self.seed, effort, self.deadline, simplify)
+        meant = self.meant(statement)
+        return confirmed(refute(meant, self.seed, effort, self.deadline, simplify), meant)
 
     def holds(self, statement: Statement) -> bool | None:
         """Whether no instance breaks it; None if none was found that meets its givens."""

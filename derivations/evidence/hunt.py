@@ -13,12 +13,10 @@ from numeric_check import Batch, climb, draw, select
 from numeric_check.shrinking import rounded
 from numeric_check.space import exaggerated, joined
 
-from ..terms import Statement, substitute_sorts
+from ..terms import Statement
 from ..terms.binding import sort_variables
-from ..terms.sorts import index_set
 from .construction import POSITIONS, OwnMDP, Plan, make_plan
-from .exact import Evaluation, Unknown, evaluate
-from .exact.evaluation import opened
+from .exact import Evaluation, Unknown, evaluate, testable
 from .exact.numbers import Undecided
 from .floats import TIE, Unsupported
 from .floats.frame import Rows
@@ -43,14 +41,6 @@ class Round:
     variant: int = 0
     reach: int = 16
     extreme: bool = False  # scalars go many more orders of magnitude from 1
-
-
-def testable(statement: Statement) -> Statement:
-    """A statement whose counterexamples are the original's, with any domain made an index set."""
-    variables = {s for part in (statement.claim, *statement.given) for s in sort_variables(part)}
-    sorts = {sort: index_set(sort.name) for sort in variables if sort.kind == "any"}
-    given = tuple(substitute_sorts(part, sorts) for part in statement.given)
-    return opened(Statement(substitute_sorts(statement.claim, sorts), given, statement.ranges))
 
 
 class Hunt:

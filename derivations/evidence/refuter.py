@@ -8,8 +8,9 @@ from typing import Literal
 
 from ..terms import Statement
 from .counterexample import Counterexample, describe
+from .exact import testable
 from .floats import Unsupported
-from .hunt import WORK_PER_STEP, Hunt, Round, testable
+from .hunt import WORK_PER_STEP, Hunt, Round
 from .models import models
 from .runs.sources import needs_runs
 from .simplify import simplest

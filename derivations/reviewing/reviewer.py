@@ -68,7 +68,7 @@ class _Reviewer:
         self.sizes[step] = size
         if step.role == "definition" or size.status in ("goal", "unreadable"):
             return
-        term, implied = step.readings[0]
+        term, implied, _ = step.readings[0]
         fixed = self.target.statement.free - self.target.claim.free
         fixed = fixed.union(*(part.free for part in (*self.assumptions, *self.target.given)))
         fact = implies(all_of(*implied), term) if implied else term

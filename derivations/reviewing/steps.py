@@ -183,7 +183,7 @@ class _Reader:
             if re.search(r"\\(?:[lg]eq?|neq?)\b|[<>=]", part):
                 guards.append(self.scope.read(part))
         step.shown = formula(readings[0].term)
-        step.readings = [self._written_out(Reading(t, (*more, *guards))) for t, more in readings]
+        step.readings = [self._written_out(Reading(t, (*more, *guards))) for t, more, _ in readings]
 
     def _as_general_rule(self, written: str, error: ReadError) -> list[Reading]:
         """A quoted rule such as log x ≤ x - 1 has letters of its own."""

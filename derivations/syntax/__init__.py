@@ -2,6 +2,7 @@
 
 from ..terms import Term
 from .errors import ReadError
+from .interpretations import Interpretation, interpretations
 from .names import Dialect, Name, Notation
 from .printing import latex, latex_declaration, text, text_declaration
 from .scope import Reading, Scope, read
@@ -9,6 +10,6 @@ from .scope import Reading, Scope, read
 Term.printers.update(latex=latex, text=text)
 
 __all__ = [
-    "Dialect", "Name", "Notation", "ReadError", "Reading", "Scope", "latex",
-    "latex_declaration", "read", "text", "text_declaration",
+    "Dialect", "Interpretation", "Name", "Notation", "ReadError", "Reading", "Scope",
+    "interpretations", "latex", "latex_declaration", "read", "text", "text_declaration",
 ]  # fmt: skip

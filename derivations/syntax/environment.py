@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import overload
@@ -10,6 +10,7 @@ from typing import overload
 from ..terms import BOOL, INTEGER, REAL, SAMPLE, Num, Sort, SortError, Term, Var, mdp, ops
 from ..terms.nodes import level
 from ..terms.standard import RANGES, STANDARD, omega
+from .choices import Choices
 from .errors import MAX_DEPTH, MAX_NESTING, MAX_STEPS, Place, ReadError, fault
 from .names import Dialect, Name
 from .printing import latex
@@ -25,6 +26,7 @@ class Symbols:
     sequences: dict[str, Var] = field(default_factory=dict)
     ranges: dict[Var, tuple[Term, ...]] = field(default_factory=dict)  # stated with ∈
     definitions: dict[Var, Term] = field(default_factory=dict)
+    draws: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # the 1 and N of X_1, …, X_N
     sets: dict[str, Sort] = field(default_factory=lambda: {"S": mdp.S, "A": mdp.A})
 
     def copy(self) -> Symbols:
@@ -81,23 +83,18 @@ class Reader:
     """Gives one formula its meaning. In a given, it also declares the new symbols."""
 
     def __init__(
-        self, source: str, symbols: Symbols, awaited: Mapping[str, str], dialect: Dialect
+        self, source: str, tree: Node, symbols: Symbols, dialect: Dialect, choices: Choices
     ) -> None:
-        """`awaited` holds the names that givens yet to be read declare, and with which sign."""
-        self.source, self.symbols, self.awaited = source, symbols, awaited
-        self.dialect = dialect
+        self.source, self.tree, self.symbols = source, tree, symbols
+        self.dialect, self.choices = dialect, choices
+        self.awaited: Mapping[str, str] = {}  # what givens yet to be read declare, with which sign
+        self.fixed_letters: set[str] = set()  # those that are free in the givens
         self.bindings: list[Binding] = []
         self.implied: list[Term] = []  # givens that the formula brings with it
         self.may_declare = False
         self.assumed_real: list[Var] = []  # new symbols that nothing has shown to be otherwise
         self.sequence_sorts: dict[str, Sort] = {}  # to try for new sequences
         self.steps = self.nesting = 0
-        self.doubtful: set[int] = set()  # where the slashes that have a second reading stand
-        self.second: Collection[int] = ()  # those of them that are to be read that way
-
-    def reads_otherwise(self, slash: Node) -> bool:
-        self.doubtful.add(slash.start)
-        return slash.start in self.second
 
     def quote(self, place: Place) -> str:
         written = " ".join(self.source[place.start : place.end].split())

@@ -10,6 +10,7 @@ MAX_NESTING = 40  # brackets and operators inside one another
 MAX_DEPTH = 120  # of the term: a sum of n parts is n deep
 MAX_DIGITS = 400  # in a numeral, written out in full
 MAX_GIVENS = 60
+MAX_READINGS = 64
 MAX_STEPS = 20_000  # of elaboration, which tries several sorts where none is declared
 
 _CONTEXT = 60

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Collection
 from itertools import groupby
 
+from .choices import Choices, Fork
 from .errors import ReadError
 from .table import ACCENTS, BRACKETS, FUNCTIONS, LETTERS, SIGNS
 from .tree import Gap, Node
@@ -80,6 +81,7 @@ _TOKEN = re.compile(
 )
 _PHRASES = {"for": ("QUANTIFIER", "forall"), "i.": ("IID", "iid"), "if": ("IFF", "iff")}
 _PHRASES |= {"there": ("QUANTIFIER", "exists"), "s": ("COLON", "")}
+_TIMES_EULER = re.compile(r"([2-9]|[1-9][0-9]+)e[-+][1-9][0-9]*")  # nobody writes 1e for e
 _SIDES = {r"\lvert": "open", r"\lVert": "open", r"\rvert": "close", r"\rVert": "close"}
 
 
@@ -108,9 +110,9 @@ def _normalised(source: str) -> tuple[str, list[int]]:
 
 
 class _Lexer:
-    def __init__(self, source: str, words: Collection[str]) -> None:
+    def __init__(self, source: str, words: Collection[str], choices: Choices) -> None:
         self.text, self.origin = _normalised(source)
-        self.words = words
+        self.words, self.choices = words, choices
         self.tokens: list[Node] = []
         self.gap, self.side = Gap.NONE, ""
 
@@ -146,11 +148,19 @@ class _Lexer:
             elif group == "font":
                 self.math_font(found)
             elif group == "number":
-                self.emit("NUMBER", written, *found.span())
+                at = self.number(written, *found.span())
             elif group == "word":
                 at = self.word(written, *found.span(), as_text)
             else:
                 self.sign(written, *found.span())
+
+    def number(self, written: str, start: int, end: int) -> int:
+        """Emit a numeral, and say where the next token starts. `2e-1` may be 2e − 1."""
+        factor = _TIMES_EULER.fullmatch(written)
+        if factor and self.choices.other(Fork.EXPONENT, written):
+            written, end = factor[1], start + factor.end(1)
+        self.emit("NUMBER", written, start, end)
+        return end
 
     def text_font(self, found: re.Match[str]) -> None:
         group, before = "single" if found["single"] else "words", len(self.tokens)
@@ -212,12 +222,18 @@ class _Lexer:
         last = self.tokens[-1]
         if digits is None or after_script or as_text:
             return end
-        base = written == "log" and self.text[end + digits.end() :].lstrip().startswith("(")
+        base = written.endswith("log") and self.is_base(digits[0], end + digits.end())
         if last.kind != "NAME" and not base:
             return end
         self.emit("SUB", "", end, end + digits.end())
         self.emit("NUMBER", digits[0], end, end + digits.end())
         return end + digits.end()
+
+    def is_base(self, digits: str, end: int) -> bool:
+        """Whether these digits, tight against `log`, are its base: surely so in `log2(n)`."""
+        following = self.text[end : end + 20].lstrip()[:1]
+        argument = digits in ("2", "10") and (following.isalnum() or following in ("\\", "|"))
+        return following == "(" or (argument and self.choices.other(Fork.BASE))
 
     def is_product(self, written: str) -> bool:
         """In LaTeX, `xi` and `mu` are two letters if those are declared."""
@@ -248,8 +264,10 @@ class _Lexer:
         self.emit("MARK" if attached or word not in ACCENTS else "ACCENT", word, start, end)
 
 
-def tokens_of(source: str, words: Collection[str] = ()) -> list[Node]:
+def tokens_of(
+    source: str, words: Collection[str] = (), choices: Choices | None = None
+) -> list[Node]:
     """`words` are the declared names, without their hats and scripts."""
-    lexer = _Lexer(source, words)
+    lexer = _Lexer(source, words, choices or Choices())
     lexer.scan(0, len(lexer.text))
     return lexer.tokens

@@ -90,6 +90,8 @@ class Dialect:
 
     quantities: Mapping[str, str] = field(default_factory=dict)  # {"v": "V"} for v^π and v*
     over_states: bool = False  # P^π is ΠP, a matrix over S
+    typeset: bool = False  # scripts stand where TeX puts them, and may be labels
+    labelled: frozenset[str] = frozenset()  # letters whose superscripts are seen to be labels
     deterministic: bool = False  # π(s) is an action, so Q(s, π(s)) is (ΠQ)(s)
 
 

@@ -9,6 +9,7 @@ from importlib.resources import files
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from .choices import Choices
 from .context import settled
 from .errors import MAX_LENGTH, MAX_NESTING, ReadError, fault
 from .lexer import tokens_of
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 _PUNCTUATION = (
     "OPEN", "CLOSE", "MID", "COMMA", "COLON", "SUB", "SUP", "POWER", "FRAC", "AND", "OR", "NOT",
-    "IMPLIES", "IFF", "MAPSTO",
+    "MAPSTO",
 )  # fmt: skip
 _HEADS = ("OPERATOR", "QUANTIFIER", "ACCENT", "ROOT", "NTH_ROOT")
 _MAX_QUANTIFIERS = 20
@@ -44,11 +45,13 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", lexer=Positions, maybe_placeholders=False)
 
 
-def parse(source: str, notation: Notation, words: Collection[str] = ()) -> Node:
+def parse(
+    source: str, notation: Notation, words: Collection[str] = (), choices: Choices | None = None
+) -> Node:
     if len(source) > MAX_LENGTH:
         message = f"a formula may have at most {MAX_LENGTH:,} characters"
         raise ReadError(message, "", MAX_LENGTH, MAX_LENGTH + 1)
-    tokens = tokens_of(source, words)
+    tokens = tokens_of(source, words, choices)
     for token in tokens:
         # An author who writes R for the reward still means the bound by R_max.
         is_bound = token.value == "R" and re.match(

@@ -7,7 +7,10 @@ from dataclasses import dataclass, field
 
 from ..terms import BOOL, INTEGER, REAL, Num, Sort, Term, Var, lam, mdp, ops
 from ..terms.build import all_of
+from ..terms.standard import t
+from ..terms.wholeness import as_real, is_singular, may_count, must_be_whole, positions
 from .bound_names import usual_range, usual_variable
+from .choices import Choices, Fork
 from .environment import Binding, FinalError, Reader, reads, too_early
 from .errors import ReadError, fault
 from .read_functions import renamed
@@ -137,17 +140,56 @@ def _indexes(name: str, body: Node) -> bool:
 
 
 def _restrict(r: Reader, clause: Clause, binding: Binding) -> None:
-    """Add the clause's relations to the guard. `∀n ≥ 0` means from 0, whatever n's own range."""
+    """A stated range replaces the letter's own. A count keeps its start unless given another."""
     stated = []
     for sign, side in clause.relations:
         link = joined("chain", [clause.node, side.retyped("RELATION", sign), side])
         stated.append(r.term(link, BOOL))
-    from_below = any(
-        sign in ("ge", "gt") and unwrapped(side).kind == "NUMBER" for sign, side in clause.relations
-    )
-    if from_below and binding.variable.sort == INTEGER:
-        binding.guard.clear()
+    starts = [fact.args[1] for fact in stated if fact.op in (ops.GE, ops.GT, ops.EQ)]
+    variable = binding.variable
+    if variable.sort == INTEGER:
+        replaces = any(not start.free or start.op in (ops.NEG, ops.SUB) for start in starts)
+    else:
+        replaces = bool(starts) and (variable.sort.is_scalar or stated[0].op is not ops.EQ)
+    own = variable in r.symbols.ranges or any(f.op not in ops.RELATIONS for f in binding.guard)
+    if binding.guard and (variable.sort == INTEGER or not own):
+        above = any(fact.op in (ops.LE, ops.LT) for fact in stated)
+        lopsided = above and not starts and variable.sort != INTEGER
+        if replaces or (lopsided and r.choices.other(Fork.ONE_END, variable.name)):
+            binding.guard.clear()
     binding.guard += [fact for fact in stated if fact not in binding.guard]
+
+
+def _by_use(r: Reader, clause: Clause, binding: Binding, body: Term) -> tuple[Binding, Term]:
+    """An index of a sequence starts at 0, and t is whole only if it is used as such."""
+    variable = binding.variable
+    if variable.sort != INTEGER or clause.within or variable in r.symbols.ranges:
+        return binding, body
+    indices = [index for index in positions(body) if variable in index.free]
+    if indices and not any(part.op is ops.SUB for index in indices for part in index.subterms()):
+        start = variable >= 0
+        if not clause.relations and binding.guard and not is_singular(body, variable):
+            binding.guard[:] = [start]
+        elif not any(_keeps_natural(r, fact) for fact in binding.guard) and variable in indices:
+            binding.guard.insert(0, start)
+    if (
+        variable != t
+        or r.symbols.variables.get("t") == t
+        or stays_whole(r.choices, [body, *binding.guard])
+    ):
+        return binding, body
+    real = as_real(t, [t])
+    guard = [as_real(fact, [t]) for fact in binding.guard]
+    return Binding(real, {t.name: real}, guard), as_real(body, [t])
+
+
+def _keeps_natural(r: Reader, fact: Term) -> bool:
+    return fact.op in (ops.GE, ops.GT, ops.EQ) and r.is_non_negative(fact.args[1])
+
+
+def stays_whole(choices: Choices, terms: list[Term]) -> bool:
+    """Whether the standard t is an integer in these terms."""
+    return must_be_whole(t, terms) or (may_count(t, terms) and not choices.other(Fork.WHOLE))
 
 
 Finish = Callable[[Binding, Term], Term]
@@ -180,7 +222,7 @@ def bind(
                 _restrict(r, clause, binding)
                 inner = bind(r, clauses[1:], body, finish, over_indices)
             if binding.variable.sort == INTEGER or not options[1:]:
-                return finish(binding, inner)
+                return finish(*_by_use(r, clause, binding, inner))
             if binding.variable in inner.free:
                 results.append(finish(binding, inner))
         except FinalError:

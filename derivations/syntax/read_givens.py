@@ -70,8 +70,12 @@ def _clause(r: Reader, node: Node) -> list[Term]:
         )
     if symbol is None:
         return _hypothesis(r, node)
-    if is_indexed(r, symbol) and symbol.sub is not None and symbol.sub.kind == "NAME":
-        return _every_term(r, symbol, node)
+    if symbol.sub is not None and is_indexed(r, symbol):
+        if symbol.sub.kind == "NAME":
+            return _every_term(r, symbol, node)
+        counters = [part for part in symbol.sub.walk() if part.kind == "NAME"]
+        if len(counters) == 1 and node.parts[1].value == "define":  # a recurrence
+            return _hypothesis(r, joined("quantified", [*counters, _equation(node)], "forall"))
     if symbol.labelled is None or _is_term_of_sequence(r, symbol, node):
         return _hypothesis(r, _equation(node))
     if symbol.labelled in _DERIVED:

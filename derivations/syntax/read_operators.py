@@ -76,8 +76,8 @@ def _sum(r: Reader, node: Node, below: Node, above: Node | None, body: Node) -> 
     clauses = clauses_of(r, below)
     clause = clauses[0]
     limits = _limits(r, clause, above) if len(clauses) == len(clause.names) == 1 else None
-    if limits is None and above is None and len(clauses) == 1 and _sums_samples(r, clause, body):
-        limits = Num(1), r.model(("n",), node)[0]
+    if limits is None and above is None and len(clauses) == 1:
+        limits = _draws(r, clause, body)
     if limits is not None:
         (first, last), function = limits, _counted(r, clause, body, limits[0])
         if node.value == "prod" and last is None:
@@ -107,16 +107,26 @@ def _sum(r: Reader, node: Node, below: Node, above: Node | None, body: Node) -> 
     return bind(r, clauses, body, finish, over_indices=True)
 
 
-def _sums_samples(r: Reader, clause: Clause, body: Node) -> bool:
-    r"""Whether this is `\sum_i X_i`, which runs over the n samples."""
+def _draws(r: Reader, clause: Clause, body: Node) -> tuple[Term, Term] | None:
+    r"""The limits of `\sum_i X_i`, which runs over the samples."""
     random = {
         name for name, v in r.symbols.sequences.items() if v.sort.codomain == ops.RANDOM_VARIABLE
     }
-    symbols = [symbol_of(part) for part in body.walk() if part.kind == "factor"]
-    return not (clause.within or clause.relations) and any(
-        symbol and str(symbol.name) in random and symbol.sub and symbol.sub.value == clause.names[0]
-        for symbol in symbols
-    )
+    symbols = filter(None, (symbol_of(part) for part in body.walk() if part.kind == "factor"))
+    summed = {str(x.name) for x in symbols if x.sub and x.sub.value == clause.names[0]} & random
+    if clause.within or clause.relations or not summed:
+        return None
+    # A sequence that is defined from the draws is as long as they are.
+    declared = {r.symbols.draws[name] for name in summed & {*r.symbols.draws} or r.symbols.draws}
+    if not declared:
+        written = {part.value for part in r.tree.walk() if part.kind == "NAME"}
+        own = {v.name for v in r.symbols.variables.values() if v.sort == INTEGER}
+        counts = ["n"] if "n" in written else sorted(written & {"N", *own}) or ["n"]
+        declared = {(Num(1), r.term(clause.node.retyped("NAME", count))) for count in counts}
+    (first, last), *others = declared
+    if others or last.sort != INTEGER:
+        raise fault(clause.node, r"over how many draws does this run? Write \sum_{i=1}^n")
+    return first, last
 
 
 def _extremum(r: Reader, node: Node, below: Node, body: Node) -> Term:

@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
-from ..terms import INTEGER, Num, Term, analysis, lam, ops
+from collections.abc import Iterable
+from itertools import takewhile
+
+from ..terms import INTEGER, REAL, Num, Term, Var, analysis, lam, ops
 from ..terms.build import fill
-from ..terms.sorts import vector
+from ..terms.sorts import function, vector
 from ..terms.standard import omega
+from . import read_sums  # noqa: F401 - files its rules
+from .choices import Fork
 from .environment import Reader, final, reads
 from .errors import MAX_DEPTH, ReadError, fault
 from .multiplying import Factor, multiplied
-from .read_entries import entry, is_blank
+from .reach import body_length
+from .read_entries import as_index_set, entry, is_blank
 from .read_functions import call
 from .read_operators import binds, read_binder_operator
 from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
 from .table import RANDOM
-from .tree import Node, joined, listed, unwrapped
+from .tree import Gap, Node, joined, listed, unwrapped
 from .values import NoSizeError, Unsized, Value, is_operator
 from .written import scripts_of, symbol_of
 
 _BRACKETS = ("round", "square", "curly", "brace")
 _FUNCTION_LETTERS = ("f", "g", "O", "o", "Omega", "Theta")
+_BREAKS = ("TIMES", "SLASH", "operator")
 _STATEMENTS = ("chain", "and", "or", "not", "quantified")
 
 
@@ -57,11 +64,17 @@ class _Product:
         return multiplied(r, factors)
 
     def divided(self, above: list[Factor], slash: Node) -> list[Factor]:
-        r, below = self.r, self.juxtaposed()
-        after: list[Factor] = []
-        if below[1:] and r.reads_otherwise(slash):
-            below, after = below[:1], below[1:]
-        elif not below[1:] and self.peek().kind == "TIMES" and r.reads_otherwise(slash):
+        r, first = self.r, self.peek()
+        below, after = self.juxtaposed(), list[Factor]()
+        for at in range(1, len(below)):
+            written = r.quote(joined("", [slash, below[at - 1].place]))
+            scalar = below[at].value.sort.is_scalar and below[0].value.sort.is_scalar
+            parted = scalar and not self.is_tight(below[at - 1].place, below[at].place)
+            if parted and r.choices.other(Fork.DENOMINATOR, written):
+                below, after = below[:at], below[at:]
+                break
+        goes_on = not (below[1:] or after) and self.peek().kind == "TIMES"
+        if goes_on and r.choices.other(Fork.LATER_FACTOR, r.quote(first)):
             while self.peek().kind == "TIMES":
                 self.take()
                 self.extend(below)
@@ -70,6 +83,16 @@ class _Product:
             below, after = below[:stop], below[stop:] + after
         value = r.build(slash, "divide", ops.DIV, multiplied(r, above), multiplied(r, below))
         return [Factor(value, joined("", [above[0].place, below[-1].place])), *after]
+
+    def is_tight(self, before: Node, after: Node) -> bool:
+        """Whether these are numerals or letters with nothing between them, as in 2ε² or 2|S|."""
+
+        def plain(node: Node) -> bool:
+            base = scripts_of(node)[0]
+            size = base.matches("group", "abs") and as_index_set(self.r, base.parts[0]) is not None
+            return size or base.kind == "NUMBER" or symbol_of(node) is not None
+
+        return after.gap == Gap.NONE and plain(before) and plain(after)
 
     def juxtaposed(self) -> list[Factor]:
         factors: list[Factor] = []
@@ -122,7 +145,7 @@ class _Product:
                 return
             value = with_scripts(r, value, scripts, node)
         else:
-            value = self.called_sequence(node) or r.value(node)
+            value = self.called_sequence(node) or self.called_number(node) or r.value(node)
         if last is not None and is_operator(last.sort) and value == Num(0):
             value = Unsized(lambda index: fill(0, vector(index)))
         factors.append(Factor(value, node, value.sort.is_vector and _is_row(node)))
@@ -167,6 +190,21 @@ class _Product:
         parts = node.parts if node.kind == "factor" else (node,)
         return r.value(joined("factor", [*parts, joined("sub", group.parts), *scripts]))
 
+    def called_number(self, node: Node) -> Value | None:
+        """Nobody brackets a lone factor, so N(ε) may be a function, and then so is N(2ε)."""
+        r, symbol, (group, scripts) = self.r, symbol_of(node), scripts_of(self.peek())
+        if not symbol or symbol.raised or not group.matches("group", "round") or group.gap:
+            return None
+        letter, argument = attempt(r, node), symbol_of(group.parts[0])
+        if not isinstance(letter, Var) or not letter.sort.is_scalar:
+            return None
+        if argument is not None and not argument.raised:
+            r.choices.other(Fork.FUNCTION, letter.name)
+        if (Fork.FUNCTION, letter.name) not in r.choices.taken:
+            return None
+        value = Var(letter.name, function(REAL, REAL))(r.term(group.parts[0], REAL))
+        return with_scripts(r, value, scripts, self.take())
+
     def as_operator(self, node: Node) -> Node:
         """A plain E[…] is an expectation, and P(…) of a statement is a probability."""
         base, scripts = scripts_of(node)
@@ -200,7 +238,9 @@ class _Product:
         return with_scripts(r, self.function(node, group.parts[0]), after, node)
 
     def with_body(self, node: Node) -> Value:
-        body, self.at = self.items[self.at :], len(self.items)
+        body = self.items[self.at :]
+        body = body[: body_length(self.r, node, body)]
+        self.at += len(body)
         try:
             return read_binder_operator(self.r, node, joined("product", body))
         except ReadError as error:
@@ -222,14 +262,26 @@ class _Product:
         while self.peek().kind not in ("END", "TIMES", "operator"):
             if self.peek().kind == "SLASH" and (fraction or self.peek(1).kind == "operator"):
                 break
-            whole = self.items[start : self.at]
-            of_one = len(whole) == 1 and whole[0].matches("NUMBER", "1")  # nobody means log 1
-            if self.peek().kind == "SLASH" and not of_one and self.r.reads_otherwise(self.peek()):
+            if self.peek().kind == "SLASH" and self.ends_at_slash(self.items[start : self.at]):
                 break
             if fraction or not _may_continue(node, self.items[self.at - 1], self.peek()):
                 raise fault(self.peek(), f"is this inside {self.r.quote(node)}? Use brackets")
+            spaced = self.peek().gap and self.items[self.at - 1].kind != "SLASH"
+            if node.value == "log" and spaced and self.peek().kind != "SLASH":
+                written = self.r.quote(joined("", self.items[start : self.at]))
+                if self.r.choices.other(Fork.LOGARITHM, written):
+                    break
             self.at += 1 + (self.peek().kind == "SIGN")
         return joined("product", self.items[start : self.at])
+
+    def ends_at_slash(self, argument: tuple[Node, ...]) -> bool:
+        """Nobody means log 1, or log(n/n)."""
+        if len(argument) == 1 and argument[0].matches("NUMBER", "1"):
+            return False
+        below = takewhile(lambda node: node.kind not in _BREAKS, self.items[self.at + 1 :])
+        if _lone_letters(argument) & _lone_letters(below):
+            return True
+        return self.r.choices.other(Fork.LOGARITHM, self.r.quote(joined("", argument)))
 
     def function(self, node: Node, argument: Node) -> Value:
         r, scripts = self.r, scripts_of(node)[1]
@@ -250,6 +302,12 @@ class _Product:
         ):
             raise fault(node, f"{r.quote(node)} takes no such script")
         return with_scripts(r, value, scripts, node)
+
+
+def _lone_letters(factors: Iterable[Node]) -> set[str | None]:
+    """Those that are factors themselves, perhaps under a power or a root."""
+    bare = (unwrapped(node.parts[-1] if node.kind == "root" else node) for node in factors)
+    return {symbol.labelled for symbol in map(symbol_of, bare) if symbol} - {None}
 
 
 def _may_continue(function: Node, before: Node, node: Node) -> bool:

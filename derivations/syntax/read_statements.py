@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..terms import BOOL, INTEGER, REAL, Num, Sort, Term, Var, lam, ops
 from ..terms.build import all_of
 from ..terms.sorts import sequence
-from ..terms.standard import omega
+from ..terms.standard import omega, t
+from .choices import Fork
 from .environment import Binding, Reader, reads
 from .errors import ReadError, fault
 from .read_sets import Domain, domain, is_infinity
@@ -15,13 +16,8 @@ from .tree import Node, joined
 from .values import Unsized, Value, describe, described
 from .written import symbol_of
 
-_CONNECTIVES = {
-    "and": ops.AND,
-    "or": ops.OR,
-    "implies": ops.IMPLIES,
-    "iff": ops.IFF,
-    "not": ops.NOT,
-}
+_CONNECTIVES = {"and": ops.AND, "or": ops.OR, "not": ops.NOT}
+_ARROWS = {"IMPLIES": ops.IMPLIES, "IFF": ops.IFF}
 _MISPLACED = {
     "define": "a definition is a given, with one new symbol on its left",
     "sim": r"a law cannot be named: write X_i \in [0, 1] \text{ iid}",
@@ -32,6 +28,14 @@ _MISPLACED = {
 def _connective(r: Reader, node: Node) -> Value:
     parts = spread(r, node.parts) if node.kind == "and" else node.parts
     return _CONNECTIVES[node.kind](*(r.term(part, BOOL) for part in parts))
+
+
+@reads("arrows")
+def _arrows(r: Reader, node: Node) -> Value:
+    """A ⟹ B ⟹ C is a chain of two steps."""
+    sides = [r.term(side, BOOL) for side in node.parts[::2]]
+    steps = zip(node.parts[1::2], sides, sides[1:], strict=False)
+    return all_of(*(_ARROWS[arrow.kind](before, after) for arrow, before, after in steps))
 
 
 @reads("list")
@@ -47,8 +51,12 @@ def spread(r: Reader, items: tuple[Node, ...]) -> list[Node]:
         if item.kind == "chain":
             ends = symbol_of(item.parts[-1]), symbol_of(item.parts[0])
             two_links = ends[0] and not ends[1] and len(item.parts) == 3 and len(shared) == 2
-            if two_links and {shared[0].value, item.parts[1].value} <= {"le", "lt"}:
+            signs = {shared[0].value, item.parts[1].value} if two_links else {""}
+            if signs <= {"le", "lt"}:
                 raise fault(item, "do both bounds hold for both symbols? State each in full")
+            if signs <= {"ge", "gt"} and r.choices.other(Fork.BOTH_BOUNDS):
+                done[-1] = joined("chain", [*item.parts[:2], *done[-1].parts])
+                item = joined("chain", [*item.parts, *shared])
             shared = item.parts[1:] if ends[1] else ()
         elif shared and symbol_of(item):
             item = joined("chain", [item, *shared])
@@ -132,9 +140,9 @@ def membership(r: Reader, node: Node, within: Domain) -> list[Term]:
         member = member.args[0]  # the random quantity itself, not its value at the sample
     if not _fits(within, member.sort):
         raise fault(node, f"{r.quote(node)} is {described(member)}, not {describe(within.sort)}")
-    whole = (
-        [ops.EQ(ops.FLOOR(member), member)] if (within.sort, member.sort) == (INTEGER, REAL) else []
-    )
+    # The standard t may yet turn out to be real.
+    loose = member.sort == REAL or (t in member.free and r.bound("t") is None)
+    whole = [ops.EQ(ops.FLOOR(member), member)] if within.sort == INTEGER and loose else []
     return whole + within.conditions(member)
 
 
@@ -174,7 +182,7 @@ def _independent(r: Reader, node: Node) -> Value:
     written = [symbol_of(other) for other in others if not other.matches("CONSTANT", "dots")]
     if any(other is None or other.name != symbol.name for other in written):
         raise fault(node, "declare one family of random variables in each given")
-    if not (is_indexed(r, symbol) or (symbol.sub and symbol.sub.matches("NAME", "j"))):
+    if symbol.sub is None or not (others or is_indexed(r, symbol) or symbol.sub.value == "j"):
         raise fault(chain.parts[0], form)
     name = str(symbol.name)
     variables = r.symbols.sequences.get(name) or Var(name, sequence(ops.RANDOM_VARIABLE))
@@ -182,5 +190,7 @@ def _independent(r: Reader, node: Node) -> Value:
         raise fault(node, "random variables are declared in a given")
     if any(omega in end.free for end in within.limits):
         raise fault(chain.parts[2], "the ends of the interval cannot be random")
+    if written and written[0] and written[0].sub:
+        r.symbols.draws[name] = r.term(written[0].sub, INTEGER), r.term(symbol.sub, INTEGER)
     r.symbols.declare(variables)
     return ops.IID(variables, *within.limits)

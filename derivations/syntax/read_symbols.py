@@ -24,6 +24,7 @@ from ..terms import (
 from ..terms.build import fill
 from ..terms.sorts import function, sequence, vector
 from ..terms.standard import STANDARD, for_every, k
+from .choices import Fork
 from .environment import FinalError, Reader, final, reads
 from .errors import MAX_DIGITS, ReadError, fault
 from .names import Name
@@ -35,12 +36,21 @@ from .tree import Node, joined, listed, unwrapped
 from .values import Unsized, Value
 from .written import Symbol, scripts_of, symbol_of
 
+CIRCLE = Var("pi")  # known only by bounds, so an instance is no counterexample
+
 
 @reads("NAME", "accent", "factor")
 def _factor(r: Reader, node: Node) -> Value:
     symbol = symbol_of(node)
+    if symbol is not None and _is_circle(r, symbol):
+        r.implied += [Num(Fraction("3.14159")) < CIRCLE, Num(Fraction("3.1416")) > CIRCLE]
+        return with_scripts(r, CIRCLE, symbol.raised, node)
     if symbol is not None:
+        if r.dialect.typeset:
+            _check_scripts(r, symbol, node)
         value, raised = _symbol(r, symbol, node)
+        if r.dialect.typeset and raised and value.sort.is_scalar:
+            _check_power(r, symbol, unwrapped(raised[0].parts[-1]), node)
         return with_scripts(r, sampled(value), raised, node)
     if node.kind == "accent":
         raise fault(node, "an accent goes on one letter")
@@ -59,6 +69,34 @@ def _factor(r: Reader, node: Node) -> Value:
         value = r.value(joined("bars", [base, *([order] if order else [])]))
         return with_scripts(r, value, [s for s in scripts if s is not order], node)
     return with_scripts(r, r.value(base), scripts, node)
+
+
+def _check_scripts(r: Reader, symbol: Symbol, place: Node) -> None:
+    r"""In `Q^\pi_t` the t is set under the Q, so these are no values of a policy π_t."""
+    for script in symbol.raised:
+        above = script.parts[-1]
+        if above.kind == "factor" and any(part.kind == "sub" for part in above.parts):
+            raise fault(place, f"{r.quote(place)} has a subscript of its own, such as a stage")
+
+
+def _check_power(r: Reader, symbol: Symbol, above: Node, place: Node) -> None:
+    """Nobody raises a letter of their own to 0 or 1, and α_t^i is seldom a power."""
+    own = symbol.sub is not None or symbol.name.base not in ("gamma", "lambda", "e")
+    counts = any(part.kind == "NAME" for part in above.walk())
+    labelled = symbol.name.base in r.dialect.labelled or is_indexed(r, symbol)
+    if own and (above.matches("NUMBER", "0", "1") or (counts and labelled)):
+        raise fault(place, f"is the superscript of {r.quote(place)} a power or a label?")
+
+
+def _is_circle(r: Reader, symbol: Symbol) -> bool:
+    """Among numbers alone, π may be the number."""
+    if symbol.labelled != "pi" or "pi" in r.symbols.variables or r.bound("pi") is not None:
+        return False
+    for name in {part.value for part in r.tree.walk() if part.kind == "NAME"} - {"pi"}:
+        variable = r.symbols.variables.get(name) or STANDARD.get(name)
+        if name in ("T", "Pi") or (variable is not None and not variable.sort.is_scalar):
+            return False
+    return r.choices.other(Fork.CIRCLE)
 
 
 def _meaning(r: Reader, variable: Term) -> Term:

@@ -5,30 +5,33 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
-from itertools import combinations, islice
 from typing import NamedTuple
 
-from ..terms import BOOL, SortError, Statement, Term, Var, as_term, state, substitute
+from ..terms import BOOL, SortError, Statement, Term, Var, as_term, ops, state, substitute
 from ..terms.binding import sort_variables
+from ..terms.defaults import defined_as_real, overridden
 from ..terms.nodes import require_closed
-from ..terms.standard import RANGES, STANDARD
+from ..terms.plain import real_symbols
+from ..terms.standard import RANGES, STANDARD, t
+from ..terms.wholeness import as_real, must_be_whole, positions
 from . import read_products  # noqa: F401 - files its rules
+from .choices import Choices, each_way
 from .environment import Reader, Symbols, TooEarlyError
 from .errors import MAX_GIVENS, ReadError
 from .names import STANDARD_NOTATION, Dialect, Name, Notation
 from .parser import parse
 from .printing import latex
+from .read_binders import stays_whole
 from .read_givens import declares_sequence, read_given, targets
 from .read_symbols import term_number
-from .tree import Node
+from .rereading import reread
 from .values import described
-
-_MAX_READINGS = 16
 
 
 class Reading(NamedTuple):
     term: Term
     implied: tuple[Term, ...]  # such as k ≥ 1, for an index k-1
+    remote: bool = False  # as a/(bc) is for a/b*c: it may excuse a formula, but never condemns it
 
 
 @contextmanager
@@ -50,11 +53,18 @@ class Scope:
     """The standard symbols and the givens so far. A given that fails changes nothing."""
 
     def __init__(
-        self, given: Sequence[object] = (), notation: Notation = STANDARD_NOTATION
+        self,
+        given: Sequence[object] = (),
+        notation: Notation = STANDARD_NOTATION,
+        choices: Choices | None = None,
     ) -> None:
-        self.notation, self.dialect = notation, Dialect()
+        self.notation, self.dialect, self._choices = notation, Dialect(), choices or Choices()
         self._symbols = Symbols()
         self._facts: dict[int, tuple[Term, ...]] = {}
+        self._terms: tuple[object, ...] = ()  # the givens that came as terms
+        self._real: frozenset[Var] = (
+            frozenset()
+        )  # the counting letters that were found not to count
         self.add_all(given)
 
     def copy(self) -> Scope:
@@ -73,9 +83,39 @@ class Scope:
         return (*self._symbols.variables.values(), *self._symbols.sequences.values())
 
     @property
-    def replaced(self) -> tuple[Var, ...]:
-        """The variables whose ranges or definitions come from the givens."""
-        return (*self._symbols.ranges, *self._symbols.definitions)
+    def replaced(self) -> tuple[Term, ...]:
+        """The variables whose meanings come from the givens, and the defaults that give way."""
+        return (*self._symbols.ranges, *self._symbols.definitions, *overridden(self.given))
+
+    def settle(self, *claims: object) -> None:
+        """Decide from these formulas and the givens which counting letters are in fact real.
+
+        Text that cannot be read has no say.
+        """
+        terms = list(self.given)
+        for claim in claims:
+            with suppress(ReadError, SortError):
+                terms.append(self._as_reading(claim).term)
+        sources = [part for part in (*claims, *self._terms) if not isinstance(part, str)]
+        exact = {v for part in sources for v in self._as_reading(part).term.free}
+        loose = {*defined_as_real(self.given), *(v for term in terms for v in real_symbols(term))}
+        real = {v for v in loose - {*self._symbols.ranges} if not must_be_whole(v, terms)}
+        unstated = t not in {*self._symbols.ranges, *self._symbols.definitions, *exact - loose}
+        if unstated and t not in real and any(t in term.free for term in terms):
+            real |= set() if stays_whole(self._choices, terms) else {t}
+        self._real |= real
+        self._symbols = self._symbols.copy()
+        self._symbols.variables |= {v.name: Var(v.name) for v in real}
+        self._facts = {
+            at: tuple(as_real(fact, real) for fact in facts) for at, facts in self._facts.items()
+        }
+
+    def reread_givens(self) -> None:
+        """Take the second readings of whole givens that are among this scope's choices."""
+        meant = reread(self.given, self._choices)
+        self._facts = {
+            at: tuple(meant.get(fact, fact) for fact in facts) for at, facts in self._facts.items()
+        }
 
     def forget(self, variable: Var) -> None:
         """Free this variable's name for another meaning, and drop the givens that speak of it."""
@@ -106,54 +146,63 @@ class Scope:
         """Add a given, as text or a term, and return the hypotheses that it states."""
         number = max(self._facts, default=-1) + 1
         with _located(given, number):
-            self._add(number, given, self._parse(given), {})
+            self._add(number, given, {})
         return self._facts[number]
 
     def reading(self, written: str) -> Reading:
-        """An expression or a statement, and the givens that it implies."""
+        """An expression or a statement as it is usually read, and the givens that it implies."""
         with _located(written):
-            reader = self._reader(written)
-            return Reading(reader.term(self._tree(written)), tuple(dict.fromkeys(reader.implied)))
+            return self._reading(written, self._choices)
 
     def readings(self, written: str) -> list[Reading]:
-        """The usual reading, then the others that its slashes allow, as (1/2)x for `1/2x`."""
+        """The usual reading, then every other that is sensible, as (1/2)x is for `1/2 x`."""
         found: dict[Term, Reading] = {}
         with _located(written):
-            tree, first = self._tree(written), self._reader(written)
-            term = first.term(tree)
-            found[term] = Reading(term, tuple(dict.fromkeys(first.implied)))
-        slashes = sorted(first.doubtful)
-        choices = (c for n in (1, len(slashes), 2, 3) for c in combinations(slashes, n) if c)
-        for second in islice(choices, _MAX_READINGS):
-            reader = self._reader(written)
-            reader.second = second
-            with suppress(ReadError), _located(written):
-                term = reader.term(tree)
-                found.setdefault(term, Reading(term, tuple(dict.fromkeys(reader.implied))))
+            for _, reading in each_way(lambda choices: self._reading(written, choices)):
+                found.setdefault(reading.term, reading)
         return list(found.values())
+
+    def _reading(self, written: str, choices: Choices) -> Reading:
+        reader = self._reader(written, choices)
+        term = reader.term(reader.tree)
+        return Reading(term, tuple(dict.fromkeys(reader.implied)), choices.remote)
 
     def read(self, written: str) -> Term:
         return self.reading(written).term
 
     def state(self, claim: object) -> Statement:
-        """The claim, as text, a term or a reading, under the givens and the standard ranges."""
-        with _located(claim):
-            term, implied = self._as_reading(claim)
-            if term.sort != BOOL:
-                raise SortError(f"this is {described(term)}, not a statement: it needs = or ≤")
-            _require_one_meaning(self._symbols, term.free)
-            statement = state(term, [*self.given, *implied], self.replaced)
-            self._check_ranges(statement)
-            return statement
+        """The claim, as text, a term or a reading, under the givens and the default ranges.
 
-    def statements(self, claim: str) -> list[Statement]:
-        """The statement for each of the claim's `readings`. Condemn it only if all are false."""
-        return [self.state(claim), *map(self.state, self.readings(claim)[1:])]
+        A reading is taken as it is. Otherwise the claim too has a say in what its letters range
+        over: by how it uses them, and by its premise.
+        """
+        with _located(claim):
+            if isinstance(claim, Reading):
+                return self._stated(claim, ())
+            scope = self.copy()
+            scope.settle(claim)
+            reading = scope._as_reading(claim)
+            premises = reading.term.args[:1] if reading.term.op is ops.IMPLIES else ()
+            return scope._stated(reading, premises)
+
+    def _stated(self, reading: Reading, premises: Sequence[Term]) -> Statement:
+        term = reading.term
+        if term.sort != BOOL:
+            raise SortError(f"this is {described(term)}, not a statement: it needs = or ≤")
+        _require_one_meaning(self._symbols, term.free)
+        replaced = [*self.replaced, *overridden(premises)]
+        # Whatever else has been said of an index, sequences start at 0.
+        started = [x >= 0 for x in positions(term) if {*RANGES.get(x, ())} & {*replaced}]
+        statement = state(term, [*self.given, *reading.implied, *started], replaced)
+        self._check_ranges(statement)
+        return statement
 
     def _as_reading(self, claim: object) -> Reading:
         if isinstance(claim, Reading):
             return claim
-        return self.reading(claim) if isinstance(claim, str) else Reading(_term(claim), ())
+        if isinstance(claim, str):
+            return self.reading(claim)
+        return Reading(as_real(_term(claim), self._real), ())
 
     def _check_ranges(self, statement: Statement) -> None:
         """A standard range must not speak of a symbol that now means something else."""
@@ -166,26 +215,24 @@ class Scope:
                             "which has been given another meaning"
                         )
 
-    def _reader(self, written: str, awaited: dict[str, str] | None = None) -> Reader:
-        return Reader(written, self._symbols.copy(), awaited or {}, self.dialect)
-
-    def _parse(self, written: object) -> Node | None:
-        return self._tree(written) if isinstance(written, str) else None
-
-    def _tree(self, written: str) -> Node:
+    def _reader(self, written: str, choices: Choices) -> Reader:
         words = {Name.of(variable.name).base for variable in self.variables}
-        return parse(written, self.notation, words)
+        tree = parse(written, self.notation, words, choices)
+        reader = Reader(written, tree, self._symbols.copy(), self.dialect, choices)
+        reader.fixed_letters = {variable.name for fact in self.given for variable in fact.free}
+        return reader
 
-    def _add(self, number: int, given: object, node: Node | None, awaited: dict[str, str]) -> None:
-        if node is None:
-            term = _term(given)
+    def _add(self, number: int, given: object, awaited: dict[str, str]) -> None:
+        if not isinstance(given, str):
+            term = self._as_reading(given).term
             if term.sort != BOOL:
                 raise SortError(f"{term} is {described(term)}, not a statement")
             self.declare(*sorted(term.free, key=str))
-            self._facts[number] = (term,)
+            self._facts[number], self._terms = (term,), (*self._terms, term)
             return
-        reader = self._reader(str(given), awaited)
-        stated = list(read_given(reader, node))
+        reader = self._reader(given, self._choices)
+        reader.awaited = awaited
+        stated = list(read_given(reader, reader.tree))
         symbols, facts = reader.symbols, self._facts | {number: (*reader.implied, *stated)}
         _require_one_meaning(symbols, {v for fact in self.given for v in fact.free})
         terms = _terms_of_sequences(symbols)
@@ -202,11 +249,10 @@ class Scope:
         later: dict[int, int] = {}
         for number, given in givens.items():
             with _located(given, number):
-                node = self._parse(given)
-                reader = self._reader(str(given))
-                declares[number] = {} if node is None else targets(reader, node)
+                reader = self._reader(given, self._choices) if isinstance(given, str) else None
+                declares[number] = targets(reader, reader.tree) if reader else {}
                 # What shows its sorts goes before what leaves them to be inferred.
-                later[number] = 0 if node is None else 1 if declares_sequence(node) else 2
+                later[number] = 0 if not reader else 1 if declares_sequence(reader.tree) else 2
         while declares:
             errors: dict[int, ReadError] = {}
             waiting, too_early = len(declares), set()
@@ -219,7 +265,7 @@ class Scope:
                 }
                 try:
                     with _located(givens[number], number):
-                        self._add(number, givens[number], self._parse(givens[number]), awaited)
+                        self._add(number, givens[number], awaited)
                     del declares[number]
                 except ReadError as error:
                     errors[number] = error
@@ -259,13 +305,20 @@ def _terms_of_sequences(symbols: Symbols) -> dict[Var, Term]:
     return terms
 
 
-def read(
-    claim: object, given: Sequence[object] = (), notation: Notation = STANDARD_NOTATION
-) -> Statement:
-    """The statement that a claim makes under its givens, each of them text or a term."""
-    scope = Scope((), notation)
+def scope_for(
+    claim: object, given: Sequence[object], notation: Notation, choices: Choices | None = None
+) -> Scope:
+    """The givens, with the variables of a claim that is a term."""
+    scope = Scope((), notation, choices)
     if not isinstance(claim, str):
         with _located(claim):
             scope.declare(*sorted(_term(claim).free, key=str))
     scope.add_all(given)
-    return scope.state(claim)
+    return scope
+
+
+def read(
+    claim: object, given: Sequence[object] = (), notation: Notation = STANDARD_NOTATION
+) -> Statement:
+    """What a claim usually means under its givens, each of them text or a term."""
+    return scope_for(claim, given, notation).state(claim)

@@ -68,6 +68,13 @@ class Prover:
         """That the hypotheses cannot all hold."""
         return prove(ops.FALSE(), self._assumed, self._tools, effort, budget)
 
+    def clash(self, held: Term, opposite: Term, budget: Budget) -> Fact | None:
+        """The same, from a given or a claim that has been shown, and a proof of its opposite."""
+        assumed = (fact for fact in self._assumed if fact.conclusion == held)
+        fact = self._shown.get(held) or next(assumed)
+        other = self._prove(opposite, QUICK, budget)
+        return other and prove(ops.FALSE(), [fact, other], self._tools, QUICK, budget)
+
     def _prove(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
         if effort is QUICK and (found := prove(goal, self._facts, self._tools, AT_SIGHT, budget)):
             return found

@@ -1,7 +1,7 @@
 """Conversion between terms and plain SymPy scalars."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -15,7 +15,7 @@ from .build import all_of, eq, false, ne, series, size, sum_range, true
 from .mdp import A, S
 from .nodes import App, Num, Op, Term, Var, as_term, convert
 from .sorts import INTEGER, REAL, SortError, sequence
-from .standard import STANDARD
+from .standard import RANGES, STANDARD
 
 _TRAITS: dict[str, Callable[[Term], Term]] = {
     "positive": lambda x: x > 0,
@@ -29,6 +29,7 @@ _TRAITS: dict[str, Callable[[Term], Term]] = {
     "odd": lambda x: eq(2 * ops.FLOOR(x / 2) + 1, x),
     "zero": lambda x: eq(x, 0),
 }
+_OWN_SIGN, _MAYBE_REAL = "own sign", "maybe real"
 _last_traits: dict[str, tuple[str, ...]] = {}
 _LARGEST_BINARY_EXPONENT = 10_000
 _SYNONYMS = {"eps": "epsilon", "varepsilon": "epsilon", "Rmax": "R_max"}
@@ -68,17 +69,32 @@ _TO_SYMPY: dict[Op, Any] = _SHARED | {
 }
 
 
-def assumed_of(term: Term) -> list[Term]:
-    """The assumptions that SymPy symbols brought into this term, as statements."""
-    found, seen, stack = [], set(), [term]
+def _with_traits(term: Term) -> Iterator[Var]:
+    seen, stack = set(), [term]
     while stack:
         node = stack.pop()
         if id(node) not in seen:  # by identity: equal variables may carry different traits
             seen.add(id(node))
             stack.extend(reversed(node.args))
-            if isinstance(node, Var):
-                found += [_TRAITS[trait](node) for trait in node.traits]
-    return list(dict.fromkeys(found))
+            if isinstance(node, Var) and node.traits:
+                yield node
+
+
+def assumed_of(term: Term) -> list[Term]:
+    """The assumptions that SymPy symbols brought into this term, as statements."""
+    traits = ((v, trait) for v in _with_traits(term) for trait in v.traits if trait in _TRAITS)
+    return list(dict.fromkeys(_TRAITS[trait](variable) for variable, trait in traits))
+
+
+def signs_decided(term: Term) -> list[Term]:
+    """The default lower bounds of the SymPy symbols whose own assumptions say otherwise."""
+    own = (v for v in _with_traits(term) if _OWN_SIGN in v.traits)
+    return [usual for v in own for usual in RANGES.get(v, ()) if usual.op in (ops.GT, ops.GE)]
+
+
+def real_symbols(term: Term) -> list[Var]:
+    """The counting letters that came from SymPy symbols which do not say that they are whole."""
+    return [v for v in _with_traits(term) if _MAYBE_REAL in v.traits]
 
 
 def _name(symbol: Any) -> str:
@@ -103,6 +119,13 @@ def _symbol(symbol: Any) -> Term:
     if symbol.is_positive or symbol.is_negative:
         implied |= {"nonnegative", "nonpositive", "nonzero"}
     kept = tuple(trait for trait in traits if trait not in implied)
+    if standard is not None and standard.sort.is_scalar:
+        assumes = symbol.assumptions0.keys() > {"commutative"}
+        starts_at_zero = RANGES[standard][0] == (standard >= 0)
+        agrees = symbol.is_positive or (symbol.is_nonnegative and starts_at_zero)
+        kept += (_OWN_SIGN,) * (assumes and not agrees)
+        loose = sort == INTEGER and not symbol.is_integer and (assumes or name == "t")
+        kept += (_MAYBE_REAL,) * loose
     if _last_traits.setdefault(name, kept) != kept:
         # To SymPy's cache the two variables are equal, so sqrt(γx) would come back with the old x.
         sympy.core.cache.clear_cache()

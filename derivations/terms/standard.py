@@ -33,6 +33,7 @@ RANGES: dict[Var, tuple[Term, ...]] = {
     pi_hat_star: (GREEDY(pi_hat_star, Q_STAR(P_hat, r, gamma)),),
 }
 STANDARD: dict[str, Var] = {variable.name: variable for variable in RANGES}
+RANGES[Var("t")] = (Var("t") >= 0,)  # where t counts nothing, it is real
 
 
 def for_every(variable: Var, body: Term) -> Term:

@@ -9,7 +9,7 @@ from .build import all_of, conjuncts
 from .definedness import conditions
 from .edges import at_edges
 from .nodes import Term, Var, as_term, require_closed
-from .plain import assumed_of
+from .plain import assumed_of, signs_decided
 from .sorts import BOOL, SortError
 from .standard import RANGES
 
@@ -60,14 +60,19 @@ class Statement:
         return self.claim.free.union(*(part.free for part in self.hypotheses))
 
 
-def state(claim: object, given: Iterable[object] = (), replaced: Iterable[Var] = ()) -> Statement:
-    """A statement in which each standard symbol has its range, except those `replaced`."""
+def state(claim: object, given: Iterable[object] = (), replaced: Iterable[Term] = ()) -> Statement:
+    """A statement in which each standard symbol has its default range.
+
+    `replaced` holds the symbols that do not, and single conditions that are left out.
+    """
     conclusion, hypotheses = as_term(claim), [as_term(part) for part in given]
+    without = {*replaced, *(x for part in (conclusion, *hypotheses) for x in signs_decided(part))}
     hypotheses += [fact for part in (conclusion, *hypotheses) for fact in assumed_of(part)]
-    used, without = set(conclusion.free.union(*(h.free for h in hypotheses))), set(replaced)
-    for variable, within in reversed(RANGES.items()):  # a range mentions only earlier symbols
-        if variable in used - without:
+    used = set(conclusion.free.union(*(h.free for h in hypotheses)))
+    kept = {v: [x for x in within if not {v, x} & without] for v, within in RANGES.items()}
+    for variable, within in reversed(kept.items()):  # a range mentions only earlier symbols
+        if variable in used:
             used.update(*(part.free for part in within))
-    ranges = [part for v, within in RANGES.items() if v in used - without for part in within]
+    ranges = [part for variable, within in kept.items() if variable in used for part in within]
     extra = [part for part in dict.fromkeys(hypotheses) if part not in ranges]
     return Statement(conclusion, tuple(extra), tuple(ranges))

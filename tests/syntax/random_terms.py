@@ -13,7 +13,7 @@ from derivations.terms.sorts import matrix, sequence, vector
 INDEX_SETS = (S, A, SA, X)
 SAMPLES = Var("X", sequence(ops.RANDOM_VARIABLE))
 VARIABLES = [
-    *(variable for variable in std.RANGES if not variable.sort.is_sequence),
+    *(variable for variable in std.STANDARD.values() if not variable.sort.is_sequence),
     *(Var(name) for name in ("x", "c_2", "alpha", "y_bar", "b_prime", "gap", "epsilon_opt")),
     Var("m", INTEGER),
     Var("z", X),

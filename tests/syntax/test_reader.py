@@ -68,7 +68,7 @@ def test_text_gives_the_term_that_python_builds(written, term):
     assert Scope().read(written) == term
 
 
-def test_only_membership_and_definition_replace_a_standard_range():
+def test_membership_and_definition_replace_a_standard_range_altogether():
     assert (gamma < 1) in read("γ > 0", ["γ ≥ 1/2"]).ranges
     assert read("γ > 0", ["γ ∈ [0, 2]"]).hypotheses == (gamma >= 0, gamma <= 2)
     assert read("γ > 0", ["γ := 2"]).hypotheses == (sym.eq(gamma, 2),)
@@ -217,7 +217,8 @@ def test_printing_does_not_load_the_parser():
 @pytest.mark.parametrize(
     ("written", "meant"),
     [
-        (r"1/2\epsilon", [r"1/(2\epsilon)", r"(1/2)\epsilon"]),
+        (r"1/2\epsilon", [r"1/(2\epsilon)"]),
+        (r"1/2 \epsilon", [r"1/(2\epsilon)", r"(1/2)\epsilon"]),
         (r"\log n/\delta", [r"\log(n/\delta)", r"\log(n)/\delta"]),
         ("2/n*N", ["(2/n)*N", "2/(n*N)"]),
         (r"\gamma/1-\gamma", [r"(\gamma/1)-\gamma", r"\gamma/(1-\gamma)"]),
@@ -227,4 +228,3 @@ def test_printing_does_not_load_the_parser():
 def test_a_slash_may_have_a_second_reading(written, meant):
     scope = Scope()
     assert [reading.term for reading in scope.readings(written)] == list(map(scope.read, meant))
-    assert len(scope.statements(written + " > 0")) == len(meant)

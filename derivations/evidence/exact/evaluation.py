@@ -10,8 +10,10 @@ from typing import NoReturn
 from flint import ctx
 
 from ...terms import BOOL, SAMPLE, Lam, Sort, Statement, Term, Var, ops, unbind
+from ...terms.binding import sort_variables, substitute_sorts
 from ...terms.definedness import as_argument
 from ...terms.nodes import require_closed
+from ...terms.sorts import index_set
 from . import averages, finite, integers, quantifiers, series  # noqa: F401 (they register meanings)
 from .arrays import Value
 from .inputs import load, plain
@@ -146,6 +148,14 @@ def opened(statement: Statement) -> Statement:
         else:
             claim = unbind(claim.args[0], [*statement.ranges, *given])[1]
     return Statement(claim, given, statement.ranges)
+
+
+def testable(statement: Statement) -> Statement:
+    """A statement whose counterexamples are the original's, with any domain made an index set."""
+    variables = {s for part in (statement.claim, *statement.given) for s in sort_variables(part)}
+    sorts = {sort: index_set(sort.name) for sort in variables if sort.kind == "any"}
+    given = tuple(substitute_sorts(part, sorts) for part in statement.given)
+    return opened(Statement(substitute_sorts(statement.claim, sorts), given, statement.ranges))
 
 
 def evaluate(

@@ -13,8 +13,9 @@ from ...terms.binding import sort_variables
 from ...terms.build import all_of, eq
 from ...terms.sorts import vector
 from ..construction import POSITIONS, OwnMDP
+from ..exact import testable
 from ..floats.frame import Rows
-from ..hunt import Hunt, Round, testable
+from ..hunt import Hunt, Round
 from ..trial import Trial
 from .frame import RunFrame, Runs
 from .simulation import FREE_MEAN, simulate
