@@ -35,7 +35,8 @@ def candidates(hint: str, sort: Sort, taken: Collection[str]) -> Iterator[Var]:
         letters = [_USUAL[sort]]
         first = [hint] if usual is not None and usual.sort == sort else []
     else:
-        misleading = (usual is not None and usual.sort != sort) or hint.split("_")[0] in RESERVED
+        misleading = usual is not None and usual.sort != sort and Var(hint, sort) not in RANGES
+        misleading |= hint.split("_")[0] in RESERVED
         misleading |= sort == INTEGER and hint in ("x", "y", "z")
         first = [] if misleading or Name.of(hint).star or Name.of(hint).label else [hint]
         if sort == INTEGER:

@@ -9,7 +9,8 @@ from itertools import islice, pairwise
 from ..terms import INTEGER, App, Bound, Lam, Num, Op, Sort, Term, Var, linear, mdp, open_with, ops
 from ..terms.binding import shift
 from ..terms.build import all_of, conjuncts
-from ..terms.standard import omega
+from ..terms.standard import omega, t
+from ..terms.wholeness import may_count, must_be_whole
 from .bound_names import candidates, usual_range
 from .print_arrays import indices
 from .printer import Printer, as_function, prints
@@ -128,14 +129,19 @@ def _is_lower_bound(guard: Term, variable: Var) -> bool:
     return guard.op is ops.GE and guard.args[0] == variable and isinstance(guard.args[1], Num)
 
 
-def _ranged(p: Printer, function: Term) -> tuple[Var, str] | None:
+def _counts(*terms: Term) -> bool:
+    """Whether a bound t is read as an integer in these terms."""
+    return must_be_whole(t, terms) or may_count(t, terms)
+
+
+def _ranged(p: Printer, function: Term, body: Term) -> tuple[Var, str] | None:
     """A name, and a binder that says `function` of it in short: `k`, `k ≥ 1` or `k < n`."""
     if function.sort.domain.is_index:
         return None
     options = list(islice(candidates(function.name, function.sort.domain, p.taken), 5))
     for variable in options:
         within, guard = usual_range(variable), open_with(function, variable)
-        if within is None:
+        if within is None or (variable == t and not _counts(guard, open_with(body, t))):
             continue
         if guard == all_of(*within):
             return variable, p.show(variable).source
@@ -159,7 +165,7 @@ def _repeats_its_set(condition: Term, variable: Term, p: Printer) -> bool:
 def _extremum(p: Printer, term: App) -> Piece:
     where, function = term.args
     sign = next(name for name, op in EXTREMA.items() if op is term.op)
-    first, below = _ranged(p, where) or (None, "")
+    first, below = _ranged(p, where, function) or (None, "")
     with _bound(p, where, first) as variable:
         if first is None:
             below, condition = _declared(p, variable, always=True), _body(where, variable)
@@ -175,7 +181,7 @@ def _quantified(p: Printer, term: App) -> Piece:
     link, first, binder = ops.IMPLIES if term.op is ops.FORALL else ops.AND, None, ""
     if function.body.op is link and len(function.body.args) == 2:
         guard, guarded = (function.with_args((part,)) for part in function.body.args)
-        first, binder = _ranged(p, guard) or (None, "")
+        first, binder = _ranged(p, guard, guarded) or (None, "")
         if first is not None and function.body.args[0].op is not ops.TRUE:
             function = guarded
         else:

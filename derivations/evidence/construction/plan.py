@@ -266,7 +266,8 @@ def _add(plan: Plan, variable: Var, rules: list[Rule]) -> None:
         )
         plan.recurrences[variable] = [rule for rule in lasting if rule.recurrence is not None]
     else:
-        plan.recipes[variable] = recipe(sort, rules, gene)
+        of_the_whole = [rule for rule in rules if not rule.positions]
+        plan.recipes[variable] = recipe(sort, of_the_whole, gene)
 
 
 def _counting(statement: Statement) -> tuple[Statement, dict[str, Var]]:
