@@ -26,11 +26,17 @@ def check_writable(path: Path) -> None:
 
 def write_atomically(path: Path, content: bytes) -> None:
     """The file has either its old content or all of the new."""
-    target = path.resolve()
     try:
+        if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
+            path.write_bytes(content)
+            return
+        target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".derive-") as folder:
             draft = Path(folder, target.name)
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())  # some disks say only now that they are full
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             os.replace(draft, target)

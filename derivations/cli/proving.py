@@ -63,7 +63,8 @@ def prove(
 
     CLAIM is in LaTeX, plain text or Unicode, within quotes.
     """
-    from ..files import check_writable, write_atomically
+    from ..files import check_writable
+    from ..outputs import write_output
     from ..proving import decide, prove_batch
     from ..reports import in_every_form
 
@@ -87,7 +88,7 @@ def prove(
     else:
         print(text)
     if python and program:
-        write_atomically(python, program.encode())
+        write_output(python, program.encode(), ".py")
     elif python:
         print(f"{python} was not written, as there is no counterexample", file=sys.stderr)
     sys.exit(STATUS[record["verdict"]])

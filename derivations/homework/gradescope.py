@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError
-from ..files import check_writable, write_atomically
+from ..files import write_atomically
 from ..options import TIMEOUT, check_seed, check_timeout
+from ..outputs import check_replaceable, write_output
 from ..prose import listed
 from ..workers import Pool
 from .assignment import read_homework
@@ -69,7 +70,7 @@ def autograder(
         raise UsageError(f"the visibility must be one of {listed(VISIBILITIES)}")
     if Path(output).suffix.lower() != ".zip":
         raise UsageError(f"cannot write {output}: its name must end in .zip")
-    check_writable(Path(output))
+    check_replaceable(Path(output))
     assignment = read_homework(homework)
     notes = check_key(assignment, seed, timeout)
     settings = {"visibility": visibility, "reveal": reveal, "seed": seed, "timeout": timeout}
@@ -87,7 +88,7 @@ def autograder(
             member.create_system = 3  # Unix, or the modes are ignored in a zip made on Windows
             member.external_attr = (stat.S_IFREG | (0o755 if name in scripts else 0o644)) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    write_atomically(Path(output), content.getvalue())
+    write_output(Path(output), content.getvalue())
     return notes
 
 

@@ -7,8 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import UsageError
-from ..files import check_writable, write_atomically
+from ..files import check_writable
 from ..options import TIMEOUT, check_seed, check_timeout
+from ..outputs import write_output
 from ..prose import listed
 from .assignment import Homework, Problem, read_homework
 from .judging import judged
@@ -127,5 +128,5 @@ def sheet(
     check_writable(path)
     assignment = read_homework(homework)
     notes = check_key(assignment, seed, timeout)
-    write_atomically(path, _document(assignment, solutions, seed, timeout).encode())
+    write_output(path, _document(assignment, solutions, seed, timeout).encode())
     return notes

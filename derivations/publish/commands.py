@@ -7,10 +7,10 @@ from pathlib import Path
 
 from ..catalogue import File, collection, result, select
 from ..errors import UsageError
-from ..files import check_writable, write_atomically
 from ..library import Result
 from ..library.bounds import bound_of
 from ..options import INSTANCES, Progress
+from ..outputs import check_replaceable, write_output
 from ..prose import listed
 from ..syntax import Notation, latex
 from ..syntax.notation_file import STANDARD_LETTERS, load_notation
@@ -56,7 +56,7 @@ def _check_request(path: Path, fragment: bool, macros: bool) -> None:
         raise UsageError("a fragment is for another document: write it as .tex, .md or .html")
     if suffix == ".pdf":
         find_pdflatex()
-    check_writable(path)
+    check_replaceable(path)
 
 
 def notes(
@@ -101,7 +101,7 @@ def notes(
             content = render(chapter.fragment(wanted, last))
         else:
             content = render(chapter.chapter(wanted, checks, last, seed, solutions, title))
-    write_atomically(path, content)
+    write_output(path, content)
     return checks
 
 

@@ -7,6 +7,7 @@ from in_process import run_derive
 import derivations
 from derivations import UsageError, Verification, VerificationError
 from derivations.catalogue import collection
+from derivations.outputs import write_output
 from derivations.publish.as_pdf import as_pdf
 from derivations.publish.chapter import chapter
 
@@ -42,10 +43,10 @@ def test_a_file_that_cannot_be_written(tmp_path, name, message):
 
 def test_the_old_file_stays_if_a_result_fails(tmp_path):
     path = tmp_path / "notes.tex"
-    path.write_text("old")
+    write_output(path, b"old")
     with pytest.raises(VerificationError, match="geometric-series"):
         derivations.notes("geometric-series.finite", output=path, timeout=0.001)
-    assert path.read_text() == "old"
+    assert path.read_text().startswith("old")
 
 
 @pytest.mark.parametrize(
