@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +13,13 @@ import click
 from ..errors import UsageError
 from ..options import TIMEOUT, Progress
 from ..prose import listed
+from .endings import Commands, Status
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 PATH = click.Path(path_type=Path, readable=False)  # each command says why it cannot use a file
 
 
-@click.group(context_settings={"show_default": True})
+@click.group(cls=Commands, context_settings={"show_default": True})
 @click.version_option(package_name="derive", message="derive %(version)s")
 def app() -> None:
     """Prove, refute and typeset the derivations of reinforcement-learning theory."""
@@ -55,13 +55,6 @@ given_option = click.option(
 notation_option = click.option(
     "--notation", type=PATH, metavar="FILE", help="A TOML file with your own letters."
 )
-
-
-class Status(IntEnum):
-    OK = 0
-    FALSE = 1
-    BAD_INPUT = 2
-    UNDECIDED = 3
 
 
 STATUS = {

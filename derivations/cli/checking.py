@@ -3,13 +3,13 @@
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ..errors import UsageError, internal_error
 from .app import (
     PATH,
-    Status,
     app,
     flag,
     json_option,
@@ -18,6 +18,10 @@ from .app import (
     seed_option,
     timeout_option,
 )
+from .endings import Status
+
+if TYPE_CHECKING:
+    from ..documents import Place
 
 
 @app.command()
@@ -48,16 +52,17 @@ def check(
     Each FILE ends in .tex, .md or .qmd.
     """
     from ..documents import DocumentError, checking
-    from ..documents.findings import SETTLED, Report, annotation, diagnostic, is_alarming, summary
-    from ..files import check_writable, write_atomically
+    from ..documents.findings import SETTLED, Report, is_alarming, summary
+    from ..outputs import check_replaceable, write_output
 
     if json and github:
         raise UsageError("choose one of --json and --github")
     if html:
-        check_writable(html)
         if html.suffix.lower() not in (".html", ".htm"):
             raise UsageError(f"--html names the page to write, which ends in .html, not {html}")
+        check_replaceable(html)
     reports: list[Report] = []
+    statuses = [Status.OK]
     for file in dict.fromkeys(files):
         try:
             with progress_bar(f"Checking {os.path.basename(file).replace('[', '(')}") as progress:
@@ -65,24 +70,27 @@ def check(
                     file, macros=macros, notation=notation, seed=seed, timeout=timeout,
                     progress=progress,
                 )  # fmt: skip
-        except DocumentError as error:
-            print(f"error: {error}", file=sys.stderr)
-            continue
-        except UsageError:
-            raise
+        except (DocumentError, UsageError) as error:
+            _complain("error", "not read", file, str(error), github)
+            statuses.append(Status.BAD_INPUT)
+            if isinstance(error, DocumentError):
+                continue
+            break  # the options are at fault, and would be for every file
         except Exception as error:  # the other files still get their reports
-            print(f"error: cannot check {file}: {internal_error(error)}", file=sys.stderr)
+            message = f"cannot check {file}: {internal_error(error)}"
+            _complain("error", "not checked", file, message, github)
+            statuses.append(Status.FAILURE)
             continue
         reports.append(report)
         for notice in report.notices:
-            if github:
-                print(annotation("warning", "not read", notice.place, notice.message))
-            else:
-                print(
-                    diagnostic(f"warning: {notice.message}", notice.place) + "\n", file=sys.stderr
-                )
+            _complain("warning", "not read", notice.place, notice.message, github)
+        for crash in report.crashes:
+            _complain("error", "not checked", crash.place, crash.message, github)
+            statuses.append(Status.FAILURE)
         for finding in report:
             unsettled = finding.verdict not in SETTLED
+            if finding.verdict == "refuted" or (strict and unsettled):
+                statuses.append(Status.FALSE)
             if json:
                 print_json(finding.as_dict())
             elif (
@@ -91,16 +99,23 @@ def check(
                 or (unsettled and (strict or not finding.relation))
             ):
                 print(finding.as_annotation() if github else finding.as_text() + "\n")
-    findings = [finding for report in reports for finding in report]
     if reports:
-        print(summary(findings), file=sys.stderr if json else sys.stdout)
+        print(summary(reports), file=sys.stderr if json else sys.stdout)
     if html and reports:
         from ..documents.page import page
 
-        write_atomically(html, page(reports).encode())
-    if len(reports) < len(set(files)):
-        sys.exit(Status.BAD_INPUT)
-    failed = [
-        f for f in findings if f.verdict == "refuted" or (strict and f.verdict not in SETTLED)
-    ]
-    sys.exit(Status.FALSE if failed else Status.OK)
+        write_output(html, page(reports).encode())
+    sys.exit(max(statuses))
+
+
+def _complain(level: str, title: str, place: "Place | str", message: str, github: bool) -> None:
+    """GitHub obeys commands on both streams, so there a file's name is never printed bare."""
+    from ..documents.findings import annotation, diagnostic, printable
+
+    if github:
+        print(annotation(level, title, place, message))
+    elif isinstance(place, str):
+        lines = message.replace(place, printable(place)).split("\n")
+        print(f"{level}: " + "\n".join(map(printable, lines)), file=sys.stderr)
+    else:
+        print(diagnostic(f"{level}: {message}", place) + "\n", file=sys.stderr)

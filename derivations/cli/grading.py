@@ -10,7 +10,8 @@ import click
 import derivations
 
 from ..prose import counted
-from .app import PATH, Status, app, flag, output_option, progress_bar, seed_option, timeout_option
+from .app import PATH, app, flag, output_option, progress_bar, seed_option, timeout_option
+from .endings import Status
 
 _homework = click.argument("homework", type=PATH)
 _reveal = flag("--reveal", help="Put the key in the students' feedback.")

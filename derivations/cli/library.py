@@ -15,7 +15,6 @@ from ..options import INSTANCES
 from ..prose import counted, readable
 from .app import (
     PATH,
-    Status,
     app,
     flag,
     json_option,
@@ -26,6 +25,7 @@ from .app import (
     seed_option,
     timeout_option,
 )
+from .endings import Status
 from .verification_table import as_table
 
 _ids = click.argument("ids", nargs=-1, metavar="[ID]...")

@@ -11,6 +11,7 @@ from typing import Any
 from ..explanation import formula
 from ..judge import warm_up
 from ..options import TIMEOUT, Progress, check_seed, check_timeout
+from ..proving import SEARCH_SHARE
 from ..syntax import Notation
 from ..syntax.notation_file import load_notation
 from ..terms import ops
@@ -24,7 +25,7 @@ from .equivalences import Pair, both_ways, links
 from .findings import Finding, Outcome, Report
 from .lines import DISCOUNTED, Doubt, Line, uses
 from .meanings import Meanings
-from .pieces import Piece
+from .pieces import Notice, Piece
 from .questions import Question, Questions
 from .reading import read_document
 from .shapes import is_quoted
@@ -54,7 +55,9 @@ def check(
     checker = _Checker(
         pieces, own.notation, own.given, seed, timeout, progress or (lambda *_: None)
     )
-    return Report(os.fspath(file), checker.findings(), checker.document.notices, pieces)
+    findings = checker.findings()
+    crashes = [Notice(why, line.place) for line, why in checker.crashed.items()]
+    return Report(os.fspath(file), findings, checker.document.notices, pieces, crashes)
 
 
 def _is_taken_for_granted(line: Line) -> bool:
@@ -88,6 +91,8 @@ class _Checker:
         self.asked: dict[Line, list[Question]] = {}
         self.attempts: dict[Line, Verdict] = {}
         self.rests: dict[Line, list[Line]] = {}
+        self.crashed: dict[Line, str] = {}
+        self.cut_short: set[Line] = set()
 
     def findings(self) -> list[Finding]:
         self.progress(0, len(self.steps))
@@ -106,6 +111,9 @@ class _Checker:
         self.compare_conditions()
         for line in self.lines:
             self.found[line] = self.final(line, meanings)
+        for line in self.cut_short:
+            if self.found[line].verdict not in ("proved", "follows", "refuted"):
+                self.found[line] = replace(self.found[line], timed_out=True)
         self.progress(len(self.steps), len(self.steps))
         shown = [line for line in self.lines if line.relation or line.role == "unreadable"]
         order = {id(r): at for at, r in enumerate(relations(self.document.pieces))}
@@ -121,12 +129,16 @@ class _Checker:
         )
         for line, outcome in zip(tasks, shared_pool().map(jobs), strict=True):
             if isinstance(outcome, Done):
-                yield line, outcome.value
+                result = outcome.value
             else:
-                yield (
-                    line,
-                    Verdict("open", message=outcome.message, timed_out=outcome.cause == "time"),
-                )
+                result = Verdict("open", message=outcome.message, timed_out=outcome.cause == "time")
+                if not result.timed_out:
+                    self.crashed[line] = f"this step was not checked: {outcome.message}"
+            # A search that runs out of its share of the time ends with what it has.
+            late = isinstance(outcome, Done) and outcome.seconds >= SEARCH_SHARE * self.timeout
+            if late or (result if isinstance(result, Verdict) else result.verdict).timed_out:
+                self.cut_short.add(line)
+            yield line, result
             # A step is half done once it has been tried.
             self.progress((len(self.attempts) + len(self.found)) // 2, len(self.steps))
 

@@ -32,6 +32,7 @@ class Finding:
     rests_on: tuple[Place, ...] = ()
     given: str = ""  # that would settle it
     relation: Relation | None = field(default=None, repr=False)
+    timed_out: bool = False  # with more time, it might have been proved or refuted
 
     @property
     def comment(self) -> str:
@@ -92,12 +93,13 @@ class Finding:
     def as_dict(self) -> dict[str, Any]:
         """Ready for `json.dumps`. Formulas are in LaTeX."""
         place, evidence = self.place, self.evidence.as_dict() if self.evidence else {}
-        kept = ("defaults", "proof", "counterexample", "repair", "tried", "timed_out")
+        kept = ("defaults", "proof", "counterexample", "repair", "tried")
         fields = {
             "message": self.headline,
             "rests_on": [{"file": other.file, "line": other.line} for other in self.rests_on],
             "comment": self.given and self.comment,
             **{name: evidence.get(name) for name in kept},
+            "timed_out": self.timed_out,
         }
         return {
             "file": place.file,
@@ -127,28 +129,35 @@ class Report:
     findings: Sequence[Finding]
     notices: Sequence[Notice]
     pieces: Sequence[Piece]
+    crashes: Sequence[Notice] = ()  # the steps on which a worker died, or met an internal error
 
     def __iter__(self) -> Iterator[Finding]:
         return iter(self.findings)
 
     def __repr__(self) -> str:
         shown = [finding.as_text() for finding in self if finding.verdict in _LEVELS]
-        return "\n\n".join([*shown, summary(self)])
+        return "\n\n".join([*shown, summary([self])])
 
 
 def is_alarming(finding: Finding) -> bool:
     return finding.verdict in _LEVELS
 
 
-def summary(findings: Iterable[Finding]) -> str:
+def summary(checked: Sequence[Report]) -> str:
     """Every verdict is counted, so that "no errors" is not taken for "all checked"."""
+    findings = [finding for report in checked for finding in report]
     counts = Counter(finding.verdict for finding in findings)
     rare = ("ambiguous", "vacuous", "skipped", "marked-false")
     parts = [f"{counts[v]:,} {v}" for v in get_args(Outcome) if counts[v] or v not in rare]
-    return f"{counted(counts.total(), 'relation')}: {', '.join(parts)}"
+    accidents = {
+        "timed out": sum(finding.timed_out for finding in findings),
+        "crashed": sum(len(report.crashes) for report in checked),
+    }
+    unfinished = "".join(f"; {count:,} {what}" for what, count in accidents.items() if count)
+    return f"{counted(counts.total(), 'relation')}: {', '.join(parts)}{unfinished}"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A document cannot send escape codes to the terminal."""
     return "".join(char if char.isprintable() else " " for char in text)
 
@@ -156,7 +165,7 @@ def _printable(text: str) -> str:
 def diagnostic(
     head: str, place: Place, label: str = "", notes: Iterable[tuple[str, str]] = ()
 ) -> str:
-    source, start = _printable(place.source).rstrip(), place.column - 1
+    source, start = printable(place.source).rstrip(), place.column - 1
     if start > _WIDEST * 3 // 4:
         source, start = "…" + source[start - _WIDEST // 2 :], _WIDEST // 2 + 1
     source = source if len(source) <= _WIDEST else source[:_WIDEST] + "…"
@@ -170,13 +179,15 @@ def diagnostic(
         f"{margin} | {carets} {label}".rstrip(),
         *(f"{margin} = {name}: {note}" if name else f"{margin}   {note}" for name, note in notes),
     ]
-    return "\n".join(map(_printable, rows))
+    return "\n".join(map(printable, rows))
 
 
-def annotation(level: str, title: str, place: Place, message: str) -> str:
+def annotation(level: str, title: str, place: Place | str, message: str) -> str:
+    """`place` may be a whole file."""
+
     def escaped(text: str, signs: str) -> str:
-        return "".join(f"%{ord(char):02X}" if char in signs else char for char in text)
+        return printable("".join(f"%{ord(char):02X}" if char in signs else char for char in text))
 
-    file = escaped(place.file, "%\r\n:,")
-    where = f"file={file},line={place.line},col={place.column},title={title}"
-    return f"::{level} {where}::" + escaped(message, "%\r\n")
+    file = escaped(place if isinstance(place, str) else place.file, "%\r\n:,")
+    within = "" if isinstance(place, str) else f",line={place.line},col={place.column}"
+    return f"::{level} file={file}{within},title={title}::" + escaped(message, "%\r\n")

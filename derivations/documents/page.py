@@ -74,7 +74,7 @@ def page(reports: Sequence[Report]) -> str:
     template = files(__package__).joinpath("page.jinja").read_text(encoding="utf-8")
     return environment.from_string(template).render(
         documents=[(report, _blocks(report)) for report in reports],
-        summary=summary(findings),
+        summary=summary(reports),
         alarming=[finding for finding in findings if finding.relation and is_alarming(finding)],
         others=[finding for finding in findings if not finding.relation],
         marked=marked,

@@ -74,6 +74,10 @@ class Step(pytest.Item):
                 ("unreadable", diagnostic(f"note[unreadable]: {notice.message}", notice.place))
                 for notice in self.parent.report.notices
             ]
+            unsettled += [
+                ("crashed", diagnostic(f"error: {crash.message}", crash.place))
+                for crash in self.parent.report.crashes
+            ]
         if failures := [
             shown for verdict, shown in unsettled if verdict not in self.parent.skipped
         ]:

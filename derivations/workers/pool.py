@@ -69,7 +69,10 @@ class Pool:
         with self._lock:
             if batch.cancelled:
                 return Failed("crash", "it was cancelled", 0.0)
-            worker = self._free_worker()
+            try:
+                worker = self._free_worker()
+            except OSError as error:
+                return Failed("crash", f"no worker process could be started ({error})", 0.0)
             batch.busy.add(worker)
         outcome = worker.run(request)
         with self._lock:

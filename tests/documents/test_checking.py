@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -10,6 +11,7 @@ from derivations.documents import checking
 from derivations.documents.deciding import _with_suprema
 from derivations.documents.page import mathml
 from derivations.terms import lam, linear, mdp, ops, state
+from derivations.workers import Failed
 
 NOTES = r"""Suppose that
 \[ \|V - V'\| \le \epsilon. \]
@@ -262,3 +264,24 @@ def test_a_maximum_over_some_policies_is_not_taken_to_be_attained():
     largest = ops.MAXIMUM(lam(mdp.pi, below), lam(mdp.pi, mdp.pi(mdp.s, mdp.a)))
     statement = state(largest <= 1)
     assert _with_suprema(statement) == statement
+
+
+@pytest.mark.parametrize(
+    ("cause", "status", "ending"),
+    [("crash", 4, "; 1 crashed"), ("memory", 4, "; 1 crashed"), ("time", 0, "; 1 timed out")],
+)
+def test_a_step_that_was_cut_short_is_counted(run, tmp_path, monkeypatch, cause, status, ending):
+    failing = SimpleNamespace(map=lambda jobs: (Failed(cause, "it ended", 0) for _ in jobs))
+    monkeypatch.setattr(checking, "shared_pool", lambda: failing)
+    (tmp_path / "false.md").write_text("Therefore $$1 + 1 = 3.$$")
+    result = run("false.md")
+    assert result.exit_code == status
+    assert result.stdout.endswith(f"1 open, 0 unreadable{ending}\n")
+    assert ("false.md:1:" in result.stderr) == (status == 4)
+
+
+def test_a_file_name_is_no_command_to_github(run):
+    result = run("--github", "a\n::error::b,%.tex")
+    assert result.exit_code == 2
+    (line,) = result.output.splitlines()
+    assert line.startswith("::error file=a%0A%3A%3Aerror%3A%3Ab%2C%25.tex,title=not read::")
