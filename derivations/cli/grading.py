@@ -38,7 +38,7 @@ def _tell(notes: Iterable[str]) -> None:
 @output_option("For the marks.", "DIR")
 @_reveal
 @click.option("--id-column", metavar="HEADER", help="The column that names the student.")
-@flag("--keep-last", help="Of a student's rows, mark only the lowest.")
+@flag("--keep-last", help="Of a student's rows, mark only the last attempt.")
 @seed_option
 @_timeout
 def grade(
@@ -57,7 +57,7 @@ def grade(
     gradebook, feedback, a review list and a page of grouped answers.
     """
     from ..homework.feedback import FOLDER
-    from ..homework.grading import GRADEBOOK, PAGE, REVIEW
+    from ..homework.marks_folder import GRADEBOOK, PAGE, REVIEW
 
     with _true_key(), progress_bar("Marking") as progress:
         marking = derivations.grade(
@@ -72,7 +72,8 @@ def grade(
             progress=progress,
         )
     _tell(marking.notes)
-    students, texts = counted(len(marking.students), "student"), len(marking.marks)
+    students = counted(len(marking.students), "student")
+    texts = len({(mark.problem.id, mark.answer.text) for mark in marking.marks})
     print(f"{students}, {counted(texts, 'distinct answer')}, {len(marking.waiting):,} to review")
     print(f"  marks:    {output / GRADEBOOK}\n  feedback: {output / FOLDER}")
     print(f"  answers:  {output / PAGE}")

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -9,11 +10,16 @@ from pathlib import Path
 from ..errors import UsageError
 from .assignment import Homework
 from .sections import sections
-from .submissions import Answer, Submission, answer_of, one_of, some
+from .submissions import Answer, Submission, answer_of, beside_unread_files, one_of, some
 from .tables import cleaned
 
 MAX_BYTES = 2**20  # of a student's file
 _SUFFIXES = (".tex", ".md", ".markdown", ".txt")
+_BY_PRODUCTS = (
+    ".aux", ".bbl", ".bib", ".blg", ".cls", ".fdb_latexmk", ".fls", ".log", ".out", ".sty",
+    ".synctex.gz", ".toc",
+)  # fmt: skip
+_CANVAS_NAME = re.compile(r"[^\W\d][^_]*_(?:late_)?\d+(?=_\d+_)")  # then the file's number and name
 
 
 def _is_litter(name: str) -> bool:
@@ -49,8 +55,11 @@ def _described(path: Path) -> str:
     return f"[file {cleaned(path.name)}, {digest}]"
 
 
-def read_files(homework: Homework, files: Sequence[Path]) -> dict[str, Answer]:
-    """One student's answers. A problem whose heading is not found goes to a person."""
+def read_files(
+    homework: Homework, student: str, files: Sequence[Path], nearby: Sequence[Path] = ()
+) -> Submission:
+    """A problem whose heading is not found goes to a person, as does a blank beside a file that
+    is not read. `nearby` has such files that may be this student's too."""
     ids = [problem.id for problem in homework.problems]
     texts = {path: text for path in files if (text := _text(path)) is not None}
     found: dict[str, list[str]] = {}
@@ -71,7 +80,20 @@ def read_files(homework: Homework, files: Sequence[Path]) -> dict[str, Answer]:
         if problem.claim and problem.id in found and following.id not in found:
             doubt = f"It may run on into problem {following.id}, whose heading was not found."
             answers[problem.id] = Answer(answers[problem.id].text, doubt)
-    return answers
+    others = [path for path in (*files, *nearby) if path not in texts]
+    unread = tuple(_described(p) for p in others if not p.name.lower().endswith(_BY_PRODUCTS))
+    rival = any(path.suffix.lower() in _SUFFIXES for path in others)  # it may be another version
+    for name, answer in answers.items():
+        if unread and not answer.doubt and (rival or not answer.text):
+            answers[name] = Answer(answer.text, beside_unread_files(unread))
+    return Submission(student, answers, unread)
+
+
+def _may_be_one_student(name: str, other: str) -> bool:
+    """As are `ann` and `Ann_scan`, or two files as Canvas names them."""
+    short, long = sorted((name.casefold(), other.casefold()), key=len)
+    short = canvas[0] if (canvas := _CANVAS_NAME.match(short)) else short
+    return long.startswith(short) and not long[len(short) : len(short) + 1].isalnum()
 
 
 def read_folder(homework: Homework, folder: Path, notes: list[str]) -> list[Submission]:
@@ -93,4 +115,10 @@ def read_folder(homework: Homework, folder: Path, notes: list[str]) -> list[Subm
             )
         elif not readable:
             notes.append(f"student {some([name])} has no .tex or .md file, and goes to review")
-    return [Submission(name, read_files(homework, files)) for name, files in students.items()]
+    textless = [name for name, files in students.items() if all(_text(f) is None for f in files)]
+    submissions = []
+    for name, files in students.items():
+        alike = [other for other in textless if other != name and _may_be_one_student(name, other)]
+        nearby = [path for other in alike for path in students[other]]
+        submissions.append(read_files(homework, name, files, nearby))
+    return submissions

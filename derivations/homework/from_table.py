@@ -1,66 +1,34 @@
 """Submissions in a table with a row for each student, as forms and spreadsheets export it."""
 
-import re
-from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import UsageError
 from .assignment import Homework
-from .labels import named
+from .attempts import Attempts
+from .columns import answer_columns, student_columns
 from .submissions import Answer, Submission, answer_of, some
 from .tables import Row, Table, folded, read_tables
 
 _HEADER_WITHIN = 30  # rows
-_ID_HEADERS = (  # the likeliest first
-    r"(whatis)?(your)?student(id|number|no|nr)(number)?|sid|idnumber|matriculationnumber",
-    r"(sis)?(user|login|net)id",
-    "id",
-    "student|username|login",
-    r"(your|student)?email(address)?",
-    r"(your|student|full)?name",
-)
+# What Moodle and Blackboard write for no answer, by how the header starts.
+_NO_ANSWER = {"response": ("-", "'-"), "answer": ("<Unanswered>",)}
 
 
 class _Header(NamedTuple):
     table: Table
     row: Row
-    student: int | None
+    ids: list[int]  # the columns that may name the student, the likeliest first
     columns: dict[str, list[int]]  # the best candidates for each problem that has any
 
 
-def _student_column(row: Row, wanted: str | None) -> int | None:
-    headers = [folded(cell) for cell in row.cells]
-    if "completiontime" in headers and not wanted:  # Microsoft Forms numbers its rows under "ID"
-        headers = [header if header != "id" else "" for header in headers]
-    for pattern in [re.escape(folded(wanted))] if wanted else _ID_HEADERS:
-        for column, header in enumerate(headers):
-            if re.fullmatch(pattern, header):
-                return column
-    return None
-
-
-def _candidates(homework: Homework, header: str) -> Iterator[tuple[str, int]]:
-    """The problems that a header may name, each with a rank: the lower, the surer."""
-    for problem in homework.problems:
-        if header and folded(header) == folded(problem.column) != "":
-            yield problem.id, 0
-        if header and folded(header) == folded(problem.question) != "":
-            yield problem.id, 3
-    found = named(header, [problem.id for problem in homework.problems if not problem.column])
-    if found and folded(found.rest) not in ("score", "points", "feedback", "comment", "comments"):
-        # Quiz exports put "Response 1" or "Question 1 Response" beside other columns for it.
-        response = header.lower().startswith("response") or folded(found.rest) == "response"
-        yield found.id, 1 if response else 4 if found.rest else 2
-
-
 def _header(homework: Homework, table: Table, row: Row, id_column: str | None) -> _Header:
-    student = _student_column(row, id_column)
-    ranked: dict[str, dict[int, list[int]]] = {}
-    for column, cell in enumerate(row.cells):
-        for name, rank in _candidates(homework, cell) if column != student else ():
-            ranked.setdefault(name, {}).setdefault(rank, []).append(column)
-    return _Header(table, row, student, {name: at[min(at)] for name, at in ranked.items()})
+    ids = student_columns(row.cells, id_column)
+    columns = answer_columns(homework, row.cells, ids[0] if ids else None)
+    answers = {at for each in columns.values() for at in each}
+    return _Header(table, row, [at for at in ids if at not in answers], columns)
 
 
 def _find_header(
@@ -76,7 +44,7 @@ def _find_header(
     if not headers:
         fault = next((table.fault for table in tables if table.fault), "it has no rows")
         raise UsageError(f"{path}: {fault}")
-    header = max(headers, key=lambda h: (len(h.columns), h.student is not None, len(h.row.cells)))
+    header = max(headers, key=lambda h: (len(h.columns), bool(h.ids), len(h.row.cells)))
     cells = header.row.cells
     place = f"{path}, row {header.row.number}"
     seen = f"The columns are {some([cell for cell in cells if cell][:40])}"
@@ -87,7 +55,7 @@ def _find_header(
             f"{place}: no column is for problem {some(missing)}. Start a header with the problem's "
             f'id, or give the header as its "column" in the homework file. {seen}'
         )
-    if header.student is None:
+    if not header.ids:
         wanted = f'is called "{id_column}"' if id_column else "names the student: use --id-column"
         raise UsageError(f"{place}: no column {wanted}. {seen}")
     for name, columns in header.columns.items():
@@ -96,7 +64,13 @@ def _find_header(
                 f"{place}: the columns {some([cells[at] for at in columns])} are all for problem "
                 f'{name}. Rename all but one, or give one as its "column" in the homework file'
             )
-    sheets = (h.table.sheet for h in headers if h.columns and h.student is not None)
+    for (name, columns), (other, theirs) in combinations(header.columns.items(), 2):
+        if columns == theirs:
+            raise UsageError(
+                f"{place}: the column {some([cells[columns[0]]])} is for both problem {name} and "
+                f"problem {other}. Start each problem's header with its id"
+            )
+    sheets = (h.table.sheet for h in headers if h.columns and h.ids)
     return header, [sheet for sheet in dict.fromkeys(sheets) if sheet != header.table.sheet]
 
 
@@ -106,18 +80,23 @@ def _computed_ids(path: Path, sheet: str, column: int) -> dict[int, str]:
     return {row.number: row.at(column) for row in table.rows}
 
 
+def _answer(cell: str, title: str) -> Answer:
+    blank = any(title.startswith(start) and cell in signs for start, signs in _NO_ANSWER.items())
+    return Answer("", stand_in=cell) if blank else answer_of(cell)
+
+
 def read_table(
     homework: Homework, path: Path, id_column: str | None, notes: list[str]
 ) -> list[Submission]:
-    (table, header, student, columns), other_sheets = _find_header(homework, path, id_column)
-    assert student is not None
+    (table, header, ids, columns), other_sheets = _find_header(homework, path, id_column)
     titles = [folded(cell) for cell in header.cells]
     rows = [
         row
         for row in table.rows
         if row.number > header.number and [folded(cell) for cell in row.cells] != titles
     ]
-    used = {student, *(column for (column,) in columns.values())}
+    student, *other_ids = [at for at in ids if any(row.at(at) for row in rows)] or ids
+    used = [student, *(column for (column,) in columns.values())]
     unknown = [
         cell or f"column {at + 1}"
         for at, cell in enumerate(header.cells)
@@ -129,16 +108,21 @@ def read_table(
         notes.append(f"only the sheet {some([table.sheet])} is read, not {some(other_sheets)}")
     formulas = table.sheet and any(row.at(student).startswith("=") for row in rows)
     computed = _computed_ids(path, table.sheet, student) if formulas else {}
-    submissions = []
+    submissions, by_student = {}, dict[str, list[Row]]()
     for row in rows:
         name = computed.get(row.number) or row.at(student)
-        answers = {problem: answer_of(row.at(at)) for problem, (at,) in columns.items()}
+        answers = {problem: _answer(row.at(at), titles[at]) for problem, (at,) in columns.items()}
         if not name:
-            name = f"(row {row.number})"
-            notes.append(f'row {row.number} has no id, and is marked as "{name}"')
+            # Two students may have one name, but not one address.
+            others = (row.at(at) for at in other_ids if "@" in row.at(at))
+            name = next(others, f"(row {row.number})")
+            notes.append(f"row {row.number} has no id, and is marked as {some([name])}")
         if not table.sheet and any(row.cells[len(titles) :]):
             notes.append(f"row {row.number} has more cells than the header, and goes to review")
             whole = Answer("\n".join(row.cells), "The cells of this row do not fit the header.")
             answers = dict.fromkeys(answers, whole)
-        submissions.append(Submission(name, answers))
-    return submissions
+        submissions[row.number] = Submission(name, answers)
+        by_student.setdefault(name, []).append(row)
+    attempts = Attempts(header, rows, used)
+    last = {row.number for own in by_student.values() for row in attempts.last(own)}
+    return [replace(each, superseded=at not in last) for at, each in submissions.items()]

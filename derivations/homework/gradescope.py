@@ -19,10 +19,10 @@ from ..workers import Pool
 from .assignment import read_homework
 from .feedback import remarks, standing
 from .from_folder import files_within, read_files
+from .individuals import set_apart
 from .judging import findings_of
 from .key import check_key
 from .marks import Mark, marked
-from .submissions import Submission
 
 VISIBILITIES = ("hidden", "after_due_date", "after_published", "visible")
 _PACKAGES = ("derivations", "numeric_check")
@@ -111,11 +111,11 @@ def run(folder: str) -> None:
     root = Path(folder)
     settings = json.loads((root / "source/settings.json").read_bytes())
     homework = read_homework(root / "source/homework.toml")
-    submissions = [Submission("", read_files(homework, [*files_within(root / "submission")]))]
+    submissions = [read_files(homework, "", [*files_within(root / "submission")])]
     seed, timeout = settings["seed"], settings["timeout"]
     with Pool(1) as pool:  # a container may see many more cores than it has memory for
         findings = findings_of(homework, submissions, seed, timeout, pool=pool)
-    (student,) = marked(homework, submissions, findings, {}, []).students
+    (student,) = marked(homework, *set_apart(homework, submissions, findings), {}, []).students
     results = {
         "score": student.so_far,
         "output": standing(homework, student),

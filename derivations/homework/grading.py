@@ -4,21 +4,21 @@ import os
 from pathlib import Path
 
 from ..errors import UsageError
-from ..files import check_writable, write_atomically
+from ..files import write_atomically
 from ..options import TIMEOUT, Progress, check_seed, check_timeout
 from .assignment import read_homework
 from .feedback import FOLDER, file_names, gradebook, letter
 from .from_folder import read_folder
 from .from_table import read_table
 from .grouping import grouped
+from .individuals import set_apart
 from .judging import findings_of
 from .key import check_key
-from .marks import Marking, key_of, marked
+from .marks import Marking, marked
+from .marks_folder import GRADEBOOK, PAGE, REVIEW, MarksFolder
 from .page import page
 from .review_list import ReviewList
 from .submissions import some, without_duplicates
-
-GRADEBOOK, REVIEW, PAGE = "gradebook.csv", "review.csv", "answers.html"
 
 
 def _check_apart(source: Path, folder: Path) -> None:
@@ -26,15 +26,6 @@ def _check_apart(source: Path, folder: Path) -> None:
         raise UsageError(f"{folder} is within the submissions: choose another folder for the marks")
     if source.resolve() in [(folder / name).resolve() for name in (GRADEBOOK, REVIEW, FOLDER)]:
         raise UsageError(f"{source} would be overwritten: choose another folder for the marks")
-
-
-def _make(folder: Path) -> None:
-    try:
-        (folder / FOLDER).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make the folder {error.filename}: {error.strerror}") from error
-    for name in (GRADEBOOK, REVIEW, PAGE):
-        check_writable(folder / name)
 
 
 def grade(
@@ -65,27 +56,26 @@ def grade(
     handed_in = without_duplicates(rows, keep_last, notes)
     if not handed_in:
         raise UsageError(f"{source} holds no submission")
-    most = {
-        key_of(problem, answer): problem.points
-        for problem in assignment.problems
-        for answer in {submission.answers[problem.id] for submission in handed_in}
-    }
-    ReviewList(folder / REVIEW).check_against(most)
+    ReviewList(folder / REVIEW, assignment, handed_in)  # a mistake in it is told before long work
     notes += check_key(assignment, seed, timeout)
-    _make(folder)
+    MarksFolder(folder).prepare()
 
     findings = findings_of(assignment, handed_in, seed, timeout, progress)
-    review = ReviewList(folder / REVIEW)  # afresh, for it may have been worked on meanwhile
-    review.check_against(most)
-    marking = marked(assignment, handed_in, findings, review.rulings, notes)
+    handed_in, found = set_apart(assignment, handed_in, findings)
+    # Afresh, for the files may have been worked on meanwhile.
+    review, files = ReviewList(folder / REVIEW, assignment, handed_in), MarksFolder(folder)
+    marking = marked(assignment, handed_in, found, review.rulings, notes)
     notes += review.notes(marking)
-    write_atomically(folder / REVIEW, review.updated(marking))
-    write_atomically(folder / GRADEBOOK, gradebook(marking))
     names = file_names(marking)
-    for student in marking.students:
-        write_atomically(folder / names[student.id], letter(assignment, student, reveal).encode())
+    contents = {GRADEBOOK: gradebook(marking)} | {
+        names[student.id]: letter(assignment, student, reveal).encode()
+        for student in marking.students
+    }
+    files.check(marking, {**contents, PAGE: None})
+    write_atomically(folder / REVIEW, review.updated(marking))
+    files.write(marking, contents)
     present = {f"{FOLDER}/{path.name}" for path in (folder / FOLDER).glob("*.txt")}
     if stale := sorted(present - set(names.values())):
         notes.append(f"left as they were, for no student of this run: {some(stale)}")
-    write_atomically(folder / PAGE, page(marking, grouped(marking, seed, timeout, progress)))
+    files.write(marking, {PAGE: page(marking, grouped(marking, seed, timeout, progress))})
     return marking

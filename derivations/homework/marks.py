@@ -39,7 +39,8 @@ def key_of(problem: Problem, answer: Answer) -> str:
     """It changes with the answer, and with whatever the answer was judged against."""
     facts = [problem.id, float(problem.points), problem.given, problem.answer, problem.claim]
     # A letter first, lest a spreadsheet take it for a number.
-    return "k" + hashlib.sha256(json.dumps([*facts, answer.text]).encode()).hexdigest()[:20]
+    written = json.dumps([*facts, answer.text, *answer.owner])
+    return "k" + hashlib.sha256(written.encode()).hexdigest()[:20]
 
 
 def figure(points: float | None) -> str:

@@ -24,4 +24,5 @@ def page(marking: Marking, groups: Sequence[Group]) -> bytes:
         known = [each for each in points if each is not None]
         mean = round(sum(known) / len(known), 2) if len(known) == len(points) else None
         problems.append((problem, own, mean, len(points) - len(known)))
-    return template.render(marking=marking, problems=problems).encode()
+    texts = len({(mark.problem.id, mark.answer.text) for mark in marking.marks})
+    return template.render(marking=marking, texts=texts, problems=problems).encode()

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..errors import UsageError
 from ..prose import counted
-from .marks import Mark, Marking, Ruling, figure
-from .submissions import shortened, some
+from .assignment import Homework
+from .marks import Mark, Marking, Ruling, figure, key_of
+from .submissions import Answer, Submission, shortened, some
 from .tables import as_csv, folded, read_tables, without_guard
 
 Entry = dict[str, str]  # a row, by its headers
@@ -25,15 +26,29 @@ _OBSOLETE = "Not in use: the answer, or the problem's key, givens or points, has
 class ReviewList:
     """The file as a person left it. A mistake in it stops the run, so that nothing is lost."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, homework: Homework, submissions: Sequence[Submission]) -> None:
         self._path = path
         self._entries: dict[str, Entry] = {}
         self._places: dict[str, str] = {}
         self._own_columns: list[str] = []
         self.rulings: dict[str, Ruling] = {}
-        for place, entry in self._rows() if path.exists() else ():
+        self._rows_of: dict[str, list[Entry]] = {}
+        self._withdrawn: list[str] = []
+        for place, entry in self._rows() if path.exists() and path.stat().st_size else ():
             if any(entry[name] for name in ("points", "comment", *self._own_columns)):
                 self._add(place, entry)
+        most: dict[str, float] = {}
+        owned: dict[str, dict[str, Answer]] = {}
+        for problem in homework.problems:
+            for answer in dict.fromkeys(each.answers[problem.id] for each in submissions):
+                most[key := key_of(problem, answer)] = problem.points
+                if answer.owner:
+                    text = Answer(answer.stand_in or answer.text)
+                    owned.setdefault(key_of(problem, text), {})[key] = answer
+        for shared, answers in owned.items():
+            if shared in self._entries:
+                self._hand_on(shared, answers, in_use=shared in most)
+        self._check_against(most)
 
     def _rows(self) -> Iterator[tuple[str, Entry]]:
         known = {folded(name): name for name in COLUMNS}
@@ -64,8 +79,33 @@ class ReviewList:
             if self.rulings.setdefault(key, ruling) != ruling:
                 raise UsageError(f"{place}: {self._places[key]} decides {key} otherwise")
             self._entries[key], self._places[key] = entry | {"key": key}, place
+            self._rows_of.setdefault(key, []).append(entry)
 
-    def check_against(self, most: dict[str, float]) -> None:
+    def _hand_on(self, shared: str, answers: dict[str, Answer], in_use: bool) -> None:
+        """A decision on a text goes to the students that its row names, under their own keys."""
+        rows = self._rows_of[shared]
+        # Points for an empty file once reached every blank answer, as a second row with its key.
+        meant = [row for row in rows if row.get("verdict") != "blank"] or rows
+        named = [row.get("students", "") for row in meant]
+        if len(meant) < len(rows):
+            self._withdrawn += [row.get("students", "") for row in rows if row not in meant]
+        if all(named):
+            heirs = [k for k, a in answers.items() if any(_names(n, a.owner[0]) for n in named)]
+        else:
+            doubted = [key for key, answer in answers.items() if answer.doubt]
+            heirs = [] if in_use else doubted or list(answers)
+        for key in heirs:
+            if key not in self._entries:
+                self._entries[key] = meant[-1] | {"key": key}
+                self.rulings[key], self._places[key] = self.rulings[shared], self._places[shared]
+        absent = f", {', '.join(filter(None, named))}, "
+        for key in heirs:
+            absent = absent.replace(f", {answers[key].owner[0]}, ", ", ")
+        self._entries[shared] = meant[-1] | {"key": shared, "students": absent.strip(", ")}
+        if heirs and not in_use and not absent.strip(", "):
+            del self._entries[shared], self.rulings[shared]
+
+    def _check_against(self, most: dict[str, float]) -> None:
         """`most` has the points that each answer can get, by its key."""
         for key, ruling in self.rulings.items():
             if (ruling.points or 0) > most.get(key, math.inf):
@@ -79,6 +119,11 @@ class ReviewList:
         return [e | {"why": _OBSOLETE} for key, e in self._entries.items() if key not in current]
 
     def notes(self, marking: Marking) -> Iterator[str]:
+        if self._withdrawn:
+            yield (
+                "points for an empty file had also gone to the blank answers of "
+                f"{some(self._withdrawn)}, which now get 0"
+            )
         if obsolete := self._obsolete(marking):
             yield (
                 f"{self._path.name} ends with {counted(len(obsolete), 'decision')} not in use, "
@@ -92,6 +137,13 @@ class ReviewList:
         names = [*COLUMNS, *self._own_columns]
         rows = ([e.get(name, "") for name in names] for e in entries + self._obsolete(marking))
         return as_csv([names, *rows])
+
+
+def _names(students: str, student: str) -> bool:
+    """Whether a cell of ids has this one, or may have had it before a spreadsheet saved it."""
+    if students.endswith("…") or re.fullmatch(r"[\d.,]+E\+\d+|(?:\(row \d+\)(?:, )?)+", students):
+        return True
+    return f", {student}, " in f", {students}, " or students == student.lstrip("0")
 
 
 def _points(place: str, cell: str) -> float | None:

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from ..prose import counted, listed
+from .damage import damage
 
 MAX_CHARACTERS = 50_000  # of an answer that is judged
 
 _DOUBTS = {
-    r"^(?:\d{4}-\d\d-\d\d|\d\d?([/.-])\d\d?\1\d{4}|\d\d?-(?i:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct"
-    r"|nov|dec))(?: [\d:]+)?\Z": "A spreadsheet may have turned a fraction into this date.",
-    r"^#[A-Z/0]+[?!]?\Z": "A spreadsheet has replaced the answer by an error.",
     r"^-?\d[\d. ]*,\d+\Z": "The comma may mark decimals or thousands.",
-    r"\\(?:input|include|includegraphics|includepdf|subfile)\b|!\[[^\]\[]*\]\(|https?://": (
+    r"\\(?:input|include|includegraphics|includepdf|subfile)\b|!\[[^\]\[]*\]\(|https?://"
+    r"|(?i:\A.{0,40}\b(?:attach(?:ed|ments?)|e-?mailed|uploaded|handed in|on paper"
+    r"|(?:see|in) (?:the |my )?(?:pdf|scan|photo|picture|image|file|upload))\b.{0,40}\Z)": (
         "It refers to another file, which is not read."
     ),
 }
@@ -23,18 +23,27 @@ _DOUBTS = {
 class Answer:
     text: str
     doubt: str = ""  # why the text may not be what the student meant to be marked
+    owner: tuple[str, ...] = ()  # the student and any unread files, if its mark is theirs alone
+    stand_in: str = field(default="", compare=False)  # what an export has in place of a blank
 
 
 @dataclass(frozen=True)
 class Submission:
     student: str
     answers: dict[str, Answer]  # for every problem, by its id
+    unread: tuple[str, ...] = ()  # the files that were handed in and not read, with their digests
+    superseded: bool = False  # by a later attempt
 
 
 def answer_of(text: str) -> Answer:
     if len(text) > MAX_CHARACTERS:
         return Answer(text, f"It is longer than {MAX_CHARACTERS:,} characters.")
-    return Answer(text, next((why for sign, why in _DOUBTS.items() if re.search(sign, text)), ""))
+    doubts = (why for sign, why in _DOUBTS.items() if re.search(sign, text))
+    return Answer(text, damage(text) or next(doubts, ""))
+
+
+def beside_unread_files(unread: Sequence[str]) -> str:
+    return f"The answer may be in a file that was not read: {shortened(' '.join(unread), 300)}."
 
 
 def one_of(versions: Iterable[Answer]) -> Answer:
@@ -64,13 +73,14 @@ def without_duplicates(
     merged, alike = [], dict[str, list[str]]()
     for student, versions in by_student.items():
         alike.setdefault(student.casefold().lstrip("0"), []).append(student)
+        kept = [each for each in versions if not (keep_last and each.superseded)]
         if len(versions) > 1:
-            policy = "the last counts" if keep_last else "answers that differ go to review"
+            policy = "answers that differ go to review" if kept[1:] else "the last counts"
+            policy += ", as their times do not tell the last" * (keep_last and len(kept) > 1)
             notes.append(
                 f"student {some([student])} has {counted(len(versions), 'submission')}: {policy}"
             )
-        kept = versions[-1:] if keep_last else versions
         answers = {name: one_of(each.answers[name] for each in kept) for name in kept[0].answers}
-        merged.append(Submission(student, answers))
+        merged.append(replace(kept[0], answers=answers))
     notes += [f"{some(ids)} are marked as different students" for ids in alike.values() if ids[1:]]
     return merged

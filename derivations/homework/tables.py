@@ -54,8 +54,13 @@ def _delimited(text: str, delimiter: str) -> Table:
     return Table(rows)
 
 
+def delimited(text: str) -> list[Table]:
+    """The text as each delimiter splits it."""
+    return [_delimited(text, delimiter) for delimiter in ",;\t|"]
+
+
 def _as_typed(cell: Any) -> str:
-    value = cell.value
+    value = getattr(cell.value, "text", cell.value)  # an array formula is an object
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         value = int(value)
     if type(value) is int and re.fullmatch("0+", cell.number_format or ""):
@@ -93,8 +98,7 @@ def read_tables(path: Path, *, computed: bool = False) -> list[Table]:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"cannot read {path}: it is larger than {MAX_BYTES // 2**20} MiB")
         if suffix != ".xlsx":
-            text = path.read_bytes().decode("utf-8-sig")
-            return [_delimited(text, delimiter) for delimiter in ",;\t|"]
+            return delimited(path.read_bytes().decode("utf-8-sig"))
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:

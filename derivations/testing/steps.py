@@ -68,7 +68,9 @@ class Step(pytest.Item):
             findings = self._findings()
         except UsageError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
-        unsettled = [(f.verdict, f.as_text()) for f in findings if f.verdict not in SETTLED]
+        unsettled: list[tuple[str, str]] = [
+            (f.verdict, f.as_text()) for f in findings if f.verdict not in SETTLED
+        ]
         if self.place is None:
             unsettled += [
                 ("unreadable", diagnostic(f"note[unreadable]: {notice.message}", notice.place))
