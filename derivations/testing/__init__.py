@@ -1,6 +1,6 @@
 """Regression tests for bounds: assertions for pytest, a lock file, and documents as tests.
 
-pytest loads `plugin` in every run, so nothing here is imported until it is used.
+The hooks are in `pytest_derive`. Nothing here is imported until it is used.
 """
 
 from importlib import import_module

@@ -1,15 +1,17 @@
 """The lock file: JSON that holds each bound as text. It is parsed, and never executed."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import filelock
 
 from ..errors import UsageError
 from ..files import write_atomically
 
 FORMAT = 1  # every release reads every earlier format
+_PATIENCE = 60  # seconds; an update holds the file only to read it and write it
 
 
 @dataclass(frozen=True)
@@ -54,15 +56,14 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def load(path: Path) -> dict[str, Entry]:
-    """The entries by name. A file that does not exist has none."""
+def _content(path: Path) -> dict[str, Any]:
     try:
         written = path.read_text("utf-8-sig")
         if not written.strip():
-            return {}
+            return {"bounds": {}}
         content = json.loads(written, object_pairs_hook=_without_repeats)
     except FileNotFoundError:
-        return {}
+        return {"bounds": {}}
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, RecursionError) as error:
@@ -72,6 +73,15 @@ def load(path: Path) -> dict[str, Entry]:
         raise UsageError(f"{path} has format {version}, which needs a later release of derive")
     if version != FORMAT or not isinstance(content.get("bounds"), dict):
         raise UsageError(f'{path} is not a lock file: it needs "format" and "bounds"')
+    return content
+
+
+def load(path: Path) -> dict[str, Entry]:
+    """The entries by name. A file that does not exist has none."""
+    return _entries(path, _content(path))
+
+
+def _entries(path: Path, content: dict[str, Any]) -> dict[str, Entry]:
     entries = {}
     for name, fields in content["bounds"].items():
         if (entry := _entry(fields)) is None:
@@ -80,6 +90,21 @@ def load(path: Path) -> dict[str, Entry]:
     return entries
 
 
-def save(path: Path, entries: Mapping[str, Entry]) -> None:
-    content = {"format": FORMAT, "bounds": {n: entries[n].as_dict() for n in sorted(entries)}}
-    write_atomically(path, (json.dumps(content, indent=2, ensure_ascii=False) + "\n").encode())
+def update(path: Path, name: str, entry: Entry | None) -> dict[str, Entry]:
+    """Set or remove one entry, taking turns with other processes. Returns all the entries."""
+    target = path.resolve()
+    turn = target.with_name(f".{target.name}.busy")  # it is there only during the update
+    try:
+        with filelock.SoftFileLock(turn, timeout=_PATIENCE):
+            content = _content(path)
+            current = _entries(path, content) | {name: entry}
+            entries = {each: kept for each in sorted(current) if (kept := current[each])}
+            bounds = {each: kept.as_dict() for each, kept in entries.items()}
+            content = {"format": FORMAT} | content | {"bounds": bounds}
+            text = json.dumps(content, indent=2, ensure_ascii=False) + "\n"
+            write_atomically(path, text.encode())
+    except filelock.Timeout:
+        raise UsageError(f"another run is updating {path}; if none is, delete {turn}") from None
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    return entries

@@ -105,9 +105,7 @@ class Lock:
             )
 
     def _write(self, name: str, entry: Entry | None, change: str) -> None:
-        current = entries.load(self.path) | {name: entry}
-        self._entries = {each: kept for each, kept in current.items() if kept is not None}
-        entries.save(self.path, self._entries)
+        self._entries = entries.update(self.path, name, entry)
         self.updates.append(f"{name}: {change}")
 
 

@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -90,7 +91,7 @@ def test_a_new_axiom_fails(path, bound):
     bound = bound if " " in bound else derivations.result(bound)
     Lock(path, update=True).check("b", bound)
     entry = entries.load(path)["b"]
-    entries.save(path, {"b": replace(entry, axioms=entry.axioms[1:])})
+    entries.update(path, "b", replace(entry, axioms=entry.axioms[1:]))
     with pytest.raises(AssertionError, match=f"(?s)a new axiom.*{entry.axioms[0]}"):
         Lock(path).check("b", bound)
 
@@ -169,8 +170,18 @@ def test_a_damaged_file_is_explained_and_never_overwritten(path, content, messag
 
 
 def test_an_unreadable_entry_fails_and_can_be_updated(path):
-    entries.save(path, {"b": entries.Entry("print('hello')")})
+    entries.update(path, "b", entries.Entry("print('hello')"))
     with pytest.raises(AssertionError, match="cannot be read"):
         Lock(path).check("b", "gamma")
     Lock(path, update=True).check("b", "gamma")
     assert entries.load(path)["b"].formula == "γ"
+
+
+def test_updates_at_once_lose_no_entry_and_no_remark(tmp_path):
+    path, names = tmp_path / "derive.lock", [f"bound-{n}" for n in range(12)]
+    path.write_text('{"format": 1, "remark": "mine", "bounds": {}}')
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda name: entries.update(path, name, entries.Entry("1")), names))
+    assert entries.load(path).keys() == set(names)
+    assert "mine" in path.read_text()
+    assert [*tmp_path.iterdir()] == [path]

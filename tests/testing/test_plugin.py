@@ -117,10 +117,25 @@ def test_the_plugin_costs_nothing_when_unused(tmp_path):
         "import sys\n"
         "def test_nothing_is_imported():\n"
         "    ours = {name for name in sys.modules if name.startswith('derivations')}\n"
-        "    assert ours == {'derivations', 'derivations.testing', 'derivations.testing.plugin'}\n"
+        "    assert not ours\n"
         "    assert 'sympy' not in sys.modules\n",
         "utf-8",
     )
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "derivations.testing.plugin"]
+    command = [sys.executable, "-m", "pytest", "-q"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
+
+
+def test_a_document_that_another_plugin_takes_is_left_to_it(tmp_path, run):
+    (tmp_path / "README.md").write_text("Therefore $$1 > 2.$$\n\n>>> 1 + 1\n2\n", "utf-8")
+    run("--doctest-glob=*.md", "README.md").assert_outcomes(passed=1)
+    listed = run("--doctest-glob=*.md", "-o", "derive_documents=*.md", "--collect-only")
+    listed.stdout.fnmatch_lines(["*Doctest*", "*Step line-1*"])
+
+
+def test_a_project_may_have_a_derivations_of_its_own(tmp_path):
+    (tmp_path / "derivations.py").write_text("MINE = 1\n")
+    (tmp_path / "test_mine.py").write_text("from derivations import MINE\ndef test(): pass\n")
+    command = [sys.executable, "-m", "pytest", "-q"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr

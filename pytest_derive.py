@@ -1,12 +1,17 @@
-"""The hooks. pytest loads this module in every run, so it imports nothing more until asked."""
+"""The hooks of derive, which pytest loads in every run of every project.
 
+They stand outside the package and import it only when asked, since a project may have a
+`derivations` of its own.
+"""
+
+from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pytest
 
 if TYPE_CHECKING:
-    from .lock import Lock
+    from derivations.testing.lock import Lock
 
 _LOCK = pytest.StashKey["Lock"]()
 _DOCUMENTS = (".tex", ".md", ".qmd")
@@ -30,7 +35,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.fixture(scope="session")
 def derive_lock(pytestconfig: pytest.Config) -> "Lock":
     """The project's lock file: `derive_lock.check(name, bound, given)`."""
-    from .lock import Lock
+    from derivations.testing.lock import Lock
 
     update = pytestconfig.getoption("derive_update")
     if update and hasattr(pytestconfig, "workerinput"):
@@ -50,13 +55,18 @@ def pytest_terminal_summary(
             terminalreporter.line(update)
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    """A document is a test file if it is named as one, or matches `derive_documents`."""
-    patterns = parent.config.getini("derive_documents")
+@pytest.hookimpl(wrapper=True)
+def pytest_collect_file(
+    file_path: Path, parent: pytest.Collector
+) -> Generator[None, list[pytest.Collector], list[pytest.Collector]]:
+    """A document is checked if it matches `derive_documents`, or else if it is named on the
+    command line and no other plugin, such as doctest, has a use for it."""
+    others = yield
     if file_path.suffix.lower() not in _DOCUMENTS:
-        return None
-    if not (parent.session.isinitpath(file_path) or any(map(file_path.match, patterns))):
-        return None
-    from .steps import Document
+        return others
+    listed = any(map(file_path.match, parent.config.getini("derive_documents")))
+    if not listed and (others or not parent.session.isinitpath(file_path)):
+        return others
+    from derivations.testing.steps import Document
 
-    return Document.from_parent(parent, path=file_path)
+    return [*others, Document.from_parent(parent, path=file_path)]
