@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 
 import sympy
 
+from .changing import Change, Definitions, gives_number
 from .evidence import Evaluation, Unknown
 from .explanation import formula
 from .judge import judge
 from .solution import Solution
 from .syntax import Scope
-from .tactics.naming import replacement
-from .tactics.rewriting import replaced
 from .tactics.roots import Abbreviations, is_numeric, roots
 from .terms import INTEGER, Op, SortError, Statement, Term, Var, as_term, ops, substitute, to_sympy
 from .terms.build import all_of, eq, false, floor, implies
@@ -29,11 +28,12 @@ _DIRECTIONS: dict[Op | None, tuple[Op, ...]] = {
 class Inversion:
     statement: Statement
     unknown: Var
+    definitions: Definitions
     seed: int
     deadline: float
     on_found: Callable[[], None]
 
-    def solution(self, changes: dict[Var, Term]) -> Solution:
+    def solution(self, change: Change | None) -> Solution:
         claim = self.statement.claim
         unsolved = Solution("open", formula(claim), tuple(map(formula, self.statement.given)))
         if (
@@ -42,14 +42,16 @@ class Inversion:
         ):
             message = "the givens contradict each other, or the ranges of the standard symbols"
             return replace(unsolved, verdict="unreadable", message=message)
+        possible = change is not None and self._is_possible(change)
+        left, right = self.definitions.written_in(claim, [self.unknown]).args
         candidates = [
             direction(self.unknown, root)
-            for root in roots(claim.args[0], claim.args[1], self.unknown)
+            for root in roots(left, right, self.unknown)
             for direction in _DIRECTIONS[claim.op]
         ]
         for answer in candidates:
             if (enough := self._proved(implies(answer, claim))) and self._can_hold(answer):
-                bound = self._at_numbers(answer.args[1])
+                bound = self.definitions.at_numbers(answer.args[1])
                 return replace(
                     unsolved,
                     verdict="proved",
@@ -58,7 +60,7 @@ class Inversion:
                     proof=enough.proof,
                     bound=to_sympy(bound, str),
                     least=self._least(answer),
-                    factor=self._factor(answer.args[1], changes) if changes else None,
+                    factor=self._factor(answer.args[1], change) if change and possible else None,
                 )
         if not candidates:
             return replace(unsolved, message=f"no formula for {self.unknown} was found")
@@ -81,7 +83,7 @@ class Inversion:
 
     def _proved(self, claim: Term) -> Verdict | None:
         """Symbols are easier than the numbers given for them, so those are set aside at first."""
-        general = tuple(given for given in self.statement.given if not _gives_number(given))
+        general = tuple(given for given in self.statement.given if not gives_number(given))
         for given in dict.fromkeys((general, self.statement.given)):
             verdict = self._verdict(replace(self.statement, claim=claim, given=given), 0.4)
             if verdict.verdict == "proved":
@@ -92,15 +94,9 @@ class Inversion:
         """An answer such as ε ≤ -1 implies anything."""
         return self._verdict(replace(self.statement, claim=~answer), 0.2).verdict == "refuted"
 
-    def _at_numbers(self, term: Term) -> Term:
-        for given in filter(_gives_number, self.statement.given):
-            name, value = given.args
-            term = replaced(term, name, value)
-        return term
-
     def _least(self, answer: Term) -> int | None:
         """The first whole number that meets the statement, by exact evaluation near the root."""
-        root = self._at_numbers(answer.args[1])
+        root = self.definitions.at_numbers(answer.args[1])
         if (
             answer.op not in (ops.GE, ops.GT)
             or self.unknown.sort != INTEGER
@@ -110,9 +106,11 @@ class Inversion:
         near = Evaluation({}, {})(floor(root + as_term(0.001)))
         if isinstance(near, Unknown):
             return None
-        hypotheses = map(self._at_numbers, self.statement.hypotheses)
-        about = [hypothesis for hypothesis in hypotheses if self.unknown in hypothesis.free]
-        whole = all_of(*about, self._at_numbers(self.statement.claim))
+        *facts, claim = (
+            self.definitions.at_numbers(self.definitions.written_in(part, [self.unknown]))
+            for part in (*self.definitions.others, self.statement.claim)
+        )
+        whole = all_of(*(fact for fact in facts if self.unknown in fact.free), claim)
         if not is_numeric(substitute(whole, {self.unknown: as_term(1)})):
             return None
 
@@ -124,19 +122,28 @@ class Inversion:
                 return int(value)
         return None
 
-    def _factor(self, root: Term, changes: dict[Var, Term]) -> object:
-        """By what the changes multiply the bound, if that is proved."""
-        before, after = self._at_numbers(root), self._at_numbers(substitute(root, changes))
-        names = Abbreviations(*(v for value in changes.values() for v in value.free))
+    def _factor(self, root: Term, change: Change) -> object:
+        """By what the change multiplies the bound, if that is proved."""
+        before, after = change.before(root), change.after(root)
+        moving = (v for value in change.values.values() for v in change.before(value).free)
+        names = Abbreviations(*moving, *change.values)
         ratio = sympy.simplify(names.plain(after) / names.plain(before))
         factor = names.term(ratio)
         return to_sympy(factor, str) if self._proved(eq(after, factor * before)) else None
 
-
-def _gives_number(given: Term) -> bool:
-    if given.op is not ops.EQ or not is_numeric(given.args[1]):
-        return False
-    return given.args[0].op is ops.SIZE or bool(replacement(given))
+    def _is_possible(self, change: Change) -> bool:
+        """Whether the new values can meet the hypotheses. Raises SortError if they cannot."""
+        demands = dict(change.demands())
+        for facts in [*([fact] for fact in demands), *[list(demands)] * (len(demands) > 1)]:
+            demand = all_of(*(demands[fact] for fact in facts))
+            if is_numeric(demand) and Evaluation({}, {})(demand) is True:
+                continue
+            verdict = self._verdict(replace(self.statement, claim=~demand), 0.2).verdict
+            if verdict == "proved":
+                raise SortError(f"the change breaks {all_of(*facts)}")
+            if verdict != "refuted":
+                return False
+        return True
 
 
 def invert(
@@ -156,18 +163,26 @@ def invert(
     relation = statement.claim
     if relation.op not in _DIRECTIONS or not relation.args[0].sort.is_scalar:
         raise SortError("only one equation or inequality between numbers can be solved")
-    if not isinstance(unknown, Var) or unknown not in relation.free:
+    definitions = Definitions(statement, unknown)
+    if not isinstance(unknown, Var) or unknown not in definitions.written_out(relation).free:
         raise SortError(f"{unknown} is not a symbol of {relation}")
     if any(fact.op is ops.EQ and fact.args[0] == unknown for fact in statement.given):
         raise SortError(f"{unknown} is given, so it cannot be solved for")
-    changes = dict(_change(scope.state(each).claim, relation, unknown) for each in change)
-    inversion = Inversion(statement, unknown, seed, time.monotonic() + timeout, on_found)
-    return inversion.solution(changes)
+    values: dict[Var, Term] = {}
+    for each in change:
+        name, value = _new_value(scope.state(each).claim, unknown)
+        if values.setdefault(name, value) != value:
+            raise SortError(f"{name} is changed twice")
+    moved = Change(definitions, values, unknown) if values else None
+    if moved:
+        moved.check_against(definitions.written_in(relation, [unknown]))
+    deadline = time.monotonic() + timeout
+    return Inversion(statement, unknown, definitions, seed, deadline, on_found).solution(moved)
 
 
-def _change(equation: Term, relation: Term, unknown: Var) -> tuple[Var, Term]:
+def _new_value(equation: Term, unknown: Var) -> tuple[Var, Term]:
     name = equation.args[0] if equation.op is ops.EQ else None
-    if not isinstance(name, Var) or name not in relation.free - {unknown}:
+    if not isinstance(name, Var) or name == unknown or unknown in equation.free:
         raise SortError(
             f"{equation} is no change: write another symbol of the bound, =, and its new value"
         )

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
@@ -10,13 +10,11 @@ from typing import Any
 import sympy
 
 from .catalogue import result
+from .domains import check_bound, check_values, entries_as_symbols, numbers_of
 from .errors import UsageError
-from .library import Result
 from .prose import listed
 from .syntax.table import LETTERS
-from .tactics.naming import named_by
-from .terms import INTEGER, SortError, Term, linear, ops, to_sympy
-from .terms.build import conjuncts
+from .terms import SortError
 
 _DECIMAL = r"(?:[0-9]{1,200}\.?[0-9]{0,200}|\.[0-9]{1,200})(?:[eE][-+]?[0-9]{1,3})?"
 _NUMBER = re.compile(rf"([-+]?{_DECIMAL})(?:/({_DECIMAL}))?")
@@ -51,11 +49,6 @@ def _known_as(name: str, known: list[str]) -> str | None:
     return None
 
 
-def _entries_as_symbols(expression: Any) -> Any:
-    entries = expression.atoms(sympy.Indexed)
-    return expression.xreplace({x: sympy.Symbol(f"{x.base}_{x.indices[0]}") for x in entries})
-
-
 def _written_out(bound: Any, values: Mapping[Any, Any]) -> Any:
     """Sums term by term, so that each entry of a sequence is a symbol of its own."""
     for total in bound.atoms(sympy.Sum):
@@ -71,39 +64,7 @@ def _written_out(bound: Any, values: Mapping[Any, Any]) -> Any:
             for at in range(first, last + 1)
         )
         bound = bound.xreplace({total: sympy.Add(*terms)})
-    return _entries_as_symbols(bound)
-
-
-def _conditions(found: Result) -> Iterator[Term]:
-    """The hypotheses, and what is evident of a number that one of them names."""
-    for hypothesis in found.statement.hypotheses:
-        yield from conjuncts(hypothesis)
-        name = named_by(hypothesis)
-        if name is not None and hypothesis.args[1].op is linear.MATRIX_NORM:
-            yield name >= 0
-            (inside,) = hypothesis.args[1].args
-            stochastic = [linear.STOCHASTIC(part) for part in inside.args if inside.op is ops.SUB]
-            if stochastic and set(stochastic) <= set(found.statement.hypotheses):
-                yield name <= 2
-
-
-def _check_ranges(found: Result, values: Mapping[Any, Any]) -> None:
-    integers = {v.name for v in found.statement.free if v.sort == INTEGER} | {"S", "A"}
-    for symbol, value in values.items():
-        if symbol.name in integers and not value.is_integer:
-            raise UsageError(f"{symbol} must be a whole number, not {value}")
-        if symbol.name in ("S", "A") and value < 1:
-            raise UsageError(f"{symbol} is the size of a non-empty set, and cannot be {value}")
-        if symbol.name.startswith(("norm_", "span_")) and value < 0:
-            raise UsageError(f"{symbol} cannot be negative")
-    for condition in _conditions(found):
-        try:
-            plain = to_sympy(condition)
-        except SortError:
-            continue  # it speaks of more than numbers
-        if plain.free_symbols <= values.keys() and not plain.xreplace(values):
-            given = listed(sorted(f"{x} = {values[x]}" for x in plain.free_symbols))
-            raise UsageError(f"{found.name} needs {condition}, but {given}")
+    return entries_as_symbols(bound)
 
 
 def _at(expression: Any, values: Mapping[Any, Any]) -> Any:
@@ -142,16 +103,18 @@ def bound_at(id: str, /, **given: object) -> Any:
         bound = found.bound
     except SortError:
         raise UsageError(f"{found.name} gives no number: it says {found.statement.claim}") from None
-    scalars = sorted(v.name for v in found.statement.free if v.sort.is_scalar)
+    scalars = numbers_of(found)
     first = {name: value for name, value in given.items() if _known_as(name, scalars)}
-    _check_ranges(found, counts := _named(first, scalars, found.name))
+    check_values(found, counts := _named(first, scalars, found.name))
     bound = _written_out(bound, counts)
     needed = sorted(symbol.name for symbol in bound.free_symbols)
     values = _named(given, sorted({*needed, *scalars}), found.name)
     if missing := [name for name in needed if sympy.Symbol(name) not in values]:
         raise UsageError(f"{found.name} needs a value for {listed(missing)}")
-    _check_ranges(found, values)
-    return _at(bound, values)
+    check_values(found, values, idle=values.keys() - bound.free_symbols)
+    value = _at(bound, values)
+    check_bound(found, value)
+    return value
 
 
 def exact_form(value: Any) -> str | None:

@@ -115,6 +115,18 @@ def test_eval_refuses(change, words):
         ("contraction-unrolling", {"k": 1.5}, "whole number"),
         ("contraction-unrolling", {"k": 10**12}, "at most"),
         ("evaluation-operator", {"gamma": 0.5, "norm_v": -1}, "cannot be negative"),
+        ("bellman-residual", {"gamma": 0.5, "rho": -1}, "needs ρ ≥ 0"),
+        ("stopping-rule", {"gamma": 0.5, "rho": -1}, "needs ρ ≥ 0"),
+        ("reward-perturbation", {"gamma": 0.5, "eps_r": 2, "R_max": 1}, "needs ε_r ≤ R_max"),
+        ("iterate-bound", {"B": 1, "gamma": 0.5, "R_max": 1, "eta": 0}, "needs B ≥"),
+        ("occupancy-measure.flow", {"gamma": 0.5, "mu_s": 2}, "is a probability"),
+        ("l1-concentration.interval", {"X": -2, "n": 1, "delta": 0.5}, "non-empty set"),
+        ("l1-concentration.interval", {"X": 2.5, "n": 1, "delta": 0.5}, "whole number"),
+        ("fqi-total-error.c-fresh", {"k": 7, "K": 5}, "needs k ≤ K"),
+        ("hoeffding-sample-size.vector", {"a": 1, "b": 0, "X": 1, "n": 1, "δ": 0.5}, "cannot hold"),
+        ("fqi-total-error.c", {"eta": -1}, "needs η ≥ 0"),
+        ("hoeffding-sample-size", {"n": 1, "eps": 0.1, "delta": 0.1}, "give a and b to check"),
+        ("hoeffding-sample-size", {"n": 1, "eps": 0.1, "delta": 0.1, "a": 0, "b": 1}, "needs n ≥"),
     ],
 )
 def test_eval_says_what_it_needs(id, values, words):

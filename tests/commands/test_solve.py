@@ -85,3 +85,43 @@ def test_a_question_that_cannot_be_asked_is_refused(derive, arguments, cause):
     done = derive("solve", *arguments, "--json")
     assert done.returncode == 2
     assert cause in json.loads(done.stdout)["message"]
+
+
+HORIZON, SPREAD = "H := 1/(1-gamma)", "H/sqrt(n) <= eps (1-gamma)"
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "change", "factor"),
+    [
+        (SPREAD, [HORIZON, "gamma = 0.9"], "gamma = 0.99", 10_000),
+        (SPREAD, ["1/(1-gamma) = H", "gamma = 0.9"], "gamma = 0.99", 10_000),
+        ("B/sqrt(n) <= eps", [HORIZON, "B := H^2", "gamma = 0.9"], "gamma = 0.99", 10_000),
+        ("H/sqrt(n) <= eps", [HORIZON, "gamma = 0.9"], "H = 2H", 4),
+        ("1/sqrt(n) <= eps", [HORIZON, "gamma = 0.9"], "eps = eps/H", 100),
+        ("1/m <= eps", ["m := 2n"], "eps = eps/2", 2),
+    ],
+)
+def test_what_is_defined_moves_with_a_change(statement, given, change, factor):
+    assert derivations.scaling(statement, "n", change, given) == factor
+
+
+@pytest.mark.parametrize(
+    ("given", "change", "cause"),
+    [
+        ([HORIZON, "gamma = 0.9"], ["gamma = 1.5"], "breaks γ < 1"),
+        ([HORIZON], ["gamma = gamma + 1"], "breaks γ < 1"),
+        ([HORIZON], ["eps = -eps"], "breaks ε > 0"),
+        ([HORIZON, "H <= 50"], ["gamma = 0.99"], "breaks H ≤ 50"),
+        ([HORIZON], ["H = 2H"], "H is defined from γ"),
+        (["H (1-gamma) = 1"], ["gamma = 0.99"], "write that as a definition"),
+        ([HORIZON], ["eps = 1", "eps = 2"], "changed twice"),
+    ],
+)
+def test_a_change_must_keep_the_givens(given, change, cause):
+    solution = derivations.solve(SPREAD, "n", given, change)
+    assert (solution.verdict, solution.factor) == ("unreadable", None)
+    assert cause in solution.message
+
+
+def test_the_least_integer_follows_definitions():
+    assert derivations.solve(SPREAD, "n", [HORIZON, "gamma = 0.9", "eps = 1"]).least == 10_000
