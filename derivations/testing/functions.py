@@ -4,7 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -19,10 +19,11 @@ from ..options import check_seed
 from ..prose import counted
 from ..syntax import latex
 from ..terms import INTEGER, Term, ops
+from .arrays import Arguments, mixing
 from .domain import Point, points
 from .formulas import read_together
 from .rounding import enclosure
-from .targets import Target, as_written, signature_of, target
+from .targets import Target, as_written, called, target
 
 __tracebackhide__ = True
 _DIGITS = 60  # of the arguments on a second try
@@ -52,32 +53,31 @@ class _Call:
     def _returned(self, passed: dict[str, object]) -> object:
         """A function that is written for arrays gets arrays of one entry."""
         try:
-            return _called(self.function, passed)
+            return called(self.function, passed)
         except (AttributeError, IndexError, TypeError):
             with suppress(Exception):
-                return _called(self.function, {k: np.array([v]) for k, v in passed.items()})
+                return called(self.function, {k: np.array([v]) for k, v in passed.items()})
             raise
 
     def is_within(self, allowed: arb, rtol: float) -> bool:
-        """A function that is right when given long numbers differs only by its rounding."""
-        for real in (float, _long):
-            value = self.outcome(real)
-            finite = isinstance(value, float) and math.isfinite(value)
-            if finite and allowed.overlaps(arb(value, abs(float(value)) * rtol)):
-                return True
-        return False
+        """Only at an extreme point may it lose digits that the formula as written keeps."""
+        return self.gives(allowed, rtol) or (self.extreme and self.gives(allowed, rtol, _long))
+
+    def gives(self, allowed: arb, rtol: float, real: Callable[[Any], object] = float) -> bool:
+        value = self.outcome(real)
+        finite = isinstance(value, float) and math.isfinite(value)
+        return finite and allowed.overlaps(arb(value, abs(float(value)) * rtol))
+
+    @property
+    def passed(self) -> dict[str, float]:
+        return {k: v if isinstance(v, int) else float(v) for k, v in self.arguments.items()}
+
+    @property
+    def name(self) -> str:
+        return getattr(self.function, "__name__", "function")
 
     def __str__(self) -> str:
-        shown = {k: v if isinstance(v, int) else float(v) for k, v in self.arguments.items()}
-        name = getattr(self.function, "__name__", "function")
-        return f"{name}({', '.join(f'{key}={value!r}' for key, value in shown.items())})"
-
-
-def _called(function: Callable[..., object], arguments: Mapping[str, object]) -> object:
-    call = signature_of(function).bind_partial()
-    call.arguments.update(arguments)
-    call.apply_defaults()
-    return function(*call.args, **call.kwargs)
+        return f"{self.name}({', '.join(f'{key}={x!r}' for key, x in self.passed.items())})"
 
 
 def _long(value: Any) -> object:
@@ -110,12 +110,27 @@ def assert_computes(
     for value in filter(None, [wanted.value, wanted.whole]):
         failure = _first_failure(calls, value, rtol)
         if failure is None:
+            _check_arrays(calls, rtol)
             return
         failures.append((failure, value))
     # The reading that lasted longest is the one that was meant.
     whole = all(_is_whole(call.outcome()) for call in calls[: failures[0][0] + 3])
     at, value = max(failures[:: -1 if whole else 1], key=lambda failure: failure[0])
     raise AssertionError(_report(calls, at, value, wanted, rtol))
+
+
+def _check_arrays(calls: list[_Call], rtol: float) -> None:
+    first = calls[0]
+
+    def single(arguments: Arguments) -> float | str:
+        return replace(first, arguments=dict(arguments)).outcome()
+
+    ordinary = [call.passed for call in calls if call.extreme == first.extreme]
+    if found := mixing(first.function, single, ordinary, rtol):
+        raise AssertionError(
+            f"given arrays, {first.name}{found}\n"
+            "  note: if it is meant for single numbers, annotate its parameters as float or int"
+        )
 
 
 def _calls(function: Callable[..., object], wanted: Target, seed: int) -> list[_Call]:
@@ -166,6 +181,8 @@ def _report(calls: list[_Call], at: int, value: Term, wanted: Target, rtol: floa
             f"  note: it agrees at {counted(at, 'point')}, and this one is extreme; "
             "if it is never called there, exclude that with a given"
         )
+    elif (allowed := enclosure(value, call.point)) is not None and call.gives(allowed, rtol, _long):
+        lines.append("  note: it is right in exact arithmetic, and loses digits in floating point")
     elif wanted.whole is None:
         for op, way in ((ops.CEIL, "up"), (ops.FLOOR, "down")):
             if _first_failure(calls, op(value), rtol) is None:

@@ -113,6 +113,13 @@ def signature_of(function: Callable[..., object]) -> inspect.Signature:
     return signature.replace(parameters=[*signature.parameters.values()][:operands])
 
 
+def called(function: Callable[..., object], arguments: Mapping[str, object]) -> object:
+    call = signature_of(function).bind_partial()
+    call.arguments.update(arguments)
+    call.apply_defaults()
+    return function(*call.args, **call.kwargs)
+
+
 def _parameters(
     function: Callable[..., object], symbols: Collection[Var], names: Mapping[str, str]
 ) -> dict[str, Var]:

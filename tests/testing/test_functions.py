@@ -37,6 +37,8 @@ RIGHT = {
     "a ceiling at a tie": (lambda n: math.ceil(n * 0.1 * 10), "ceil(0.1 * n * 10)", ()),
     "givens": (lambda p, gamma: min(p, gamma), "b p", ["p in [0, 1]", "p <= gamma", "b = 1"]),
     "a definition": (lambda H, eps: eps * H, "eps/(1 - gamma)", "H := 1/(1 - gamma)"),
+    "a list of numbers": (lambda gamma: np.max([gamma, 1 - gamma]), "max(gamma, 1 - gamma)", ()),
+    "an array within": (lambda gamma: np.sum(gamma ** np.arange(3)), "1 + gamma + gamma^2", ()),
     "sizes": (lambda S, A, verbose=False: np.array([S * A]), "|S||A|", ()),
 }
 WRONG = {
@@ -45,6 +47,8 @@ WRONG = {
     "one too many at a tie": (lambda n: n // 2 + 1, "ceil(n/2)", ()),
     "one part in a million": (lambda gamma: 1.000001 / (1 - gamma), "1/(1 - gamma)", ()),
     "a guard near an end": (lambda gamma: 1 / max(1 - gamma, 1e-8), "1/(1 - gamma)", ()),
+    "every digit lost": (lambda eps: (1e17 + eps) - 1e17, "eps", ()),
+    "half the digits lost": (lambda eps: (1e9 + eps) - 1e9, "eps", ()),
     "a tiny term": (lambda eps: eps**2 + 1e-20, "eps^2", ()),
     "a closed end": (lambda p: p * p / p, "p", "p in [0, 1]"),
     "the first integer": (lambda k: max(k, 1), "k", ()),
@@ -95,6 +99,7 @@ def test_the_report_does_without_latexify(monkeypatch):
 
 def test_the_report_names_the_likely_cause():
     assert "it rounds up" in failure(sample_size, SAMPLES)
+    assert "loses digits" in failure(*WRONG["every digit lost"])
     assert "extreme" in failure(*WRONG["a guard near an end"])
     assert_computes(*WRONG["a guard near an end"][:2], given="gamma <= 0.999")
 
@@ -119,6 +124,26 @@ def test_library_bounds():
 def test_a_function_for_arrays_is_held_to_its_value_too():
     assert "returns" in failure(lambda n: 2 / n.astype(float), "1/n")
     assert "returns" in failure(np.vectorize(drifted), SAMPLES)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda eps, delta: np.sum(np.log(2 / delta) / (2 * eps**2)),
+        lambda eps, delta: np.log(2 / np.asarray(delta).mean()) / (2 * eps**2),
+        lambda eps, delta: math.log(2 / delta) / (2 * np.max(eps) ** 2),
+        lambda eps, delta: np.cumsum(np.log(2 / delta) / (2 * eps**2)),
+    ],
+)
+def test_entries_of_an_array_must_not_affect_each_other(function):
+    assert "but entry by entry" in failure(function, SAMPLES)
+
+
+def test_a_function_for_single_numbers_is_given_no_arrays():
+    def larger(gamma: float):
+        return np.array([gamma, 1 - gamma]).max()
+
+    assert_computes(larger, "max(gamma, 1 - gamma)")
 
 
 def test_a_check_that_would_test_nothing_fails():
