@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from .assignment import Homework
 from .labels import named
@@ -39,14 +40,18 @@ def _titles(homework: Homework, cells: Sequence[str]) -> list[str]:
             foreign = len(serial[1]) > 2 and not named(cell, ids)
             if foreign or "ncorrect" in headers:
                 titles[at] = cell[serial.end() :]
-                following = "".join(cells[at + 1 : at + 2])
-                if _NUMBER.fullmatch(following):
-                    titles[at + 1] = ""
+                following = next((n for n in range(at + 1, len(cells)) if cells[n]), at)
+                if _NUMBER.fullmatch(cells[following]):
+                    titles[following] = ""
         # Moodle and Blackboard have the question's own text under "Question 1".
         asking = re.fullmatch(r"question(\d+)", folded(cell))
         if asking and {f"rightanswer{asking[1]}", f"questionid{asking[1]}"} & headers:
             titles[at] = ""
         if re.search(rf"\[(?:{_ABOUT})\]$", cell, re.IGNORECASE):  # Google Forms
+            titles[at] = ""
+    if "ncorrect" in headers:  # the pairs end there, even if the questions have been renamed
+        before = [at for at in range([*map(folded, cells)].index("ncorrect")) if cells[at]]
+        for at in takewhile(lambda at: _NUMBER.fullmatch(cells[at]), before[::-2]):
             titles[at] = ""
     return titles
 
@@ -79,4 +84,9 @@ def answer_columns(
             continue
         for name, rank in _candidates(homework, cells[column], title):
             ranked.setdefault(name, {}).setdefault(rank, []).append(column)
-    return {name: at[min(at)] for name, at in ranked.items()}
+    columns = {}
+    for name, by_rank in ranked.items():
+        best = columns[name] = by_rank[min(by_rank)]
+        if min(by_rank) and _NUMBER.fullmatch(cells[best[0]]):  # it may head a column of points
+            columns[name] = sorted(at for each in by_rank.values() for at in each)
+    return columns

@@ -44,7 +44,11 @@ def _find_header(
     if not headers:
         fault = next((table.fault for table in tables if table.fault), "it has no rows")
         raise UsageError(f"{path}: {fault}")
-    header = max(headers, key=lambda h: (len(h.columns), bool(h.ids), len(h.row.cells)))
+    # A row of answers such as "1/32" and "2 eps" seems to name problems too, but no student.
+    header = max(
+        headers,
+        key=lambda h: (bool(h.ids and h.columns), len(h.columns), bool(h.ids), len(h.row.cells)),
+    )
     cells = header.row.cells
     place = f"{path}, row {header.row.number}"
     seen = f"The columns are {some([cell for cell in cells if cell][:40])}"

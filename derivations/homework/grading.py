@@ -4,7 +4,6 @@ import os
 from pathlib import Path
 
 from ..errors import UsageError
-from ..files import write_atomically
 from ..options import TIMEOUT, Progress, check_seed, check_timeout
 from .assignment import read_homework
 from .feedback import FOLDER, file_names, gradebook, letter
@@ -72,7 +71,7 @@ def grade(
         for student in marking.students
     }
     files.check(marking, {**contents, PAGE: None})
-    write_atomically(folder / REVIEW, review.updated(marking))
+    files.write_review(marking, review.updated(marking))
     files.write(marking, contents)
     present = {f"{FOLDER}/{path.name}" for path in (folder / FOLDER).glob("*.txt")}
     if stale := sorted(present - set(names.values())):

@@ -14,6 +14,7 @@ from ..files import check_writable, read_input, write_atomically
 from ..outputs import checksum
 from .feedback import FOLDER
 from .marks import Marking
+from .review_list import remarks_in
 from .typed_marks import Rows, rows_of, typed_into
 
 GRADEBOOK, REVIEW, PAGE = "gradebook.csv", "review.csv", "answers.html"
@@ -28,10 +29,12 @@ class MarksFolder:
         self.path = path
         self._checksums: dict[str, list[str]] = {}  # two for a file, if a run was cut short
         self._gradebooks: list[Rows] = []
+        self._remarks: set[str] = set()
         self._copies: Path | None = None
         try:
             record = json.loads((path / _RECORD).read_bytes())
             self._checksums, self._gradebooks = dict(record["files"]), list(record["gradebooks"])
+            self._remarks = set(record["remarks"])
         except (OSError, ValueError, KeyError, TypeError):
             pass  # then every file is treated as one that may have been edited
 
@@ -86,6 +89,14 @@ class MarksFolder:
                 "Move away a file that has other changes, or choose another folder"
             )
 
+    def write_review(self, marking: Marking, content: bytes) -> None:
+        """The new list has the old one's decisions, but not what was typed in other columns."""
+        old, remarks = self._content(REVIEW), remarks_in(content)
+        if not remarks_in(old) <= remarks | self._remarks:
+            self._keep_copy(REVIEW, old, marking.notes)
+        write_atomically(self.path / REVIEW, content)
+        self._remarks = remarks
+
     def write(self, marking: Marking, files: Mapping[str, bytes]) -> None:
         self.check(marking, files)
         files = {name: new for name, new in files.items() if not self._stays(name, new)}
@@ -115,5 +126,6 @@ class MarksFolder:
         write_atomically(self._copies / name, content)
 
     def _save_record(self) -> None:
-        record = {"files": self._checksums, "gradebooks": self._gradebooks}
+        record: dict[str, object] = {"files": self._checksums, "gradebooks": self._gradebooks}
+        record["remarks"] = sorted(self._remarks)
         write_atomically(self.path / _RECORD, json.dumps(record).encode())

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..errors import UsageError
+from ..outputs import checksum
 from ..prose import counted
 from .assignment import Homework
 from .marks import Mark, Marking, Ruling, figure, key_of
 from .submissions import Answer, Submission, shortened, some
-from .tables import as_csv, folded, read_tables, without_guard
+from .tables import Row, as_csv, delimited, folded, read_tables, without_guard
 
 Entry = dict[str, str]  # a row, by its headers
 
@@ -18,6 +19,7 @@ COLUMNS = (
     "key", "problem", "answer", "verdict", "why", "suggested", "out of", "points", "comment",
     "students",
 )  # fmt: skip
+_REWRITTEN = ("verdict", "why", "suggested", "outof")
 _KEY = re.compile(r"k[0-9a-f]{20}")
 _LONGEST_CELL = 20_000  # a cell of Excel holds 32,767 characters
 _OBSOLETE = "Not in use: the answer, or the problem's key, givens or points, has changed."
@@ -35,7 +37,8 @@ class ReviewList:
         self._rows_of: dict[str, list[Entry]] = {}
         self._withdrawn: list[str] = []
         for place, entry in self._rows() if path.exists() and path.stat().st_size else ():
-            if any(entry[name] for name in ("points", "comment", *self._own_columns)):
+            decided = any(entry[name] for name in ("points", "comment", *self._own_columns))
+            if decided or not _KEY.match(entry["key"].lower()):
                 self._add(place, entry)
         most: dict[str, float] = {}
         owned: dict[str, dict[str, Answer]] = {}
@@ -122,7 +125,7 @@ class ReviewList:
         if self._withdrawn:
             yield (
                 "points for an empty file had also gone to the blank answers of "
-                f"{some(self._withdrawn)}, which now get 0"
+                f"{some([*dict.fromkeys(', '.join(self._withdrawn).split(', '))])}, which now get 0"
             )
         if obsolete := self._obsolete(marking):
             yield (
@@ -137,6 +140,17 @@ class ReviewList:
         names = [*COLUMNS, *self._own_columns]
         rows = ([e.get(name, "") for name in names] for e in entries + self._obsolete(marking))
         return as_csv([names, *rows])
+
+
+def remarks_in(content: bytes) -> set[str]:
+    """A checksum for each cell that a run rewrites, and in which a person may yet have typed."""
+    for table in delimited(content.decode("utf-8-sig", "replace")):
+        header, *rows = table.rows or [Row(0, [])]
+        if "key" in (names := [*map(folded, header.cells)]):
+            columns = [at for at, name in enumerate(names) if name in _REWRITTEN]
+            cells = ((row.at(names.index("key")), row.at(at)) for row in rows for at in columns)
+            return {checksum(f"{key} {folded(cell)}".encode()) for key, cell in cells if cell}
+    return set()
 
 
 def _names(students: str, student: str) -> bool:

@@ -56,6 +56,7 @@ def test_an_export_gives_the_students_answers(read, name, expected, delimiter):
     [
         ("id,901: Q2. When?,1,902: 1) How?,2,903: Why?,3", "7,b,0,a,0,c,0"),
         ("Username,Question ID 1,Question 1,Answer 1,Answer 2,Answer 3", "7,x,How?,a,b,c"),
+        ("id,1. How?,2,2. When?,1,3. Who?,3,n correct", "7,a,0,b,0,c,0,0"),
         ("id,1. How?,1. How? [Score],2,Why?", "7,a,0,b,c"),
     ],
 )
@@ -69,10 +70,11 @@ def test_other_layouts(read, lines):
         "id,901: How?,1,902: When?,2,903: Who?,3",
         "id,Q. 1 /2.00,Q. 2 /1.00,Q. 3 /1.00",
         "id,Question 1,Right answer 1,Question 2,Right answer 2,Question 3,Right answer 3",
+        "id,1. How?,2,2. When?,1,3. Who?,3",
     ],
 )
 def test_points_and_questions_are_never_marked_as_answers(read, header):
-    with pytest.raises(UsageError, match="no column is for problem"):
+    with pytest.raises(UsageError, match=r"row 1: .* for problem"):
         read(header, "7,1,1,1")
 
 

@@ -149,6 +149,15 @@ def test_a_folder_with_no_record_is_brought_up_to_date_and_copied():
     assert Path("out/earlier-1/feedback/007.txt").read_bytes() == before
 
 
+def test_what_is_typed_in_another_column_of_the_review_list_is_kept():
+    grade({"007.md": DONE})
+    edit(REVIEW, "in words.,", "in words.,2")
+    for _ in range(2):
+        assert grade() == {"007": [2, None]}
+    (copy,) = Path("out").glob("earlier-*/*")
+    assert "in words.,2" in copy.read_text("utf-8")
+
+
 def test_an_edited_letter_stays_and_is_never_left_out_of_date():
     grade({"007.md": DONE})
     edit(LETTER, "Words", "Words, and good ones")
