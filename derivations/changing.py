@@ -8,6 +8,7 @@ from .tactics.rewriting import replaced
 from .tactics.roots import is_numeric
 from .terms import INTEGER, SortError, Statement, Term, Var, ops
 from .terms.build import conjuncts, eq
+from .terms.defaults import overridden
 from .terms.standard import RANGES
 
 
@@ -109,9 +110,9 @@ class Change:
         definitions = self._definitions
         facts = [fact for fact in definitions.others if self._unknown not in fact.free]
         for name, value in self.values.items():
-            # A present value, such as γ = 0.9, may have taken the place of the standard range.
-            if definitions.has_number(name) and not any(name in f.args for f in facts):
-                usual = RANGES.get(name, ())
+            # A present value, such as γ := 0.9, may have taken the place of the standard range.
+            if definitions.has_number(name):
+                usual = [f for f in RANGES.get(name, ()) if f not in overridden(facts)]
                 facts += [f for f in usual if Evaluation({}, {})(self.before(f)) is True]
             if name.sort == INTEGER and is_numeric(self.before(value)):
                 facts.append(eq(name, ops.FLOOR(name)))

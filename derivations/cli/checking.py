@@ -79,14 +79,14 @@ def check(
         except Exception as error:  # the other files still get their reports
             message = f"cannot check {file}: {internal_error(error)}"
             _complain("error", "not checked", file, message, github)
-            statuses.append(Status.FAILURE)
+            statuses.append(Status.BAD_INPUT)
             continue
         reports.append(report)
         for notice in report.notices:
             _complain("warning", "not read", notice.place, notice.message, github)
         for crash in report.crashes:
             _complain("error", "not checked", crash.place, crash.message, github)
-            statuses.append(Status.FAILURE)
+            statuses.append(Status.BAD_INPUT)
         for finding in report:
             unsettled = finding.verdict not in SETTLED
             if finding.verdict == "refuted" or (strict and unsettled):

@@ -18,9 +18,8 @@ from ..errors import UsageError, internal_error
 class Status(IntEnum):
     OK = 0
     FALSE = 1
-    BAD_INPUT = 2
+    BAD_INPUT = 2  # or any other error
     UNDECIDED = 3
-    FAILURE = 4
     INTERRUPTED = 130  # these two are what a shell reports for SIGINT and SIGPIPE
     CLOSED_PIPE = 141
 
@@ -57,7 +56,7 @@ def _clear_ending() -> Iterator[None]:
     except Exception as error:
         if isinstance(error, derivations.VerificationError):
             _end(Status.FALSE, str(error))
-        _end(Status.FAILURE, internal_error(error))
+        _end(Status.BAD_INPUT, internal_error(error))
 
 
 class Commands(click.Group):

@@ -31,6 +31,12 @@ def _header(homework: Homework, table: Table, row: Row, id_column: str | None) -
     return _Header(table, row, [at for at in ids if at not in answers], columns)
 
 
+def _likelihood(header: _Header) -> tuple[int, ...]:
+    """A row of answers such as "1/32" and "2 eps" seems to name problems too, but no student."""
+    ids, filled = bool(header.ids), sum(map(bool, header.row.cells))
+    return ids and bool(header.columns), ids and filled > 2, len(header.columns), ids, filled
+
+
 def _find_header(
     homework: Homework, path: Path, id_column: str | None
 ) -> tuple[_Header, list[str]]:
@@ -44,11 +50,7 @@ def _find_header(
     if not headers:
         fault = next((table.fault for table in tables if table.fault), "it has no rows")
         raise UsageError(f"{path}: {fault}")
-    # A row of answers such as "1/32" and "2 eps" seems to name problems too, but no student.
-    header = max(
-        headers,
-        key=lambda h: (bool(h.ids and h.columns), len(h.columns), bool(h.ids), len(h.row.cells)),
-    )
+    header = max(headers, key=_likelihood)
     cells = header.row.cells
     place = f"{path}, row {header.row.number}"
     seen = f"The columns are {some([cell for cell in cells if cell][:40])}"

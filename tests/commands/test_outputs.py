@@ -87,9 +87,9 @@ def test_a_full_disk_keeps_the_old_file(monkeypatch):
 
 @pytest.mark.parametrize(
     ("accident", "status", "complaint"),
-    [(KeyboardInterrupt, 130, ""), (KeyError("x"), 4, "error: it met an internal error")],
+    [(KeyboardInterrupt, 130, ""), (KeyError("x"), 2, "error: it met an internal error")],
 )
-def test_an_accident_has_a_status_of_its_own(monkeypatch, accident, status, complaint):
+def test_an_accident_is_no_verdict(monkeypatch, accident, status, complaint):
     def fail(*_, **__):
         raise accident
 

@@ -109,6 +109,7 @@ def test_what_is_defined_moves_with_a_change(statement, given, change, factor):
     ("given", "change", "cause"),
     [
         ([HORIZON, "gamma = 0.9"], ["gamma = 1.5"], "breaks γ < 1"),
+        ([HORIZON, "gamma := 0.9", "gamma > 0.5"], ["gamma = 1.5"], "breaks γ < 1"),
         ([HORIZON], ["gamma = gamma + 1"], "breaks γ < 1"),
         ([HORIZON], ["eps = -eps"], "breaks ε > 0"),
         ([HORIZON, "H <= 50"], ["gamma = 0.99"], "breaks H ≤ 50"),

@@ -268,7 +268,7 @@ def test_a_maximum_over_some_policies_is_not_taken_to_be_attained():
 
 @pytest.mark.parametrize(
     ("cause", "status", "ending"),
-    [("crash", 4, "; 1 crashed"), ("memory", 4, "; 1 crashed"), ("time", 0, "; 1 timed out")],
+    [("crash", 2, "; 1 crashed"), ("memory", 2, "; 1 crashed"), ("time", 0, "; 1 timed out")],
 )
 def test_a_step_that_was_cut_short_is_counted(run, tmp_path, monkeypatch, cause, status, ending):
     failing = SimpleNamespace(map=lambda jobs: (Failed(cause, "it ended", 0) for _ in jobs))
@@ -277,7 +277,7 @@ def test_a_step_that_was_cut_short_is_counted(run, tmp_path, monkeypatch, cause,
     result = run("false.md")
     assert result.exit_code == status
     assert result.stdout.endswith(f"1 open, 0 unreadable{ending}\n")
-    assert ("false.md:1:" in result.stderr) == (status == 4)
+    assert ("false.md:1:" in result.stderr) == (status == 2)
 
 
 def test_a_file_name_is_no_command_to_github(run):
