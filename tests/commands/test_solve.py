@@ -77,7 +77,7 @@ def test_what_has_no_formula_is_open():
         ([HOEFFDING, "--for", "k"], "k is not a symbol"),
         ([HOEFFDING, "--for", "n", "--given", "n = 3"], "n is given"),
         ([HOEFFDING, "--for", "n", "--change", "n = 2n"], "is no change"),
-        ([HOEFFDING, "--for", "n", "--given", "delta = 2"], "contradict"),
+        ([HOEFFDING, "--for", "n", "--given", "1 < x < 0"], "contradict"),
         (["Q <= Q'", "--for", "Q"], "between numbers"),
     ],
 )
