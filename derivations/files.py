@@ -24,8 +24,8 @@ def check_writable(path: Path) -> None:
         raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """The file has either its old content or all of the new."""
+def write_atomically(path: Path, content: bytes, *, sync: bool = True) -> None:
+    """The file has either its old content or all of the new: with `sync`, even if power fails."""
     try:
         if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
             path.write_bytes(content)
@@ -35,8 +35,9 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft = Path(folder, target.name)
             with draft.open("wb") as file:
                 file.write(content)
-                file.flush()
-                os.fsync(file.fileno())  # some disks say only now that they are full
+                if sync:
+                    file.flush()
+                    os.fsync(file.fileno())
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             os.replace(draft, target)

@@ -112,7 +112,8 @@ class MarksFolder:
             self._gradebooks = [before, rows_of(files[GRADEBOOK])]
         self._save_record()
         for name in changed:
-            write_atomically(self.path / name, files[name])
+            # They can be made again, and to wait for the disk for each letter is slow.
+            write_atomically(self.path / name, files[name], sync=False)
         self._checksums |= {name: [checksum(new)] for name, new in files.items()}
         self._gradebooks = self._gradebooks[-1:]
         self._save_record()

@@ -182,10 +182,10 @@ def test_a_run_that_is_cut_short_can_be_repeated(monkeypatch):
     decide("007", "2", "1")
     write = marks_folder.write_atomically
 
-    def until_the_letter(path, content):
+    def until_the_letter(path, content, **options):
         if path == LETTER:
             raise KeyboardInterrupt
-        write(path, content)
+        write(path, content, **options)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(marks_folder, "write_atomically", until_the_letter)
