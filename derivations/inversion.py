@@ -157,6 +157,7 @@ def invert(
 ) -> Solution:
     """Raises ReadError or SortError for a question that cannot be asked."""
     scope = Scope(given)
+    scope.settle(claim)
     statement = scope.state(claim)
     scope.declare(*statement.free)
     unknown = scope.read(symbol) if isinstance(symbol, str) else as_term(symbol)

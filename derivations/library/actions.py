@@ -7,10 +7,10 @@ from ..tactics import have, suppose, when
 from ..terms import Term, as_term, lam, ops
 from ..terms.build import fill
 from . import optimality
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import c
 
-topic = Topic("Maximising over actions", after=optimality.topic)
+topic = ProverTopic("Maximising over actions", after=optimality.topic)
 p, q = Var("p"), Var("q")
 
 

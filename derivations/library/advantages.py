@@ -24,9 +24,9 @@ from .evaluation import bellman_equation
 from .operators import POLICY_STATES, STATES
 from .optimality import fixed_point
 from .order import ABOVE, BELOW, NEARLY_ABOVE, NEARLY_BELOW
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 
-topic = Topic("Advantages", after=policies.topic)
+topic = ProverTopic("Advantages", after=policies.topic)
 _x, _DEFINITION = Var("x", SA), "the definition of the advantage"
 
 topic.fact(

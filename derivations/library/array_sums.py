@@ -20,10 +20,10 @@ from .reindexing import Values, is_written_out, sum_reversal
 from .series import adds_up_to, converges, onwards, partials, series_sum, series_value, whole
 from .sum_bounds import sum_triangle
 from .summation import dominated_series, majorant, tail_bound, tails, tails_vanish
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import M, g, ix, iy, j, l, m, step, u, vy
 
-topic = Topic("Sums of vectors and matrices", after=occupancy.topic)
+topic = ProverTopic("Sums of vectors and matrices", after=occupancy.topic)
 SHAPES = (("vector", u.sort, [ix]), ("matrix", M.sort, [ix, iy]))
 BY_ENTRIES = "entry by entry"
 

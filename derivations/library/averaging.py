@@ -39,10 +39,10 @@ from . import recursions
 from .limits import D, least_upper_bound, point
 from .norms import operator_norm, row_attaining_norm
 from .sums import weighted_sum_monotone
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import M, c, ix, iy, u, v, vy, wy
 
-topic = Topic("Averages and maxima", after=recursions.topic)
+topic = ProverTopic("Averages and maxima", after=recursions.topic)
 epsilon_P = Var("epsilon_P")
 row_error = eq(epsilon_P, norm(P - P_hat))
 

@@ -30,10 +30,10 @@ from .limits import scalar_series
 from .norms import triangle, triangle_l1, triangle_l2
 from .numbers import exp_against_log, log_quotient
 from .ranges import range_sum_congruent, range_sum_monotone, sum_first, sum_last
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c, u, v
 
-topic = Topic("Four basic steps", after=summation.topic)
+topic = ProverTopic("Four basic steps", after=summation.topic)
 
 
 @topic.result(

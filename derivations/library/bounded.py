@@ -11,10 +11,10 @@ from . import probability
 from .numbers import exp_monotone
 from .probability import Proposals, random, surely
 from .ranges import throughout
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c, j, l, m
 
-topic = Topic("Bounded random variables", after=probability.topic)
+topic = ProverTopic("Bounded random variables", after=probability.topic)
 a, d, t = Var("a"), Var("d"), Var("t", INTEGER)
 Y, Z, W = (Var(name, ops.RANDOM_VARIABLE)(omega) for name in "YZW")
 X = Var("X", sequence(ops.RANDOM_VARIABLE))

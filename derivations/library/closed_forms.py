@@ -13,10 +13,10 @@ from .algebra import Algebra, apart, factors, tidy
 from .antidifference import antidifference
 from .ranges import range_sum_congruent, sum_last, throughout, total
 from .reindexing import Values, is_written_out
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c, f, g, j, l, m, step, x
 
-topic = Topic("Closed forms", after=reindexing.topic)
+topic = ProverTopic("Closed forms", after=reindexing.topic)
 _differences = lam(step, g[step] - g[step + 1])
 _given = [throughout(eq(f[step], g[step] - g[step + 1])), m <= j + 1, eq(g[m] - g[j + 1], x)]
 

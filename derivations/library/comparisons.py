@@ -31,11 +31,11 @@ from .norms import (
 )
 from .summands import differences, through_operators
 from .sums import sum_monotone, sum_nonnegative, term_at_most_sum
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import M, c, ix, iy, u, v, vy, w, wy, x, y
 
 MOST_NORMS = 5
-topic = Topic("Comparing norms", after=norms.topic)
+topic = ProverTopic("Comparing norms", after=norms.topic)
 _total, _count, _twice = sum_over(ix, u(ix)), size(X), ops.MUL(2, u)
 
 

@@ -14,10 +14,10 @@ from .limit_plans import limit_of, plan_for
 from .limits import example, limit_algebra, limit_geometric, limit_squeeze, limit_value
 from .reindexing import Values
 from .sum_bounds import h
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, c, f, g, j, l, m, x, y, z
 
-topic = Topic("Convergence", after=range_products.topic)
+topic = ProverTopic("Convergence", after=range_products.topic)
 n = Var("n", INTEGER)  # only ever bound
 LAWS = limit_algebra.title
 DEEPEST = 30  # the laws apply at no cost, so something must stop them from nesting for ever

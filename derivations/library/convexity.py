@@ -22,10 +22,10 @@ from .powers import (
 from .products import is_constant, same, solved_for, unknowns
 from .proposals import if_stated
 from .tangents import exp_convex, fine_bound, log_tangent
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, c, j, x, y, z
 
-topic = Topic("Convexity", after=tangents.topic)
+topic = ProverTopic("Convexity", after=tangents.topic)
 _mixed, _weight = c * x + (1 - c) * y, [c >= 0, c <= 1]
 _share = Var("share")
 

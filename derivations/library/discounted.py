@@ -22,10 +22,10 @@ from .norms import holder
 from .ranges import throughout, total
 from .reindexing import Values, is_written_out
 from .series import adds_up_to, onwards, telescoping_series, whole
-from .topic import Result, Script, Topic
+from .topic import ProverTopic, Result, Script
 from .variables import B, c, f, ix, iy, iz, j, l, m, q, step, v, w, x, y, z
 
-topic = Topic("Discounted sums along a chain", after=array_sums.topic)
+topic = ProverTopic("Discounted sums along a chain", after=array_sums.topic)
 _system = identity(X) - c * B
 _inverse = _system**-1
 

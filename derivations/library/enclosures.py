@@ -20,10 +20,10 @@ from .numbers import exp_against_log, exp_monotone, exp_sum
 from .power_order import whole_power_monotone
 from .powers import power_of_exp
 from .products import is_constant, is_written_out, numeral
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, c, j, x, y, z
 
-topic = Topic("Numerical values", after=logarithms.topic)
+topic = ProverTopic("Numerical values", after=logarithms.topic)
 TITLE = "a numerical value"
 ROUGH, FINE = 5, 15  # significant digits
 POWERS = {ROUGH: 16, FINE: 64}

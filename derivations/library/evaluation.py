@@ -36,9 +36,9 @@ from .limits import matrix_series, vector_series
 from .matrices import injective_invertible, inverse_cancels
 from .norms import norm_by_vector
 from .ranges import matrix_sum_last, vector_sum_last
-from .topic import Topic
+from .topic import ProverTopic
 
-topic = Topic("Evaluating a policy", after=averaging.topic)
+topic = ProverTopic("Evaluating a policy", after=averaging.topic)
 v, w, x = Var("v", vector(SA)), Var("w", vector(SA)), Var("x", SA)
 system = I - gamma * P_pi()
 resolvent = system**-1

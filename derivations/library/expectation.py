@@ -13,10 +13,10 @@ from .bounded import W, X, Y, Z, a, bounded, d, draw_in_range, iid, sums_in, t, 
 from .probability import Proposals, random, surely
 from .random_terms import ONE, expand, linear_in_draws, put_together, times
 from .ranges import range_sum_congruent
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, c, j, l, m
 
-topic = Topic("Means and variances", after=bounded_variables.topic)
+topic = ProverTopic("Means and variances", after=bounded_variables.topic)
 E = partial(expectation, omega)
 count = Var("l", INTEGER)
 first_draw = X[1](omega)

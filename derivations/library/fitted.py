@@ -44,10 +44,10 @@ from .recursions import (
 )
 from .residuals import backup_size
 from .sequences import INEXACT
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import c
 
-topic = Topic("Fitted Q-iteration", after=perturbation.topic)
+topic = ProverTopic("Fitted Q-iteration", after=perturbation.topic)
 eta = Var("eta")
 _now, _next = Q_hat[k], Q_hat[k + 1]
 _step_error = norm(_next - T(_now))
@@ -148,6 +148,7 @@ _missed = for_every(k, _step_error <= errors[k])
     "Fitted Q-iteration in the long run",
     _settles,
     [_missed, for_every(k, errors[k] <= c)],
+    positive=True,
 )
 def fqi_limit() -> Iterator[Step]:
     """The start is forgotten, and the errors that keep coming are multiplied by the horizon. The

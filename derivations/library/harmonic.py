@@ -15,11 +15,11 @@ from .envelopes import is_explicit
 from .numbers import exp_tangent, log_quotient, logarithm
 from .ranges import range_sum_congruent, sum_last, throughout, total
 from .reindexing import Values, is_open
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, f, j, l, m, step
 
 TWO = as_term(2)
-topic = Topic("Comparison with an integral", after=sum_bounds.topic)
+topic = ProverTopic("Comparison with an integral", after=sum_bounds.topic)
 Shape = Callable[[Term], Term]
 
 

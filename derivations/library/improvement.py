@@ -31,9 +31,9 @@ from .evaluation import bellman_equation
 from .operators import OPTIMAL, POLICY, POLICY_STATES, STATES, Operator
 from .optimality import contraction, contraction_policy, dominates, fixed_point, fixed_point_unique
 from .order import BELOW, CONTRACTION, FIXED, MONOTONE, NEARLY_BELOW, best_backup, greedy_backup
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 
-topic = Topic("Improving a policy", after=residuals.topic)
+topic = ProverTopic("Improving a policy", after=residuals.topic)
 _improving = [greedy(pi_prime, Q_pi())]
 
 

@@ -16,10 +16,10 @@ from .power_order import power_monotone
 from .products import exact_root, factors, is_constant, multiplicands, same, summands
 from .proposals import if_stated
 from .roots import root_product
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c, x, y, z
 
-topic = Topic("Inequalities", after=roots.topic)
+topic = ProverTopic("Inequalities", after=roots.topic)
 CAUCHY_SCHWARZ, MEANS = "the Cauchy–Schwarz inequality", "the AM–GM inequality"
 MOST_TERMS = 6
 Values = dict[str, Term]

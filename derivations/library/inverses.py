@@ -45,10 +45,10 @@ from .matrices import injective_invertible
 from .matrix_norms import largest_rows, matrix_norm_scales, stochastic_norm, submultiplicative
 from .norms import operator_norm
 from .sums import sum_monotone
-from .topic import Script, Topic
+from .topic import ProverTopic, Script
 from .variables import M2, B, C, M, b, c, ix, u, v
 
-topic = Topic("Other inverses", after=evaluation.topic)
+topic = ProverTopic("Other inverses", after=evaluation.topic)
 side_condition = partial(topic.fact, backward=True, routine=True)
 I = identity(X)
 _discounted = [stochastic(B), c >= 0, c < 1]

@@ -34,10 +34,10 @@ from .order import CONTRACTION, FIXED, MONOTONE, SHIFT
 from .proposals import step_towards_name
 from .ranges import vector_sum_last
 from .residuals import RESIDUAL
-from .topic import Result, Topic
+from .topic import ProverTopic, Result, Topic
 from .variables import c, j, m, u, v
 
-topic = Topic("Repeated backups", after=improvement.topic)
+topic = ProverTopic("Repeated backups", after=improvement.topic)
 _F = Var("F", function(u.sort, u.sort))
 _LAWS = "laws of powers"
 

@@ -11,10 +11,10 @@ from ..terms.definedness import partial_sums
 from ..terms.sorts import ANY, function, sequence
 from . import matrix_norms
 from .norms import entry_at_most_norm
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import M, b, c, f, ix, iy, u, x
 
-topic = Topic("Limits", after=matrix_norms.topic)
+topic = ProverTopic("Limits", after=matrix_norms.topic)
 _n, _t = Var("n", INTEGER), Var("t", INTEGER)
 
 limit_value = topic.axiom("limit-value", "the value of a limit")

@@ -22,10 +22,10 @@ from .products import (
     unknowns,
 )
 from .proposals import if_stated
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import c, x, y, z
 
-topic = Topic("Logarithms", after=power_order.topic)
+topic = ProverTopic("Logarithms", after=power_order.topic)
 LAWS = "laws of logarithms"
 LARGEST_PRIME = 1000
 

@@ -11,10 +11,10 @@ from ..terms.linear import X, Y
 from . import monotone
 from .proposals import step_towards_name
 from .sums import weighted_sum_monotone
-from .topic import Script, Topic
+from .topic import ProverTopic, Script
 from .variables import L2, M2, B, L, M, c, ix, iy, iz, j, vy, wy
 
-topic = Topic("Matrices", after=monotone.topic)
+topic = ProverTopic("Matrices", after=monotone.topic)
 side_condition = partial(topic.fact, backward=True, routine=True)
 I = identity(X)
 

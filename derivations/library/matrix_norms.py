@@ -23,10 +23,10 @@ from .norms import (
     row_attaining_norm,
     triangle_l1,
 )
-from .topic import Result, Script, Topic
+from .topic import ProverTopic, Result, Script
 from .variables import M2, B, L, M, c, ix, iy, j, u, v
 
-topic = Topic("Norms of matrices", after=comparisons.topic)
+topic = ProverTopic("Norms of matrices", after=comparisons.topic)
 topic.fact(
     "entry-within-matrix-norm",
     "each entry is at most the norm",

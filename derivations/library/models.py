@@ -48,9 +48,9 @@ from .averaging import (
 from .evaluation import bellman_equation, evaluation_operator, resolvent
 from .norms import triangle
 from .optimality import dominates, fixed_point, greedy_optimal, value_bound_states
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 
-topic = Topic("Planning in an estimated model", after=planning.topic)
+topic = ProverTopic("Planning in an estimated model", after=planning.topic)
 _hat_system = I - gamma * P_hat_pi()
 _gap = Q_pi() - Q_hat_pi()
 _one_step = (P - P_hat) @ V_pi()

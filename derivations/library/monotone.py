@@ -6,10 +6,10 @@ from ..terms import Term
 from . import ranges
 from .ranges import range_sum_congruent, range_sum_monotone
 from .sums import sum_monotone
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, c, ix, u, v, x, y
 
-topic = Topic("Operations that keep order", after=ranges.topic)
+topic = ProverTopic("Operations that keep order", after=ranges.topic)
 
 
 def _keeps_order(name: str, claim: Term, *given: Term, by: Reasons = ()) -> None:

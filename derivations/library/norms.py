@@ -9,10 +9,10 @@ from ..terms import lam, ops
 from ..terms.linear import Y
 from . import matrices
 from .sums import maximum_attained, sum_monotone, sum_nonnegative, term_at_most_sum
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import M, ix, iy, u, v, vy
 
-topic = Topic("Norms", after=matrices.topic)
+topic = ProverTopic("Norms", after=matrices.topic)
 
 _bounds = (u <= norm(u)) & (-norm(u) <= u)
 _attained = exists(ix, norm(u) <= abs(u(ix)))

@@ -10,10 +10,10 @@ from ..terms import INTEGER, Term, Var, ops
 from ..terms.analysis import EULER
 from .products import factors, is_constant, is_exponential
 from .proposals import if_stated, step_towards_name
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import j, m, x, y
 
-topic = Topic("Numbers")
+topic = ProverTopic("Numbers")
 _n = Var("n", INTEGER)
 
 

@@ -45,9 +45,9 @@ from .evaluation import (
 )
 from .inverses import discounted_monotone, discounted_row_sums, push_through
 from .matrices import inverse_cancels
-from .topic import Topic
+from .topic import ProverTopic
 
-topic = Topic("Occupancy and the difference between policies", after=advantages.topic)
+topic = ProverTopic("Occupancy and the difference between policies", after=advantages.topic)
 mu, d, _x = Var("mu", V.sort), Var("d", Q.sort), Var("x", SA)
 
 

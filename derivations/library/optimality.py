@@ -54,9 +54,9 @@ from .evaluation import (
     system,
 )
 from .limits import greatest_value
-from .topic import Topic
+from .topic import ProverTopic
 
-topic = Topic("Optimal values", after=inverses.topic)
+topic = ProverTopic("Optimal values", after=inverses.topic)
 V_max = R_max / (1 - gamma)
 banach = topic.axiom("banach", "Banach's fixed-point theorem")
 

@@ -50,10 +50,10 @@ from .optimality import (
     contraction_states,
     fixed_point,
 )
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c
 
-topic = Topic("Order", after=actions.topic)
+topic = ProverTopic("Order", after=actions.topic)
 
 
 def _in_order(operator: Operator) -> list[Trigger]:

@@ -63,10 +63,10 @@ from .optimality import (
 )
 from .policies import bounded_over_policies
 from .residuals import residual_bound
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c
 
-topic = Topic("Changing the model", after=models.topic)
+topic = ProverTopic("Changing the model", after=models.topic)
 epsilon_r = Var("epsilon_r")
 reward_error = eq(epsilon_r, norm(r_hat - r))
 _moved = epsilon_r / (1 - gamma)

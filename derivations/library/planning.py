@@ -44,10 +44,10 @@ from .numbers import exp_against_log, log_quotient
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
 from .ranges import vector_sum_last
 from .residuals import greedy_loss, loss, residual_bound, residual_loss, rho
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, j
 
-topic = Topic("Planning in a known model", after=discounted.topic)
+topic = ProverTopic("Planning in a known model", after=discounted.topic)
 
 
 def _enough_steps(count: Term = k) -> Term:

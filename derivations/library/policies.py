@@ -43,10 +43,10 @@ from .averaging import average_at_most_max, greedy_exists
 from .limits import example, greatest_value, least_upper_bound
 from .optimality import dominates, greedy_optimal
 from .order import best_backup
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import c
 
-topic = Topic("All policies at once", after=sequences.topic)
+topic = ProverTopic("All policies at once", after=sequences.topic)
 _D, _h = Var("D", function(pi.sort, BOOL)), Var("h", function(pi.sort, REAL))
 _policies = lam(pi, stochastic(pi))
 

@@ -10,10 +10,10 @@ from ..terms import INTEGER, Term, as_term
 from . import powers
 from .numbers import exp_monotone, log_monotone
 from .powers import is_general, is_symbolic, power_as_exp
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import j, x, y, z
 
-topic = Topic("The order of powers", after=powers.topic)
+topic = ProverTopic("The order of powers", after=powers.topic)
 
 
 def _may_be_small(x: Term) -> bool:

@@ -16,10 +16,10 @@ from .numbers import (
     log_product,
 )
 from .products import is_constant, is_written_out, same
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import c, j, m, x, y, z
 
-topic = Topic("Powers", after=numbers.topic)
+topic = ProverTopic("Powers", after=numbers.topic)
 LAWS = "laws of powers"
 HIGHEST_ROOT = 6
 

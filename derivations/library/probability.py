@@ -11,9 +11,9 @@ from ..terms.build import false, true
 from ..terms.sorts import function
 from . import fitted
 from .random_terms import negated, size_at_least
-from .topic import Topic
+from .topic import ProverTopic
 
-topic = Topic("Probability", after=fitted.topic)
+topic = ProverTopic("Probability", after=fitted.topic)
 Proposals = Iterator[Mapping[str, object]]
 Pr, surely, random = (partial(binder, omega) for binder in (probability, forall, lam))
 A, B, C = (Var(name, function(SAMPLE, BOOL))(omega) for name in "ABC")

@@ -14,10 +14,10 @@ from .numbers import exp_monotone, exp_sum, exp_tangent, log_monotone, log_produ
 from .proposals import FARTHEST_STEP
 from .ranges import sum_last, throughout, total
 from .reindexing import Values, is_written_out
-from .topic import Script, Topic
+from .topic import ProverTopic, Script
 from .variables import c, f, g, j, l, m, q, step, y
 
-topic = Topic("Products", after=harmonic.topic)
+topic = ProverTopic("Products", after=harmonic.topic)
 FACTOR_BY_FACTOR = "factor by factor"
 
 

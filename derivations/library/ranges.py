@@ -14,10 +14,10 @@ from ..tactics.shapes import value_of
 from ..terms import INTEGER, Sort, Term, Var, lam, open_with
 from . import sums
 from .proposals import FARTHEST_STEP
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import M, f, g, ix, iy, j, l, m, u
 
-topic = Topic("Sums over a range", after=sums.topic)
+topic = ProverTopic("Sums over a range", after=sums.topic)
 _t = Var("t", INTEGER)
 
 

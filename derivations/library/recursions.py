@@ -28,10 +28,10 @@ from .limits import example, greatest_value, least_upper_bound
 from .ranges import throughout
 from .reindexing import Values
 from .sum_bounds import largest_term
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, c, f, g, j, l, m, q, step, x
 
-topic = Topic("Upper limits", after=unrolling.topic)
+topic = ProverTopic("Upper limits", after=unrolling.topic)
 D = Var("D", function(INTEGER, BOOL))
 _where, _values = lam(n, D(n)), lam(n, f[n])
 _sup = ops.SUPREMUM(_where, _values)

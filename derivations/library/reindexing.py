@@ -17,10 +17,10 @@ from .envelopes import position
 from .numbers import exp_sum
 from .powers import real_power
 from .ranges import range_sum_congruent, sum_empty, sum_first, sum_last, throughout, total
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import c, f, g, j, l, m, q, step, x, y, z
 
-topic = Topic("Rearranging sums", after=limits.topic)
+topic = ProverTopic("Rearranging sums", after=limits.topic)
 Values = Iterator[Mapping[str, object]]
 
 

@@ -37,9 +37,9 @@ from .norms import triangle
 from .operators import OPERATORS, OPTIMAL, POLICY, Operator
 from .optimality import contraction, dominates, fixed_point, greedy_optimal
 from .order import CONTRACTION, FIXED, best_backup, greedy_backup
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 
-topic = Topic("Residuals and greedy policies", after=order.topic)
+topic = ProverTopic("Residuals and greedy policies", after=order.topic)
 rho = Var("rho")
 _residual = eq(rho, norm(T(Q) - Q))
 

@@ -16,10 +16,10 @@ from .enclosures import FINE, enclosure
 from .numbers import integers
 from .products import factors, is_constant, multiplicands, summands
 from .proposals import if_stated
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, c, j, m, x, y, z
 
-topic = Topic("Roots and rounding", after=convexity.topic)
+topic = ProverTopic("Roots and rounding", after=convexity.topic)
 LAWS = "laws of square roots"
 
 root_monotone = topic.fact(

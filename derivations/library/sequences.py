@@ -15,10 +15,10 @@ from .iterates import by_induction, converges, is_symbolic
 from .norms import triangle
 from .operators import OPERATORS, Operator, is_about_order
 from .order import BOUNDED, CONTRACTION, FIXED, MONOTONE
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import c, j, m
 
-topic = Topic("Sequences of backups", after=iterates.topic)
+topic = ProverTopic("Sequences of backups", after=iterates.topic)
 _CONTRACTS = r"each backup contracts by $\gamma$"
 
 
@@ -217,6 +217,7 @@ def _approximate(operator: Operator) -> Result:
         unrolled,
         [varying[0], j >= 0],
         steps=unrolling,
+        positive=True,
         use=[when(each, x[j], x[0], fixed, cost=0, propose=is_symbolic) for each in varying],
     )
     bound = gamma**j * norm(x[0] - fixed) + c * (1 - gamma**j) / (1 - gamma)

@@ -23,10 +23,10 @@ from .limits import limit_value
 from .ranges import range_sum_congruent, total
 from .reindexing import Values, may_exceed, sum_split
 from .sum_bounds import difference, h
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c, f, g, j, l, m, q, step, x, y
 
-topic = Topic("Series", after=convergence.topic)
+topic = ProverTopic("Series", after=convergence.topic)
 
 
 def whole(summand: Term, first: object = m) -> Term:

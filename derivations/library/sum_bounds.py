@@ -15,10 +15,10 @@ from .envelopes import LOWER, UPPER, Envelope, is_explicit, place_of
 from .limits import example
 from .ranges import range_sum_monotone, sum_last, throughout, total
 from .reindexing import Values, is_open, is_written_out, sum_split
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c, f, g, j, l, m, q, step
 
-topic = Topic("Bounds on sums", after=closed_forms.topic)
+topic = ProverTopic("Bounds on sums", after=closed_forms.topic)
 h = Var("h", sequence(REAL))
 TERM_BY_TERM = range_sum_monotone.title
 _EXTREMA = {ops.SUPREMUM: ops.LE, ops.MAXIMUM: ops.LE, ops.INFIMUM: ops.GE, ops.MINIMUM: ops.GE}

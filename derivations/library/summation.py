@@ -40,10 +40,10 @@ from .series import (
     whole,
 )
 from .sum_bounds import TERM_BY_TERM, enveloped, range_sum_nonnegative
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import b, f, g, j, l, m, q, step, x
 
-topic = Topic("Comparing series", after=series.topic)
+topic = ProverTopic("Comparing series", after=series.topic)
 
 
 def _order_steps() -> Iterator[Step]:

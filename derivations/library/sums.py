@@ -14,10 +14,10 @@ from ..tactics import Step, have, pick, suppose, when
 from ..terms import lam, ops
 from ..terms.linear import X
 from . import inequalities
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import ix, ix2, u, v, w
 
-topic = Topic("Sums and maxima", after=inequalities.topic)
+topic = ProverTopic("Sums and maxima", after=inequalities.topic)
 
 sum_nonnegative = topic.axiom("sum-nonnegative", "a sum of non-negative terms")
 sum_monotone = topic.fact(

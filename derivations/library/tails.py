@@ -27,10 +27,10 @@ from .numbers import exp_against_log, exp_sum
 from .probability import A, Pr, Proposals, random, surely, union, within
 from .products import is_constant
 from .random_terms import ONE, linear_in_draws, tail_of, tidy
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c, m, x, y, z
 
-topic = Topic("Tail bounds", after=expectation.topic)
+topic = ProverTopic("Tail bounds", after=expectation.topic)
 hoeffding = topic.axiom("hoeffding", "Hoeffding's inequality", cited=True)
 _deviation = run / count - mean
 _drawn = [iid, m >= 0, count >= 1]

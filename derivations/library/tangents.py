@@ -19,10 +19,10 @@ from .numbers import (
 )
 from .products import is_constant, is_exponential, same, unknowns
 from .proposals import if_stated
-from .topic import Topic
+from .topic import ProverTopic
 from .variables import x, y, z
 
-topic = Topic("Tangents and curvature", after=enclosures.topic)
+topic = ProverTopic("Tangents and curvature", after=enclosures.topic)
 
 
 def _is_simple(x: Term) -> bool:

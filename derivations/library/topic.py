@@ -18,7 +18,7 @@ from ..tactics.naming import named_by, replacement
 from ..tactics.script import Reasons, lines_of, reasons_of
 from ..terms import Statement, Term, Var, ops, state, substitute
 from ..terms.build import all_of, conjuncts
-from ..terms.standard import RANGES, R_max
+from ..terms.standard import RANGES, R_max, epsilon, gamma
 from .bounds import plain_bound
 
 Script = Callable[[], Iterable[Step]]
@@ -42,6 +42,7 @@ class Result(Lemma):
     earlier: tuple[Lemma, ...]  # all that the proof may use
     headline: bool
     cited: bool = False
+    at_zero: bool = False  # it is proved for γ = 0 too, and for ε = 0 where that makes sense
     premises: tuple[Term, ...] = field(init=False)
     conclusion: Term = field(init=False)
     prove: Callable[[], Theorem] = field(init=False)
@@ -112,6 +113,12 @@ class Result(Lemma):
                 for fact in within
             }
             ranges = tuple(fact for fact in ranges if fact not in rewards)
+        if self.at_zero:
+            parts = (part for whole in said for part in whole.subterms())
+            below = [part.args[-1] for part in parts if part.op in (ops.DIV, ops.LOG)]
+            letters = [gamma] if any(epsilon in x.free for x in below) else [gamma, epsilon]
+            closed = {letter > 0: letter >= 0 for letter in letters}
+            ranges = tuple(closed.get(fact, fact) for fact in ranges)
         return [
             part
             for hypothesis in (*ranges, *self.statement.given)
@@ -142,6 +149,8 @@ class Result(Lemma):
 
 class Topic:
     """A section of the library. A proof may use what stands before it, and nothing else."""
+
+    at_zero = False
 
     def __init__(self, title: str, after: Topic | None = None) -> None:
         self.title, self.previous = title, after
@@ -186,8 +195,12 @@ class Topic:
         narrows: bool = False,
         headline: bool = True,
         cited: bool = False,
+        positive: bool = False,
     ) -> Callable[[Script], Result]:
-        """Declare a result. The function yields its proof, and its docstring says what it means."""
+        """Declare a result. The function yields its proof, and its docstring says what it means.
+
+        With `positive`, the proof needs γ > 0 even in a `ProverTopic`.
+        """
 
         def declare(script: Script) -> Result:
             if name in self._taken or any(lemma.name == name for lemma in self.own):
@@ -200,6 +213,7 @@ class Topic:
                 earlier=self.lemmas,
                 headline=headline,
                 cited=cited,
+                at_zero=self.at_zero and not positive,
                 triggers=tuple(use),
                 backward=backward,
                 routine=routine,
@@ -223,6 +237,7 @@ class Topic:
         backward: bool = False,
         routine: bool = False,
         narrows: bool = False,
+        positive: bool = False,
     ) -> Result:
         """Declare a standard fact, proved in one line from its reasons, or by `steps`."""
         declare = self.result(
@@ -235,6 +250,7 @@ class Topic:
             routine=routine,
             narrows=narrows,
             headline=False,
+            positive=positive,
         )
         return declare(steps or (lambda: [have(claim, by)]))
 
@@ -268,3 +284,9 @@ class Topic:
         )
         self.own.append(lemma)
         return lemma
+
+
+class ProverTopic(Topic):
+    """A topic whose lemmas the prover uses. They serve an author who states 0 ≤ γ < 1 as well."""
+
+    at_zero = True

@@ -13,10 +13,10 @@ from .envelopes import EXACT, LOWER, UPPER, Recursion, place_of, recursions, unr
 from .ranges import range_sum_congruent, sum_last, total
 from .reindexing import Values, may_exceed
 from .series import onwards
-from .topic import Result, Topic
+from .topic import ProverTopic, Result
 from .variables import b, c, f, g, j, l, m, step, u, x, y
 
-topic = Topic("Unrolling a recursion", after=basics.topic)
+topic = ProverTopic("Unrolling a recursion", after=basics.topic)
 
 
 def _reads(recursion: Recursion, term: Term) -> Term | None:

@@ -95,9 +95,9 @@ class Scope:
         terms = list(self.given)
         for claim in claims:
             with suppress(ReadError, SortError):
-                terms.append(self._as_reading(claim).term)
+                terms.append(self.reading(claim).term)
         sources = [part for part in (*claims, *self._terms) if not isinstance(part, str)]
-        exact = {v for part in sources for v in self._as_reading(part).term.free}
+        exact = {v for part in sources for v in self.reading(part).term.free}
         loose = {*defined_as_real(self.given), *(v for term in terms for v in real_symbols(term))}
         real = {v for v in loose - {*self._symbols.ranges} if not must_be_whole(v, terms)}
         unstated = t not in {*self._symbols.ranges, *self._symbols.definitions, *exact - loose}
@@ -149,10 +149,14 @@ class Scope:
             self._add(number, given, {})
         return self._facts[number]
 
-    def reading(self, written: str) -> Reading:
-        """An expression or a statement as it is usually read, and the givens that it implies."""
+    def reading(self, written: object) -> Reading:
+        """Text or a term as it is usually read, and the givens that it implies."""
+        if isinstance(written, Reading):
+            return written
         with _located(written):
-            return self._reading(written, self._choices)
+            if isinstance(written, str):
+                return self._reading(written, self._choices)
+            return Reading(as_real(_term(written), self._real), ())
 
     def readings(self, written: str) -> list[Reading]:
         """The usual reading, then every other that is sensible, as (1/2)x is for `1/2 x`."""
@@ -181,7 +185,7 @@ class Scope:
                 return self._stated(claim, ())
             scope = self.copy()
             scope.settle(claim)
-            reading = scope._as_reading(claim)
+            reading = scope.reading(claim)
             premises = reading.term.args[:1] if reading.term.op is ops.IMPLIES else ()
             return scope._stated(reading, premises)
 
@@ -196,13 +200,6 @@ class Scope:
         statement = state(term, [*self.given, *reading.implied, *started], replaced)
         self._check_ranges(statement)
         return statement
-
-    def _as_reading(self, claim: object) -> Reading:
-        if isinstance(claim, Reading):
-            return claim
-        if isinstance(claim, str):
-            return self.reading(claim)
-        return Reading(as_real(_term(claim), self._real), ())
 
     def _check_ranges(self, statement: Statement) -> None:
         """A standard range must not speak of a symbol that now means something else."""
@@ -224,7 +221,7 @@ class Scope:
 
     def _add(self, number: int, given: object, awaited: dict[str, str]) -> None:
         if not isinstance(given, str):
-            term = self._as_reading(given).term
+            term = self.reading(given).term
             if term.sort != BOOL:
                 raise SortError(f"{term} is {described(term)}, not a statement")
             self.declare(*sorted(term.free, key=str))

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..errors import UsageError
-from ..syntax import ReadError, Reading, Scope, text, text_declaration
-from ..terms import BOOL, SortError, Term, Var, as_term, linear, ops, substitute
+from ..syntax import ReadError, Scope, text, text_declaration
+from ..terms import BOOL, INTEGER, SortError, Term, Var, as_term, linear, ops, substitute
 from ..terms.build import conjuncts, eq
+from ..terms.plain import real_symbols
 from ..terms.standard import RANGES
 from .entries import Entry
 
@@ -43,7 +44,9 @@ class Bound:
 
     def entry(self) -> Entry:
         symbols = tuple(map(text_declaration, self.declared))
-        return Entry(text(self.term), symbols, tuple(map(text, self.given)))
+        # A declaration takes away all of a default range, so what is left of it is stated.
+        left = [part for v in self.declared for part in RANGES.get(v, ()) if part in self.ranges]
+        return Entry(text(self.term), symbols, tuple(map(text, (*left, *self.given))))
 
     def written_out(self) -> "Bound":
         """Without the names that givens define, so that naming a part changes nothing."""
@@ -60,7 +63,7 @@ class Bound:
 
 
 def _in_scope(scope: Scope, source: object) -> Bound:
-    reading = scope.reading(source) if isinstance(source, str) else Reading(as_term(source), ())
+    reading = scope.reading(source)
     term = reading.term
     statement = scope.state(reading._replace(term=term if term.sort == BOOL else eq(term, term)))
     return Bound(term, statement.given, statement.ranges)
@@ -99,6 +102,7 @@ def read_together(sources: Sequence[object], given: object) -> list[Bound]:
                 scope.declare(*sorted(as_term(source).free, key=str))
             formulas.append(result.statement.claim if result else source)
         scope.add_all([*inherited, *as_givens(given)])
+        scope.settle(*formulas)
         return [_in_scope(scope, formula) for formula in formulas]
     except (ReadError, SortError) as error:
         raise UsageError(f"unreadable: {error}") from None
@@ -111,7 +115,9 @@ def read_entry(entry: Entry, now: Bound) -> Bound:
     same = {symbol: v for symbol, v in declared.items() if v not in changed and v not in RANGES}
     terms = {text(term): term for term in (now.term, *now.given) if not term.free & changed}
     scope = Scope()
-    scope.declare(*same.values())
+    # An entry need not declare the n that a SymPy symbol has made real.
+    scope.declare(*same.values(), *(v for v in real_symbols(now.term) if v.sort != INTEGER))
     scope.add_all([symbol for symbol in entry.symbols if symbol not in same])
     scope.add_all([terms.get(given, given) for given in entry.given])
-    return _in_scope(scope, terms.get(entry.formula, entry.formula))
+    scope.settle(formula := terms.get(entry.formula, entry.formula))
+    return _in_scope(scope, formula)
