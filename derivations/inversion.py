@@ -9,7 +9,7 @@ import sympy
 from .changing import Change, Definitions, gives_number
 from .evidence import Evaluation, Unknown
 from .explanation import formula
-from .judge import judge
+from .judge import judge, unjudged
 from .solution import Solution
 from .syntax import Scope
 from .tactics.roots import Abbreviations, is_numeric, roots
@@ -35,7 +35,8 @@ class Inversion:
 
     def solution(self, change: Change | None) -> Solution:
         claim = self.statement.claim
-        unsolved = Solution("open", formula(claim), tuple(map(formula, self.statement.given)))
+        read = unjudged(self.statement)
+        unsolved = Solution("open", read.reading, read.given, defaults=read.defaults)
         if (
             self.statement.given
             and self._verdict(replace(self.statement, claim=false), 0.2).verdict == "vacuous"
@@ -159,6 +160,10 @@ def invert(
     scope = Scope(given)
     scope.settle(claim)
     statement = scope.state(claim)
+    readings = [x for x in scope.readings(claim) if not x.remote] if isinstance(claim, str) else []
+    if readings[1:]:
+        ways = " or as ".join(str(reading.term) for reading in readings)
+        return Solution("ambiguous", message=f"it can be read as {ways}: write it as one of these")
     scope.declare(*statement.free)
     unknown = scope.read(symbol) if isinstance(symbol, str) else as_term(symbol)
     relation = statement.claim

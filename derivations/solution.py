@@ -9,7 +9,7 @@ from .verdict import Formula, ProofLine
 
 @dataclass(frozen=True, repr=False)
 class Solution:
-    verdict: Literal["proved", "open", "unreadable"]
+    verdict: Literal["proved", "open", "ambiguous", "unreadable"]
     reading: Formula | None = None
     given: tuple[Formula, ...] = ()
     message: str = ""
@@ -19,6 +19,7 @@ class Solution:
     bound: Any = None  # the answer's right side in plain SymPy, with the given numbers put in
     least: int | None = None  # the first whole number that meets the statement
     factor: Any = None  # by which the changes multiply the bound
+    defaults: tuple[Formula, ...] = ()  # the ranges that were assumed
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -28,6 +29,7 @@ class Solution:
             "verdict": self.verdict,
             "reading": self.reading and self.reading.latex,
             "given": [given.latex for given in self.given] or None,
+            "defaults": [default.latex for default in self.defaults] or None,
             "message": self.message or None,
             "answer": self.answer and self.answer.latex,
             "necessary": self.necessary if self.answer else None,
@@ -44,6 +46,8 @@ class Solution:
                 f"  {f'this {relation}' if self.answer else 'statement'}: {self.reading.text}"
             )
         rows += [f"  given: {given.text}" for given in self.given]
+        if self.defaults:
+            rows.append(f"  by default: {', '.join(default.text for default in self.defaults)}")
         if self.least is not None:
             rows.append(f"  least integer: {self.least}")
         if self.factor is not None:

@@ -281,6 +281,7 @@ _in_the_end = limsup(errors) / (1 - gamma)
         for_every(k, e[k] >= 0),
         for_every(k, abs(errors[k]) <= c),
     ],
+    positive=True,
 )
 def contraction_limsup() -> Iterator[Step]:
     r"""In the long run the start is forgotten, and so are early errors: what remains is at most

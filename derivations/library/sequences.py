@@ -217,7 +217,6 @@ def _approximate(operator: Operator) -> Result:
         unrolled,
         [varying[0], j >= 0],
         steps=unrolling,
-        positive=True,
         use=[when(each, x[j], x[0], fixed, cost=0, propose=is_symbolic) for each in varying],
     )
     bound = gamma**j * norm(x[0] - fixed) + c * (1 - gamma**j) / (1 - gamma)

@@ -82,6 +82,7 @@ _TOKEN = re.compile(
 _PHRASES = {"for": ("QUANTIFIER", "forall"), "i.": ("IID", "iid"), "if": ("IFF", "iff")}
 _PHRASES |= {"there": ("QUANTIFIER", "exists"), "s": ("COLON", "")}
 _TIMES_EULER = re.compile(r"([2-9]|[1-9][0-9]+)e[-+][1-9][0-9]*")  # nobody writes 1e for e
+_SMALL = ("epsilon", "delta", "gamma", "alpha", "eta")  # ε = 5e-2 has one reading
 _SIDES = {r"\lvert": "open", r"\lVert": "open", r"\rvert": "close", r"\rVert": "close"}
 
 
@@ -157,7 +158,9 @@ class _Lexer:
     def number(self, written: str, start: int, end: int) -> int:
         """Emit a numeral, and say where the next token starts. `2e-1` may be 2e − 1."""
         factor = _TIMES_EULER.fullmatch(written)
-        if factor and self.choices.other(Fork.EXPONENT, written):
+        letter, sign = [None, None, *self.tokens][-2:]
+        small = letter and sign and letter.matches("NAME", *_SMALL) and sign.kind == "RELATION"
+        if factor and not small and self.choices.other(Fork.EXPONENT, written):
             written, end = factor[1], start + factor.end(1)
         self.emit("NUMBER", written, start, end)
         return end

@@ -126,3 +126,14 @@ def test_a_change_must_keep_the_givens(given, change, cause):
 
 def test_the_least_integer_follows_definitions():
     assert derivations.solve(SPREAD, "n", [HORIZON, "gamma = 0.9", "eps = 1"]).least == 10_000
+
+
+def test_a_statement_with_two_readings_is_not_solved():
+    solution = derivations.solve("1/2 n >= eps", "n")
+    assert solution.verdict == "ambiguous"
+    assert "1/(2n) ≥ ε or as 1/2 · n ≥ ε" in solution.message
+
+
+def test_a_deviation_called_t_is_solved_for_as_a_real():
+    solution = derivations.solve("t^2 >= 1/4", "t")
+    assert (solution.bound, solution.least) == (sympy.Rational(1, 2), None)

@@ -134,10 +134,10 @@ def test_values_with_another_meaning_are_left_alone(verdicts):
 def test_an_edge_a_tie_or_a_slash_is_not_enough_to_refute(verdicts):
     text = r"""\begin{align} 0 &\le k/k \\ &= 1 \end{align}
     \begin{align} 0 &< \gamma^k \\ &< 1 \end{align}
-    \begin{align} 0 &< 1/2\gamma \\ &= \frac{\gamma}{2} \end{align}"""
+    \begin{align} 0 &< 1/2 \gamma \\ &= \frac{\gamma}{2} \end{align}"""
     found = verdicts(text)
     assert "refuted" not in found
-    assert found[-1] == "proved"
+    assert found[-1] == "ambiguous"
 
 
 @pytest.mark.parametrize(

@@ -124,3 +124,8 @@ def test_the_result_does_not_depend_on_the_process(capsys):
     other = {"PYTHONHASHSEED": "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"}
     there = subprocess.check_output([sys.executable, "-c", program], env=os.environ | other)
     assert there.decode().strip() == capsys.readouterr().out.strip()
+
+
+def test_a_given_term_of_a_sequence_of_states_does_not_stop_the_search():
+    statement = read(r"V(s_t) > 0", [r"\forall k: s_k \in S", "s_0 = s"])
+    assert refute(statement, 0, "quick").counterexample is None  # it cannot draw such sequences

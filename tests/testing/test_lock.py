@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+import sympy
 
 import derivations
 from derivations import UsageError
@@ -185,3 +186,16 @@ def test_updates_at_once_lose_no_entry_and_no_remark(tmp_path):
     assert entries.load(path).keys() == set(names)
     assert "mine" in path.read_text()
     assert [*tmp_path.iterdir()] == [path]
+
+
+def test_an_entry_keeps_what_is_left_of_a_default_range(path):
+    Lock(path, update=True).check("horizon", "1/(1 - gamma)", "gamma >= 0")
+    assert json.loads(path.read_text("utf-8"))["bounds"]["horizon"]["given"] == ["γ < 1", "γ ≥ 0"]
+    Lock(path).check("horizon", "1 + gamma/(1 - gamma)", "0 <= gamma", timeout=60)
+
+
+def test_an_old_entry_fits_a_bound_in_positive_sympy_symbols(path):
+    entry = {"formula": "n ≥ 1/ε", "given": ["n > 0"]}
+    path.write_text(json.dumps({"format": 1, "bounds": {"size": entry}}), "utf-8")
+    n, eps = sympy.symbols("n epsilon", positive=True)
+    Lock(path).check("size", n >= 1 / eps, timeout=60)
