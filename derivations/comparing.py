@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .answers import Comparison, compare_answer
 from .batches import Item, Record, answered, read_batch
 from .errors import UsageError
 from .options import TIMEOUT, Progress, check_seed, check_timeout
-from .proving import LEMMA_SECONDS, SEARCH_SHARE, prepare
+from .proving import LEMMA_SECONDS, SEARCH_SHARE, Decision, as_question, prepare
 from .reviewing import PROOF_TIMEOUT, Review, review_proof
 from .workers import Done, Job, shared_pool, stop_clock
 
@@ -68,6 +68,16 @@ def _texts(parts: Iterable[str]) -> tuple[str, ...]:
     return (parts,) if isinstance(parts, str) else tuple(parts)
 
 
+def _givens(given: object) -> list[object]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _formulas(first: object, *rest: object) -> tuple[Any, ...] | Decision:
+    """Each as text or a term; or why one of them cannot be read."""
+    question = as_question(first, rest)
+    return question if isinstance(question, Decision) else (question[0], *question[1])
+
+
 def _fraction(tolerance: Tolerance) -> Fraction | None:
     if tolerance is None:
         return None
@@ -85,17 +95,25 @@ def _ids(allowed: Iterable[str] | None) -> tuple[str, ...] | None:
 
 
 def compare(
-    expected: str,
-    answer: str,
-    given: Iterable[str] = (),
+    expected: object,
+    answer: object,
+    given: Iterable[object] = (),
     *,
     tolerance: Tolerance = None,
     seed: int = 0,
     timeout: float = TIMEOUT,
 ) -> Comparison:
-    """Judge an answer against a key. The result is true only if they are equivalent."""
+    """Judge an answer against a key. The result is true only if they are equivalent.
+
+    Each formula is text, a number, a term or plain SymPy.
+    """
     _check(seed, timeout)
-    task = partial(compare_answer, expected, answer, _texts(given), tolerance=_fraction(tolerance))
+    share, givens = _fraction(tolerance), _givens(given)
+    parts = _formulas(expected, answer, *givens)
+    if isinstance(parts, Decision):
+        bad_key = isinstance(_formulas(expected, *givens), Decision)
+        return Comparison("unreadable", feedback=parts.message, bad_key=bad_key)
+    task = partial(compare_answer, parts[0], parts[1], parts[2:], tolerance=share)
     (comparison,) = _judged([task], Comparison("undecided"), seed, timeout)
     return comparison
 
@@ -116,17 +134,25 @@ def compare_batch(
 
 
 def review(
-    claim: str,
+    claim: object,
     proof: str,
-    given: Iterable[str] = (),
+    given: Iterable[object] = (),
     *,
     allowed: Iterable[str] | None = None,
     seed: int = 0,
     timeout: float = PROOF_TIMEOUT,
 ) -> Review:
-    """Judge the text of a proof. The result is true only if the proof is complete."""
+    """Judge the text of a proof. The result is true only if the proof is complete.
+
+    The claim and each given is text, a term or a plain SymPy relation.
+    """
     _check(seed, timeout)
-    task = partial(review_proof, claim, proof, _texts(given), allowed=_ids(allowed))
+    if not isinstance(proof, str):
+        raise UsageError(f"the proof must be text, not a {type(proof).__name__}")
+    parts = _formulas(claim, *_givens(given))
+    if isinstance(parts, Decision):
+        return Review("unreadable", feedback=parts.message, bad_key=True)
+    task = partial(review_proof, parts[0], proof, parts[1:], allowed=_ids(allowed))
     (result,) = _judged([task], Review("undecided"), seed, timeout)
     return result
 

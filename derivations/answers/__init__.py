@@ -3,17 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from ..options import TIMEOUT
 from .comparison import Comparison
+
+if TYPE_CHECKING:
+    from ..terms import Term
 
 __all__ = ["Comparison", "compare_answer"]
 
 
 def compare_answer(
-    expected: str,
-    answer: str,
-    given: Sequence[str] = (),
+    expected: "str | Term",
+    answer: "str | Term",
+    given: Sequence["str | Term"] = (),
     *,
     seed: int = 0,
     timeout: float = TIMEOUT,

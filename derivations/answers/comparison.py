@@ -16,7 +16,10 @@ class Comparison:
     reading: Formula | None = None  # the answer as it was understood
     feedback: str = ""  # for the student: it does not state the key
     detail: str = ""  # for the marker: it may
-    other_reading: Formula | None = None  # of a slash, under which it would be equivalent
+    other_reading: Formula | None = None  # under which it would be equivalent
+    unsolved: bool = (
+        False  # the key has what it speaks of alone on one side, and the answer has not
+    )
     bad_key: bool = False  # it is the key or a given that cannot be used
     timed_out: bool = False
     seconds: float = field(default=0.0, compare=False)
@@ -33,6 +36,7 @@ class Comparison:
             "feedback": self.feedback,
             "detail": self.detail,
             "other_reading": self.other_reading and self.other_reading.latex,
+            "unsolved": self.unsolved,
             "bad_key": self.bad_key,
             "timed_out": self.timed_out,
         }

@@ -1,6 +1,6 @@
 """Comparing two values, or two statements, on the key's domain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -9,12 +9,11 @@ from ..inquiry import Inquiry
 from ..kernel import normal_form
 from ..syntax import text
 from ..tactics.automatic import MODERATE, QUICK
-from ..tactics.rewriting import replaced
 from ..tactics.roots import roots
-from ..terms import REAL, SortError, Statement, Term, as_term, conditions, fresh, ops, substitute
+from ..terms import REAL, SortError, Statement, Term, as_term, conditions, ops, substitute
 from ..terms.build import eq
 from .comparison import Evidence, Outcome
-from .forms import FLIPPED, ORDERS, Key, is_compound
+from .forms import FLIPPED, ORDERS, Key
 from .probing import probe
 
 _STRICT = (ops.LT, ops.GT)
@@ -45,7 +44,7 @@ def values_in(example: Counterexample) -> str:
     return f"at {', '.join(shown)}, " if shown else ""
 
 
-def _first_look(inquiry: Inquiry, statement: Statement, threshold: Term | None = None) -> Search:
+def first_look(inquiry: Inquiry, statement: Statement, threshold: Term | None = None) -> Search:
     probed = probe(statement, inquiry.seed, threshold)
     if probed is not None and (probed.counterexample or probed.tried):
         return probed
@@ -58,7 +57,7 @@ def _settle(
     """Refute, prove or at least test a statement. Each of the `easier` ones implies it."""
     if first.counterexample is not None:
         return Finding(False, True, first.counterexample)
-    easier = [each for each in easier if _first_look(inquiry, each).counterexample is None]
+    easier = [each for each in easier if first_look(inquiry, each).counterexample is None]
     for effort in (QUICK, MODERATE):
         if any(inquiry.proof(each, effort) for each in (*easier, statement)):
             return Finding(True, True)
@@ -70,7 +69,7 @@ def _settle(
 
 
 def settle(inquiry: Inquiry, statement: Statement) -> Finding:
-    return _settle(inquiry, statement, _first_look(inquiry, statement))
+    return _settle(inquiry, statement, first_look(inquiry, statement))
 
 
 def _evidence(*findings: Finding) -> Evidence:
@@ -103,38 +102,6 @@ def within(inquiry: Inquiry, key: Key, wanted: Term, value: Term, tolerance: Fra
     return settle(inquiry, key.state(abs(value - wanted) <= as_term(tolerance) * abs(wanted)))
 
 
-def _same_quantity(inquiry: Inquiry, key: Key, subject: Term, answer: Term) -> Iterator[Term]:
-    """The parts of the answer that are the bounded quantity, however it is written."""
-    parts = [p for p in answer.subterms() if not p.loose and p.sort == subject.sort]
-    parts = [part for part in parts if part.op is not ops.FILL and is_compound(part)]
-    written = [part for part in parts if normal_form(part) is normal_form(subject)]
-    yield from written
-    for part in [] if written else parts:
-        likely = part.op is subject.op or part in answer.args
-        if likely and compare_values(inquiry, key, subject, part, ()).verdict == "equivalent":
-            yield part
-
-
-def freed(inquiry: Inquiry, key: Key, answer: Term) -> tuple[Term, Term, tuple[Term, ...]] | None:
-    """Both statements with a free quantity for the bounded compound, and that quantity's range.
-
-    Otherwise any two true bounds would be equivalent. None if the answer bounds something else.
-    """
-    relation = key.relation
-    if relation is None or relation.op is ops.EQ or not is_compound(relation.args[0]):
-        return key.form.term if relation is None else relation, answer, ()
-    subject = relation.args[0]
-    name = fresh("x", subject.sort, [relation, answer, *key.scope.given])
-    own = answer
-    for part in _same_quantity(inquiry, key, subject, answer):
-        own = replaced(own, part, name)
-    if own == answer and subject.op is ops.SUB:  # its terms may have been moved across the sign
-        own = replaced(answer, subject.args[0], name + subject.args[1])
-    if own == answer:
-        return None
-    return replaced(relation, subject, name), own, (name >= 0,)
-
-
 def bound_on(subject: Term, statement: Term) -> Term | None:
     """The statement as `subject ≤ bound`, or with another sign, if that is its form."""
     if statement.op in ORDERS:
@@ -161,7 +128,7 @@ def _at_the_edge(inquiry: Inquiry, statement: Statement, premise: Term) -> Findi
             continue
         for root in found:
             others = [substitute(part, {variable: root}) for part in statement.hypotheses]
-            met = _first_look(inquiry, Statement(ops.LT(1, 0), (*conditions(root), *others)))
+            met = first_look(inquiry, Statement(ops.LT(1, 0), (*conditions(root), *others)))
             edge = replace(statement, given=(*statement.given, eq(variable, root)))
             tie = replace(edge, claim=eq(left, right))
             beyond = replace(statement, claim=~statement.claim, given=(*statement.given, tie.claim))
@@ -182,7 +149,7 @@ def _implication(
         bounds = (one.args[1], other.args[1]) if _rises(one) else (other.args[1], one.args[1])
         easier = [key.state((ops.LT if tightens else ops.LE)(*bounds), *given)]
     threshold = bound_on(subject, key.form.term)
-    look = _first_look(inquiry, statement, threshold)
+    look = first_look(inquiry, statement, threshold)
     delicate = tightens or _jumps(first, second) or not single
     if look.counterexample is None and delicate:
         if inquiry.proof(statement, QUICK):
@@ -205,7 +172,7 @@ def compare_statements(
     if own is not None and own.op is wanted.op:
         same = key.state(eq(own.args[1], wanted.args[1]), *given)
         if normal_form(own.args[1]) is not normal_form(wanted.args[1]):
-            bounds_differ = _first_look(inquiry, same).counterexample is not None
+            bounds_differ = first_look(inquiry, same).counterexample is not None
         if not bounds_differ and inquiry.proof(same, QUICK, MODERATE):
             return Result("equivalent", "proved")
     enough = _implication(inquiry, key, answer, wanted, subject, given)

@@ -1,14 +1,15 @@
-"""Finding the formulas in what a student wrote. Nothing here decides what they mean."""
+"""Parting the formulas from the words in what a student wrote."""
 
 import difflib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 from ..syntax import ReadError, Scope
 from ..syntax.errors import MAX_LENGTH
+from .vocabulary import NUMERALS
+from .wording import Phrase, Wording, interpret, linking_sign
 
 MOST_FORMULAS = 12
 
@@ -20,7 +21,7 @@ _DELIMITED = re.compile(
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 _TEXT = re.compile(r"\\(?:text(?:rm|bf|it)?|mbox)\s*\{([^{}]*)\}")
 _SPACING = re.compile(r"\\(?:q?quad|displaystyle)(?![A-Za-z])|(?<!\\)\\[,;:! ]|&")
-_THOUSANDS = re.compile(r"(?<![\d.,(_^{])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+(?![\d,])")
+_THOUSANDS = re.compile(r"(?<![\d.,_^])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+(?![\d,])")
 _BREAK = re.compile(
     r"(?<!\\)[,;?]|:(?!=)|(?<!right)\.(?!\d)|(?<=[A-Za-z]{2})!|=>|[⇒⟹⇔⟺∴—]"
     r"|\\(?:Rightarrow|Longrightarrow|implies|iff|Leftrightarrow|therefore)(?![A-Za-z])"
@@ -32,31 +33,13 @@ _WORD = re.compile(
 # The reader would take these for products or connectives.
 _ENGLISH = re.compile("an|and|as|at|if|in|is|it|no|not|or|so|to|for|all|any", re.IGNORECASE)
 _SYMBOL_NAMES = ("epsilon", "varepsilon", "gamma", "delta", "sqrt", "rmax")
-_NEGATION = re.compile(
-    r"\b(?:not|never|cannot|neither|nor|wrong)\b(?! (?:be )?(?:more|less|exceed|greater|larger))"
-    r"|n['’]t\b(?! exceed)",
-    re.IGNORECASE,
+_NUMERAL = re.compile(
+    r"\b({0})(?=[ -]?(?:times|fold)\b)|(?<=factor of )({0})\b(?!-)".format("|".join(NUMERALS)), re.I
 )
-_ARITHMETIC = (
-    r"(?:plus|minus|negative|squared?|cubed?|root|half|twice|double|over|divided?|percent|power"
-    r"|hundred|thousand|million|billion|inverse|reciprocal|logarithm|ceiling|floor|factorial"
-    r"|cdot|sin|cos|tan|mod|lg)"
-)
-_ARITHMETIC_BEFORE = re.compile(rf"\b{_ARITHMETIC}(?: (?:of|by|the))*\s*$", re.IGNORECASE)
-_ARITHMETIC_AFTER = re.compile(rf"\s*(?:to the )?{_ARITHMETIC}\b", re.IGNORECASE)
-_LINKS = {
-    r"\times": re.compile(r"\s*times\s*"),
-    **{
-        sign: re.compile(rf"\s*(?:is|(?:must|should|has to|needs to) be) (?:{words})\s*")
-        for sign, words in ((r"\le", "at most|no more than"), (r"\ge", "at least|no less than"))
-    },
-}
-_SETTING = re.compile(
-    r"(?:\b(?:with probability(?: at least)?|confidence(?: level)?|w\.p\.)|\b(?:step|part|lemma"
-    r"|theorem|equation|exercise|problem|question))\s*$",
-    re.IGNORECASE,
-)
-_PART_LABEL = re.compile(r"^\(?[a-h]\) (?=[\w$\\])")
+_PART_LABEL = re.compile(r"^\d?\(?[a-h]\) (?=[\w$\\])")
+_OTHER_SIGN = re.compile(r"[∝∈→~]|\\(?:propto|in|to|sim)(?![A-Za-z])")
+_TIMES = r"(?:x|X|×|\\times)"
+_MULTIPLE = re.compile(rf"([\d\s./^{{}}()]+?)\s*{_TIMES}|{_TIMES}\s*([\d.]+)|(.+?)\s*(?:×|\\times)")
 _SIGN = re.compile(
     r"<=|>=|:=|==?|[<>≤≥⩽⩾≈]|^~|\\(?:leqslant|geqslant|leq?|geq?|lt|gt|approx|simeq)(?![A-Za-z])"
 )
@@ -64,14 +47,6 @@ _SIGN = re.compile(
 
 class Unreadable(ValueError):
     """The message is fit for the student."""
-
-
-@dataclass(frozen=True)
-class Found:
-    """Formulas by rank: the first rank that holds an answer decides."""
-
-    ranks: tuple[tuple[str, ...], ...]
-    alternatives: bool  # whether the words offer a choice
 
 
 def _depths(text: str) -> list[int]:
@@ -112,8 +87,8 @@ def _is_word(letters: str, scope: Scope) -> bool:
         return False
     if len(word) == 1:
         return all(variable.name != word for variable in scope.variables)
-    if _ENGLISH.fullmatch(word):
-        return True
+    if _ENGLISH.fullmatch(word) or word == "SA":
+        return word != "SA"
     for use in (word, f"{word}(2)"):
         try:
             scope.read(use)
@@ -145,8 +120,15 @@ def _unboxed(text: str) -> str:
     return text
 
 
+def _without_separators(number: re.Match[str]) -> str:
+    """Within brackets a comma may part two numbers, as in [1,100], unless a 0 follows it."""
+    listed = re.search(r",[1-9]", number[0]) and _depths(number.string)[number.start()] > 0
+    return number[0] if listed else re.sub(r"\D", "", number[0])
+
+
 def _tidied(text: str) -> str:
-    text = _THOUSANDS.sub(lambda number: re.sub(r"\D", "", number[0]), text)
+    text = _THOUSANDS.sub(_without_separators, text)
+    text = _NUMERAL.sub(lambda word: str(NUMERALS[word[0].lower()]), text)
     text = re.sub(r"(?<=\d)-?fold\b", " fold", _SPACING.sub(" ", text))
     # Words in \text are set free; a subscript such as R_\text{max} stays as it is.
     return _TEXT.sub(
@@ -172,7 +154,28 @@ def _pieces(text: str, scope: Scope) -> list[tuple[str, int | None]]:
     return pieces
 
 
-def find(text: str, scope: Scope) -> Found:
+def _is_one_term(formula: str) -> bool:
+    return not _outside_brackets(re.compile(r"(?<=\S)\s*[-+−]"), formula.strip())
+
+
+def _phrase(formula: str, rank: int, scope: Scope) -> Phrase:
+    relation = bool(_outside_brackets(_SIGN, formula) or _outside_brackets(_OTHER_SIGN, formula))
+    multiple = _MULTIPLE.fullmatch(formula)
+    if multiple and not any(v.name in "xX" and v.name in formula for v in scope.variables):
+        return Phrase(next(filter(None, multiple.groups())), rank, relation, factor=True)
+    return Phrase(formula, rank, relation)
+
+
+def _linked(left: str, right: str, before: str, between: str) -> str | None:
+    """One formula for two that words join: "3 times ε", "n is at least 4"."""
+    if between.strip() == "times":
+        plain = _is_one_term(left) and _is_one_term(right) and not _SIGN.search(right)
+        return rf"{left} \times ({right})" if plain else None
+    sign = linking_sign(before, between)
+    return f"{left} {sign} {right}" if sign and not _SIGN.search(f"{left} {right}") else None
+
+
+def find(text: str, scope: Scope) -> Wording:
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"an answer may have at most {MAX_LENGTH:,} characters")
     if len(_BOX.findall(text)) > MOST_FORMULAS:
@@ -185,28 +188,16 @@ def find(text: str, scope: Scope) -> Found:
         if rank is None:
             words[-1] += piece
             continue
-        link = next((sign for sign, form in _LINKS.items() if form.fullmatch(words[-1])), None)
-        if formulas and (link or (not words[-1].strip() and 0 < rank != formulas[-1][1] > 0)):
-            before, its_rank = formulas.pop()
-            if link == r"\times":
-                piece = f"({piece})"
-            formulas.append((f"{before} {link or ''} {piece}", min(rank, its_rank)))
-            words[-1] = ""
+        joined = None
+        if formulas:
+            before, its_rank = formulas[-1]
+            touching = not words[-1].strip() and 0 < rank != its_rank > 0
+            joined = f"{before} {piece}" if touching else _linked(before, piece, *words[-2:])
+        if joined:
+            formulas[-1], words[-1] = (joined, min(rank, its_rank)), ""
         else:
-            formulas.append((piece.strip(), rank))
+            formulas.append((piece, rank))
             words.append("")
     if len(formulas) > MOST_FORMULAS:
         raise Unreadable("it holds too many formulas")
-    prose = " ".join(" ".join(words).split())
-    if _NEGATION.search(prose):
-        raise Unreadable("its words deny or doubt a formula, so a person must read it")
-    ranks: list[list[str]] = [[], [], []]
-    for (formula, rank), before, after in zip(formulas, words, words[1:], strict=False):
-        if _ARITHMETIC_BEFORE.search(before) or _ARITHMETIC_AFTER.match(after):
-            raise Unreadable("some of its arithmetic is in words: write it all as one formula")
-        if not _SETTING.search(before):
-            ranks[rank].append(formula)
-    alternatives = re.search(r"\b(?:or|either|maybe|perhaps|possibly)\b(?! more)", prose, re.I)
-    if alternatives:  # neither of two guesses outranks the other
-        ranks = [[formula for rank in ranks for formula in rank]]
-    return Found(tuple(tuple(dict.fromkeys(rank)) for rank in ranks if rank), bool(alternatives))
+    return interpret([_phrase(each.strip(), rank, scope) for each, rank in formulas], words)

@@ -9,9 +9,9 @@ from ..evidence import Evaluation
 from ..kernel import normal_form
 from ..syntax import text
 from ..tactics.roots import Abbreviations
-from ..terms import INTEGER, App, SortError, Term, Var, mdp, ops
-from ..terms.build import size
+from ..terms import INTEGER, SortError, Term, Var, mdp, ops
 from .exact import Result, bound_on
+from .forms import symbols
 
 _MOST_PARTS = 80  # of a formula that is worth factoring
 _MULTIPLES = {
@@ -20,13 +20,6 @@ _MULTIPLES = {
     Fraction(2): "twice",
     Fraction(-1): "the negative of",
 }
-
-
-def _symbols(term: Term) -> set[Term]:
-    sets = [
-        part.over[0] for part in term.subterms() if isinstance(part, App) and part.op is ops.SIZE
-    ]
-    return {*term.free, *(size(index) for whole in sets for index in whole.parts or [whole])}
 
 
 def _ratio(wanted: Term, value: Term) -> tuple[Any, Abbreviations]:
@@ -93,8 +86,8 @@ def _difference(wanted: Term, value: Term, noun: str) -> str:
                 return advice
         except SortError:  # a rounded count cannot be left unrounded
             continue
-    missing, extra = _symbols(wanted) - _symbols(value), _symbols(value) - _symbols(wanted)
-    if len(missing) == 1 and _symbols(value) and wanted.sort.is_scalar:
+    missing, extra = symbols(wanted) - symbols(value), symbols(value) - symbols(wanted)
+    if len(missing) == 1 and symbols(value) and wanted.sort.is_scalar:
         return f"It should depend on {text(*missing)}."
     if len(extra) == 1:
         return f"It should not depend on {text(*extra)}."

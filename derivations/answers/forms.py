@@ -1,24 +1,26 @@
-"""What a key and an answer say: a value, a statement, or an order of growth."""
+"""What a formula says: a value, a statement, or an order of growth. And the key, which is one."""
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ..syntax import ReadError, Reading, Scope
-from ..terms import INTEGER, SortError, Statement, Term, Var, conditions, ops
-from ..terms.nodes import level
-from .extraction import Unreadable, closing, find, sides_and_signs
+from ..terms import INTEGER, App, Statement, Term, Var, conditions, mdp, ops, substitute
+from ..terms.build import conjuncts, size
+from .extraction import closing, find, sides_and_signs
+from .wording import Wording
 
 ORDERS = (ops.LE, ops.LT, ops.GE, ops.GT)
 FLIPPED = {ops.LE: ops.GE, ops.LT: ops.GT, ops.GE: ops.LE, ops.GT: ops.LT, ops.EQ: ops.EQ}
-_ORDER = re.compile(
-    r"(?:[^()]*\\in\s*)?(?P<head>(?:\\(?:widetilde|tilde|mathcal|mathrm|cal|operatorname)|[{\s~]"
+ARITHMETIC = (ops.MUL, ops.DIV, ops.ADD, ops.FILL)
+SUMS = (ops.SUM_RANGE, ops.SERIES, ops.PRODUCT_RANGE, ops.LIMIT)
+GROWTH = re.compile(
+    r"(?:(?P<member>[^()]*?)\s*\\in\s*)?"
+    r"(?P<head>(?:\\(?:widetilde|tilde|mathcal|mathrm|cal|operatorname)|[{\s~]"
     r"|[bB]ig-?)*(?P<letter>[OÕ𝒪ΘΩ]|\\?Theta|\\?Omega)[}\s\u0303~]*)(?:\\(?:left|[bB]igg?l?))?\s*\("
 )
-_TIMES = r"(?:x|X|×|\\times)"
-_MULTIPLE = re.compile(rf"([\d\s./^{{}}()]+?)\s*{_TIMES}|{_TIMES}\s*([\d.]+)|(.*?)\s*(?:×|\\times)")
-_NAME = re.compile(r"\\?[^\W\d_]+(?:[_^](?:\\?[^\W_]+|\*|\{(?:[^{}]|\{[^{}]*\})*\})|['′*])*")
+_SIZES = {Var(each.name, INTEGER): size(each) for each in (mdp.S, mdp.A)}
 
 
 @dataclass(frozen=True)
@@ -29,23 +31,64 @@ class Form:
     implied: tuple[Term, ...] = ()
     order: str = ""
     soft: bool = False
-    others: tuple[Reading, ...] = ()  # the other readings of its slashes
+    others: tuple[Reading, ...] = ()  # what else it may mean
+    equated: Term | None = None  # a left side with a value of its own, which has to be this one
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        return (Reading(self.term, self.implied), *self.others)
+
+    def read_as(self, *readings: Reading) -> "Form":
+        first, *others = dict.fromkeys(readings)
+        return replace(self, term=first.term, implied=first.implied, others=tuple(others))
 
 
 @dataclass(frozen=True)
 class Key:
     scope: Scope
     form: Form
+    wording: Wording = field(default_factory=Wording)
 
     @property
     def relation(self) -> Term | None:
         """The key with what it speaks of on the left, if it is one equation or inequality."""
         return oriented(self.form.term) if self.form.term.op in FLIPPED else None
 
+    @property
+    def subject(self) -> Term | None:
+        """What it speaks of: the left side of its relation, or x in a ≤ x ≤ b."""
+        if self.relation is not None:
+            return self.relation.args[0]
+        first, *rest = conjuncts(self.form.term)
+        shared = [side for side in first.args if rest and all(side in each.args for each in rest)]
+        return shared[0] if len(shared) == 1 and first.op in ORDERS else None
+
+    @property
+    def wanted(self) -> Term:
+        """Its value, or its bound."""
+        return self.form.term if self.relation is None else self.relation.args[1]
+
+    @property
+    def is_solved_for_a_symbol(self) -> bool:
+        named = self.relation is not None and isinstance(self.subject, Var)
+        return named and self.subject not in self.wanted.free
+
     def state(self, claim: Term, *given: Term) -> Statement:
         """The claim on the key's domain: wherever the givens hold and the key is defined."""
         domain = (*self.form.implied, *conditions(self.form.term))
         return self.scope.state(Reading(claim, (*domain, *given)))
+
+
+def symbols(term: Term) -> set[Term]:
+    """Its variables, and the sizes such as |S|."""
+    sets = [
+        part.over[0] for part in term.subterms() if isinstance(part, App) and part.op is ops.SIZE
+    ]
+    return {*term.free, *(size(index) for whole in sets for index in whole.parts or [whole])}
+
+
+def mentions(term: Term, part: Term | None) -> bool:
+    return any(each == part for each in term.subterms())
 
 
 def is_compound(term: Term) -> bool:
@@ -58,121 +101,74 @@ def oriented(relation: Term) -> Term:
     left, right = relation.args
 
     def rank(side: Term) -> int:
-        if is_compound(side) and side.op not in (ops.MUL, ops.DIV, ops.ADD, ops.FILL):
-            return 2
-        return isinstance(side, Var)
+        if is_compound(side) and side.op not in ARITHMETIC:
+            return 3
+        return 2 if isinstance(side, Var) else side.op in SUMS
 
-    if relation.op is not None and rank(right) > rank(left) and not is_compound(left):
+    spread = right.op is not ops.FILL and left.op is ops.FILL
+    if relation.op is not None and (spread or (rank(right) > rank(left) and not is_compound(left))):
         named = isinstance(left, Var) and left.sort == INTEGER
         return relation if named else FLIPPED[relation.op](right, left)
     return relation
 
 
-def _form(written: str, scope: Scope) -> Form:
-    order = _ORDER.match(written)
+def _readings(written: str, scope: Scope) -> list[Reading]:
+    """Where S and A cannot be the sets, they are their sizes."""
+    try:
+        return scope.readings(written)
+    except ReadError:
+        with suppress(ReadError):
+            lenient = scope.copy()
+            lenient.declare(*(each for each in _SIZES if each not in scope.variables))
+            sizes = {name: value for name, value in _SIZES.items() if name not in scope.variables}
+            return [
+                Reading(substitute(term, sizes), tuple(substitute(each, sizes) for each in implied))
+                for term, implied in lenient.readings(written)
+            ]
+        raise
+
+
+def read_form(written: str, scope: Scope) -> Form:
+    order = GROWTH.match(written)
     if order and closing(written, order.end() - 1) == len(written) - 1:
         inside = re.sub(r"\\(?:right|[bB]igg?r?)\s*$", "", written[order.end() : -1])
         letter = {"Theta": "Θ", "Θ": "Θ", "Omega": "Ω", "Ω": "Ω"}.get(order["letter"].strip("\\"))
         soft = re.search("tilde|[~Õ\u0303]", order["head"]) is not None
-        return replace(_form(inside, scope), order=letter or "O", soft=soft)
-    multiple = _MULTIPLE.fullmatch(written)
-    if multiple and not any(v.name in "xX" and v.name in written for v in scope.variables):
-        written = next(filter(None, multiple.groups()), written)
-    first, *others = scope.readings(written)
+        return replace(read_form(inside, scope), order=letter or "O", soft=soft)
+    first, *others = _readings(written, scope)
     return Form(first.term, first.implied, others=tuple(others))
 
 
-def _optional(written: str, scope: Scope) -> Form | None:
+def form_if_readable(written: str, scope: Scope) -> Form | None:
     with suppress(ReadError):
-        return _form(written, scope)
+        return read_form(written, scope)
     return None
+
+
+def key_from(expected: str | Term, given: tuple[str | Term, ...]) -> Key:
+    """Raises ReadError or Unreadable."""
+    scope = Scope()
+    if isinstance(expected, Term):
+        scope.declare(*sorted(expected.free, key=str))
+    scope.add_all(given)
+    if isinstance(expected, Term):
+        return Key(scope, Form(expected))
+    try:
+        return Key(scope, read_form(expected.strip(), scope))
+    except ReadError:
+        wording = find(expected, scope)
+        phrases = [phrase for phrase in wording.phrases if phrase.role != "setting"]
+        first = min((phrase.prominence for phrase in phrases), default=None)
+        chosen = {phrase.formula: phrase for phrase in phrases if phrase.prominence == first}
+        if len(chosen) != 1:
+            raise
+    (phrase,) = chosen.values()
+    sides, signs = sides_and_signs(phrase.formula)
+    named = signs == ["="] and form_if_readable(sides[0], scope) is None
+    form = read_form(sides[-1] if named or GROWTH.match(sides[-1]) else phrase.formula, scope)
+    return Key(scope, form, replace(wording, phrases=(phrase,)))
 
 
 @lru_cache(maxsize=256)
 def read_key(expected: str, given: tuple[str, ...]) -> Key:
-    """Raises ReadError or Unreadable."""
-    scope = Scope(given)
-    try:
-        return Key(scope, _form(expected.strip(), scope))
-    except ReadError:
-        ranks = find(expected, scope).ranks
-        if not ranks or len(ranks[0]) > 1:
-            raise
-    sides, signs = sides_and_signs(ranks[0][0])
-    named = signs == ["="] and _optional(sides[0], scope) is None
-    return Key(scope, _form(sides[-1] if named or _ORDER.match(sides[-1]) else ranks[0][0], scope))
-
-
-def _values(sides: list[str], signs: list[str], key: Key) -> list[Form]:
-    """The values in `x = a = b ≈ 1.6`, of which the name and the rounding are not part."""
-    scope, first = key.scope, _optional(sides[0], key.scope)
-    if first is None or (first.term.free and signs[0] == "="):
-        last = _optional(sides[-1], scope)
-        named_last = last and isinstance(last.term, Var) and last.term not in key.form.term.free
-        if first and named_last and not isinstance(first.term, Var):
-            sides, signs = sides[:-1], signs[:-1]
-        else:
-            sides, signs = sides[1:], signs[1:]
-    elif isinstance(first.term, Var):
-        sides, signs = sides[1:], signs[1:]
-    exact = sides[: signs.index("≈") + 1] if "≈" in signs else sides
-    return [_form(side, scope) for side in exact]
-
-
-def _forms(formula: str, key: Key) -> list[Form]:
-    """What a formula asserts. A chain asserts several things, which have to agree."""
-    (sides, signs), scope, relation = sides_and_signs(formula), key.scope, key.relation
-    unequal = [at for at, sign in enumerate(signs) if sign not in "=≈"]
-    if not signs or len(unequal) > 1:
-        return [_form(formula, scope)]
-    if _ORDER.match(sides[-1]):
-        return [_form(sides[-1], scope)]
-    if not unequal:
-        whole = _optional(formula, scope) if signs == ["="] else None
-        if whole and whole.term in scope.given:
-            return [whole]
-        if whole and relation is not None and whole.term.args[0] != relation.args[0]:
-            subject = relation.args[0]
-            if relation.op is ops.EQ or subject in whole.term.subterms():
-                return [whole]
-        return _values(sides, signs, key)
-    (at,) = unequal
-    left, after = sides[0], signs[at + 1 :]
-    rights = sides[at + 1 :][: after.index("≈") + 1 if "≈" in after else None]
-    unnamed = not left or (_NAME.fullmatch(left) and _optional(left, scope) is None)
-    if unnamed and relation is not None:  # as in "error ≤ 2ε"
-        sign = scope.read(f"0 {signs[at]} 1").op
-        assert sign is not None
-        bounds = [_form(right, scope) for right in rights]
-        return [Form(sign(*level(relation.args[0], b.term)), b.implied) for b in bounds]
-    return [_form(f"{left} {signs[at]} {right}", scope) for right in rights]
-
-
-def read_answer(answer: str, key: Key) -> list[Form]:
-    """Everything that the text puts forward as its answer. Raises ReadError or Unreadable."""
-    found, relation = find(answer, key.scope), key.relation
-    subject, wanted = (None, key.form.term) if relation is None else relation.args
-    mentions: list[Form] = []
-    for rank in found.ranks:
-        try:
-            forms = [form for formula in rank for form in _forms(formula, key)]
-        except SortError as error:
-            raise Unreadable(str(error)) from None
-        forms = [form for form in forms if form.term not in key.scope.given]
-        # A lone symbol in a sentence is only spoken of, unless it could be the answer.
-        named = [
-            form
-            for form in forms
-            if not form.order and (isinstance(form.term, Var) or form.term == subject)
-        ]
-        likely = [form for form in named if form.term != subject and form.term.free <= wanted.free]
-        proper = [form for form in forms if form not in named]
-        lower = found.ranks[found.ranks.index(rank) + 1 :]
-        if likely and not proper and any(re.search(r"[^\W\d]", f) for each in lower for f in each):
-            raise Unreadable("it is not clear which of its formulas is the answer")
-        if proper or likely:
-            return proper + likely if found.alternatives or not proper else proper
-        mentions += named
-    if len(mentions) == 1 and len(answer.split()) == 1:
-        return mentions
-    raise Unreadable("no formula or number was found in it")
+    return key_from(expected, given)

@@ -2,8 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from .report import Finding, Review
+
+if TYPE_CHECKING:
+    from ..terms import Term
 
 __all__ = ["PROOF_TIMEOUT", "Finding", "Review", "review_proof"]
 
@@ -11,9 +15,9 @@ PROOF_TIMEOUT = 60.0
 
 
 def review_proof(
-    claim: str,
+    claim: "str | Term",
     proof: str,
-    given: Sequence[str] = (),
+    given: Sequence["str | Term"] = (),
     *,
     allowed: Sequence[str] | None = None,
     seed: int = 0,
