@@ -18,11 +18,13 @@ from ..tactics.shapes import is_scalar_relation
 from ..terms import SortError, Term, conditions, ops
 from ..terms.build import all_of, exists, implies
 from . import weights
+from .asides import compares_a_symbol
 from .report import Finding, Outcome, Review
 from .sizing import Size, Sizer
 from .steps import Proof, Step, in_order_of_use, read_proof
 from .target import Target
 
+_UNASSERTED = ("supposition", "aside", "heading")
 LONGEST_PROOF = 100_000  # characters
 _PATIENCE_WITH_A_WRONG_PROOF = 0.02  # the share of its time for any one search for a proof
 
@@ -36,15 +38,16 @@ class _Reviewer:
         self.proof, self.target, self.sizer, self.inquiry = proof, target, sizer, inquiry
         self.sizes: dict[Step, Size] = {}
         self.lines: list[Term] = []  # what holds, under the assumptions
-        self.unassuming: list[Term] = []  # the lines before the first supposition
+        self.unassuming: list[Term] = []  # the lines that rest on no supposition
         self.assumptions: list[Term] = []  # suppositions, and choices of a state or action
         self.unsupported: list[Term] = []  # asserted, but false or not established
         self.looks: dict[Step, Counterexample | None] = {}  # taken without any assumption
+        self.before_a_slip: list[Term] = []  # those of them before the first false step
         self.lost = False  # some step is false, so the size of the others matters little
 
     def _look_ahead(self, steps: list[Step]) -> None:
         """Counterexamples are cheap, so a slow step must not keep a later one from being found."""
-        for step in takewhile(lambda step: step.role != "supposition", steps):
+        for step in takewhile(lambda step: step.role not in _UNASSERTED, steps):
             if step.role == "step" and self.inquiry.left > 0:
                 with suppress(_Undefined, TooLarge, RecursionError):
                     self.looks[step] = self._counterexample(step.readings[0], "quick")
@@ -75,12 +78,26 @@ class _Reviewer:
         if size.status in ("assumed", "defined"):
             self.assumptions.append(term)
             self.lines.append(term)
+            self.unassuming += [term] if size.status == "defined" and not self._assumed() else []
         elif size.status == "holds":
             self.lines += self.target.for_all(fact, fixed)
-            if all(earlier.status != "assumed" for earlier in self.sizes.values()):
-                self.unassuming = list(self.lines)
+            if self._assumes_nothing(step):
+                self.unassuming += self.target.for_all(fact, fixed)
+                if not self.unsupported:
+                    self.before_a_slip = list(self.unassuming)
         else:
             self.unsupported.append(fact)
+
+    def _assumed(self) -> list[Step]:
+        return [step for step, size in self.sizes.items() if size.status == "assumed"]
+
+    def _assumes_nothing(self, step: Step) -> bool:
+        """A supposition governs all that comes after it; an aside, only what needs it."""
+        assumed = self._assumed()
+        if not assumed or any(earlier.role != "aside" for earlier in assumed):
+            return not assumed
+        size = self.sizer.size(step, self.unassuming, QUICK)
+        return size is not None and size.status == "holds"
 
     def _counterexample(
         self, reading: Reading, effort: Literal["quick", "thorough"]
@@ -104,11 +121,24 @@ class _Reviewer:
         try:
             if step.role == "definition":
                 return Size("defined", "")
-            return self._asserted(step)
+            if step.role == "heading":
+                met = self.target.state(ops.FALSE(), [*self.target.given, step.term])
+                found = self.inquiry.search(met, "quick", 0.3)
+                step.role = "aside" if found.counterexample or found.timed_out else "step"
+            return self._aside(step) if step.role == "aside" else self._asserted(step)
         except _Undefined:
             return Size("open", "it is undefined at every instance that was tried")
         except (TooLarge, RecursionError):
             return Size("open", "it is too large to work out")
+
+    def _aside(self, step: Step) -> Size:
+        """It is no claim, so it cannot be at fault. But what follows may lean on it."""
+        if self._counterexample(step.readings[0], "quick") is None:
+            size = self.sizer.size(step, self.lines, QUICK)
+            size = size or self.sizer.size(step, self.lines, MODERATE)
+            if size is not None and size.status == "holds":
+                return size
+        return Size("assumed", "it may be only a label, a remark or one of several cases")
 
     def _asserted(self, step: Step) -> Size:
         if step in self.looks and not self.assumptions:
@@ -156,7 +186,8 @@ class _Reviewer:
             or (variable.name.startswith("pi") and "star" not in variable.name)
             for variable in step.term.free - self.target.statement.free
         )
-        if not step.certain or (step.chosen and picked):
+        unsure = step.chosen and (picked or self.inquiry.cut_short)  # it may yet be a choice
+        if not step.certain or unsure:
             return Size("open", f"it fails at {example}, but the words may mean something narrower")
         slipped = any(size.status == "false" for size in self.sizes.values())
         if slipped and self._rests_on_unsupported(step):
@@ -183,16 +214,25 @@ class _Reviewer:
             if self.proof.indirect:  # the line may rest on an assumption that is made in words
                 words = f"fails {self.sizes[step].message}, unless it holds under an assumption"
                 return "undecided", step, words
+            reached = self.target.is_reached_by(self.before_a_slip)
+            if reached and not self.target.follows_by_algebra([]):
+                return "undecided", step, f"fails {self.sizes[step].message}, but is not needed"
             return "wrong", step, f"is false: {self.sizes[step].message}"
         if step := self._first("unreadable"):
             partly = self._first("holds", "leap", "open", "follows", "assumed")
             words = f"cannot be read: {self.sizes[step].message}"
             return "undecided" if partly else "unreadable", step, words
-        # A supposition after the claim is reached is a remark, such as where equality holds.
-        if (step := self._first("assumed")) and not self.target.is_reached_by(self.unassuming):
-            return "undecided", step, "is a supposition, and a person must see how it is discharged"
+        # What the claim does not rest on is a remark, such as where equality holds. But an aside
+        # that says more than "γ = 1" may be a false step in unusual words.
+        assumed = self._assumed()
+        vague = [
+            each for each in assumed if each.role == "aside" and not compares_a_symbol(each.term)
+        ]
+        if vague or (assumed and not self.target.is_reached_by(self.unassuming)):
+            words = "may not be asserted, and a person must see what rests on it"
+            return "undecided", (vague or assumed)[0], words
         leap, doubt = self._first("leap"), self._first("open", "follows")
-        if leap and not (doubt and doubt.line < leap.line) and not self.proof.indirect:
+        if leap and leap is self._first("leap", "open") and not self.proof.indirect:
             return "gap", leap, f"is not justified: {self.sizes[leap].message}"
         if step := doubt or leap:
             return "undecided", step, f"is in doubt: {self.sizes[step].message}"
@@ -223,10 +263,17 @@ class _Reviewer:
 
 
 def review(
-    claim: str, text: str, given: tuple[str, ...], allowed: Sequence[str] | None, inquiry: Inquiry
+    claim: str | Term,
+    text: str,
+    given: tuple[str | Term, ...],
+    allowed: Sequence[str] | None,
+    inquiry: Inquiry,
 ) -> Review:
     try:
-        scope = Scope(given)
+        scope = Scope()
+        if isinstance(claim, Term):
+            scope.declare(*sorted(claim.free, key=str))
+        scope.add_all(given)
         target = Target(scope.state(claim), list(scope.replaced), inquiry)
         lemmas = weights.everything() if allowed is None else weights.permitted(tuple(allowed))
         if target.has_vacuous_givens():
@@ -246,7 +293,8 @@ def review(
     reviewer = _Reviewer(proof, target, Sizer(target, lemmas, inquiry), inquiry)
     reviewer.run()
     verdict, step, words = reviewer.verdict()
-    if verdict == "gap" and inquiry.cut_short:  # a gap is a search that failed
+    # Both rest on searches that failed: for a proof, or for the claim in disguise.
+    if verdict in ("gap", "complete") and inquiry.cut_short:
         verdict, step, words = "undecided", None, "Time ran out before every step was judged."
     return Review(
         verdict,

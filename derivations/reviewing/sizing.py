@@ -10,6 +10,7 @@ from ..inquiry import Inquiry
 from ..judge import Grounds
 from ..kernel import normal_form
 from ..prose import listed
+from ..syntax import Reading
 from ..tactics import Lemma
 from ..tactics.automatic import MODERATE, QUICK
 from ..tactics.prover import Effort
@@ -117,7 +118,7 @@ class Sizer:
         if self.by_algebra(step, facts):
             return Size("holds", "algebra")
         general = target.for_all(step.term, target.statement.free)
-        whole = target.follows_by_algebra(general)
+        whole = target.follows_by_algebra(general) or target.is_disguised_by(general)
         half = not whole and target.is_half_stated_by(step.term) and not (step.mirrored and work)
         unfolded = any(map(target.is_unfolded_by, lines))
         if (whole or half) and not (work or unfolded):
@@ -159,16 +160,35 @@ class Sizer:
         found = self._lightest(step, facts, found, limits[0])
         ideas = listed([idea.name for idea in weights.ideas_in(found)]) or "algebra"
         light = weights.weight(found) <= limits[0]
+        if light and not (whole or half) and self._restates(step, found, lines):
+            return Size("open", f"it is true, but may be only the claim in other terms: {ideas}")
         if light and not ((whole or half) and self._has_all_to_do(found, work)):
             return Size("holds", ideas)
         if self._least_weight(found) >= limits[1]:
             return Size("leap", f"it is true, but takes several steps at once: {ideas}")
         return Size("open", f"it is true, but may be too much for one line: {ideas}")
 
-    def _has_all_to_do(self, found: Grounds, work: Sequence[Term]) -> bool:
-        """Whether it takes several moves, and the lines before it only rearrange what is given."""
+    def _restates(self, step: Step, found: Grounds, lines: Sequence[Term]) -> bool:
+        """Whether it is the claim in other terms, with nothing of use before it. Each gives the
+        other in a single move; or it is the second half of an equation."""
+        target, work = self.target, self._work_done(lines)
+        if (step.mirrored and work) or any(map(target.is_unfolded_by, lines)):
+            return False
+        general = target.for_all(step.term, target.statement.free)
+        if target.is_an_inequality_of(general[-1]):
+            completes = target.follows_by_algebra([*work, *general])
+            return completes and not self._rests_on(step, found, work)
+        claim = replace(step, readings=[Reading(target.claim, ())])
+        for goal, facts in ((claim, general), (step, [target.claim])):
+            move = self._fair_proof(goal, [*target.given, *facts], QUICK)
+            used = move is not None and any(set(conjuncts(f)) & move.hypotheses for f in facts)
+            if move is None or not used or weights.weight(move) > _FOR_A_REWRITING[0]:
+                return False
+        return not lemmas_stating(step.term) and self._only_rearranges(work)
+
+    def _only_rearranges(self, work: Sequence[Term]) -> bool:
         given = self.target.given
-        return weights.moves(found) > 1 and all(
+        return all(
             self.inquiry.proof(
                 self.target.state(line, [*given, *conditions(line)]),
                 QUICK,
@@ -176,6 +196,10 @@ class Sizer:
             )
             for line in work
         )
+
+    def _has_all_to_do(self, found: Grounds, work: Sequence[Term]) -> bool:
+        """Whether it takes several moves, and the lines before it only rearrange what is given."""
+        return weights.moves(found) > 1 and self._only_rearranges(work)
 
     def _least_weight(self, found: Grounds) -> float:
         """A result that is to be proved, or may not be used, cannot have been cited."""
@@ -199,12 +223,20 @@ class Sizer:
         found = self._lightest(step, facts, found, _FOR_WORDS)
         return self._least_weight(found) <= _FOR_WORDS or _spare_lines(found, work) >= _ANOTHER_WAY
 
+    def _is_plainly_the_claim(self, step: Step) -> bool:
+        general = self.target.for_all(step.term, self.target.statement.free)
+        return self.target.is_half_stated_by(step.term) or self.target.follows_by_algebra(general)
+
     def _too_soon(self, step: Step, reason: str) -> Size:
         """A result of its own may give the claim at once: an identity for a bound, or a fact
         that needs fewer symbols."""
         claim = ascending(self.target.claim)
         identity = step.term.op is ops.EQ and claim.op in (ops.LE, ops.LT)
-        if identity or any(v.sort.is_array for v in claim.free - step.term.free):
+        # So may an estimate that gives the claim only by way of a norm, as ‖x‖ ≤ γ‖x‖ does.
+        estimate = all(side.free for side in step.term.args) and not self._is_plainly_the_claim(
+            step
+        )
+        if identity or estimate or any(v.sort.is_array for v in claim.free - step.term.free):
             return Size("open", "it gives the claim at once, and may be a standard result")
         return Size("leap", reason)
 

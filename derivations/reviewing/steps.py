@@ -13,8 +13,9 @@ from ..explanation import formula
 from ..syntax import ReadError, Reading, Scope
 from ..terms import BOOL, SortError, Term, Var, ops, substitute
 from ..verdict import Formula
+from .asides import Around, standing, words_around
 
-Role = Literal["step", "definition", "supposition", "goal", "unreadable"]
+Role = Literal["step", "definition", "supposition", "aside", "heading", "goal", "unreadable"]
 MOST_STEPS = 200
 
 
@@ -106,7 +107,7 @@ class _Reader:
         self.names: dict[Var, Term] = {}
         self.chosen = self.narrowed = False
 
-    def step(self, relation: Relation, lead: str, sentence: str) -> Step | None:
+    def step(self, relation: Relation, lead: str, sentence: str, around: Around) -> Step | None:
         """`lead` is the part of the `sentence` since its last formula with a sign."""
         step = Step(relation, "step", Formula(relation.text, relation.text))
         clause = _CONCLUDING.split(lead)[-1]
@@ -123,6 +124,8 @@ class _Reader:
             step.role = "goal"
         elif relation.previous is None and _supposes(clause, step.term):
             step.role = "supposition"
+        else:
+            step.role = standing(relation, step.term, around)
         step.certain &= relation.certain and not self.narrowed and not _DENYING.search(clause[-24:])
         step.chosen, step.mirrored = self.chosen, bool(_MIRRORED.search(sentence))
         self.taken |= step.term.free
@@ -206,7 +209,7 @@ class _Reader:
     def steps(self, pieces: list[Prose | Written]) -> Iterator[Step]:
         lead = sentence = ""
         follows = False  # whether a formula with a sign stands earlier in this sentence
-        for piece in pieces:
+        for at, piece in enumerate(pieces):
             if isinstance(piece, Prose) or not piece.relations:
                 words = piece.text if isinstance(piece, Prose) else "□"
                 # The full stop after a display is often left out.
@@ -227,10 +230,11 @@ class _Reader:
                 lead, sentence = f"{lead} {last}", f"{sentence} {last}"
                 continue
             reason = follows and bool(_REASON.search(lead)) and not _CONCLUDING.search(lead)
+            around = words_around(piece, pieces[:at], pieces[at + 1 :])
             for relation in piece.relations:
                 words = relation.remark if relation.aside else lead
                 words = re.sub(r"\b(if|for|when)\b.*", r"\1", words) if relation.aside else words
-                if step := self.step(relation, words, sentence):
+                if step := self.step(relation, words, sentence, around):
                     step.reason = reason or relation.aside or relation.arrow == "because"
                     yield step
             follows = not piece.ends_sentence

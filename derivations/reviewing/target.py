@@ -82,6 +82,12 @@ class Target:
         general = self.for_all(term, self.statement.free)[-1]
         return any(normal_form(general) is normal_form(half) for half in self._halves)
 
+    def is_an_inequality_of(self, term: Term) -> bool:
+        """Whether the claim is an equation, and this is one of its two directions."""
+        sides = [self.claim.args, self.claim.args[::-1]] if self.claim.op is ops.EQ else []
+        ordered = [each for each in sides if each[0].sort.is_scalar or each[0].sort.is_array]
+        return any(normal_form(term) is normal_form(ops.LE(*each)) for each in ordered)
+
     def is_reached_by(self, lines: Sequence[Term]) -> bool:
         """Whether they form a chain from one side of the claim to the other."""
         sides = {
@@ -92,14 +98,29 @@ class Target:
 
     def follows_by_algebra(self, facts: Sequence[Term]) -> bool:
         """From the facts and the ranges of numbers alone. A bound on each entry counts."""
+        return self._follows(facts, weights.algebra())
+
+    def is_disguised_by(self, facts: Sequence[Term]) -> bool:
+        """Whether it takes only what a norm or a maximum is to get from them to the claim."""
+        return self._follows(facts, weights.definitions()) and not self._is_a_definition
+
+    @cached_property
+    def _is_a_definition(self) -> bool:
+        return self._follows([], weights.definitions())
+
+    def _follows(self, facts: Sequence[Term], lemmas: Sequence[Lemma]) -> bool:
         said = {clause for fact in facts for clause in clauses(fact)}
         if said.issuperset(clauses(self.claim)):
             return True
         for goal in [self.claim, *([all_of(*self._halves)] if self._halves else [])]:
             whole = self.state(goal, [*facts, *conditions(self.claim), *self._numeric_givens])
-            ranges = tuple(r for r in whole.ranges if all(v.sort.is_scalar for v in r.free))
+            ranges = tuple(
+                part
+                for part in whole.ranges
+                if part in conditions(self.claim) or all(v.sort.is_scalar for v in part.free)
+            )
             bare = Statement(goal, whole.given, ranges)
-            if self._inquiry.proof(bare, QUICK, lemmas=weights.algebra()):
+            if self._inquiry.proof(bare, QUICK, lemmas=lemmas):
                 return True
         return False
 

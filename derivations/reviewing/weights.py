@@ -37,6 +37,10 @@ _BY_NAME = (
 _SIGNS = re.compile(
     r"integers|square-root|.*-(sign|positive|nonnegative)|power-(at-most-one|of-e|congruent)"
 )
+_DEFINING = re.compile(
+    r"(norm|maximum|absolute-value)-(bounds.*|attained|at-an-entry|norm)|l2-squared"
+    r"|(vector|matrix)-norm-of-.*|entry-at-most-l[12]"
+)
 # With norms and averaging, these give ‖(I − γP^π)⁻¹ v‖ ≤ ‖v‖/(1 − γ).
 _PARTS_OF_THE_HORIZON_BOUND = ("bellman-invertible.nonnegative", "bellman-invertible.row-sums")
 _FIRST_BEYOND_SCALARS = "sum-nonnegative"
@@ -75,6 +79,13 @@ def algebra() -> tuple[Lemma, ...]:
         and lemma not in _ideas()
         and (_SIGNS.fullmatch(lemma.name) or lemma.name.endswith(("-invertible", "-stochastic")))
     )
+
+
+@cache
+def definitions() -> tuple[Lemma, ...]:
+    """That, and what a norm, a maximum and an absolute value are."""
+    own = [lemma for lemma in everything() if _DEFINING.fullmatch(lemma.name)]
+    return tuple(lemma for lemma in everything() if lemma in own or lemma in algebra())
 
 
 def ideas_in(grounds: Grounds) -> list[Idea]:
