@@ -18,14 +18,14 @@ PLACEHOLDER = "ANSWER"  # in a `check`, for the problem's answer
 
 Credit = Mapping[str, float | None]  # the share of the points; None leaves it to a person
 
-# A stronger bound may be sharp or false, and how much a gap matters is the instructor's to say.
+# A stronger bound may be sharp or false. How much a gap or a slip costs is the instructor's to say.
 CREDIT: Credit = {
     "equivalent": 1, "stronger": None, "weaker": 0, "different": 0,
-    "complete": 1, "gap": None, "wrong": 0,
+    "complete": 1, "gap": None, "wrong": None,
 }  # fmt: skip
 _TOP_FIELDS = ("format", "title", "instructions", "given", "credit", "problem")
 _FIELDS = ("id", "points", "question", "given", "column", "credit", "solution")
-_FIELDS_WITH = {"answer": ("accept", "tolerance", "check"), "claim": ("allowed",)}
+_FIELDS_WITH = {"answer": ("accept", "tolerance", "check", "solved"), "claim": ("allowed",)}
 _QUOTES = "put text with a backslash in single quotes"
 
 
@@ -46,6 +46,7 @@ class Problem:
     allowed: tuple[str, ...] | None = None
     solution: str = ""
     column: str = ""
+    solved: bool | None = None  # whether an answer must be; by default, if the key is, for a symbol
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -109,6 +110,12 @@ class _Table:
             raise self.error(f'it needs "{name}", a number from 0 up, without quotes')
         return self.fields[name]
 
+    def switch(self, name: str) -> bool | None:
+        value = self.fields.get(name)
+        if value is not None and not isinstance(value, bool):
+            raise self.error(f'"{name}" must be true or false, without quotes')
+        return value
+
     def credit(self, inherited: Credit) -> Credit:
         table = _Table(self.fields.get("credit", {}), f"{self.place}, credit")
         table.only(CREDIT)
@@ -148,6 +155,7 @@ def _problem(table: _Table, file: str, given: tuple[str, ...], credit: Credit) -
         allowed=table.texts("allowed") if "allowed" in table.fields else None,
         solution=table.text("solution"),
         column=table.text("column"),
+        solved=table.switch("solved"),
     )
 
 

@@ -17,6 +17,7 @@ from .marks import Finding
 from .submissions import Answer, Submission
 
 PROOF_FACTOR = 6  # a proof has this many times as long as an answer
+_MARKED_DOWN = ("stronger", "weaker", "different")
 
 
 def compared(
@@ -43,26 +44,32 @@ def _expanded(text: str) -> str:
     return written(Macros().expanded(list(tokenise(Source("", text)))))
 
 
-def _as_finding(comparison: Comparison) -> Finding:
-    other = comparison.other_reading
-    return Finding(
-        "undecided" if other else comparison.verdict,
-        comparison.evidence == "tested",
-        comparison.reading,
-        comparison.feedback,
-        f"It is right if its slash means {other.text}." if other else comparison.detail,
-    )
+def _must_be_solved(problem: Problem, key: str) -> bool:
+    from ..answers.forms import read_key
+
+    if problem.solved is None:
+        return read_key(key, problem.given).is_solved_for_a_symbol
+    return problem.solved
+
+
+def _against(problem: Problem, key: str, text: str, seed: int, timeout: float) -> Finding:
+    found = compared(key, text, problem.given, seed, timeout, problem.tolerance)
+    if found.unsolved and found.evidence and _must_be_solved(problem, key):
+        detail = f"As a statement, its verdict is {found.verdict}."
+        return Finding("unsolved", reading=found.reading, detail=detail)
+    tested = found.evidence == "tested"
+    return Finding(found.verdict, tested, found.reading, found.feedback, found.detail)
 
 
 def _answer(problem: Problem, text: str, seed: int, timeout: float) -> Finding:
     """A match with any key counts, and so does a doubt. Otherwise the first key has the say."""
     text, findings = _expanded(text), []
     for key in problem.keys:
-        finding = _as_finding(compared(key, text, problem.given, seed, timeout, problem.tolerance))
+        finding = _against(problem, key, text, seed, timeout)
         if finding.verdict == "equivalent" and not finding.tested:
             return finding
         findings.append(finding)
-    return min(findings, key=lambda f: (f.verdict != "equivalent", f.verdict != "undecided"))
+    return min(findings, key=lambda f: (f.verdict != "equivalent", f.verdict in _MARKED_DOWN))
 
 
 def _proof(problem: Problem, text: str, seed: int, timeout: float) -> Finding:

@@ -12,6 +12,7 @@ from .submissions import Answer, Submission
 _LEFT_TO_A_PERSON = {
     "undecided": "It could not be decided.",
     "unreadable": "It could not be read.",
+    "unsolved": "It is not solved for what the key is.",
     "words": "The problem is asked in words.",
 }
 
