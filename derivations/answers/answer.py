@@ -6,7 +6,7 @@ from ..kernel import normal_form
 from ..terms import BOOL, Op, Term, Var, ops, standard
 from ..terms.build import conjuncts
 from .extraction import Unreadable, find
-from .forms import ORDERS, Form, Key, form_if_readable, mentions, symbols
+from .forms import ORDERS, Form, Key, as_read, form_if_readable, mentions, symbols
 from .sides import bounding, forms_in, is_new_name, sign_of
 from .wording import Phrase, Wording
 
@@ -114,7 +114,7 @@ def _put_forward(phrases: list[Phrase], wording: Wording, key: Key) -> _Said:
     working = [phrase for phrase in premises if _bounds_the_subject(phrase, key)]
     return (
         proper + _said(working, key)
-        or _said(premises, key)
+        or _said(premises if key.subject is not None or len(phrases) == 1 else [], key)
         or [
             (phrase, form)
             for phrase, form in said
@@ -132,7 +132,7 @@ def _aside(phrase: Phrase, key: Key) -> list[Form | None]:
 def read_answer(answer: str | Term, key: Key) -> Answer:
     """Raises ReadError, SortError or Unreadable."""
     if isinstance(answer, Term):
-        return Answer([Form(answer)], [])
+        return Answer([Form(as_read(answer, key.scope))], [])
     wording = find(answer, key.scope)
     if wording.phrases and wording.unknown != key.wording.unknown:
         word = next((each for each in wording.unknown if each not in key.wording.unknown), None)

@@ -1,13 +1,17 @@
 """What a formula says: a value, a statement, or an order of growth. And the key, which is one."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ..syntax import ReadError, Reading, Scope
+from ..syntax.names import STANDARD_NOTATION
+from ..syntax.scope import scope_for
 from ..terms import INTEGER, App, Statement, Term, Var, conditions, mdp, ops, substitute
 from ..terms.build import conjuncts, size
+from ..terms.wholeness import as_real
 from .extraction import closing, find, sides_and_signs
 from .wording import Wording
 
@@ -37,6 +41,14 @@ class Form:
     @property
     def readings(self) -> tuple[Reading, ...]:
         return (Reading(self.term, self.implied), *self.others)
+
+    def changed(self, change: Callable[[Term], Term]) -> "Form":
+        return self.read_as(
+            *(
+                Reading(change(each.term), tuple(map(change, each.implied)), each.remote)
+                for each in self.readings
+            )
+        )
 
     def read_as(self, *readings: Reading) -> "Form":
         first, *others = dict.fromkeys(readings)
@@ -112,19 +124,21 @@ def oriented(relation: Term) -> Term:
     return relation
 
 
-def _readings(written: str, scope: Scope) -> list[Reading]:
+def _exact_form(written: str, scope: Scope) -> Form:
+    first, *others = scope.readings(written)
+    return Form(first.term, first.implied, others=tuple(others))
+
+
+def _with_sizes(written: str, scope: Scope) -> Form:
     """Where S and A cannot be the sets, they are their sizes."""
     try:
-        return scope.readings(written)
+        return _exact_form(written, scope)
     except ReadError:
+        sizes = {name: value for name, value in _SIZES.items() if name not in scope.variables}
         with suppress(ReadError):
             lenient = scope.copy()
-            lenient.declare(*(each for each in _SIZES if each not in scope.variables))
-            sizes = {name: value for name, value in _SIZES.items() if name not in scope.variables}
-            return [
-                Reading(substitute(term, sizes), tuple(substitute(each, sizes) for each in implied))
-                for term, implied in lenient.readings(written)
-            ]
+            lenient.declare(*sizes)
+            return _exact_form(written, lenient).changed(lambda term: substitute(term, sizes))
         raise
 
 
@@ -135,8 +149,15 @@ def read_form(written: str, scope: Scope) -> Form:
         letter = {"Theta": "Θ", "Θ": "Θ", "Omega": "Ω", "Ω": "Ω"}.get(order["letter"].strip("\\"))
         soft = re.search("tilde|[~Õ\u0303]", order["head"]) is not None
         return replace(read_form(inside, scope), order=letter or "O", soft=soft)
-    first, *others = _readings(written, scope)
-    return Form(first.term, first.implied, others=tuple(others))
+    return _with_sizes(written, scope)
+
+
+def as_read(term: Term, scope: Scope) -> Term:
+    """With the scope's own variable for each letter that it has found to be real."""
+    real = {
+        each for each in term.free if each.sort == INTEGER and Var(each.name) in scope.variables
+    }
+    return as_real(term, real)
 
 
 def form_if_readable(written: str, scope: Scope) -> Form | None:
@@ -147,12 +168,10 @@ def form_if_readable(written: str, scope: Scope) -> Form | None:
 
 def key_from(expected: str | Term, given: tuple[str | Term, ...]) -> Key:
     """Raises ReadError or Unreadable."""
-    scope = Scope()
+    scope = scope_for(expected, given, STANDARD_NOTATION)
+    scope.settle(expected)
     if isinstance(expected, Term):
-        scope.declare(*sorted(expected.free, key=str))
-    scope.add_all(given)
-    if isinstance(expected, Term):
-        return Key(scope, Form(expected))
+        return Key(scope, Form(as_read(expected, scope)))
     try:
         return Key(scope, read_form(expected.strip(), scope))
     except ReadError:
@@ -165,8 +184,9 @@ def key_from(expected: str | Term, given: tuple[str | Term, ...]) -> Key:
     (phrase,) = chosen.values()
     sides, signs = sides_and_signs(phrase.formula)
     named = signs == ["="] and form_if_readable(sides[0], scope) is None
-    form = read_form(sides[-1] if named or GROWTH.match(sides[-1]) else phrase.formula, scope)
-    return Key(scope, form, replace(wording, phrases=(phrase,)))
+    written = sides[-1] if named or GROWTH.match(sides[-1]) else phrase.formula
+    scope.settle(written)
+    return Key(scope, read_form(written, scope), replace(wording, phrases=(phrase,)))
 
 
 @lru_cache(maxsize=256)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import permutations
 
-from ..syntax import Reading
 from ..tactics.rewriting import replaced
 from ..terms import Num, SortError, Term, Var, mdp, standard
 from .forms import Form, Key
@@ -33,9 +32,7 @@ def _renamed(form: Form, letters: Mapping[Var, Term]) -> Form:
             term = replaced(term, own, wanted)
         return term
 
-    return form.read_as(
-        *(Reading(renamed(term), tuple(map(renamed, implied))) for term, implied in form.readings)
-    )
+    return form.changed(renamed)
 
 
 def with_the_keys_count(form: Form, key: Key) -> Form:

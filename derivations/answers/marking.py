@@ -1,5 +1,6 @@
 """From the two texts to a comparison."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -79,28 +80,31 @@ class _Marker:
         self.key, self.inquiry = key, inquiry
         self.judged = Matcher(key, inquiry, tolerance).judged
 
+    def _rivals(self, form: Form, marked_down: bool) -> Iterator[tuple[Form, bool]]:
+        """What else may have been meant, and whether it can only excuse the answer."""
+        # The key means its usual reading, and so does an answer that is written as the key is.
+        for reading in () if form.readings == self.key.form.readings else form.others:
+            if marked_down or not reading.remote:
+                yield form.read_as(reading), reading.remote
+        for renamed in renamings(form, self.key) if marked_down else ():
+            yield from ((renamed.read_as(each), each.remote) for each in renamed.readings)
+
     def comparison(self, form: Form) -> Comparison:
         """A verdict stands only if it is the same whatever was meant."""
-        judged = self.judged(form)
-        verdict = judged[0].verdict
-        # The key means its usual reading, and so does an answer that is written as the key is.
-        copied = form.readings == self.key.form.readings
-        rivals = [] if copied else [form.read_as(reading) for reading in form.others]
-        if verdict in _MARKED_DOWN:
-            rivals += [
-                each.read_as(reading)
-                for each in renamings(form, self.key)
-                for reading in each.readings
-            ]
-        for rival in rivals if verdict != "undecided" else ():
+        own, advice = self.judged(form)
+        rivals = (
+            () if own.verdict == "undecided" else self._rivals(form, own.verdict in _MARKED_DOWN)
+        )
+        for rival, remote in rivals:
             result = self.judged(rival)[0]
-            if result.verdict != verdict:
-                both = f"it is {verdict} as read, but {result.verdict} as {_shown(rival).text}"
+            if remote and result.verdict in _MARKED_DOWN:
+                continue
+            if result.verdict != own.verdict:
+                both = f"it is {own.verdict} as read, but {result.verdict} as {_shown(rival).text}"
                 right = _shown(rival) if result.verdict == "equivalent" else None
                 return replace(self._said(form, in_doubt(both)), other_reading=right)
-            if result.evidence == "tested":
-                judged = replace(judged[0], evidence="tested"), judged[1]
-        return self._said(form, judged)
+            own = replace(own, evidence="tested") if result.evidence == "tested" else own
+        return self._said(form, (own, advice))
 
     def _said(self, form: Form, judged: Judged) -> Comparison:
         result, advice = judged

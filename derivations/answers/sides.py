@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..syntax import Reading, latex
+from ..syntax import latex
 from ..terms import Op, Term, Var, ops
 from ..terms.nodes import level
 from .extraction import Unreadable, sides_and_signs
@@ -96,9 +96,9 @@ def bounding(subject: Term, bound: Form, *signs: Op) -> Form:
     """The statement that a bare bound stands for, with a reading for each sign."""
     return bound.read_as(
         *(
-            Reading(sign(*level(subject, term)), implied)
+            each._replace(term=sign(*level(subject, each.term)))
             for sign in signs
-            for term, implied in bound.readings
+            for each in bound.readings
         )
     )
 

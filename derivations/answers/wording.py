@@ -150,7 +150,7 @@ class _Line:
         found = []
         for at, phrase in enumerate(self.phrases):
             ties = [] if phrase.factor else [f"[ai] #{at}"]
-            if not phrase.relation and phrase.role != "setting":
+            if not (phrase.relation or phrase.factor or phrase.role == "setting"):
                 ties += [
                     f"#{at}(?: (?:{PARTICLES}))+ (?:{NOUNS})",
                     f"#{at} (?!(?:{UNITS}|error|accuracy) )(?:{NOUNS})",

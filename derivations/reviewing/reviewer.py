@@ -12,7 +12,9 @@ from ..explanation import formula
 from ..inquiry import Inquiry
 from ..kernel import TooLarge
 from ..library import UnknownResult
-from ..syntax import ReadError, Reading, Scope
+from ..syntax import ReadError, Reading, interpretations
+from ..syntax.names import STANDARD_NOTATION
+from ..syntax.scope import scope_for
 from ..tactics.automatic import MODERATE, QUICK
 from ..tactics.shapes import is_scalar_relation
 from ..terms import SortError, Term, conditions, ops
@@ -262,6 +264,14 @@ class _Reviewer:
         return (self.proof.ends_in_a_move or reworded) and self.sizer.is_near(claim, self.lines)
 
 
+def _has_doubtful_givens(claim: str | Term, given: tuple[str | Term, ...]) -> bool:
+    """As V_{k+1} = T V_k is, which the writer may have taken to hold for every k."""
+    try:
+        return len({each.statement.given for each in interpretations(claim, given)}) > 1
+    except ReadError:
+        return True
+
+
 def review(
     claim: str | Term,
     text: str,
@@ -270,10 +280,8 @@ def review(
     inquiry: Inquiry,
 ) -> Review:
     try:
-        scope = Scope()
-        if isinstance(claim, Term):
-            scope.declare(*sorted(claim.free, key=str))
-        scope.add_all(given)
+        scope = scope_for(claim, given, STANDARD_NOTATION)
+        scope.settle(claim)
         target = Target(scope.state(claim), list(scope.replaced), inquiry)
         lemmas = weights.everything() if allowed is None else weights.permitted(tuple(allowed))
         if target.has_vacuous_givens():
@@ -293,6 +301,8 @@ def review(
     reviewer = _Reviewer(proof, target, Sizer(target, lemmas, inquiry), inquiry)
     reviewer.run()
     verdict, step, words = reviewer.verdict()
+    if verdict in ("wrong", "gap") and _has_doubtful_givens(claim, given):
+        verdict, words = "undecided", f"{words.rstrip('.')}, unless the givens are read another way"
     # Both rest on searches that failed: for a proof, or for the claim in disguise.
     if verdict in ("gap", "complete") and inquiry.cut_short:
         verdict, step, words = "undecided", None, "Time ran out before every step was judged."
