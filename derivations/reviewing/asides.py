@@ -24,7 +24,8 @@ _DEDUCTIVE = (
 )
 # What may lead up to a claim: a deduction, or a clause that gives a reason.
 _BEFORE_A_CLAIM = re.compile(
-    rf"(?:^|[,:)]|\b{_DEDUCTIVE}|\b(?:is|becomes|reads|says|satisfies|leads to|arrive at))\s*$"
+    rf"(?:^|[,:)]|\b{_DEDUCTIVE}|\b(?:is|becomes|reads|says|satisfies|leads to|arrive at"
+    r"|add|subtract|use|apply|combine|substitute|insert|inequality|identity|bound|fact))\s*$"
     r"|\b(?:by|since|because|from|as|where|\w{2,}ing)\b[^,]*$",
     re.IGNORECASE,
 )

@@ -216,9 +216,15 @@ class _Reviewer:
             if self.proof.indirect:  # the line may rest on an assumption that is made in words
                 words = f"fails {self.sizes[step].message}, unless it holds under an assumption"
                 return "undecided", step, words
-            reached = self.target.is_reached_by(self.before_a_slip)
-            if reached and not self.target.follows_by_algebra([]):
-                return "undecided", step, f"fails {self.sizes[step].message}, but is not needed"
+            written = {side for line in self.before_a_slip for side in line.args}
+            if written >= {*self.target.claim.args} and self.target.is_reached_by(
+                self.before_a_slip
+            ):
+                return (
+                    "undecided",
+                    step,
+                    f"fails {self.sizes[step].message}, but comes after the claim",
+                )
             return "wrong", step, f"is false: {self.sizes[step].message}"
         if step := self._first("unreadable"):
             partly = self._first("holds", "leap", "open", "follows", "assumed")

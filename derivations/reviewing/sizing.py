@@ -174,6 +174,8 @@ class Sizer:
         target, work = self.target, self._work_done(lines)
         if (step.mirrored and work) or any(map(target.is_unfolded_by, lines)):
             return False
+        if not any(weights.is_major(each.lemma) for each in found.lemmas):
+            return False  # among numbers, rewriting is all the work that there is
         general = target.for_all(step.term, target.statement.free)
         if target.is_an_inequality_of(general[-1]):
             completes = target.follows_by_algebra([*work, *general])

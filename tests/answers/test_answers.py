@@ -6,8 +6,11 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+import sympy
 
+import derivations
 from derivations.answers import compare_answer
+from derivations.inquiry import Inquiry
 
 FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
 LINES = [line for file in FILES for line in file.read_text("utf-8").splitlines()]
@@ -60,7 +63,7 @@ def test_no_lucky_match(answer):
 
 def test_symbols_are_not_set_aside_as_words():
     assert compare("2", "2 a gamma", "a \\in (0, 1)").verdict == "different"
-    assert compare(r"2\epsilon", r"For accuracy $\epsilon$ it is 2ε").verdict == "unreadable"
+    assert compare(r"2\epsilon", r"For accuracy $\epsilon$ it is 2ε").verdict == "equivalent"
     assert compare("4", "(b) 4").verdict == "equivalent"
 
 
@@ -78,10 +81,39 @@ def test_an_answer_that_is_undefined_is_not_equivalent():
     assert compare("1", "(k - 1)/(k - 1)").verdict == "different"
 
 
-def test_the_other_reading_of_a_slash_is_named():
-    result = compare(r"\frac{\epsilon}{2}", r"1/2\epsilon")
-    assert result.verdict == "different"
-    assert result.other_reading is not None
+@pytest.mark.parametrize("expected", [r"\frac{\epsilon}{2}", r"\frac{1}{2\epsilon}"])
+def test_readings_that_disagree_go_to_a_person(expected):
+    assert compare(expected, r"1/2 \epsilon").verdict == "undecided"
+
+
+def test_the_reading_that_is_right_is_named():
+    assert compare(r"\frac{\epsilon}{2}", r"1/2 \epsilon").other_reading.text == "1/2 · ε"
+    assert compare(r"1/2 \epsilon", r"1/2 \epsilon").verdict == "equivalent"
+
+
+def test_a_remote_reading_only_excuses():
+    assert compare(r"\frac{\epsilon}{2}", "1/2*eps").verdict == "equivalent"
+    assert compare(r"\frac{1}{2\epsilon}", "1/2*eps").verdict == "undecided"
+
+
+def test_a_search_that_the_clock_ends_marks_nothing_down(monkeypatch):
+    def late(inquiry, *_, **__):
+        inquiry.cut_short = True
+
+    monkeypatch.setattr(Inquiry, "proof", late)
+    result = compare(HOEFFDING, "n >= ln(1/delta)/(2*eps^2)")
+    assert (result.verdict, result.timed_out) == ("undecided", True)
+
+
+def test_formulas_may_be_sympy():
+    x = sympy.Symbol("x", positive=True)
+    assert derivations.compare(sympy.sqrt(x**2 + 2 * x + 1), x + 1).verdict == "equivalent"
+    assert derivations.compare(x >= 2, "x >= 1").verdict == "weaker"
+    assert derivations.compare("4", 2 * x, [sympy.Eq(x, 2)]).verdict == "equivalent"
+    assert derivations.compare(sympy.sin(x), x).bad_key
+    assert derivations.review(x**2 + 1 > x, "$x + 1 < x$").verdict == "wrong"
+    with pytest.raises(derivations.UsageError, match="must be text"):
+        derivations.review("1 < 2", x > 1)
 
 
 def test_a_batch_keeps_its_order_and_survives_a_bad_line(derive):

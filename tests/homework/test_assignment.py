@@ -24,6 +24,7 @@ START = 'format = 1\n[[problem]]\nid = "1a"\npoints = 1\n'
         (START + r'answer = "\gamma"', "single quotes"),
         (START + r'answer = "\frac{1}{2}"', "single quotes"),
         (START + r'answer = "2\times 2"', "single quotes"),
+        (START + "answer = 'n > 1'\nsolved = 'yes'", "true or false"),
         (START + "credit = { weaker = 50 }", "from 0 to 1"),
         (START + "credit = { unreadable = 0 }", 'no field "unreadable"'),
         (START.replace("points = 1", "points = nan"), '"points"'),
