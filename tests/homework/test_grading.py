@@ -34,6 +34,7 @@ id = "1"
 points = 2
 answer = 'n \ge \frac{\log(2/\delta)}{2\epsilon^2}'
 credit = { weaker = 0.25 }
+solved = false
 [[problem]]
 id = "2"
 points = 1
@@ -260,7 +261,7 @@ def test_the_shipped_class(out):
     assert [[s.marks[name].points for name in ids] for s in marking.students] == [
         [2, 1, 1, 4, 1, 2, 2, 2],
         [2, 1, 1, 4, 1, 2, 2, 2],
-        [0, 0, 0, 0, 0.5, 1, 2, 0],
+        [0, 0, 0, None, 0.5, 1, 2, 0],
         [2, 1, 1, None, 1, 2, None, 2],
         [0, 1, 0, 4, 0, 1, 1, 2],
         [1, None, 1, 0, 1, 2, 2, 2],
