@@ -1,15 +1,18 @@
 """Which of a text's formulas are its answer, and whether its words leave them standing."""
 
+import re
 from dataclasses import dataclass
+from fractions import Fraction
 
 from ..kernel import normal_form
-from ..terms import BOOL, Op, Term, Var, ops, standard
+from ..terms import BOOL, Num, Op, Term, Var, ops, standard
 from ..terms.build import conjuncts
 from .extraction import Unreadable, find
 from .forms import ORDERS, Form, Key, as_read, form_if_readable, mentions, symbols
 from .sides import bounding, forms_in, is_new_name, sign_of
 from .wording import Phrase, Wording
 
+_ONE_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}),(\d{3})(?![\d,])")  # it may be a decimal comma
 _Said = list[tuple[Phrase, Form]]
 
 
@@ -133,6 +136,10 @@ def read_answer(answer: str | Term, key: Key) -> Answer:
     """Raises ReadError, SortError or Unreadable."""
     if isinstance(answer, Term):
         return Answer([Form(as_read(answer, key.scope))], [])
+    if key.form.term.sort == BOOL and key.subject is None:  # so its "⟹" may be no "hence"
+        whole = form_if_readable(answer.strip(), key.scope)
+        if whole is not None and whole.term.op is key.form.term.op:
+            return Answer([whole], [])
     wording = find(answer, key.scope)
     if wording.phrases and wording.unknown != key.wording.unknown:
         word = next((each for each in wording.unknown if each not in key.wording.unknown), None)
@@ -153,4 +160,6 @@ def read_answer(answer: str | Term, key: Key) -> Answer:
             _check_premise(phrase, forms, key)
     working = any(phrase.boxed for phrase, _ in said)
     asides = [] if working else [form for phrase in rest for form in _aside(phrase, key)]
+    for units, thousandths in _ONE_COMMA.findall(answer):
+        asides.append(Form(Num(Fraction(f"{units}.{thousandths}"))))
     return Answer(list(dict.fromkeys(forms)), asides)

@@ -18,10 +18,11 @@ def _unmatched(form: Form, key: Key) -> tuple[list[Var], list[Var]]:
     """The letters that only the answer has, and those of the key that it lacks."""
     known = key.form.term.free.union(*(given.free for given in key.scope.given))
     foreign, missing = form.term.free - known, key.form.term.free - form.term.free
-    return (
-        sorted((letter for letter in foreign if letter.sort.is_scalar), key=str),
-        sorted((letter for letter in missing if letter.sort.is_scalar), key=str),
-    )
+
+    def single(letters: frozenset[Var]) -> list[Var]:
+        return sorted((v for v in letters if v.sort.is_scalar or v.sort.is_index), key=str)
+
+    return single(foreign), single(missing)
 
 
 def _renamed(form: Form, letters: Mapping[Var, Term]) -> Form:

@@ -75,7 +75,8 @@ class _Grid:
         self.defined: dict[Var, Term] = {}
         for given in statement.given:
             name = given.args[0] if given.op is ops.EQ else None
-            if isinstance(name, Var) and not self._leads_to(name, given.args[1]):
+            fits = isinstance(name, Var) and name.sort.accepts(given.args[1].sort)
+            if isinstance(name, Var) and fits and not self._leads_to(name, given.args[1]):
                 self.defined.setdefault(name, given.args[1])
 
     def _leads_to(self, name: Var, value: Term) -> bool:

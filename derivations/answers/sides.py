@@ -75,8 +75,11 @@ def _equation(sides: list[str], signs: list[str], key: Key) -> list[Form]:
             rest = _unrounded(sides[1:], signs[1:]) if parts is sides else sides[:-1]
             forms = [read_form(side, scope) for side in rest]
             name = form_if_readable(parts[0], scope)
-            if name is None or not any(name.term in form.term.subterms() for form in forms):
+            if name is None:
                 return forms
+            if not any(mentions(form.term, name.term) for form in forms):
+                fixed = any(each.op is ops.EQ and name.term in each.args for each in scope.given)
+                return [replace(form, equated=name.term) for form in forms] if fixed else forms
             if links != ["="]:
                 raise Unreadable(f"{parts[0]} stands on both sides of it")
     first, *values = (read_form(side, scope) for side in _unrounded(sides, signs))
@@ -109,16 +112,12 @@ def sign_of(written: str, key: Key) -> Op:
     return sign
 
 
-def _order(sides: list[str], member: str, key: Key) -> Form:
-    """In `n = log(2/δ)/ε² = O(…)`, only the order counts."""
-    left = sides[0] if len(sides) > 1 else member
-    form = form_if_readable(left, key.scope)
-    order = read_form(sides[-1], key.scope)
-    if is_new_name(left, key) or (form is not None and _is_quantity(form.term)):
-        return order
-    if form is not None and symbols(form.term) <= symbols(order.term):  # it is being simplified
-        return order
-    raise Unreadable(f"it gives the order of {left}, which may not be what is asked for")
+def _order(sides: list[str], member: str, key: Key) -> list[Form]:
+    """In `log(2/δ)/ε² = O(…)`, the left side has to be of that order too."""
+    left, order = sides[0] if len(sides) > 1 else member, read_form(sides[-1], key.scope)
+    if is_new_name(left, key) or _is_quantity((form := read_form(left, key.scope)).term):
+        return [order]
+    return [order, replace(form, order=order.order, soft=order.soft)]
 
 
 def forms_in(formula: str, key: Key) -> list[Form]:
@@ -126,7 +125,7 @@ def forms_in(formula: str, key: Key) -> list[Form]:
     (sides, signs), scope = sides_and_signs(formula), key.scope
     unequal = [at for at, sign in enumerate(signs) if sign not in "=≈"]
     if len(unequal) < 2 and (order := GROWTH.match(sides[-1])):
-        return [_order(sides, order["member"] or "", key)]
+        return _order(sides, order["member"] or "", key)
     if not signs and isinstance(key.subject, Var) and _INTERVAL.fullmatch(formula):
         interval = form_if_readable(rf"{latex(key.subject)} \in {formula}", scope)
         return [interval or read_form(formula, scope)]

@@ -26,12 +26,17 @@ def verdict(expected, answer, *given):
         (rf"{SERIES} = \frac1{{1-\gamma}}", f"{SERIES} = {SERIES}", "different"),
         (RANGE, r"-1 \le V^\pi \le R_{\max}/(1-\gamma)", "weaker"),
         (r"\gamma^k \le e^{-k(1-\gamma)}", r"\gamma^k \le 1", "weaker"),
+        (r"n > 2 \implies n^2 > 4", r"n > 2 \implies n^2 > 4", "equivalent"),
         (r"\gamma < 1", r"\gamma < 2", "weaker"),
         (r"\gamma \ge 1", r"\gamma \ge 5", "stronger"),
     ],
 )
 def test_true_statements_are_not_thereby_equivalent(expected, answer, right):
     assert verdict(expected, answer) == right
+
+
+def test_a_letter_that_the_givens_fix_is_no_mere_name():
+    assert verdict("10", r"\gamma = 10", r"\gamma = 0.9") == "undecided"
 
 
 def test_a_signed_quantity_is_not_a_norm():
@@ -49,6 +54,8 @@ def test_a_signed_quantity_is_not_a_norm():
         (r"n \ge 4", r"m^2 \ge 4", "unreadable"),
         (r"n \ge 4", r"\epsilon = 4", "unreadable"),
         ("O(1/N)", r"\epsilon^2 = O(1/N)", "unreadable"),
+        (r"O(1/\epsilon^2)", r"1/\epsilon = O(1/\epsilon^2)", "unreadable"),
+        (r"k \ge 1/\epsilon", r"i = 1/\epsilon", "undecided"),
         (r"V^\pi \le V^*", r"V^\pi = V^*", "stronger"),
         (r"(I-\gamma P^\pi)^{-1} r", r"Q^* = (I-\gamma P^\pi)^{-1} r", "undecided"),
         ("n = 185", r"n \ge 185", "undecided"),
@@ -65,6 +72,8 @@ def test_only_a_name_is_dropped_from_the_left(expected, answer, right):
         (r"n \ge 1/\epsilon^2", r"N \ge 2/\epsilon^2", "stronger"),
         (r"\gamma^k", r"\gamma^n", "undecided"),
         (r"\log(1/\delta)", r"\log(1/\epsilon)", "different"),
+        (r"r(s,a) \le \epsilon", r"r(s',a') \le \epsilon", "undecided"),
+        ("1.125", "1,125", "unreadable"),
         ("4", "n' = 4n", "undecided"),
         (r"|S|^2|A|/\epsilon", "S^2 A/eps", "equivalent"),
         (r"n \in [1,100]", r"n \in [1,100]", "equivalent"),
