@@ -166,6 +166,11 @@ def form_if_readable(written: str, scope: Scope) -> Form | None:
     return None
 
 
+def _is_a_symbol(written: str, scope: Scope) -> bool:
+    form = form_if_readable(written, scope)
+    return form is not None and not form.order and isinstance(form.term, Var)
+
+
 def key_from(expected: str | Term, given: tuple[str | Term, ...]) -> Key:
     """Raises ReadError or Unreadable."""
     scope = scope_for(expected, given, STANDARD_NOTATION)
@@ -177,6 +182,8 @@ def key_from(expected: str | Term, given: tuple[str | Term, ...]) -> Key:
     except ReadError:
         wording = find(expected, scope)
         phrases = [phrase for phrase in wording.phrases if phrase.role != "setting"]
+        proper = [phrase for phrase in phrases if not _is_a_symbol(phrase.formula, scope)]
+        phrases = proper or phrases
         first = min((phrase.prominence for phrase in phrases), default=None)
         chosen = {phrase.formula: phrase for phrase in phrases if phrase.prominence == first}
         if len(chosen) != 1:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from ..documents import Formula, Prose, Relation
 from ..terms import Term, Var, ops
 
-_BREAK = re.compile(r"[.;!?](?:\s|$)")
+_BREAK = re.compile(r"(?:[.;!]|(?<=\?))(?:\s|$)")  # a question keeps its mark
 # What may follow a claim in its sentence. Any other word, as in "γ = 1 would", speaks of it.
 _AFTER_A_CLAIM = re.compile(
     r"[\s)]*(?:$|[,□]|\(|(?:and|but|so|hence|thus|therefore|then|for|by|since|because|as|from"
@@ -18,19 +18,21 @@ _AFTER_A_CLAIM = re.compile(
 )
 _DEDUCTIVE = (
     r"(?:so|hence|thus|therefore|then|and|but|also|now|clearly|obviously|since|because|as|we|this"
-    r"|it|which|that|have|has|gets?|obtains?|know|note|recall|see|conclude|deduce|find|gives?|giving"
+    r"|it|which|have|has|gets?|obtains?|know|note|recall|see|conclude|deduce|find|gives?|giving"
     r"|implies|means|yields?|shows?|follows|forces|must|finally|consequently|whence|i\.e|first|next"
     r"|moreover|further(?:more)?|similarly|likewise|indeed|trivially|equivalently|again|here|us)"
 )
 # What may lead up to a claim: a deduction, or a clause that gives a reason.
 _BEFORE_A_CLAIM = re.compile(
-    rf"(?:^|[,:)]|\b{_DEDUCTIVE}|\b(?:is|becomes|reads|says|satisfies|leads to|arrive at"
-    r"|add|subtract|use|apply|combine|substitute|insert|inequality|identity|bound|fact))\s*$"
+    rf"(?:^|[,:)]|\b{_DEDUCTIVE}|\b(?:is|are|becomes|reads|says?|states|given"
+    r"|satisfies|leads to|arrive at"
+    r"|add|subtract|use|apply|combine|substitute|insert|inequality|identity|bound|fact"
+    r"|observe|notice|clear|obvious))(?: that)?\s*$"
     r"|\b(?:by|since|because|from|as|where|\w{2,}ing)\b[^,]*$",
     re.IGNORECASE,
 )
 # All that may stand before a claim about the value of one symbol.
-_DEDUCING = re.compile(rf"(?:[\s,]|\b{_DEDUCTIVE}\b)*", re.IGNORECASE)
+_DEDUCING = re.compile(rf"(?:[\s,]|\b(?:{_DEDUCTIVE}|that)\b)*", re.IGNORECASE)
 # "But x > 0 implies …" does not say that x > 0.
 _OPENING = re.compile(r"(?:[\s,]|\b(?:now|but|and|also|indeed|note|that)\b)*", re.IGNORECASE)
 _LEADING_ON = re.compile(r"\s*(?:gives|implies|yields|means)\b")

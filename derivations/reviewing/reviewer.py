@@ -23,10 +23,9 @@ from . import weights
 from .asides import compares_a_symbol
 from .report import Finding, Outcome, Review
 from .sizing import Size, Sizer
-from .steps import Proof, Step, in_order_of_use, read_proof
+from .steps import UNASSERTED, Proof, Step, in_order_of_use, read_proof
 from .target import Target
 
-_UNASSERTED = ("supposition", "aside", "heading")
 LONGEST_PROOF = 100_000  # characters
 _PATIENCE_WITH_A_WRONG_PROOF = 0.02  # the share of its time for any one search for a proof
 
@@ -49,7 +48,7 @@ class _Reviewer:
 
     def _look_ahead(self, steps: list[Step]) -> None:
         """Counterexamples are cheap, so a slow step must not keep a later one from being found."""
-        for step in takewhile(lambda step: step.role not in _UNASSERTED, steps):
+        for step in takewhile(lambda step: step.role not in UNASSERTED, steps):
             if step.role == "step" and self.inquiry.left > 0:
                 with suppress(_Undefined, TooLarge, RecursionError):
                     self.looks[step] = self._counterexample(step.readings[0], "quick")
@@ -213,7 +212,8 @@ class _Reviewer:
 
     def verdict(self) -> tuple[Outcome, Step | None, str]:
         if step := self._first("false"):
-            if self.proof.indirect:  # the line may rest on an assumption that is made in words
+            # The line may rest on an assumption that is made in words, or be another case.
+            if self.proof.indirect or any(each.role == "aside" for each in self._assumed()):
                 words = f"fails {self.sizes[step].message}, unless it holds under an assumption"
                 return "undecided", step, words
             written = {side for line in self.before_a_slip for side in line.args}

@@ -16,6 +16,7 @@ from ..verdict import Formula
 from .asides import Around, standing, words_around
 
 Role = Literal["step", "definition", "supposition", "aside", "heading", "goal", "unreadable"]
+UNASSERTED = ("supposition", "aside", "heading")
 MOST_STEPS = 200
 
 
@@ -265,7 +266,7 @@ def _ends_in_a_move(pieces: list[Prose | Written]) -> bool:
 
 
 def in_order_of_use(steps: list[Step]) -> list[Step]:
-    """Each reason goes before the chain that it is given for, unless that is a supposition."""
+    """Each reason goes before the chain that it is given for, unless that is not asserted."""
     ordered: list[Step] = []
     start = 0
     for _, links in groupby(steps, key=lambda step: id(step.relation.chain[0])):
@@ -274,6 +275,6 @@ def in_order_of_use(steps: list[Step]) -> list[Step]:
             ordered[start:start] = chain
             start += len(chain)
         else:
-            start = len(ordered) + len(chain) * (chain[0].role == "supposition")
+            start = len(ordered) + len(chain) * (chain[0].role in UNASSERTED)
             ordered += chain
     return ordered

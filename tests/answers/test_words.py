@@ -27,6 +27,7 @@ def verdict(expected, answer):
         (COUNT, rf"Setting $2e^{{-2n\epsilon^2}} \le \delta$ gives ${COUNT}$"),
         (ERROR, "The error does not exceed 2ε"),
         ("it decreases by a factor of 4", "4 times fewer"),
+        ("the count $n$ is at least $185$", "at least 185"),
     ],
 )
 def test_words_that_agree_are_passed_over(expected, answer):
