@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from .evidence import Search, refute
-from .judge import Grounds, grounds
+from .judge import Grounds, confirmed, grounds
 from .tactics import Lemma
 from .tactics.prover import Effort
 from .terms import Statement
@@ -29,7 +29,7 @@ class Inquiry:
     ) -> Search:
         found = refute(statement, self.seed, effort, time.monotonic() + share * self.left)
         self.cut_short |= found.timed_out
-        return found
+        return confirmed(found, statement)
 
     def proof(
         self, statement: Statement, *efforts: Effort, lemmas: Sequence[Lemma] | None = None

@@ -17,9 +17,8 @@ class Comparison:
     feedback: str = ""  # for the student: it does not state the key
     detail: str = ""  # for the marker: it may
     other_reading: Formula | None = None  # under which it would be equivalent
-    unsolved: bool = (
-        False  # the key has what it speaks of alone on one side, and the answer has not
-    )
+    unsolved: bool = False  # the key has its subject alone on one side, and the answer has not
+    defaults: tuple[Formula, ...] = ()  # the ranges that were assumed
     bad_key: bool = False  # it is the key or a given that cannot be used
     timed_out: bool = False
     seconds: float = field(default=0.0, compare=False)
@@ -33,6 +32,7 @@ class Comparison:
             "verdict": self.verdict,
             "evidence": self.evidence,
             "reading": self.reading and self.reading.latex,
+            "defaults": [default.latex for default in self.defaults],
             "feedback": self.feedback,
             "detail": self.detail,
             "other_reading": self.other_reading and self.other_reading.latex,
@@ -45,6 +45,7 @@ class Comparison:
     def __repr__(self) -> str:
         rows = {
             "read as": self.reading and self.reading.text,
+            "by default": ", ".join(default.text for default in self.defaults),
             "feedback": self.feedback,
             "detail": self.detail,
         }

@@ -5,14 +5,14 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from ..explanation import formula
+from ..explanation import defaults_of, formula
 from ..inquiry import Inquiry
 from ..kernel import TooLarge
 from ..options import TIMEOUT
 from ..syntax import ReadError
 from ..tactics.automatic import MODERATE
 from ..terms import BOOL, SortError, Term
-from ..terms.build import conjuncts, false
+from ..terms.build import all_of, conjuncts, eq, false
 from ..verdict import Formula
 from .answer import Answer, read_answer
 from .comparison import Comparison
@@ -134,7 +134,9 @@ class _Marker:
                 raise Unreadable(f"it gives more than one answer: {both}")
         if comparison.verdict in _MARKED_DOWN and any(map(self._may_be_right, answer.asides)):
             raise Unreadable("it is not clear which of its formulas is the answer")
-        return replace(comparison, unsolved=_is_unsolved(forms, self.key))
+        letters = self.key.form.term.free.union(*(form.term.free for form in forms))
+        defaults = defaults_of(self.key.state(all_of(*(eq(x, x) for x in letters))))
+        return replace(comparison, unsolved=_is_unsolved(forms, self.key), defaults=defaults)
 
 
 def _compared(

@@ -32,6 +32,7 @@ class Review:
     feedback: str = ""
     steps: tuple[Finding, ...] = ()
     reading: Formula | None = None  # the claim as it was understood
+    defaults: tuple[Formula, ...] = ()  # the ranges that the claim's letters were assumed to have
     bad_key: bool = False  # it is the claim, a given or an allowed id that cannot be used
     timed_out: bool = False
     seconds: float = field(default=0.0, compare=False)
@@ -46,6 +47,7 @@ class Review:
             "line": self.line,
             "feedback": self.feedback,
             "reading": self.reading and self.reading.latex,
+            "defaults": [default.latex for default in self.defaults],
             "steps": [step.as_dict() for step in self.steps],
             "bad_key": self.bad_key,
             "timed_out": self.timed_out,
@@ -55,6 +57,8 @@ class Review:
     def __repr__(self) -> str:
         rows = [f"{self.verdict}: {self.feedback}"]
         rows += [f"  claim: {self.reading.text}"] if self.reading else []
+        if self.defaults:
+            rows.append(f"  by default: {', '.join(default.text for default in self.defaults)}")
         for step in self.steps:
             note = f"   [{step.message}]" if step.message and step.line != self.line else ""
             rows.append(f"  {step.line:3} {step.status:10} {step.reading.text}{note}")

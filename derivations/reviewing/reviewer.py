@@ -8,7 +8,7 @@ from typing import Literal
 
 from ..documents import DocumentError
 from ..evidence import Counterexample
-from ..explanation import formula
+from ..explanation import defaults_of, formula
 from ..inquiry import Inquiry
 from ..kernel import TooLarge
 from ..library import UnknownResult
@@ -323,5 +323,6 @@ def review(
             for each in proof.steps
         ),
         unread.reading,
+        defaults_of(target.statement),
         timed_out=verdict == "undecided" and (inquiry.cut_short or inquiry.left <= 0),
     )

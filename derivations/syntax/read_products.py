@@ -85,14 +85,20 @@ class _Product:
         return [Factor(value, joined("", [above[0].place, below[-1].place])), *after]
 
     def is_tight(self, before: Node, after: Node) -> bool:
-        """Whether these are numerals or letters with nothing between them, as in 2ε² or 2|S|."""
+        """Whether these are numerals or letters with nothing between them, as in 2ε² or 2|S|.
+
+        Hardly anyone divides by a negative power, so 2ε⁻² is not.
+        """
 
         def plain(node: Node) -> bool:
             base = scripts_of(node)[0]
             size = base.matches("group", "abs") and as_index_set(self.r, base.parts[0]) is not None
             return size or base.kind == "NUMBER" or symbol_of(node) is not None
 
-        return after.gap == Gap.NONE and plain(before) and plain(after)
+        raised = (script for script in scripts_of(after)[1] if script.kind in ("sup", "power"))
+        leading = (next(part for part in script.walk() if not part.parts) for script in raised)
+        inverted = any(token.matches("SIGN", "sub") for token in leading)
+        return after.gap == Gap.NONE and plain(before) and plain(after) and not inverted
 
     def juxtaposed(self) -> list[Factor]:
         factors: list[Factor] = []
