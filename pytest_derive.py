@@ -67,6 +67,6 @@ def pytest_collect_file(
     listed = any(map(file_path.match, parent.config.getini("derive_documents")))
     if not listed and (others or not parent.session.isinitpath(file_path)):
         return others
-    from derivations.testing.steps import Document
+    from derivations.testing.document_tests import DocumentFile
 
-    return [*others, Document.from_parent(parent, path=file_path)]
+    return [*others, DocumentFile.from_parent(parent, path=file_path)]

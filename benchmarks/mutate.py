@@ -15,10 +15,11 @@ from importlib import import_module
 from pathlib import Path
 
 from derivations import library
+from derivations.api.proving import LEMMA_SECONDS
 from derivations.evidence.runs.sources import is_random, is_sure
-from derivations.judge import judge, warm_up
-from derivations.options import TIMEOUT
-from derivations.proving import LEMMA_SECONDS
+from derivations.judge.decision import judge, warm_up
+from derivations.runtime.options import TIMEOUT
+from derivations.runtime.workers import Done, Job, shared_pool, stop_clock
 from derivations.terms import (
     SAMPLE,
     Lam,
@@ -33,8 +34,7 @@ from derivations.terms import (
 )
 from derivations.terms.mdp import P, r
 from derivations.terms.standard import P_hat, omega, pi_hat_star, pi_star, r_hat
-from derivations.verdict import Verdict
-from derivations.workers import Done, Job, shared_pool, stop_clock
+from derivations.verdicts.verdict import Verdict
 
 Judge = Callable[[Statement], Verdict]
 Damage = Callable[[Term], Iterator[Term]]

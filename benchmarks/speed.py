@@ -109,7 +109,7 @@ def _median_step(warm: bool) -> tuple[int, float]:
     from warm_library import prove_library
 
     import derivations
-    from derivations.workers import Done, Job, shared_pool
+    from derivations.runtime.workers import Done, Job, shared_pool
 
     cases = records(STEPS.read_text("utf-8"))
     with shared_pool() as pool:

@@ -8,18 +8,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .catalogue import list_results as list  # noqa: F401
-    from .catalogue import result
-    from .comparing import compare, compare_batch, review, review_batch
-    from .documents.checking import check
-    from .errors import UsageError
-    from .homework import FalseKeyError, autograder, grade, sheet
-    from .proving import prove, prove_batch
+    from .api.bound_values import bound_at as eval  # noqa: F401
+    from .api.catalogue import list_results as list  # noqa: F401
+    from .api.catalogue import result
+    from .api.proving import prove, prove_batch
+    from .api.solving import scaling, solve
+    from .api.verification import Verification, VerificationError, verify
+    from .documents.checker import check
+    from .marking.comparing import compare, compare_batch, review, review_batch
+    from .marking.homework import FalseKeyError, autograder, grade, sheet
     from .publish import formula, notes, show
-    from .solving import scaling, solve
-    from .values import bound_at as eval  # noqa: F401
-    from .verdict import Verdict
-    from .verification import Verification, VerificationError, verify
+    from .runtime.errors import UsageError
+    from .verdicts.verdict import Verdict
 
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
 __all__ = [
@@ -29,30 +29,30 @@ __all__ = [
 ]  # fmt: skip
 
 _PLACES = {
-    "FalseKeyError": "homework.FalseKeyError",
-    "UsageError": "errors.UsageError",
-    "Verdict": "verdict.Verdict",
-    "Verification": "verification.Verification",
-    "VerificationError": "verification.VerificationError",
-    "autograder": "homework.autograder",
-    "check": "documents.checking.check",
-    "compare": "comparing.compare",
-    "compare_batch": "comparing.compare_batch",
-    "eval": "values.bound_at",
+    "FalseKeyError": "marking.homework.FalseKeyError",
+    "UsageError": "runtime.errors.UsageError",
+    "Verdict": "verdicts.verdict.Verdict",
+    "Verification": "api.verification.Verification",
+    "VerificationError": "api.verification.VerificationError",
+    "autograder": "marking.homework.autograder",
+    "check": "documents.checker.check",
+    "compare": "marking.comparing.compare",
+    "compare_batch": "marking.comparing.compare_batch",
+    "eval": "api.bound_values.bound_at",
     "formula": "publish.formula",
-    "grade": "homework.grade",
-    "list": "catalogue.list_results",
+    "grade": "marking.homework.grade",
+    "list": "api.catalogue.list_results",
     "notes": "publish.notes",
-    "prove": "proving.prove",
-    "prove_batch": "proving.prove_batch",
-    "result": "catalogue.result",
-    "review": "comparing.review",
-    "review_batch": "comparing.review_batch",
-    "scaling": "solving.scaling",
-    "sheet": "homework.sheet",
+    "prove": "api.proving.prove",
+    "prove_batch": "api.proving.prove_batch",
+    "result": "api.catalogue.result",
+    "review": "marking.comparing.review",
+    "review_batch": "marking.comparing.review_batch",
+    "scaling": "api.solving.scaling",
+    "sheet": "marking.homework.sheet",
     "show": "publish.show",
-    "solve": "solving.solve",
-    "verify": "verification.verify",
+    "solve": "api.solving.solve",
+    "verify": "api.verification.verify",
 }
 
 

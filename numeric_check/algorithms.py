@@ -11,8 +11,8 @@ from numpy import sqrt
 from numpy.typing import ArrayLike, NDArray
 
 from . import solvers
-from .mdp import MDP, Array
-from .sampling import Bandit, Simulator, averages, estimate, play, pulls, regret
+from .batched_mdps import MDP, Array
+from .data_sources import Bandit, Simulator, averages, estimate, play, pulls, regret
 
 Fit = Callable[[Array], Array]  # from targets to the function fitted to them
 

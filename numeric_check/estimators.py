@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .mdp import MDP
+from .batched_mdps import MDP
 
 
 def estimate_model(mdp: MDP, samples: int, rng: np.random.Generator) -> MDP:

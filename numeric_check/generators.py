@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from .mdp import MDP, Array
+from .batched_mdps import MDP, Array
 
 Shape = tuple[int, ...]
 FAMILIES = ("dense", "sparse", "deterministic", "absorbing", "tied", "leaky")

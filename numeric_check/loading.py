@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .mdp import MDP, InvalidMDP
+from .batched_mdps import MDP, InvalidMDP
 
 _LARGEST_FILE = 200 * 2**20  # bytes, once unpacked
 _NAMES = {"p": "P", "r": "r", "gamma": "gamma"}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .mdp import Array
+from .batched_mdps import Array
 
 LEVEL = 1e-9  # the chance that one end of an interval is on the wrong side of the truth
 _STAKES = np.array([0.02, 0.1, 0.3, 0.6, 0.9])

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .mdp import Array
+from .batched_mdps import Array
 from .space import Batch, Block, Kind, Space, joined, select, sizes_of
 
 Fails = Callable[[Batch], NDArray[np.bool_]]  # for each member, whether it still fails

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .mdp import MDP, Array, InvalidMDP, check_rows
+from .batched_mdps import MDP, Array, InvalidMDP, check_rows
 
 # A backup costs far less than a solve, and a few of them save most rounds of policy iteration.
 _WARM_UP_BACKUPS = 2
@@ -20,7 +20,7 @@ _PART_BYTES = 1_700_000
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class OptimalValues:
     Q: Array  # (batch, states, actions)
     V: Array  # (batch, states)
     actions: NDArray[np.intp]  # (batch, states): an optimal deterministic policy
@@ -43,7 +43,7 @@ def evaluate_policy(mdp: MDP, policy: ArrayLike) -> tuple[Array, Array]:
     return backup(mdp, V), V
 
 
-def policy_iteration(mdp: MDP) -> Solution:
+def policy_iteration(mdp: MDP) -> OptimalValues:
     """Q*, V* and an optimal policy."""
     size = max(1, _PART_BYTES // (mdp.P.itemsize * mdp.states**2 * mdp.actions))
     Q, V = np.empty(mdp.r.shape), np.empty(mdp.r.shape[:2])
@@ -51,7 +51,7 @@ def policy_iteration(mdp: MDP) -> Solution:
     for start in range(0, len(mdp), size):
         part = slice(start, start + size)
         Q[part], V[part], actions[part] = _iterate(MDP(mdp.P[part], mdp.r[part], mdp.gamma[part]))
-    return Solution(Q, V, actions)
+    return OptimalValues(Q, V, actions)
 
 
 def _iterate(mdp: MDP) -> tuple[Array, Array, NDArray[np.intp]]:

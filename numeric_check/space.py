@@ -9,8 +9,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from . import generators
+from .batched_mdps import Array
 from .generators import Shape, each
-from .mdp import Array
 
 Batch = dict[str, Array]  # each array has the batch as its first axis
 _EDGE = 1e-9

@@ -1,8 +1,8 @@
 """docs/library.md, made from the library. Its formulas are plain text, which any viewer shows."""
 
 from derivations import library
-from derivations.prose import readable
-from derivations.publish.outline import arranged, family
+from derivations.publish.running_order import arranged, family
+from derivations.verdicts.prose import readable
 
 OPENING = """<!-- Generated: pytest tests/testing/test_library_lock.py --derive-update -->
 # The library

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from derivations.judge import judge
+from derivations.judge.decision import judge
 from derivations.syntax import read
 
 

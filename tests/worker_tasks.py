@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-from derivations.workers import fall_back_on, prepare_once, stop_clock
+from derivations.runtime.workers import fall_back_on, prepare_once, stop_clock
 
 preparations = []
 

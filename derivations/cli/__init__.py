@@ -3,7 +3,14 @@
 import io
 import sys
 
-from . import checking, comparing, grading, library, proving, solving  # noqa: F401 - they add their commands
+from . import (  # noqa: F401 - they add their commands
+    check_command,
+    homework_commands,
+    library_commands,
+    marking_commands,
+    prove_command,
+    solve_command,
+)
 from .app import app
 
 

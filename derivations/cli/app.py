@@ -10,9 +10,9 @@ from typing import Any
 
 import click
 
-from ..errors import UsageError
-from ..options import TIMEOUT, Progress
-from ..prose import listed
+from ..runtime.errors import UsageError
+from ..runtime.options import TIMEOUT, Progress
+from ..verdicts.prose import listed
 from .endings import Commands, Status
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]

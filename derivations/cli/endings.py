@@ -12,7 +12,7 @@ import click
 
 import derivations
 
-from ..errors import UsageError, internal_error
+from ..runtime.errors import UsageError, internal_error
 
 
 class Status(IntEnum):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..prose import counted, listed
+from ..verdicts.prose import counted, listed
 
 if TYPE_CHECKING:
-    from ..verification import Verification
+    from ..api.verification import Verification
 
 
 def _ratio(value: float | None, width: int) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 
+from ..api.proving import LEMMA_SECONDS, SEARCH_SHARE
 from ..evidence import refute
-from ..judge import judge
-from ..proving import LEMMA_SECONDS, SEARCH_SHARE
+from ..judge.decision import judge
+from ..runtime.workers import stop_clock
 from ..terms import Statement, Term, lam, linear, mdp, ops
-from ..verdict import Verdict
-from ..workers import stop_clock
+from ..verdicts.verdict import Verdict
 from .costs import minimising
 
 _ALL_POLICIES = lam(mdp.pi, linear.STOCHASTIC(mdp.pi))

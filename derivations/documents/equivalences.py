@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from ..api.proving import SEARCH_SHARE
 from ..evidence import Counterexample, refute
-from ..judge import confirmed
-from ..proving import SEARCH_SHARE
+from ..judge.decision import confirmed
 from ..terms import REAL, Statement, Term, ops
-from ..verdict import Verdict
+from ..verdicts.verdict import Verdict
 from .cues import RELATION, words
 from .deciding import prove_all
 from .lines import Line, uses

@@ -7,9 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from .. import reports
-from ..prose import columns, counted, listed, readable
-from ..verdict import Formula, Verdict
+from ..verdicts.prose import columns, counted, listed, readable
+from ..verdicts.verdict import Printed, Verdict, headline_of, notes_on, repair_in_words, values_of
 from .pieces import Notice, Piece, Place, Relation
 from .splitting import MARKUPS
 
@@ -26,7 +25,7 @@ _WIDEST = 100  # of a source line as it is shown
 class Finding:
     place: Place
     verdict: Outcome
-    reading: Formula
+    reading: Printed
     message: str = ""
     evidence: Verdict | None = None  # with the proof, or the counterexample and a repair
     rests_on: tuple[Place, ...] = ()
@@ -46,7 +45,7 @@ class Finding:
     def headline(self) -> str:
         example = self.evidence and self.evidence.counterexample
         if self.verdict in ("refuted", "needs-given", "open") and self.evidence and example:
-            false = reports.headline_of(self.evidence).replace("it ", "this step ", 1)
+            false = headline_of(self.evidence).replace("it ", "this step ", 1)
             return (
                 (self.message or false)
                 if self.verdict == "refuted"
@@ -71,20 +70,16 @@ class Finding:
         if self.verdict not in ("unreadable", "skipped"):
             yield "step", self.reading.text
         evidence = self.evidence
-        if (
-            evidence
-            and (example := evidence.counterexample)
-            and (values := reports.values_of(example))
-        ):
+        if evidence and (example := evidence.counterexample) and (values := values_of(example)):
             yield "counterexample", ", ".join(values)
         if evidence and evidence.defaults and self.verdict in ("proved", "follows"):
             yield "by default", ", ".join(default.text for default in evidence.defaults)
-        for note in reports.notes_on(evidence) if evidence else ():
+        for note in notes_on(evidence) if evidence else ():
             yield "note", note
         if evidence and evidence.repair:
             yield (
                 "help",
-                reports.repair_in_words(evidence.repair, lambda shown: shown.text, readable),
+                repair_in_words(evidence.repair, lambda shown: shown.text, readable),
             )
         if self.given:
             yield "help", "if the text supplies this, say so before the step:"

@@ -18,7 +18,7 @@ _SET_UP = words(
 _DISCOUNTED = words(r"infinite[ -]+horizons?|(?<!not )discounted (?:MDPs?|setting|case|problems?)")
 
 
-class Horizon:
+class HorizonTracker:
     """Follows the headings and sentences in order. `other` quotes what set another setting."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 from ..terms.standard import P_hat
-from ..verdict import Verdict
+from ..verdicts.verdict import Verdict
 from .lines import OPERATORS, VALUES, Line
 from .reading import Document
 from .spelling import head_of, letters_in

@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import jinja2
 from markupsafe import Markup
 
-from ..prose import pieces as stretches
 from ..publish.as_html import mathml as typeset
+from ..verdicts.prose import pieces as stretches
 from .findings import Finding, Report, is_alarming, summary
 from .pieces import Formula, Prose, Relation, Structure
 

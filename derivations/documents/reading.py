@@ -6,13 +6,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ..errors import internal_error
+from ..runtime.errors import internal_error
 from ..syntax import Notation, ReadError, Scope
 from ..terms import SortError
 from ..terms.build import all_of
 from .cues import Sentence, Setting, read_sentences, words
 from .habits import Habits, habits_of
-from .horizons import Horizon
+from .horizons import HorizonTracker
 from .in_words import acting_policy, hypotheses_in
 from .interpreting import Interpreter
 from .lines import Givens, Line, Spot
@@ -83,7 +83,7 @@ class _Reader:
         }
         self.settings, self.sentences = read_sentences(pieces, spelled)
         self.vocabulary.scope.add_all(given)
-        self.broken, self.horizon = False, Horizon()
+        self.broken, self.horizon = False, HorizonTracker()
         self.start = self.saved()
         self.outer: list[tuple[Scope, bool]] = []  # the givens outside each open result
         self.stated = self.start  # and those with which the last result ended

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..syntax import Name, Notation, ReadError, Reading, Scope, latex
-from ..syntax.values import NoSizeError
+from ..syntax.unsized import NoSizeError
 from ..terms import INTEGER, REAL, Sort, Term, Var, linear, mdp, ops
 from ..terms.binding import sort_variables
 from ..terms.build import eq, forall, sum_over

@@ -11,13 +11,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from ..api.proving import SEARCH_SHARE
 from ..evidence import Counterexample, Evaluation, Search, refute
-from ..explanation import formula
-from ..judge import confirmed
-from ..proving import SEARCH_SHARE
+from ..judge.decision import confirmed
+from ..judge.explanation import formula
 from ..terms import Statement, Term, Var, mdp, ops
 from ..terms.build import eq
-from ..verdict import Verdict
+from ..verdicts.verdict import Verdict
 from .costs import minimising
 from .lines import MODEL, Doubt
 from .rescues import Rescue, from_above, rescues

@@ -12,10 +12,10 @@ from ..terms.build import size
 from ..terms.standard import STANDARD
 from .exact import Evaluation, Law, Recurrence, Sequence, Unknown
 from .exact.evaluation import PRECISION
+from .exact.infinite import Plain
 from .exact.inputs import as_ball
-from .exact.values import Plain
-from .instances import Instance
-from .script import script
+from .instances import ExactInstance
+from .program import script
 
 _LONGEST_PREFIX = 12
 _LONGEST_FRACTION = 24  # characters; a longer one is shown as a decimal
@@ -74,7 +74,7 @@ def _equation(name: str, value: str) -> str:
 
 
 def describe(
-    statement: Statement, instance: Instance, idle: list[Var], steps: int
+    statement: Statement, instance: ExactInstance, idle: list[Var], steps: int
 ) -> Counterexample:
     evaluation = Evaluation(instance.values, instance.sizes, 2 * steps)
     failing, left, right, undefined = statement.claim, None, None, None

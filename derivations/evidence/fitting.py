@@ -7,7 +7,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from ..terms import Term
 from .exact import Sequence
-from .exact.values import Plain
+from .exact.infinite import Plain
 
 _MAX_ORDER = 6
 FIT_LENGTH = 2 * _MAX_ORDER + 2  # the form is fitted to this many values at the end

@@ -20,7 +20,7 @@ from .exact import Evaluation, Unknown, evaluate, testable
 from .exact.numbers import Undecided
 from .floats import TIE, Unsupported
 from .floats.frame import Rows
-from .instances import Builder, Instance
+from .instances import Builder, ExactInstance
 from .trial import Trial
 
 _GENES_ALONG_A_SEQUENCE = 6
@@ -138,7 +138,9 @@ class Hunt:
                 except Unsupported:  # by itself it had room for longer sums
                     continue
 
-    def versions(self, point: Trial, coarse: bool = True) -> Iterator[tuple[Instance, Evaluation]]:
+    def versions(
+        self, point: Trial, coarse: bool = True
+    ) -> Iterator[tuple[ExactInstance, Evaluation]]:
         """Exact instances at the point that certainly meet the hypotheses, simplest first."""
         stop = self.exact_work + 2 * self.steps * WORK_PER_STEP
         for digits in _DIGITS[0 if coarse else 1 :]:
@@ -162,7 +164,7 @@ class Hunt:
             if not builder.rounded:
                 return
 
-    def confirm(self, point: Trial) -> Instance | None:
+    def confirm(self, point: Trial) -> ExactInstance | None:
         cleared = False
         for instance, evaluation in self.versions(point):
             if evaluation.breaks(self.statement):

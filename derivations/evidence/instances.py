@@ -13,18 +13,18 @@ from numeric_check.space import sizes_of
 
 from ..terms import Lam, Num, Term, Var, as_term, open_with, substitute
 from .construction import POSITIONS, Plan, Recipe
-from .construction.rules import POSITION, Way
+from .construction.requirements import POSITION, Way
 from .exact import Evaluation, Law, Recurrence, Sequence, Unknown
+from .exact.infinite import Plain
 from .exact.inputs import as_ball
 from .exact.numbers import Undecided, rational
 from .exact.recurrences import lead_of
-from .exact.values import Plain
 from .fitting import FIT_LENGTH, fit
 from .trial import gene_position
 
 
 @dataclass(frozen=True)
-class Instance:
+class ExactInstance:
     values: dict[Var, Plain]
     sizes: dict[str, int]
 
@@ -106,7 +106,7 @@ class Builder(Evaluation):
             known.append(self._cooked(Recipe(_at(recipe.term, at), inward)))
         return known[position]
 
-    def instances(self, furthest: int) -> Iterator[Instance]:
+    def instances(self, furthest: int) -> Iterator[ExactInstance]:
         """Simplest first. They need not meet the hypotheses."""
         counted = self.plan.counted
         sizes = self.sizes | {name: self._known(size) for name, size in counted.items()}
@@ -122,7 +122,7 @@ class Builder(Evaluation):
                 value = finite[variable] = self.plan.with_sizes(value)
                 waiting += sorted(value.free - {*waiting, *self.entries}, key=lambda v: v.name)
         if not self.entries:
-            yield Instance(finite, sizes)
+            yield ExactInstance(finite, sizes)
             return
         lengths = [len(recipes) for recipes in self.plan.sequences.values()]
         short, long = max(furthest + 1, *lengths), max(furthest + 1, self.gene_length, *lengths)
@@ -134,7 +134,7 @@ class Builder(Evaluation):
             sequences = {v: ending(v, length) for v in self.entries}
             if sequences not in seen:
                 seen.append(sequences)
-                yield Instance(finite | sequences, sizes)
+                yield ExactInstance(finite | sequences, sizes)
 
     def _prefix(self, variable: Var, length: int) -> tuple[Plain, ...]:
         values = [self._entry(variable, position) for position in range(length)]

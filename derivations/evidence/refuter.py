@@ -11,8 +11,8 @@ from .counterexample import Counterexample, describe
 from .exact import testable
 from .floats import Unsupported
 from .hunt import WORK_PER_STEP, Hunt, Round
-from .models import models
 from .runs.sources import needs_runs
+from .simple_laws import models
 from .simplify import simplest
 from .trial import Trial
 

@@ -9,7 +9,7 @@ from .counterexample import Counterexample, describe
 from .floats import TIE, Unsupported
 from .floats.frame import Rows, flat
 from .hunt import WORK_PER_STEP, Hunt
-from .instances import Instance
+from .instances import ExactInstance
 from .trial import Trial
 
 _EXACT_TRIES = 12  # for one round of shrinking
@@ -17,7 +17,7 @@ _EXACT_STEPS = 20_000  # for all rounds
 _RESAMPLES = 24
 
 
-def simplest(hunt: Hunt, point: Trial, instance: Instance) -> Counterexample:
+def simplest(hunt: Hunt, point: Trial, instance: ExactInstance) -> Counterexample:
     """Shrinking is done in floats where they show the fault, and its end is confirmed exactly."""
     if hunt.own:  # its states must stay as they are numbered
         return describe(hunt.statement, instance, [], hunt.steps)

@@ -9,8 +9,8 @@ from numeric_check.space import sizes_of
 
 from ..terms import INTEGER, SAMPLE, Term, Var, ops
 from .construction import Plan, Recipe
-from .construction.rules import POSITION
-from .floats import TIE, Frame, Setting, Table
+from .construction.requirements import POSITION
+from .floats import TIE, BatchSetting, Frame, Table
 from .floats.binders import quantile
 from .floats.frame import Rows, flat, lifted
 from .floats.operations import sides
@@ -37,7 +37,7 @@ class Trial:
         for name, block in plan.space.items():
             if block.kind is Kind.INTERIOR and not block.axes:
                 precision = np.maximum(precision, _ROUNDING / (1 - batch[name]))
-        self.setting = Setting(
+        self.setting = BatchSetting(
             sizes_of(plan.space, batch),
             partial(_lookup, plan, batch),
             reach,

@@ -32,7 +32,7 @@ def _ordered(forms: Iterable[Form]) -> list[Form]:
     return sorted(forms, key=lambda node: node.digest)
 
 
-class Problem:
+class RealProblem:
     """Formulas in SMT-LIB. Names are made up here, so no text from a term reaches z3."""
 
     def __init__(self) -> None:
@@ -94,8 +94,8 @@ class Problem:
         return self.unknowns[atom]
 
 
-def script_for(formulas: Iterable[Form]) -> tuple[Problem, str]:
-    problem = Problem()
+def script_for(formulas: Iterable[Form]) -> tuple[RealProblem, str]:
+    problem = RealProblem()
     return problem, problem.script([problem.formula(formula) for formula in formulas])
 
 

@@ -9,7 +9,7 @@ import sympy
 
 from ..kernel import normal_form
 from ..kernel.forms import Form
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import INTEGER, Lam, Op, Term, Var, as_term, lam, open_with, ops, unbind
 
 HIGHEST_DEGREE = 6

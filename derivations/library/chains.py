@@ -15,7 +15,7 @@ _PRODUCTS = (linear.MAT_VEC, linear.MAT_MAT, linear.VEC_MAT, linear.DOT)
 Scaled = tuple[list[Term], list[Term]]  # scalar factors, and a word of arrays
 
 
-class Chain(NamedTuple):
+class DiscountedChain(NamedTuple):
     slope: Term
     level: Term
     discount: Term
@@ -83,7 +83,7 @@ def array_monomials(term: Term, index: Var) -> list[Term]:
 
 
 @lru_cache(maxsize=256)
-def chain_of(summand: Term) -> Chain | None:
+def chain_of(summand: Term) -> DiscountedChain | None:
     index, body = unbind(summand)
     if not any(part.op is ops.MATRIX_POWER for part in body.subterms()):
         return None
@@ -116,7 +116,7 @@ def chain_of(summand: Term) -> Chain | None:
         algebra.term(start * part)
         for part in (polynomial.diff(algebra.index), polynomial.subs(algebra.index, 0))
     )
-    return Chain(slope, level, discount, lead, word[:place], matrix, word[place + 1 :])
+    return DiscountedChain(slope, level, discount, lead, word[:place], matrix, word[place + 1 :])
 
 
 def forwards(summand: Term) -> tuple[Term, Term] | None:

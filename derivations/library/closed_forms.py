@@ -6,7 +6,7 @@ import sympy
 
 from ..symbols import eq, forall, ne
 from ..tactics import Step, have, induct, when
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import INTEGER, Term, lam, open_with, ops, unbind
 from . import reindexing
 from .algebra import Algebra, apart, factors, tidy

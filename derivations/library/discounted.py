@@ -6,14 +6,14 @@ from operator import matmul
 
 from ..symbols import eq, identity, invertible, norm, sequence, stochastic
 from ..tactics import Step, have, induct, suppose, when
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import Term, Var, lam, open_with, ops
 from ..terms.linear import X, Y, Z
 from ..terms.sorts import matrix
 from . import array_sums
 from .array_sums import entries
 from .averaging import nonexpansive
-from .chains import Chain, chain_of
+from .chains import DiscountedChain, chain_of
 from .closed_forms import telescoping_sum
 from .convergence import limit_linear, n
 from .limits import limit_squeeze
@@ -134,7 +134,7 @@ def _scalar_series_steps() -> Iterator[Step]:
     yield have(adds_up_to(f, x), by=[drops, null, telescoping_series(g=_remainders, y=0)])
 
 
-def _values(chain: Chain, left: Var, right: Var) -> dict[str, object]:
+def _values(chain: DiscountedChain, left: Var, right: Var) -> dict[str, object]:
     square = identity(chain.matrix.sort.domain)
     return {
         "y": chain.slope,
@@ -162,7 +162,7 @@ def _closed_forms(
     )
     indices = [iy, iz][: len(term.sort.shape or ())]
 
-    def fitting(summand: Term) -> Chain | None:
+    def fitting(summand: Term) -> DiscountedChain | None:
         chain = chain_of(summand)
         fits = chain and any(each.sort.is_vector for each in chain.left) == left.sort.is_vector
         return chain if fits else None

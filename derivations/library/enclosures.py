@@ -13,7 +13,7 @@ from typing import Any
 from ..symbols import eq, exp, log
 from ..tactics import Step, have, when
 from ..tactics.lemmas import Trigger
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import Definition, Op, Term, Var, ops, unfold
 from . import logarithms
 from .numbers import exp_against_log, exp_monotone, exp_sum

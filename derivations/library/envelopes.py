@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import sympy
 
-from ..tactics.shapes import ascending, is_scalar_relation, offset_of, shifted, typical, value_of
+from ..tactics.views import ascending, is_scalar_relation, offset_of, shifted, typical, value_of
 from ..terms import INTEGER, Term, Var, as_term, lam, linear, open_with, ops, substitute, unbind
 from ..terms.build import conjuncts, sum_range
 from .algebra import ONE, ZERO, Algebra, same, tidy

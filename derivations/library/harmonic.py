@@ -7,7 +7,7 @@ import sympy
 from ..symbols import eq, log, sqrt
 from ..tactics import Step, have, induct, when
 from ..tactics.script import Reasons
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import INTEGER, Term, Var, as_term, lam, ops, substitute, unbind
 from . import sum_bounds
 from .algebra import ONE, Algebra, monomials, product, same, tidy

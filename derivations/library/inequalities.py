@@ -9,7 +9,7 @@ from operator import add, mul
 from ..symbols import sqrt
 from ..tactics import Step, calc, have
 from ..tactics.lemmas import Proposer, Trigger
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import Term, Var, as_term, ops
 from . import roots
 from .power_order import power_monotone

@@ -23,7 +23,7 @@ from ..symbols import (
 from ..tactics import Step, calc, have, induct, suppose, when
 from ..tactics.lemmas import Trigger
 from ..tactics.script import Reasons
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import Term, lam, ops
 from ..terms.build import limit, tends
 from ..terms.sorts import function

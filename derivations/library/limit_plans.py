@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sympy
 
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import Term, Var, lam, ops, substitute, unbind
 from ..terms.build import smaller, sqrt
 from .algebra import ONE, ZERO, Algebra, added, apart, monomials, product, same, tidy
@@ -18,7 +18,7 @@ LATE = 1000  # where a rational function with everyday coefficients has settled 
 Given = tuple[Term, ...]
 
 
-class Plan(NamedTuple):
+class LimitPlan(NamedTuple):
     kind: str
     limit: Term
     values: Mapping[str, object]  # for the variables of the lemma of this kind
@@ -30,13 +30,13 @@ def limit_of(sequence: Term, given: Given) -> Term | None:
 
 
 @lru_cache(maxsize=512)
-def plan_for(sequence: Term, given: Given) -> Plan | None:
+def plan_for(sequence: Term, given: Given) -> LimitPlan | None:
     index, body = unbind(sequence, given)
     if index not in body.free:
-        return Plan("constant", body, {"c": body})
+        return LimitPlan("constant", body, {"c": body})
     for fact in given:
         if fact.op is ops.TENDS and same(fact.args[0], lam(index, body)):
-            return Plan("given", fact.args[1], {})
+            return LimitPlan("given", fact.args[1], {})
     first, *others = monomials(body, index)
     constant, varying = apart(first, index)
     if others or constant != ONE:
@@ -44,7 +44,7 @@ def plan_for(sequence: Term, given: Given) -> Plan | None:
         y, z = (limit_of(part, given) for part in parts)
         if y is not None and z is not None:
             values = {"c": constant, "g": parts[0], "h": parts[1], "y": y, "z": z}
-            return Plan("linear", tidy(constant * y + z), values)
+            return LimitPlan("linear", tidy(constant * y + z), values)
     elif plan := _geometric(varying, index) or _product(varying, index, given):
         return plan
     if is_explicit(body, index):
@@ -52,7 +52,7 @@ def plan_for(sequence: Term, given: Given) -> Plan | None:
     return _summed(body, index, given) or _sandwiched(body, index, given)
 
 
-def _geometric(parts: list[Term], index: Var) -> Plan | None:
+def _geometric(parts: list[Term], index: Var) -> LimitPlan | None:
     """A power of the index times terms whose ratio is constant."""
     degree, others = 0, []
     for part in parts:
@@ -74,21 +74,21 @@ def _geometric(parts: list[Term], index: Var) -> Plan | None:
     if not -1 < (value_of(ratio) or 0) < 1:
         return None
     if same(rest, ratio**index):
-        return Plan("power", ZERO, {"l": degree, "c": ratio})
-    return Plan("ratio", ZERO, {"l": degree, "c": ratio, "g": lam(index, rest)})
+        return LimitPlan("power", ZERO, {"l": degree, "c": ratio})
+    return LimitPlan("ratio", ZERO, {"l": degree, "c": ratio, "g": lam(index, rest)})
 
 
-def _product(parts: list[Term], index: Var, given: Given) -> Plan | None:
+def _product(parts: list[Term], index: Var, given: Given) -> LimitPlan | None:
     if len(parts) < 2:
         return None
     first, rest = lam(index, parts[0]), lam(index, product(parts[1:]))
     y, z = limit_of(first, given), limit_of(rest, given)
     if y is None or z is None:
         return None
-    return Plan("product", tidy(y * z), {"g": first, "h": rest, "y": y, "z": z})
+    return LimitPlan("product", tidy(y * z), {"g": first, "h": rest, "y": y, "z": z})
 
 
-def _rational(body: Term, index: Var) -> Plan | None:
+def _rational(body: Term, index: Var) -> LimitPlan | None:
     algebra = Algebra(index)
     expression, t = algebra.plain(body), algebra.index
     if algebra.varying(expression) != [t]:
@@ -100,13 +100,13 @@ def _rational(body: Term, index: Var) -> Plan | None:
     if below.degree() == 1:
         offset = algebra.term(below.monic().TC())
         if same(body, ONE / (index + offset)):
-            return Plan("harmonic", ZERO, {"c": offset})
+            return LimitPlan("harmonic", ZERO, {"c": offset})
     scale = 2 * abs(algebra.term(sympy.factor(remainder.LC() / below.LC())))
     values = {"g": lam(index, scale / index), "m": LATE}
-    return Plan("squeeze", algebra.term(sympy.factor(value.as_expr())), values)
+    return LimitPlan("squeeze", algebra.term(sympy.factor(value.as_expr())), values)
 
 
-def _reciprocal(body: Term, index: Var, given: Given) -> Plan | None:
+def _reciprocal(body: Term, index: Var, given: Given) -> LimitPlan | None:
     if body.op is not ops.DIV or body.args[0] != ONE:
         return None
     divisor = body.args[1]
@@ -116,22 +116,22 @@ def _reciprocal(body: Term, index: Var, given: Given) -> Plan | None:
     gap = lam(index, tidy(Envelope(index, given).size(tidy(divisor - value))))
     least = smaller(value, substitute(divisor, {index: ONE}))
     values = {"h": lam(index, divisor), "g": gap, "y": value, "b": least, "m": 1}
-    return Plan("reciprocal", tidy(1 / value), values)
+    return LimitPlan("reciprocal", tidy(1 / value), values)
 
 
-def _by_root(body: Term, index: Var) -> Plan | None:
+def _by_root(body: Term, index: Var) -> LimitPlan | None:
     """What has a root or a logarithm of the index in a quotient mostly falls like 1/√n."""
     if same(body, ONE / sqrt(index)):
-        return Plan("root", ZERO, {})
+        return LimitPlan("root", ZERO, {})
     inside = [part for part in body.subterms() if index in part.free]
     slow = any(part.op in (ops.SQRT, ops.LOG) for part in inside)
     if not slow or not any(p.op is ops.DIV and index in p.args[1].free for p in inside):
         return None
     scale = 2 + abs(substitute(body, {index: ONE}))
-    return Plan("squeeze", ZERO, {"g": lam(index, scale / sqrt(index)), "m": 1})
+    return LimitPlan("squeeze", ZERO, {"g": lam(index, scale / sqrt(index)), "m": 1})
 
 
-def _summed(body: Term, index: Var, given: Given) -> Plan | None:
+def _summed(body: Term, index: Var, given: Given) -> LimitPlan | None:
     """With its sums in closed form."""
 
     def closed(term: Term) -> Term:
@@ -142,10 +142,10 @@ def _summed(body: Term, index: Var, given: Given) -> Plan | None:
     plain = lam(index, tidy(closed(body)))
     if closed(body) == body or (value := limit_of(plain, given)) is None:
         return None
-    return Plan("same", value, {"g": plain, "m": 1})
+    return LimitPlan("same", value, {"g": plain, "m": 1})
 
 
-def _sandwiched(body: Term, index: Var, given: Given) -> Plan | None:
+def _sandwiched(body: Term, index: Var, given: Given) -> LimitPlan | None:
     envelope = Envelope(index, given)
     below, above = (tidy(envelope.bound(body, side)) for side in (LOWER, UPPER))
     if not (is_explicit(below, index) and is_explicit(above, index)):
@@ -154,4 +154,4 @@ def _sandwiched(body: Term, index: Var, given: Given) -> Plan | None:
     y, z = limit_of(low, given), limit_of(high, given)
     if y is None or z is None or not same(y, z):
         return None
-    return Plan("sandwich", y, {"g": low, "h": high, "m": 1})
+    return LimitPlan("sandwich", y, {"g": low, "h": high, "m": 1})

@@ -6,7 +6,7 @@ import sympy
 
 from ..symbols import eq, exp, iff, log, ne, sqrt
 from ..tactics import when
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import Num, Op, Term, ops
 from . import power_order, powers
 from .numbers import exp_against_log, exp_sum, log_monotone, log_product, logarithm

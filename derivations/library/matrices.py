@@ -5,7 +5,7 @@ from functools import partial
 
 from ..symbols import distribution, eq, identity, invertible, ones, stochastic
 from ..tactics import Step, have, induct, suppose, when
-from ..tactics.shapes import is_plain, value_of
+from ..tactics.views import is_plain, value_of
 from ..terms import Term, lam, unfold
 from ..terms.linear import X, Y
 from . import monotone

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..symbols import eq, exists, forall, larger, norm, size, smaller, sum_over
 from ..tactics import Instance, Step, calc, have, let, pick, suppose, when
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import lam, ops
 from ..terms.linear import Y
 from . import matrices

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ..symbols import ceil, eq, exp, floor, iff, implies, log, ne, sqrt
 from ..tactics import induct, when
-from ..tactics.shapes import value_of
 from ..tactics.triggers import stated
+from ..tactics.views import value_of
 from ..terms import INTEGER, Term, Var, ops
 from ..terms.analysis import EULER
 from .products import factors, is_constant, is_exponential

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ..symbols import delta, eq, exp, gamma, iff, implies, log
 from ..tactics import Step, have, induct, suppose, when
 from ..tactics.script import Reason
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import INTEGER, Term, as_term
 from . import powers
 from .numbers import exp_monotone, log_monotone

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..symbols import e, eq, exp, implies, log, sqrt
 from ..tactics import have, induct, suppose, when
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import INTEGER, Term, ops
 from ..terms.analysis import EULER
 from . import numbers

@@ -5,7 +5,7 @@ from functools import partial
 
 from ..symbols import all_of, eq, forall, implies, omega, probability
 from ..tactics import Instance, when
-from ..tactics.shapes import ascending
+from ..tactics.views import ascending
 from ..terms import BOOL, SAMPLE, Term, Var, lam, ops, unbind
 from ..terms.build import false, true
 from ..terms.sorts import function

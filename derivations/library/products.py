@@ -12,7 +12,7 @@ import sympy
 
 from ..kernel import normal_form
 from ..kernel.normalise import LONGEST_SCALAR_EXPANSION
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import INTEGER, Num, Term, analysis, as_term, ops
 
 HIGHEST_DEGREE = 8

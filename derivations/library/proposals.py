@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..tactics.lemmas import Proposer, Trigger, when
-from ..tactics.shapes import offset_of, shifted, value_of
+from ..tactics.views import offset_of, shifted, value_of
 from ..terms import Term
 
 FARTHEST_STEP = 8

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from ..kernel import normal_form
-from ..tactics.shapes import ascending, typical, value_of
+from ..tactics.views import ascending, typical, value_of
 from ..terms import Num, Term, Var, as_term, lam, open_with, ops, substitute, unbind
 from ..terms.build import expectation, sqrt, sum_range
 
@@ -117,7 +117,7 @@ def tidy(term: Term, draws: Term | None = None) -> Term:
     return substitute(as_term(lowest), {Var(symbol.name): part for symbol, part in atoms.values()})
 
 
-class Line(NamedTuple):
+class AffineDraws(NamedTuple):
     """slope · (the sum of `count` draws, from the one numbered `first`) + offset."""
 
     slope: Term
@@ -141,7 +141,7 @@ def _run_of(part: Term, sample: Var, draws: Term) -> tuple[Term, Term] | None:
     return None
 
 
-def linear_in_draws(term: Term, sample: Var, draws: Term) -> Line | None:
+def linear_in_draws(term: Term, sample: Var, draws: Term) -> AffineDraws | None:
     expansion = expand(term, sample)
     offset = expansion.pop((), ZERO)
     runs = [_run_of(m[0], sample, draws) if len(m) == 1 else None for m in expansion]
@@ -152,7 +152,7 @@ def linear_in_draws(term: Term, sample: Var, draws: Term) -> Line | None:
         if value_of(start - last) != 1:
             return None
         last = stop
-    return Line(next(iter(expansion.values())), first, tidy(last - first + 1), offset)
+    return AffineDraws(next(iter(expansion.values())), first, tidy(last - first + 1), offset)
 
 
 def excess(event: Term) -> Term | None:
@@ -179,7 +179,7 @@ def size_at_least(event: Term, sample: Var) -> tuple[Term, Term] | None:
     return None
 
 
-class Tail(NamedTuple):
+class TailEvent(NamedTuple):
     """The mean of `count` draws is `distance` above (side 1), below (-1) or from (0) its own."""
 
     side: int
@@ -189,7 +189,7 @@ class Tail(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def tail_of(event: Term, draws: Term) -> Tail | None:
+def tail_of(event: Term, draws: Term) -> TailEvent | None:
     sample, body = unbind(event)
     sized = size_at_least(body, sample)
     variable = sized[0] if sized else excess(body)
@@ -199,7 +199,7 @@ def tail_of(event: Term, draws: Term) -> Tail | None:
     side = 1 if (value_of(tidy(weight)) or typical(line.slope)) > 0 else -1
     scale = side * weight
     if sized:
-        return Tail(0, line.first, line.count, tidy(sized[1] / scale))
+        return TailEvent(0, line.first, line.count, tidy(sized[1] / scale))
     mean = expectation(sample, draws[1](sample))
     distance = tidy(-line.offset / scale - side * mean, draws)
-    return Tail(side, line.first, line.count, distance)
+    return TailEvent(side, line.first, line.count, distance)

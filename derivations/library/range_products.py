@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ..symbols import eq, exp, implies, log
 from ..tactics import Step, have, induct, when
 from ..tactics.script import Reason
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import Term, lam, open_with, ops, unbind
 from ..terms.build import product_range
 from . import harmonic

@@ -10,7 +10,7 @@ from ..symbols import (
     sum_range,
 )
 from ..tactics import Step, have, induct, suppose, when
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import INTEGER, Sort, Term, Var, lam, open_with
 from . import sums
 from .proposals import FARTHEST_STEP

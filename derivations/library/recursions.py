@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..symbols import eq, exists, for_every, forall, gamma, iff, implies, k, supremum
 from ..tactics import Instance, Step, have, induct, pick, suppose, when
 from ..tactics.lemmas import Trigger
-from ..tactics.shapes import ascending, is_scalar_relation
+from ..tactics.views import ascending, is_scalar_relation
 from ..terms import BOOL, INTEGER, Op, Term, Var, conditions, lam, open_with, ops, unbind
 from ..terms.analysis import HAS_MAXIMUM, HAS_SUPREMUM
 from ..terms.build import conjuncts, tends

@@ -8,7 +8,7 @@ from ..kernel.normalise import LONGEST_SCALAR_EXPANSION
 from ..symbols import eq, exp, log
 from ..tactics import Step, have, induct, when
 from ..tactics.lemmas import Trigger
-from ..tactics.shapes import typical, value_of
+from ..tactics.views import typical, value_of
 from ..terms import Term, Var, lam, open_with, ops, substitute, unbind
 from . import limits
 from .algebra import ZERO, Algebra, at, occurs, same, tidy

@@ -8,8 +8,8 @@ from operator import add, mul
 from ..symbols import eq, floor, iff, sqrt
 from ..tactics import when
 from ..tactics.rewriting import replaced
-from ..tactics.shapes import value_of
 from ..tactics.triggers import stated
+from ..tactics.views import value_of
 from ..terms import INTEGER, Term, as_term, ops
 from . import convexity
 from .enclosures import FINE, enclosure

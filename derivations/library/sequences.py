@@ -7,7 +7,7 @@ from ..kernel import normal_form
 from ..symbols import R_max, Var, eq, for_every, gamma, i, k, norm, sequence, sum_range
 from ..tactics import Step, calc, have, suppose, when
 from ..tactics.lemmas import Proposer, Trigger
-from ..tactics.shapes import offset_of, shifted, value_of
+from ..tactics.views import offset_of, shifted, value_of
 from ..terms import Term, lam, ops
 from . import iterates
 from .basics import contraction_unrolling, errors

@@ -7,7 +7,7 @@ import sympy
 from ..symbols import eq, exists, forall, implies, sequence
 from ..tactics import Step, have, induct, pick, suppose, when
 from ..tactics.lemmas import Trigger
-from ..tactics.shapes import ascending, is_scalar_relation, value_of
+from ..tactics.views import ascending, is_scalar_relation, value_of
 from ..terms import REAL, Term, Var, lam, open_with, ops, unbind
 from . import closed_forms
 from .algebra import ONE, ZERO, Algebra, added, factors, occurs, product, same, tidy

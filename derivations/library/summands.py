@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import add
 
-from ..tactics.shapes import unfolded_application, value_of
+from ..tactics.views import unfolded_application, value_of
 from ..tactics.words import split_first
 from ..terms import Num, Term, as_term, fresh, lam, linear, mdp, open_with, ops, unfold
 from ..terms.build import size, sum_over

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ..symbols import exp, implies, log
 from ..tactics import Instance, Step, have, when
 from ..tactics.rewriting import replaced
-from ..tactics.shapes import ascending
+from ..tactics.views import ascending
 from ..terms import Term, as_term, lam, open_with, ops, unbind
 from ..terms.analysis import EULER, VARIANCE
 from . import expectation

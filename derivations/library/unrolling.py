@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from ..symbols import eq, ne, norm
 from ..tactics import Step, have, induct, when
 from ..tactics.lemmas import Trigger
-from ..tactics.shapes import value_of
+from ..tactics.views import value_of
 from ..terms import Op, Term, lam, open_with, ops, unbind
 from . import basics
 from .algebra import occurs

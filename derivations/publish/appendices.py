@@ -2,11 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..api.verification import Verification
 from ..kernel import AXIOMS
 from ..library import Result
-from ..prose import counted
-from ..verification import Verification
-from .document import Block, Code, Items, Paragraph, Reference, Section, Table, Words, joined, words
+from ..verdicts.prose import counted
+from .document import (
+    Block,
+    Code,
+    Items,
+    Paragraph,
+    Reference,
+    Section,
+    TableBlock,
+    Words,
+    joined,
+    words,
+)
 
 
 def axioms_among(names: Iterable[str]) -> Items:
@@ -58,5 +69,5 @@ def cross_check(checks: Sequence[Verification], seed: int) -> Section:
     rows = tuple((words(Reference(check.id)), _ratio(check)) for check in checks if _ratio(check))
     blocks: tuple[Block, ...] = (Paragraph(said),)
     if rows:
-        blocks += (Table(("Result", "Ratio"), rows),)
+        blocks += (TableBlock(("Result", "Ratio"), rows),)
     return Section("cross-check", words("Numerical cross-check"), blocks, appendix=True)

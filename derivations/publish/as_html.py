@@ -9,19 +9,19 @@ from .breaking import rows
 from .document import (
     Algorithm,
     Block,
-    Chain,
-    Directive,
+    ChainBlock,
+    CheckerComment,
     Display,
-    Document,
     Figure,
     Items,
+    Notes,
     Paragraph,
     Passage,
-    Problem,
-    Proof,
+    ProblemBlock,
+    ProofBlock,
     Section,
-    Table,
-    Theorem,
+    TableBlock,
+    TheoremBlock,
     Words,
 )
 from .plots import image_url
@@ -91,7 +91,7 @@ class _Html(Renderer):
             if isinstance(block, Paragraph):
                 written.append(_tag("p", f"{lead} {self.words(block.words)}".lstrip()))
                 lead = ""
-            elif not isinstance(block, Directive):
+            elif not isinstance(block, CheckerComment):
                 written.append(self.block(block))
         return "\n".join(written)
 
@@ -104,17 +104,17 @@ class _Html(Renderer):
                 return _tag(
                     "div", formulas + self.reason(block.reason) * bool(block.reason), "display"
                 )
-            case Chain():
+            case ChainBlock():
                 return self.chain(block)
             case Items():
                 return _tag("ul", "\n".join(_tag("li", self.words(item)) for item in block.items))
-            case Table():
+            case TableBlock():
                 header = "".join(_tag("th", self.text(cell)) for cell in block.header)
                 body = ("".join(_tag("td", self.words(c)) for c in row) for row in block.rows)
                 return _tag("table", "\n".join(_tag("tr", row) for row in (header, *body)))
-            case Proof():
+            case ProofBlock():
                 return self.argument(block.passage, f"Proof of {self.inline(block.of)}")
-            case Problem():
+            case ProblemBlock():
                 question = self.blocks(block.question, self.heading(block.label, block.title))
                 answer = self.blocks(block.answer, _tag("em", f"{block.heading}."))
                 return _tag("div", question + answer, f"problem {block.kind.lower()}", block.label)
@@ -124,7 +124,7 @@ class _Html(Renderer):
                 return _tag("figure", image + _tag("figcaption", caption), label=block.label)
             case Algorithm():
                 return self.algorithm(block)
-        assert isinstance(block, Theorem)
+        assert isinstance(block, TheoremBlock)
         return "\n".join(self.theorem(block))
 
     def heading(self, label: str, title: Words) -> str:
@@ -133,7 +133,7 @@ class _Html(Renderer):
     def reason(self, reason: Words) -> str:
         return _tag("span", self.words(reason), "reason")
 
-    def chain(self, chain: Chain) -> str:
+    def chain(self, chain: ChainBlock) -> str:
         cells = [_tag("span", _displayed(chain.start.latex), "start")]
         for link in chain.links:
             side = "{} " + link.formula.latex + chain.punctuation * (link is chain.links[-1])
@@ -143,7 +143,7 @@ class _Html(Renderer):
     def argument(self, passage: Passage, heading: str = "Proof") -> str:
         return _tag("div", self.blocks(passage, _tag("em", f"{heading}.")), "proof") * bool(passage)
 
-    def theorem(self, theorem: Theorem) -> Iterator[str]:
+    def theorem(self, theorem: TheoremBlock) -> Iterator[str]:
         first, style = theorem.parts[0], f"theorem {theorem.kind.lower()}"
         self.enter(theorem)
         if theorem.parts[1:]:
@@ -174,7 +174,7 @@ class _Html(Renderer):
         return f"{self.places[section.label].number}&ensp;{self.words(section.title)}"
 
 
-def as_html(document: Document) -> str:
+def as_html(document: Notes) -> str:
     renderer, sections = _Html(document), document.sections
     if document.fragment:
         return "\n".join(renderer.blocks(section.blocks) for section in sections) + "\n"

@@ -9,20 +9,20 @@ from .breaking import LINE, rows, width
 from .document import (
     Algorithm,
     Block,
-    Chain,
-    Directive,
+    ChainBlock,
+    CheckerComment,
     Display,
-    Document,
     Figure,
     Items,
+    Notes,
     Panel,
     Paragraph,
     Passage,
-    Problem,
-    Proof,
+    ProblemBlock,
+    ProofBlock,
     Section,
-    Table,
-    Theorem,
+    TableBlock,
+    TheoremBlock,
     Words,
 )
 from .rendering import Renderer
@@ -107,20 +107,20 @@ class _Latex(Renderer):
         match block:
             case Paragraph():
                 return "\n" * block.new + _wrapped(self.words(block.words))
-            case Directive():
+            case CheckerComment():
                 return f"% derive: {block.text}"
             case Display():
                 return self.display(block, ends_proof) + r"\deriveended" * ends_proof
-            case Chain():
+            case ChainBlock():
                 return self.chain(block, ends_proof) + r"\deriveended" * ends_proof
             case Items():
                 items = (_wrapped(rf"\item {self.words(item)}") for item in block.items)
                 return _environment("itemize", r"\small\setlength{\itemsep}{0pt}", *items)
-            case Table():
+            case TableBlock():
                 return self.table(block)
-            case Proof():
+            case ProofBlock():
                 return "\n" + self.argument(block.passage, f"Proof of {self.inline(block.of)}")
-            case Problem():
+            case ProblemBlock():
                 return "\n" + self.problem(block)
             case Figure():
                 return "\n" + self.figure(block)
@@ -140,7 +140,7 @@ class _Latex(Renderer):
         lines = ", \\\\\n  ".join("&" + _continued(formula, LINE - 4) for formula in formulas)
         return _environment("align*", f"  {lines}{end}")
 
-    def chain(self, chain: Chain, ends_proof: bool) -> str:
+    def chain(self, chain: ChainBlock, ends_proof: bool) -> str:
         first = width(chain.start.latex)
         widest = max(width(link.formula.latex) + 16 * bool(link.reason) for link in chain.links)
         apart = first + widest > LINE and first > 10
@@ -153,7 +153,7 @@ class _Latex(Renderer):
             lines.append(f"  {start}{side}{end}")
         return _environment("align*", " \\\\\n".join(lines))
 
-    def table(self, table: Table) -> str:
+    def table(self, table: TableBlock) -> str:
         """A narrow table is folded into several, side by side."""
         folds = min(_TABLE_FOLDS, len(table.rows)) if len(table.header) == 2 else 1
         height, blank = -(-len(table.rows) // folds), [""] * len(table.header)
@@ -176,7 +176,7 @@ class _Latex(Renderer):
         body = self.blocks(passage, ends_proof=True)
         return _environment("proof", body, option=f"[{heading}]" if heading else "")
 
-    def theorem(self, theorem: Theorem) -> Iterator[str]:
+    def theorem(self, theorem: TheoremBlock) -> Iterator[str]:
         name, (first, *others) = _environment_of(theorem.kind), theorem.parts
         labels = "".join(rf"\label{{{part.label}}}" for part in theorem.parts)
         self.enter(theorem)
@@ -196,7 +196,7 @@ class _Latex(Renderer):
         yield self.argument(self.proof(theorem))
         self.leave()
 
-    def problem(self, problem: Problem) -> str:
+    def problem(self, problem: ProblemBlock) -> str:
         heading = rf"[{{{self.words(problem.title)}}}]\label{{{problem.label}}}"
         answer = problem.answer and f"\n\\smallskip\\noindent\\emph{{{problem.heading}.}}"
         body = (self.blocks(problem.question), answer or "", self.blocks(problem.answer))
@@ -245,7 +245,7 @@ class _Latex(Renderer):
 
 
 def _fragment(renderer: _Latex, blocks: Sequence[Block]) -> str:
-    kinds = dict.fromkeys(block.kind for block in blocks if isinstance(block, Theorem))
+    kinds = dict.fromkeys(block.kind for block in blocks if isinstance(block, TheoremBlock))
     missing = "".join(
         rf"\ifcsname {name}\endcsname\else\newtheorem{{{name}}}{{{kind}}}\fi" + "\n"
         for kind, name in zip(kinds, map(_environment_of, kinds), strict=True)
@@ -254,7 +254,7 @@ def _fragment(renderer: _Latex, blocks: Sequence[Block]) -> str:
     return f"{needs}{missing}{_REASONS}{renderer.blocks(blocks)}\n"
 
 
-def as_latex(document: Document) -> str:
+def as_latex(document: Notes) -> str:
     renderer = _Latex(document)
     blocks = [block for section in document.sections for block in section.blocks]
     if document.fragment:

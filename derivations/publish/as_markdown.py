@@ -3,24 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ..verdict import Formula
+from ..verdicts.verdict import Printed
 from .breaking import rows
 from .document import (
     Algorithm,
     Block,
-    Chain,
-    Directive,
+    ChainBlock,
+    CheckerComment,
     Display,
-    Document,
     Figure,
     Items,
+    Notes,
     Paragraph,
     Passage,
-    Problem,
-    Proof,
+    ProblemBlock,
+    ProofBlock,
     Reference,
-    Table,
-    Theorem,
+    TableBlock,
+    TheoremBlock,
     Words,
     words,
 )
@@ -45,7 +45,7 @@ def _continued(source: str) -> str:
 
 
 class _Markdown(Renderer):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Notes) -> None:
         super().__init__(document)
         self.images: list[str] = []
 
@@ -62,7 +62,7 @@ class _Markdown(Renderer):
         """A reason as the inside of \\text."""
         said = ""
         for piece in reason:
-            if isinstance(piece, Formula):
+            if isinstance(piece, Printed):
                 said += rf"\({piece.latex}\)"
             elif isinstance(piece, Reference) and piece.label not in self.places:
                 said += self.within_math(words(piece.name or piece.label))
@@ -81,30 +81,30 @@ class _Markdown(Renderer):
             source = self.block(block)
             if lead and isinstance(block, Paragraph):
                 source, lead = f"{lead} {source}".rstrip(), ""
-            close = isinstance(block, Directive) and before == "comment"
+            close = isinstance(block, CheckerComment) and before == "comment"
             written += ("\n" if close else "\n\n" * bool(written)) + source
-            before = "comment" if isinstance(block, Directive) else ""
+            before = "comment" if isinstance(block, CheckerComment) else ""
         return written
 
     def block(self, block: Block) -> str:
         match block:
             case Paragraph():
                 return self.words(block.words)
-            case Directive():
+            case CheckerComment():
                 return f"<!-- derive: {block.text} -->"
             case Display():
                 return self.display(block)
-            case Chain():
+            case ChainBlock():
                 return self.chain(block)
             case Items():
                 return "\n".join(f"- {self.words(item)}" for item in block.items)
-            case Table():
+            case TableBlock():
                 cells = [[*map(self.words, row)] for row in block.rows]
                 rule = ["---", *["---:"] * (len(block.header) - 1)]
                 return "\n".join(f"| {' | '.join(row)} |" for row in (block.header, rule, *cells))
-            case Proof():
+            case ProofBlock():
                 return self.argument(block.passage, f"Proof of {self.inline(block.of)}")
-            case Problem():
+            case ProblemBlock():
                 heading = f"**{self.name(block.label)}** ({self.words(block.title)})."
                 answer = self.blocks(block.answer, f"*{block.heading}.*")
                 return f"{self.blocks(block.question, heading)}\n\n{answer}".rstrip()
@@ -124,7 +124,7 @@ class _Markdown(Renderer):
         *lines, last = (f"&{_continued(formula)}" for formula in formulas)
         return _aligned([*(f"{line}," for line in lines), last + end])
 
-    def chain(self, chain: Chain) -> str:
+    def chain(self, chain: ChainBlock) -> str:
         lines = [
             f"&{_continued(link.formula.latex)}{chain.punctuation * (link is chain.links[-1])}"
             + self.reason(link.reason, "&&")
@@ -138,7 +138,7 @@ class _Markdown(Renderer):
         gap = " " if isinstance(passage[-1], Paragraph) else "\n\n"
         return f"{self.blocks(passage, f'*{heading}.*')}{gap}∎"
 
-    def theorem(self, theorem: Theorem) -> Iterator[str]:
+    def theorem(self, theorem: TheoremBlock) -> Iterator[str]:
         first = theorem.parts[0]
         heading = f"**{theorem.kind} {self.places[first.label].number}**"
         self.enter(theorem)
@@ -159,14 +159,14 @@ class _Markdown(Renderer):
             "&"
             + r"\quad " * depth
             + (rf"\textbf{{{keyword} }}" if keyword else "")
-            + "".join(p.latex if isinstance(p, Formula) else rf"\text{{{p}}}" for p in rest)
+            + "".join(p.latex if isinstance(p, Printed) else rf"\text{{{p}}}" for p in rest)
             for depth, keyword, rest in box.lines
         ]
         heading = f"**{self.name(box.label)}** ({self.words(box.title)})."
         return f"{heading} {self.words(box.caption)}\n\n<!-- derive: skip -->\n\n{_aligned(lines)}"
 
 
-def as_markdown(document: Document) -> str:
+def as_markdown(document: Notes) -> str:
     renderer = _Markdown(document)
     parts = [] if document.fragment else [f"# {renderer.text(document.title)}"]
     parts.append(renderer.words(document.preface))

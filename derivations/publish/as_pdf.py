@@ -5,9 +5,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from ..errors import UsageError
+from ..runtime.errors import UsageError
 from .as_latex import as_latex
-from .document import Document
+from .document import Notes
 
 _PASSES = 3  # the second fills in references and the contents, which may move the pages
 _SECONDS = 300
@@ -23,7 +23,7 @@ def find_pdflatex() -> str:
     return program
 
 
-def as_pdf(document: Document) -> bytes:
+def as_pdf(document: Notes) -> bytes:
     options = ["-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape"]
     command = [find_pdflatex(), *options, "notes.tex"]
     with tempfile.TemporaryDirectory() as folder:

@@ -3,9 +3,19 @@
 import textwrap
 from collections.abc import Iterable
 
-from ..prose import columns
-from ..verdict import Formula
-from .document import Chain, Code, Directive, Display, Inline, Items, Paragraph, Reference, Words
+from ..verdicts.prose import columns
+from ..verdicts.verdict import Printed
+from .document import (
+    ChainBlock,
+    CheckerComment,
+    Code,
+    Display,
+    Inline,
+    Items,
+    Paragraph,
+    Reference,
+    Words,
+)
 
 _WIDTH = 96
 _INDENT = "    "
@@ -14,7 +24,7 @@ _GLUE = "\0"  # stands for a space at which no line may break
 
 def _inline(piece: Inline) -> str:
     match piece:
-        case Formula():
+        case Printed():
             return piece.text.replace(" ", _GLUE)
         case Reference():
             return piece.label
@@ -38,7 +48,7 @@ def _filled(words: Words, first: str = "", rest: str = "") -> str:
     )
 
 
-def _chain(chain: Chain) -> str:
+def _chain(chain: ChainBlock) -> str:
     rows = [link.formula.text for link in chain.links]
     rows[-1] += chain.punctuation
     width = max(map(columns, rows))
@@ -51,19 +61,19 @@ def _chain(chain: Chain) -> str:
     return "\n".join([_INDENT + chain.start.text, *lines])
 
 
-def _block(block: Paragraph | Display | Chain | Items) -> str:
+def _block(block: Paragraph | Display | ChainBlock | Items) -> str:
     match block:
         case Paragraph():
             return "\n" * block.new + _filled(block.words)
         case Display():
             formulas = ",   ".join(formula.text for formula in block.formulas) + block.punctuation
             return _INDENT + formulas + (f"   [{_words(block.reason)}]" if block.reason else "")
-        case Chain():
+        case ChainBlock():
             return _chain(block)
     return "\n".join(_filled(item, "  - ", _INDENT) for item in block.items)
 
 
-def as_text(blocks: Iterable[Paragraph | Display | Chain | Directive | Items]) -> str:
+def as_text(blocks: Iterable[Paragraph | Display | ChainBlock | CheckerComment | Items]) -> str:
     """A reference appears as the id that `derive show` takes."""
-    visible = (block for block in blocks if not isinstance(block, Directive))
+    visible = (block for block in blocks if not isinstance(block, CheckerComment))
     return "\n".join(map(_block, visible)).replace(_GLUE, " ")

@@ -4,17 +4,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from ..api.verification import Verification
 from ..library import Result, Topic
 from ..syntax.names import Name, Notation
 from ..syntax.printing import current_notation, written_in
-from ..verification import Verification
 from .algorithms import boxes_for
 from .appendices import cross_check, foundations
-from .document import Block, Document, Paragraph, Part, Proof, Reference, Section, Theorem, words
+from .document import (
+    Block,
+    Notes,
+    Paragraph,
+    Part,
+    ProofBlock,
+    Reference,
+    Section,
+    TheoremBlock,
+    words,
+)
 from .exercises import exercises
 from .figures import figures_for
-from .outline import Heading, arranged, family, mains, needed_by
 from .proofs import proof_of
+from .running_order import Heading, arranged, family, mains, needed_by
 from .setting import setting
 from .shortcuts import shortcuts
 from .statements import statement_of, statements_of
@@ -57,7 +67,7 @@ class _Author:
         follows = all(own & set(needed_by([result], self.last)) for result in group)
         return "Corollary" if follows else "Proposition"
 
-    def theorem(self, group: Sequence[Result], kind: str) -> Theorem:
+    def theorem(self, group: Sequence[Result], kind: str) -> TheoremBlock:
         opening, statements = (
             statements_of(group) if group[1:] else ((), [statement_of(group[0], alone=True)])
         )
@@ -66,12 +76,12 @@ class _Author:
             meaning = f"{result.meaning} {CITED}".strip() if result.cited else result.meaning
             proof = () if result.cited else proof_of(result)
             if self.brief and proof and result not in self.mains:
-                self.deferred.append(Proof(Reference(result.name), proof))
+                self.deferred.append(ProofBlock(Reference(result.name), proof))
                 proof = ()
             parts.append(Part(result.name, words(result.title), statement, words(meaning), proof))
-        return Theorem(kind, tuple(parts), opening)
+        return TheoremBlock(kind, tuple(parts), opening)
 
-    def theorems(self, results: Sequence[Result], usual: str) -> Iterator[Theorem]:
+    def theorems(self, results: Sequence[Result], usual: str) -> Iterator[TheoremBlock]:
         """Parts in a row share one number, if they are minor or have the same hypotheses."""
 
         def standing(result: Result) -> object:
@@ -93,13 +103,13 @@ class _Author:
             return Section(heading.label, words(heading.title), tuple(blocks))
 
 
-def fragment(results: Sequence[Result], last: Topic) -> Document:
+def fragment(results: Sequence[Result], last: Topic) -> Notes:
     """These results alone, with their proofs. What else they cite is called by its title."""
     author, blocks = _Author(last), list[Block]()
     for heading, own in arranged(results, last).items():
         with written_in(_notation_for(own)):
             blocks += author.theorems(own, heading.kind)
-    return Document("", (Section("fragment", (), tuple(blocks)),), fragment=True)
+    return Notes("", (Section("fragment", (), tuple(blocks)),), fragment=True)
 
 
 def chapter(
@@ -109,7 +119,7 @@ def chapter(
     seed: int = 0,
     solutions: bool = True,
     title: str | None = None,
-) -> Document:
+) -> Notes:
     """`checks` are the passed verifications of the `wanted` results and all that they cite."""
     results = needed_by(wanted, last)
     author, plan = _Author(last, len(results) > _MOST_FOR_A_HANDOUT), arranged(results, last)
@@ -124,7 +134,7 @@ def chapter(
     }
     checks = sorted(checks, key=lambda check: position[check.id])
     sections += [foundations(results, checks), cross_check(checks, seed)]
-    document = Document(title or _TITLE, tuple(sections))
+    document = Notes(title or _TITLE, tuple(sections))
     if not author.deferred:
         return document
     preface = words(

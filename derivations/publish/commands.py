@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from ..catalogue import File, collection, result, select
-from ..errors import UsageError
+from ..api.catalogue import File, collection, result, select
+from ..api.verification import Verification, VerificationError, verify_exactly
 from ..library import Result
 from ..library.bounds import bound_of
-from ..options import INSTANCES, Progress
-from ..outputs import check_replaceable, write_output
-from ..prose import listed
+from ..runtime.errors import UsageError
+from ..runtime.options import INSTANCES, Progress
+from ..runtime.outputs import check_replaceable, write_output
 from ..syntax import Notation, latex
 from ..syntax.notation_file import STANDARD_LETTERS, load_notation
 from ..syntax.printing import written_in
 from ..tactics import ProofError
 from ..terms.build import all_of
-from ..verification import Verification, VerificationError, verify_exactly
+from ..verdicts.prose import listed
 from . import chapter
 from .appendices import axioms_among
 from .as_html import as_html
@@ -25,14 +25,14 @@ from .as_latex import as_latex
 from .as_markdown import as_markdown
 from .as_pdf import as_pdf, find_pdflatex
 from .as_text import as_text
-from .document import Chain, Directive, Display, Document, Items, Paragraph, words
-from .formulas import macro_file
-from .outline import needed_by
+from .document import ChainBlock, CheckerComment, Display, Items, Notes, Paragraph, words
 from .phrases import phrase
 from .proofs import proof_of
+from .running_order import needed_by
+from .snippets import macro_file
 from .statements import statement_of
 
-FORMATS: dict[str, Callable[[Document], bytes]] = {
+FORMATS: dict[str, Callable[[Notes], bytes]] = {
     ".tex": lambda document: as_latex(document).encode(),
     ".pdf": as_pdf,
     ".md": lambda document: as_markdown(document).encode(),
@@ -133,7 +133,9 @@ def formula(id: str, *, bound: bool = False, results: File = None, notation: Fil
         return Text(latex(term))
 
 
-def _exposition(shown: Result) -> Iterator[Paragraph | Display | Chain | Directive | Items]:
+def _exposition(
+    shown: Result,
+) -> Iterator[Paragraph | Display | ChainBlock | CheckerComment | Items]:
     axioms = axioms_among(_axioms_of(shown))
     yield Paragraph((f"{shown.name}: ", *words(shown.title), " (cited)" * shown.cited))
     yield Paragraph(())

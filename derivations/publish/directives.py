@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from ..syntax import latex, latex_declaration
 from ..terms import Statement
 from ..terms.standard import RANGES
-from .document import Directive
+from .document import CheckerComment
 
 
-def givens(statement: Statement, lines: Iterable[Statement] = ()) -> tuple[Directive, ...]:
+def givens(statement: Statement, lines: Iterable[Statement] = ()) -> tuple[CheckerComment, ...]:
     """`lines` are those of a proof, which may bring in further symbols."""
     free = statement.free.union(*(line.free for line in lines))
     unusual = [v for v in free if v not in RANGES]
     declared = sorted(map(latex_declaration, unusual))
     supposed = [latex(given, exact=True) for given in statement.given]
-    return (Directive("reset"), *(Directive(f"given {part}") for part in (*declared, *supposed)))
+    return (
+        CheckerComment("reset"),
+        *(CheckerComment(f"given {part}") for part in (*declared, *supposed)),
+    )

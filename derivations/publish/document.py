@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from ..prose import pieces, unicode_formula
 from ..syntax import latex, text
 from ..syntax.printing import relettered
 from ..terms import Term
-from ..verdict import Formula
+from ..verdicts.prose import pieces, unicode_formula
+from ..verdicts.verdict import Printed
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Code:
     source: str
 
 
-Inline = str | Formula | Reference | Code  # a string is words only, and is escaped as such
+Inline = str | Printed | Reference | Code  # a string is words only, and is escaped as such
 Words = tuple[Inline, ...]
 
 
@@ -50,14 +50,14 @@ def joined(items: Iterable[Words], last: str = " and ", between: str = ", ") -> 
     return first
 
 
-def typed(source: str) -> Formula:
+def typed(source: str) -> Printed:
     """A formula from LaTeX in the standard letters."""
     source = relettered(source)
-    return Formula(unicode_formula(source), source)
+    return Printed(unicode_formula(source), source)
 
 
-def formula(term: Term) -> Formula:
-    return Formula(text(term), latex(term))
+def formula(term: Term) -> Printed:
+    return Printed(text(term), latex(term))
 
 
 @dataclass(frozen=True)
@@ -72,23 +72,23 @@ class Paragraph:
 class Display:
     """Formulas side by side, on a line of their own."""
 
-    formulas: tuple[Formula, ...]
+    formulas: tuple[Printed, ...]
     punctuation: str = ""
     reason: Words = ()
 
 
 @dataclass(frozen=True)
-class Link:
+class ChainLink:
     """A relation sign with what follows it, and why it holds."""
 
-    formula: Formula
+    formula: Printed
     reason: Words
 
 
 @dataclass(frozen=True)
-class Chain:
-    start: Formula
-    links: tuple[Link, ...]
+class ChainBlock:
+    start: Printed
+    links: tuple[ChainLink, ...]
     punctuation: str = ""
 
 
@@ -98,7 +98,7 @@ class Items:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     """The first column names the rows, and the others hold numbers."""
 
     header: tuple[str, ...]
@@ -106,13 +106,13 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Directive:
+class CheckerComment:
     """A comment for `derive check`, such as "reset". A reader does not see it."""
 
     text: str
 
 
-Passage = tuple[Paragraph | Display | Chain | Directive, ...]
+Passage = tuple[Paragraph | Display | ChainBlock | CheckerComment, ...]
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Theorem:
+class TheoremBlock:
     """One result, or several small ones under one number."""
 
     kind: str  # Theorem, Proposition, Lemma, Corollary or Cited fact
@@ -134,7 +134,7 @@ class Theorem:
 
 
 @dataclass(frozen=True)
-class Proof:
+class ProofBlock:
     """A proof apart from its statement."""
 
     of: Reference
@@ -142,7 +142,7 @@ class Proof:
 
 
 @dataclass(frozen=True)
-class Problem:
+class ProblemBlock:
     """An exercise with its solution, or a false shortcut with its counterexample."""
 
     kind: str
@@ -185,8 +185,8 @@ class Algorithm:
 
 
 Block = (
-    Paragraph | Display | Chain | Directive | Items | Table
-    | Theorem | Proof | Problem | Figure | Algorithm
+    Paragraph | Display | ChainBlock | CheckerComment | Items | TableBlock
+    | TheoremBlock | ProofBlock | ProblemBlock | Figure | Algorithm
 )  # fmt: skip
 
 
@@ -199,7 +199,7 @@ class Section:
 
 
 @dataclass(frozen=True)
-class Document:
+class Notes:
     title: str
     sections: tuple[Section, ...]
     fragment: bool = False  # only the blocks, for someone else's document

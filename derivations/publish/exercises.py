@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import sympy
 
+from ..api.solving import solve
+from ..api.verification import Verification, VerificationError
 from ..library import result
-from ..solution import Solution
-from ..solving import solve
-from ..verification import Verification, VerificationError
+from ..verdicts.solution import Solution
 from .directives import givens
 from .document import (
-    Directive,
+    CheckerComment,
     Display,
     Paragraph,
     Passage,
-    Problem,
+    ProblemBlock,
     Reference,
     Section,
     Words,
@@ -65,7 +65,7 @@ def _sample_sizes() -> Passage:
     added = sympy.simplify(general.bound.subs("delta", sympy.Symbol("delta") / 10) - general.bound)
     added = sympy.simplify(sympy.expand_log(added, force=True))
     return (
-        Directive(f"given {typed(_HOEFFDING).latex}"),
+        CheckerComment(f"given {typed(_HOEFFDING).latex}"),
         *_parts(
             words(
                 "By ", _see("hoeffding.two-sided"), r", the tail is at most $\delta$ once ",
@@ -152,7 +152,7 @@ def _all() -> list[_Exercise]:
             "hoeffding-sample-size",
             "How many samples",
             (
-                Directive("reset"),
+                CheckerComment("reset"),
                 Paragraph(words(mean)),
                 *_parts(
                     r"How many draws does Hoeffding's inequality ask for, to have accuracy "
@@ -197,7 +197,7 @@ def _all() -> list[_Exercise]:
             "evaluation-error",
             "Reading a bound",
             (
-                Directive("reset"),
+                CheckerComment("reset"),
                 Paragraph(words("With $c$ a constant, the error of evaluation is bounded by")),
                 Display((typed(_BOUND),), "."),
                 *_parts(
@@ -215,7 +215,7 @@ def _all() -> list[_Exercise]:
 def exercises(ids: Collection[str], solutions: bool) -> Section:
     """Those that are about these results."""
     problems = tuple(
-        Problem(
+        ProblemBlock(
             "Exercise",
             f"exercise-{exercise.about}",
             words(exercise.title),

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ..prose import capitalised
 from ..syntax import text
 from ..terms import Term, ops
-from .document import Chain, Display, Paragraph, Passage, Words, formula, words
+from ..verdicts.prose import capitalised
+from .document import ChainBlock, Display, Paragraph, Passage, Words, formula, words
 from .phrases import clauses, is_formula, phrase
 
 _LONGEST_INLINE = 44  # characters of Unicode
@@ -25,7 +25,7 @@ class Writer:
     """Collects sentences. One is ended only when the next begins, since prose may carry it on."""
 
     def __init__(self) -> None:
-        self._blocks: list[Paragraph | Display | Chain] = []
+        self._blocks: list[Paragraph | Display | ChainBlock] = []
         self._unfinished = False
         self.leading = False  # the words so far lead up to a formula
 
@@ -70,7 +70,7 @@ class Writer:
         self._append(more)
         self._unfinished, self.leading = True, False
 
-    def display(self, block: Display | Chain) -> None:
+    def display(self, block: Display | ChainBlock) -> None:
         self._blocks.append(block)
         self._unfinished, self.leading = True, False
 

@@ -25,7 +25,7 @@ from ..terms import (
 )
 from ..terms.build import all_of, conjuncts
 from ..terms.standard import RANGES, for_every, k, omega
-from ..verdict import Formula
+from ..verdicts.verdict import Printed
 from .document import Words, formula, joined, words
 
 
@@ -42,7 +42,7 @@ def _stochastic(term: Term) -> Words:
 def _member(term: Term) -> Words:
     """A predicate is declared as a set."""
     within, point = map(formula, term.args)
-    return (Formula(f"{point.text} ∈ {within.text}", rf"{point.latex} \in {within.latex}"),)
+    return (Printed(f"{point.text} ∈ {within.text}", rf"{point.latex} \in {within.latex}"),)
 
 
 def _converges(term: Term) -> Words:
@@ -192,19 +192,19 @@ def is_random(variable: Var) -> bool:
     return sort.is_function
 
 
-def _declared(variable: Var) -> tuple[Formula, Formula | str]:
+def _declared(variable: Var) -> tuple[Printed, Printed | str]:
     """The variable, and the set that it lies in or the noun for it."""
     sort = variable.sort
     if sort.is_sequence:
         entry = formula(variable[k])
-        name = Formula(f"({entry.text})", f"({entry.latex})")
+        name = Printed(f"({entry.text})", f"({entry.latex})")
         if sort.codomain.is_vector:
             return name, f"sequence of vectors over {_over(sort.codomain.domain)}"
         return name, _SEQUENCES.get(sort.codomain, "sequence")
     if sort.is_function and not sort.is_array:
         return formula(variable), "set" if sort.codomain == BOOL else "function"
     text, latex = text_declaration(variable), latex_declaration(variable)
-    return formula(variable), Formula(text.partition(" ∈ ")[2], latex.partition(r" \in ")[2])
+    return formula(variable), Printed(text.partition(" ∈ ")[2], latex.partition(r" \in ")[2])
 
 
 def _over(index: Sort) -> str:
@@ -213,15 +213,15 @@ def _over(index: Sort) -> str:
 
 def declarations(variables: Iterable[Var]) -> list[Words]:
     """What follows "Let": variables of one kind are declared together."""
-    kinds: dict[Formula | str, list[Formula]] = {}
+    kinds: dict[Printed | str, list[Printed]] = {}
     for variable in sorted(variables, key=lambda v: (v.sort.is_scalar, v.name)):
         name, kind = _declared(variable)
         kinds.setdefault(kind, []).append(name)
     found = []
     for kind, names in kinds.items():
-        if isinstance(kind, Formula):
+        if isinstance(kind, Printed):
             text, latex = ", ".join(n.text for n in names), ", ".join(n.latex for n in names)
-            found.append(words(Formula(f"{text} ∈ {kind.text}", rf"{latex} \in {kind.latex}")))
+            found.append(words(Printed(f"{text} ∈ {kind.text}", rf"{latex} \in {kind.latex}")))
         else:
             noun, of, rest = kind.partition(" of ")
             described = f"{noun}s{of}{rest}" if names[1:] else f"a {kind}"

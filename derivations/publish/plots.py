@@ -4,7 +4,7 @@ import base64
 import io
 from typing import Literal
 
-from ..verdict import Formula
+from ..verdicts.verdict import Printed
 from .document import Figure, Words
 
 _STYLES = {"bound": ("black", "--"), "observed": ("#0000b3", "-"), "also": ("#d96d00", "-.")}
@@ -12,7 +12,7 @@ _TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
 
 def _label(running: Words) -> str:
-    return "".join(f"${p.latex}$" if isinstance(p, Formula) else str(p) for p in running)
+    return "".join(f"${p.latex}$" if isinstance(p, Printed) else str(p) for p in running)
 
 
 def image_url(figure: Figure, kind: Literal["svg", "png"]) -> str:

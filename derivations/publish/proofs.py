@@ -6,13 +6,13 @@ from itertools import cycle
 from ..library import Result
 from ..symbols import P, P_hat, omega
 from ..tactics import Instance, Lemma, Step
-from ..tactics.script import Calc, Induction, Line, Pick, Reason, Suppose
+from ..tactics.script import Calc, Induction, Pick, Reason, ScriptLine, Suppose
 from ..terms import Op, Term, Var, as_term, ops
 from ..terms.build import all_of, conjuncts
 from ..terms.definedness import conditions
-from ..verdict import Formula
+from ..verdicts.verdict import Printed
 from .directives import givens
-from .document import Chain, Link, Passage, Reference, Words, formula, joined, words
+from .document import ChainBlock, ChainLink, Passage, Reference, Words, formula, joined, words
 from .passages import Writer, aside
 from .phrases import chosen, is_formula, phrase
 
@@ -90,21 +90,23 @@ def _rests_on_steps(calc: Calc) -> bool:
     return any(not isinstance(r, str | Lemma | Instance) for r in calc.lines[0].reasons)
 
 
-def _continuation(relation: Op, side: Term) -> Formula:
+def _continuation(relation: Op, side: Term) -> Printed:
     """The sign and the side. They are printed after a stand-in for the side before, which shows
     the printer that the sizes of 1 and I go without saying."""
     whole = formula(relation(Var("Z", side.sort), side))
-    return Formula(whole.text.removeprefix("Z "), whole.latex.removeprefix("Z "))
+    return Printed(whole.text.removeprefix("Z "), whole.latex.removeprefix("Z "))
 
 
-def _chain(calc: Calc) -> Chain:
+def _chain(calc: Calc) -> ChainBlock:
     links = []
     for line in calc.lines:
         assert line.claim.op is not None
         reason = _together(_reasons(line.reasons, earlier_steps=True))
-        links.append(Link(_continuation(line.claim.op, line.claim.args[1]), reason))
+        links.append(ChainLink(_continuation(line.claim.op, line.claim.args[1]), reason))
     start = _continuation(ops.EQ, calc.lines[0].claim.args[0])
-    return Chain(Formula(*(s.removeprefix("= ") for s in (start.text, start.latex))), tuple(links))
+    return ChainBlock(
+        Printed(*(s.removeprefix("= ") for s in (start.text, start.latex))), tuple(links)
+    )
 
 
 class _Narrator:
@@ -148,7 +150,7 @@ class _Narrator:
         else:
             self.writer.display(_chain(calc))
 
-    def _by_citation(self, line: Line) -> bool:
+    def _by_citation(self, line: ScriptLine) -> bool:
         """Where the line is the claim itself, name the results that give it, if there are any."""
         reasons = _reasons(line.reasons)
         results = [reason for reason in reasons if isinstance(reason[0], Reference)]

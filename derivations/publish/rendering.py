@@ -5,29 +5,29 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..verdict import Formula
+from ..verdicts.verdict import Printed
 from .document import (
     Algorithm,
     Block,
-    Chain,
+    ChainBlock,
+    CheckerComment,
     Code,
-    Directive,
     Display,
-    Document,
     Figure,
     Inline,
+    Notes,
     Paragraph,
     Part,
     Passage,
-    Problem,
+    ProblemBlock,
     Reference,
-    Theorem,
+    TheoremBlock,
     Words,
     words,
 )
 
 
-class Place(NamedTuple):
+class Numbering(NamedTuple):
     kind: str
     number: str
     numeral: str = ""  # of a part, such as (ii)
@@ -38,37 +38,37 @@ def _numeral(number: int) -> str:
     return f"({'x' * (number // 10)}{units[number % 10]})"
 
 
-def places(document: Document) -> dict[str, Place]:
+def places(document: Notes) -> dict[str, Numbering]:
     """What each label refers to, numbered as LaTeX will number it."""
-    found: dict[str, Place] = {}
+    found: dict[str, Numbering] = {}
     counts = Counter[str]()
     for section in document.sections:
         kind = "Appendix" if section.appendix else "Section"
         counts[kind] += 1
         number = chr(ord("A") + counts[kind] - 1) if section.appendix else str(counts[kind])
-        found[section.label], theorems = Place(kind, number), 0
+        found[section.label], theorems = Numbering(kind, number), 0
         for block in section.blocks:
-            if isinstance(block, Theorem):
+            if isinstance(block, TheoremBlock):
                 theorems += 1
                 within = str(theorems) if document.fragment else f"{number}.{theorems}"
                 for position, part in enumerate(block.parts, start=1):
                     numeral = _numeral(position) if block.parts[1:] else ""
-                    found[part.label] = Place(block.kind, within, numeral)
-            elif isinstance(block, Problem | Figure | Algorithm):
-                kind = block.kind if isinstance(block, Problem) else type(block).__name__
+                    found[part.label] = Numbering(block.kind, within, numeral)
+            elif isinstance(block, ProblemBlock | Figure | Algorithm):
+                kind = block.kind if isinstance(block, ProblemBlock) else type(block).__name__
                 counts[kind] += 1
-                found[block.label] = Place(kind, str(counts[kind]))
+                found[block.label] = Numbering(kind, str(counts[kind]))
     return found
 
 
 def opened(blocks: Sequence[Block], lead: str) -> Sequence[Block]:
     """With a paragraph for the heading `lead` to run into, where a display would come first."""
-    first = next((block for block in blocks if not isinstance(block, Directive)), None)
-    return (Paragraph(()), *blocks) if lead and isinstance(first, Display | Chain) else blocks
+    first = next((block for block in blocks if not isinstance(block, CheckerComment)), None)
+    return (Paragraph(()), *blocks) if lead and isinstance(first, Display | ChainBlock) else blocks
 
 
 class Renderer(ABC):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Notes) -> None:
         self.places = places(document)
         self.siblings: set[str] = set()  # the parts of the theorem at hand
 
@@ -90,7 +90,7 @@ class Renderer(ABC):
 
     def inline(self, piece: Inline) -> str:
         match piece:
-            case Formula():
+            case Printed():
                 return self.math(piece.latex)
             case Reference() if piece.label not in self.places:
                 return self.words(words(piece.name or piece.label))
@@ -105,7 +105,7 @@ class Renderer(ABC):
     def words(self, running: Words) -> str:
         return "".join(map(self.inline, running))
 
-    def enter(self, theorem: Theorem) -> None:
+    def enter(self, theorem: TheoremBlock) -> None:
         self.siblings = {part.label for part in theorem.parts if theorem.parts[1:]}
 
     def leave(self) -> None:
@@ -114,7 +114,7 @@ class Renderer(ABC):
     def numeral(self, part: Part) -> str:
         return self.places[part.label].numeral
 
-    def remarks(self, theorem: Theorem) -> Words:
+    def remarks(self, theorem: TheoremBlock) -> Words:
         """What the parts mean, in one paragraph. A remark that several share is made once."""
         first = {part.remark: part for part in reversed(theorem.parts) if part.remark}
         said: Words = ()
@@ -124,7 +124,7 @@ class Renderer(ABC):
                 said += (" " * bool(said) + numeral, *part.remark)
         return said
 
-    def proof(self, theorem: Theorem) -> Passage:
+    def proof(self, theorem: TheoremBlock) -> Passage:
         """The proofs of the parts, one after another."""
         blocks: Passage = ()
         for part in theorem.parts:

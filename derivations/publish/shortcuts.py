@@ -6,17 +6,27 @@ from fractions import Fraction
 
 from flint import arb
 
+from ..api.verification import Verification, VerificationError
 from ..evidence import Evaluation, Law, Sequence, Unknown, refute
-from ..evidence.exact.values import Plain
+from ..evidence.exact.infinite import Plain
 from ..library import result
-from ..prose import counted, listed
 from ..syntax import read
 from ..terms import Statement, Term, Var
 from ..terms.standard import STANDARD
-from ..verdict import Formula
-from ..verification import Verification, VerificationError
+from ..verdicts.prose import counted, listed
+from ..verdicts.verdict import Printed
 from .directives import givens
-from .document import Block, Directive, Paragraph, Problem, Reference, Section, Words, joined, words
+from .document import (
+    Block,
+    CheckerComment,
+    Paragraph,
+    ProblemBlock,
+    Reference,
+    Section,
+    Words,
+    joined,
+    words,
+)
 from .statements import with_context
 
 _COIN = Law((0, 1), (Fraction(1, 2), Fraction(1, 2)))
@@ -192,7 +202,7 @@ def _value(value: Plain) -> str:
 
 
 def _number(value: Plain) -> Words:
-    return words("about " * ("." in _value(value)), Formula(_value(value), _value(value)))
+    return words("about " * ("." in _value(value)), Printed(_value(value), _value(value)))
 
 
 def _described(variable: Var, value: Plain) -> Words:
@@ -231,7 +241,7 @@ def _counterexample(statement: Statement, found: Witness) -> Words:
     return words(opening, values, ". ", outcome)
 
 
-def _problem(shortcut: Shortcut) -> Problem:
+def _problem(shortcut: Shortcut) -> ProblemBlock:
     statement = read(shortcut.claim, shortcut.given)
     writer = with_context(statement)
     writer.begin("it does not follow that" if not writer.is_empty else "it is false that")
@@ -241,8 +251,8 @@ def _problem(shortcut: Shortcut) -> Problem:
     instead = Reference(shortcut.correct, result(shortcut.correct).title)
     answer = Paragraph(_counterexample(statement, witness(shortcut)))
     moral = Paragraph(words(shortcut.moral, " See ", instead, "."))
-    question = (*givens(statement), *context, *hypotheses, Directive("false"), claim)
-    return Problem(
+    question = (*givens(statement), *context, *hypotheses, CheckerComment("false"), claim)
+    return ProblemBlock(
         "Shortcut",
         shortcut.label,
         words(shortcut.title),

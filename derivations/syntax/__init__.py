@@ -1,7 +1,7 @@
 """Reading and printing mathematics, over one table of notation."""
 
 from ..terms import Term
-from .errors import ReadError
+from .faults import ReadError
 from .interpretations import Interpretation, interpretations
 from .names import Dialect, Name, Notation
 from .printing import latex, latex_declaration, text, text_declaration

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .errors import MAX_NESTING, fault
+from .faults import MAX_NESTING, fault
 from .tree import Gap, Node
 
 _ENDS = ("NAME", "NUMBER", "CONSTANT", "MARK", "CLOSE")

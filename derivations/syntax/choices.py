@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import Enum
 from typing import TypeVar
 
-from .errors import MAX_READINGS, ReadError
+from .faults import MAX_READINGS, ReadError
 
 T = TypeVar("T")
 

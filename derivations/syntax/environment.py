@@ -11,11 +11,11 @@ from ..terms import BOOL, INTEGER, REAL, SAMPLE, Num, Sort, SortError, Term, Var
 from ..terms.nodes import level
 from ..terms.standard import RANGES, STANDARD, omega
 from .choices import Choices
-from .errors import MAX_DEPTH, MAX_NESTING, MAX_STEPS, Place, ReadError, fault
+from .faults import MAX_DEPTH, MAX_NESTING, MAX_STEPS, ReadError, Span, fault
 from .names import Dialect, Name
 from .printing import latex
 from .tree import Node
-from .values import NoSizeError, Unsized, Value, combine, described, is_operator
+from .unsized import NoSizeError, Unsized, Value, combine, described, is_operator
 
 
 @dataclass
@@ -57,12 +57,12 @@ class TooEarlyError(FinalError):
     """A symbol was used that another given, not yet read, declares."""
 
 
-def too_early(place: Place, name: str) -> TooEarlyError:
+def too_early(place: Span, name: str) -> TooEarlyError:
     message = f"the given that declares {latex(Var(name))} rests on this one"
     return TooEarlyError(message, "", place.start, place.end)
 
 
-def final(place: Place, message: str) -> FinalError:
+def final(place: Span, message: str) -> FinalError:
     return FinalError(message, "", place.start, place.end)
 
 
@@ -96,12 +96,12 @@ class Reader:
         self.sequence_sorts: dict[str, Sort] = {}  # to try for new sequences
         self.steps = self.nesting = 0
 
-    def quote(self, place: Place) -> str:
+    def quote(self, place: Span) -> str:
         written = " ".join(self.source[place.start : place.end].split())
         return written if len(written) <= 50 else written[:50] + "…"
 
     @contextmanager
-    def inside(self, place: Place) -> Iterator[None]:
+    def inside(self, place: Span) -> Iterator[None]:
         self.steps += 1
         if self.steps > MAX_STEPS:
             raise final(place, "too much is left to infer: give each bound variable its set")
@@ -121,12 +121,12 @@ class Reader:
         with self.inside(node):
             return self.within_limits(node, RULES[node.kind](self, node))
 
-    def within_limits(self, place: Place, value: Value) -> Value:
+    def within_limits(self, place: Span, value: Value) -> Value:
         if value.depth > MAX_DEPTH:
             raise final(place, f"this has more than {MAX_DEPTH} operations inside one another")
         return value
 
-    def sized(self, place: Place, value: Value) -> Term:
+    def sized(self, place: Span, value: Value) -> Term:
         if isinstance(value, Unsized) and not is_operator(value.sort):
             raise fault(place, str(NoSizeError()))
         return value.over(mdp.SA) if isinstance(value, Unsized) else value
@@ -164,12 +164,12 @@ class Reader:
         return kept and all(map(self.is_non_negative, term.args))
 
     @overload
-    def build(self, place: Place, what: str, make: Make, *values: Term) -> Term: ...
+    def build(self, place: Span, what: str, make: Make, *values: Term) -> Term: ...
 
     @overload
-    def build(self, place: Place, what: str, make: Make, *values: Value) -> Value: ...
+    def build(self, place: Span, what: str, make: Make, *values: Value) -> Value: ...
 
-    def build(self, place: Place, what: str, make: Callable[..., Term], *values: Value) -> Value:
+    def build(self, place: Span, what: str, make: Callable[..., Term], *values: Value) -> Value:
         """`make(*values)`, or an error that says "cannot `what`" of their sorts."""
         try:
             return self.within_limits(place, combine(make, *values))
@@ -179,7 +179,7 @@ class Reader:
             sorts = " and ".join(map(described, values))
             raise fault(place, f"cannot {what} {sorts}") from None
 
-    def levelled(self, place: Place, what: str, op: Callable[..., Term], *sides: Value) -> Value:
+    def levelled(self, place: Span, what: str, op: Callable[..., Term], *sides: Value) -> Value:
         """As `build`, with a scalar beside an array spread over its entries."""
         if any(side.sort.is_array for side in sides):
             for side in sides:
@@ -187,7 +187,7 @@ class Reader:
                     self.require_declared(place, side)
         return self.build(place, what, lambda left, right: op(*level(left, right)), *sides)
 
-    def require_declared(self, place: Place, value: Value) -> None:
+    def require_declared(self, place: Span, value: Value) -> None:
         for variable in self.assumed_real:
             if isinstance(value, Term) and variable in value.free:
                 name = latex(variable).replace(r"{\bullet}", "k")
@@ -200,7 +200,7 @@ class Reader:
     def bound(self, name: str) -> Term | None:
         return next((b.names[name] for b in reversed(self.bindings) if name in b.names), None)
 
-    def variable(self, name: str, place: Place) -> Term | None:
+    def variable(self, name: str, place: Span) -> Term | None:
         """What the name stands for, unless it is a sequence or unknown."""
         found = self.bound(name)
         if found is not None:
@@ -210,11 +210,11 @@ class Reader:
         found = self.symbols.variables.get(name) or STANDARD.get(name)
         return None if found is None or found.sort.is_sequence else self.fixed(found, place)
 
-    def sequence(self, name: str, place: Place) -> Var | None:
+    def sequence(self, name: str, place: Span) -> Var | None:
         found = self.symbols.sequences.get(name) or STANDARD.get(name)
         return self.fixed(found, place) if found and found.sort.is_sequence else None
 
-    def fixed(self, variable: Var, place: Place) -> Var:
+    def fixed(self, variable: Var, place: Span) -> Var:
         """The variable, unless it rests on a symbol that is bound here, so might seem to vary."""
         rests_on: set[Var] = set()
         waiting = [variable] if self.bindings else []
@@ -233,7 +233,7 @@ class Reader:
                 raise final(place, f"{message}: write it out, or bind another letter")
         return variable
 
-    def model(self, names: tuple[str, ...], place: Place) -> list[Term]:
+    def model(self, names: tuple[str, ...], place: Span) -> list[Term]:
         """The standard symbols on which a derived one rests, as they stand now."""
         parts = []
         for name in names:
@@ -257,7 +257,7 @@ class Reader:
         finally:
             self.bindings.pop()
 
-    def natural(self, index: Term, place: Place) -> Term:
+    def natural(self, index: Term, place: Span) -> Term:
         """A sequence's index or a count. One such as k-1 implies that it is not negative."""
         index = self._as_integer(index)
         if index.sort != INTEGER:

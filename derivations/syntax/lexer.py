@@ -8,7 +8,7 @@ from collections.abc import Collection
 from itertools import groupby
 
 from .choices import Choices, Fork
-from .errors import ReadError
+from .faults import ReadError
 from .table import ACCENTS, BRACKETS, FUNCTIONS, LETTERS, SIGNS
 from .tree import Gap, Node
 

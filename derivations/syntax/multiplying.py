@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from ..terms import linear, ops
 from .environment import Reader
-from .errors import fault
+from .faults import fault
 from .tree import Node, joined
-from .values import Value, described, is_operator
+from .unsized import Value, described, is_operator
 
 
 @dataclass

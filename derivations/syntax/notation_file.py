@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..errors import UsageError
+from ..runtime.errors import UsageError
 from ..terms.standard import STANDARD
-from .errors import ReadError
+from .faults import ReadError
 from .names import STANDARD_NOTATION, Name, Notation
 from .scope import Scope
 from .table import RESERVED

@@ -10,10 +10,10 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from .choices import Choices
-from .context import settled
-from .errors import MAX_LENGTH, MAX_NESTING, ReadError, fault
+from .faults import MAX_LENGTH, MAX_NESTING, ReadError, fault
 from .lexer import tokens_of
 from .names import Notation
+from .neighbours import settled
 from .tree import Node, joined
 
 if TYPE_CHECKING:

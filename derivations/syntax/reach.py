@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from .choices import Fork
 from .environment import Reader
-from .errors import ReadError
+from .faults import ReadError
 from .read_binders import clause_of
 from .read_operators import binds
 from .table import EXTREMA

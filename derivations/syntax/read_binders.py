@@ -12,11 +12,11 @@ from ..terms.wholeness import as_real, is_singular, may_count, must_be_whole, po
 from .bound_names import usual_range, usual_variable
 from .choices import Choices, Fork
 from .environment import Binding, FinalError, Reader, reads, too_early
-from .errors import ReadError, fault
+from .faults import ReadError, fault
 from .read_functions import renamed
 from .read_sets import Domain, domain
 from .tree import Node, joined, listed, unwrapped
-from .values import described
+from .unsized import described
 from .written import symbol_of
 
 FLIPPED = {"le": "ge", "lt": "gt", "ge": "le", "gt": "lt"}

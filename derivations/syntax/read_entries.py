@@ -7,9 +7,9 @@ import operator
 from ..terms import Lam, Sort, Term, Var, lam, mdp, open_with, ops, sampling, sorts
 from ..terms.sorts import product
 from .environment import Reader
-from .errors import fault
+from .faults import fault
 from .tree import Node, joined, listed, unwrapped
-from .values import Unsized, Value, describe, described
+from .unsized import Unsized, Value, describe, described
 
 
 def as_index_set(r: Reader, node: Node, *, sizes: bool = False) -> Sort | None:

@@ -8,11 +8,11 @@ from ..terms import Lam, Num, Op, Term, Var, lam, linear, mdp, ops
 from ..terms.build import size
 from ..terms.standard import omega
 from .environment import Reader, reads
-from .errors import fault
+from .faults import fault
 from .read_entries import as_index_set, pair
 from .table import ENCLOSED, FUNCTIONS, NORMS, QUANTITIES
 from .tree import Node, joined, listed, unwrapped
-from .values import Unsized, Value, described
+from .unsized import Unsized, Value, described
 
 _OF_LAWS = ("empirical", "empiricalwith", "samplemean", "bounded")
 _SCALAR = {"log": ops.LOG, "exp": ops.EXP}

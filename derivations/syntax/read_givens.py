@@ -10,13 +10,13 @@ from ..terms.build import eq, forall
 from ..terms.sorts import sequence
 from ..terms.standard import RANGES, STANDARD, omega
 from .environment import FinalError, Reader
-from .errors import MAX_LENGTH, ReadError, fault
+from .faults import MAX_LENGTH, ReadError, fault
 from .read_sets import domain
 from .read_statements import membership, spread
 from .read_symbols import is_indexed
 from .table import QUANTITIES
 from .tree import Node, joined
-from .values import Unsized
+from .unsized import Unsized
 from .written import Symbol, symbol_of
 
 _DERIVED = {

@@ -5,12 +5,12 @@ from __future__ import annotations
 from ..terms import BOOL, INTEGER, Num, SortError, Term, Var, lam, linear, mdp, ops
 from ..terms.build import all_of, conjuncts
 from .environment import Binding, Reader
-from .errors import fault
+from .faults import fault
 from .read_binders import FLIPPED, Clause, bind, clause_of, clauses_of, function_of, usual_meaning
 from .read_sets import domain, is_infinity
 from .table import EXTREMA
 from .tree import Node, joined, listed, unwrapped
-from .values import described
+from .unsized import described
 from .written import scripts_of, symbol_of
 
 _BINDERS = ("sum", "prod", "lim", "limsup", "liminf", "expectation", *EXTREMA)

@@ -12,7 +12,7 @@ from ..terms.standard import omega
 from . import read_sums  # noqa: F401 - files its rules
 from .choices import Fork
 from .environment import Reader, final, reads
-from .errors import MAX_DEPTH, ReadError, fault
+from .faults import MAX_DEPTH, ReadError, fault
 from .multiplying import Factor, multiplied
 from .reach import body_length
 from .read_entries import as_index_set, entry, is_blank
@@ -22,7 +22,7 @@ from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
 from .table import RANDOM
 from .tree import Gap, Node, joined, listed, unwrapped
-from .values import NoSizeError, Unsized, Value, is_operator
+from .unsized import NoSizeError, Unsized, Value, is_operator
 from .written import scripts_of, symbol_of
 
 _BRACKETS = ("round", "square", "curly", "brace")

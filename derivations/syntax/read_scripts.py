@@ -6,10 +6,10 @@ from ..terms import SAMPLE, Num, Term, Var, linear, mdp, open_with, ops
 from ..terms.build import larger
 from ..terms.standard import omega
 from .environment import Reader
-from .errors import fault
+from .faults import fault
 from .read_entries import entry
 from .tree import Node, joined, unwrapped
-from .values import Value, described, is_operator
+from .unsized import Value, described, is_operator
 
 
 def sampled(value: Value) -> Value:

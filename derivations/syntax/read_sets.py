@@ -10,7 +10,7 @@ from ..terms.build import eq
 from ..terms.nodes import level
 from ..terms.sorts import function, product, vector
 from .environment import Reader
-from .errors import fault
+from .faults import fault
 from .read_entries import as_index_set, index_set, name_sets
 from .table import RELATIONS
 from .tree import Node, joined, listed, unwrapped

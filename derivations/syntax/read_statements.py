@@ -8,12 +8,12 @@ from ..terms.sorts import sequence
 from ..terms.standard import omega, t
 from .choices import Fork
 from .environment import Binding, Reader, reads
-from .errors import ReadError, fault
+from .faults import ReadError, fault
 from .read_sets import Domain, domain, is_infinity
 from .read_symbols import declare_new, is_indexed, known
 from .table import RELATIONS
 from .tree import Node, joined
-from .values import Unsized, Value, describe, described
+from .unsized import Unsized, Value, describe, described
 from .written import symbol_of
 
 _CONNECTIVES = {"and": ops.AND, "or": ops.OR, "not": ops.NOT}

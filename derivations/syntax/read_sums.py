@@ -5,10 +5,10 @@ from __future__ import annotations
 from ..terms import Term, ops
 from .choices import Fork
 from .environment import Reader, reads
-from .errors import MAX_DEPTH, fault
+from .faults import MAX_DEPTH, fault
 from .reach import with_later_terms
 from .tree import Node, joined
-from .values import Value
+from .unsized import Value
 
 
 @reads("sum")

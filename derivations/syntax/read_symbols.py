@@ -26,14 +26,14 @@ from ..terms.sorts import function, sequence, vector
 from ..terms.standard import STANDARD, for_every, k
 from .choices import Fork
 from .environment import FinalError, Reader, final, reads
-from .errors import MAX_DIGITS, ReadError, fault
+from .faults import MAX_DIGITS, ReadError, fault
 from .names import Name
 from .printing import latex
 from .read_entries import entry, index_set
 from .read_scripts import sampled, under_policy, with_scripts
 from .table import LETTERS, MODEL, QUANTITIES
 from .tree import Node, joined, listed, unwrapped
-from .values import Unsized, Value
+from .unsized import Unsized, Value
 from .written import Symbol, scripts_of, symbol_of
 
 CIRCLE = Var("pi")  # known only by bounds, so an instance is no counterexample

@@ -17,7 +17,7 @@ from ..terms.wholeness import as_real, must_be_whole, positions
 from . import read_products  # noqa: F401 - files its rules
 from .choices import Choices, each_way
 from .environment import Reader, Symbols, TooEarlyError
-from .errors import MAX_GIVENS, ReadError
+from .faults import MAX_GIVENS, ReadError
 from .names import STANDARD_NOTATION, Dialect, Name, Notation
 from .parser import parse
 from .printing import latex
@@ -25,7 +25,7 @@ from .read_binders import stays_whole
 from .read_givens import declares_sequence, read_given, targets
 from .read_symbols import term_number
 from .rereading import reread
-from .values import described
+from .unsized import described
 
 
 class Reading(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .errors import fault
+from .faults import fault
 from .names import Name
 from .table import ACCENTS
 from .tree import Node, joined, unwrapped

@@ -17,13 +17,13 @@ from ..terms import (
 )
 from ..terms.build import conjuncts, forall, implies
 from .budget import Budget
-from .facts import Fact, Induction, known, specialised
+from .facts import Fact, InductionFact, known, specialised
 from .lemmas import Instance, Lemma
 from .matching import Bindings
 from .matrix_form import in_matrix_form
 from .narrowing import Narrower
 from .prover import AT_SIGHT, Effort, Toolbox, prove
-from .shapes import ascending, value_of
+from .views import ascending, value_of
 
 QUICK, MODERATE, THOROUGH = Effort(1, 120), Effort(3, 250), Effort(6, 600)
 _COUNTED = (ops.SUM_RANGE, ops.PRODUCT_RANGE, ops.POW, ops.MATRIX_POWER, ops.ITERATE, ops.APPLY)
@@ -132,7 +132,9 @@ class Prover:
         if base is None or step is None:
             return None
         always = forall(counter, implies(counter >= start, goal))
-        principle = Induction(always, (), (base, step), partial(induction, counter, start, goal))
+        principle = InductionFact(
+            always, (), (base, step), partial(induction, counter, start, goal)
+        )
         return Fact(goal, parents=(specialised(principle, counter), bounded))
 
 

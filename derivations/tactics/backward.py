@@ -6,10 +6,10 @@ from ..kernel.forms import Form
 from ..terms import Term, ops, unbind
 from ..terms.build import conjuncts
 from .facts import Fact, specialised
+from .instantiation import sequence_entries
 from .lemmas import Instance, Lemma
 from .matching import Bindings
-from .quantifiers import sequence_entries
-from .shapes import ascending, clauses, is_predicate, is_scalar_relation, shifted
+from .views import ascending, clauses, is_predicate, is_scalar_relation, shifted
 
 DEEPEST = 10
 Rules = dict[object, list[tuple[Term, Lemma]]]  # conclusions, by their outermost operation

@@ -16,7 +16,7 @@ from .lemmas import Instance, Lemma
 from .matching import Bindings
 from .prover import AT_SIGHT, Effort, Toolbox, prove
 from .script import Calc, Claiming, Induction, Pick, Reason, Step, Suppose
-from .shapes import as_universal, is_predicate
+from .views import as_universal, is_predicate
 
 LINE_EFFORT = Effort(rounds=4, facts=300)
 LINE_STEPS = 20_000

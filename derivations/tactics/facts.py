@@ -10,7 +10,7 @@ from ..kernel import Theorem, arithmetic, discharge, generalise, specialise
 from ..terms import Term, Var, open_with
 from ..terms.build import all_of, forall, implies
 from .lemmas import Instance
-from .shapes import as_universal
+from .views import as_universal
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Fact:
         return Fact(conclusion, self.conditions, (self,), rule)
 
 
-class Induction(Fact):
+class InductionFact(Fact):
     """A fact whose parents are the base case and the step."""
 
 

@@ -12,7 +12,7 @@ from ..terms import Sort, SortError, Term, Var, substitute, substitute_sorts
 from ..terms.build import all_of, conjuncts, implies
 from .matching import Bindings
 from .matrix_form import in_matrix_form
-from .shapes import ascending
+from .views import ascending
 
 Proposer = Callable[..., Iterable[Mapping[str, object]] | bool]
 

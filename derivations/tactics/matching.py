@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..kernel import normal_form
 from ..terms import App, Bound, Lam, Sort, SortError, Term, Var, as_term, ops, unbind
 from .matrix_form import as_vector
-from .shapes import contracted
+from .views import contracted
 
 
 @dataclass(slots=True)

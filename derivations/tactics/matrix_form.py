@@ -10,7 +10,7 @@ from ..kernel import normal_form
 from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unbind
 from ..terms.build import fill, max_over, ones, sum_over
 from ..terms.sorts import product, vector
-from .shapes import contracted, is_scalar_relation
+from .views import contracted, is_scalar_relation
 
 _PRODUCTS = (linear.MAT_VEC, linear.MAT_MAT, linear.VEC_MAT)
 _BINDERS = (ops.SUM_OVER, ops.MAX_OVER, ops.FORALL)

@@ -16,7 +16,7 @@ from ..terms.build import iff
 from .facts import Fact, for_all, known, supposing
 from .lemmas import Instance, Lemma
 from .matching import Bindings
-from .shapes import as_universal, ascending
+from .views import as_universal, ascending
 
 Plausible = Callable[[Term, tuple[Term, ...]], bool]  # a goal, and what has been supposed for it
 Search = Callable[[Term, list[Fact]], Fact | None]  # a goal, and the same as facts

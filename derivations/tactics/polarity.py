@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..terms import Lam, Term, linear, ops, unbind
-from .shapes import ascending, typical
+from .views import ascending, typical
 
 # A statement is UP where it is asserted. A scalar is UP where an upper bound on it would help.
 UP, DOWN, BOTH = 1, 2, 3

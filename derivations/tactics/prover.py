@@ -16,10 +16,10 @@ from .lemmas import Instance, Lemma
 from .matching import Bindings
 from .matrix_form import in_matrix_form
 from .naming import Names
-from .search import Search
+from .search import ProofSearch
 from .selection import Selector
-from .shapes import as_universal, clauses, is_predicate, is_scalar_relation
-from .triggers import Index, Rule
+from .triggers import Index, TaggedLemma
+from .views import as_universal, clauses, is_predicate, is_scalar_relation
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,15 @@ class Toolbox:
 
     def __init__(self, lemmas: Sequence[Lemma], cited: Sequence[Instance] = ()) -> None:
         self.lemmas, self.cited = tuple(lemmas), cited
-        self.searches: dict[tuple[Term, ...], tuple[Names, Search]] = {}
+        self.searches: dict[tuple[Term, ...], tuple[Names, ProofSearch]] = {}
 
 
 @lru_cache(maxsize=16)
 def _arranged(lemmas: tuple[Lemma, ...], cited: tuple[Instance, ...]) -> tuple[Index, Rules]:
     instances = [Instance(lemma, Bindings()) for lemma in lemmas] + list(cited)
-    rules = (Rule(each.lemma, t, each.bindings) for each in instances for t in each.lemma.triggers)
+    rules = (
+        TaggedLemma(each.lemma, t, each.bindings) for each in instances for t in each.lemma.triggers
+    )
     return Index(rules), backward_rules(each.lemma for each in instances)
 
 
@@ -140,9 +142,9 @@ def _at_sight(goal: Term, facts: Sequence[Fact], tools: Toolbox, budget: Budget)
     return None if selected is None else Fact(goal, parents=tuple(selected))
 
 
-def _started(goal: Term, facts: Sequence[Fact], tools: Toolbox) -> tuple[Names, Search]:
+def _started(goal: Term, facts: Sequence[Fact], tools: Toolbox) -> tuple[Names, ProofSearch]:
     names = Names(facts)
-    search = Search(names.term(goal), *_arranged(tools.lemmas, tuple(tools.cited)), names)
+    search = ProofSearch(names.term(goal), *_arranged(tools.lemmas, tuple(tools.cited)), names)
     search.assume(names.facts)
     mentioned = goal.free.union(*(fact.formula.free for fact in facts))
     for instance in tools.cited:

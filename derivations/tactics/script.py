@@ -20,7 +20,7 @@ from .naming import named_by
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class ScriptLine:
     claim: Term
     reasons: tuple[Reason, ...]
 
@@ -29,12 +29,14 @@ class Line:
 class Calc:
     """A chain of relations, or one statement of any kind."""
 
-    lines: tuple[Line, ...]
+    lines: tuple[ScriptLine, ...]
     start: Term | None = None
 
     def _then(self, relation: Op, value: object, by: Reasons) -> Calc:
         last = self.lines[-1].claim.args[1] if self.lines else self.start
-        return replace(self, lines=(*self.lines, Line(relation(*level(last, value)), _listed(by))))
+        return replace(
+            self, lines=(*self.lines, ScriptLine(relation(*level(last, value)), _listed(by)))
+        )
 
     def eq(self, value: object, by: Reasons = ()) -> Calc:
         return self._then(ops.EQ, value, by)
@@ -105,8 +107,10 @@ class Induction:
     steps: tuple[Step, ...]
 
     @property
-    def base(self) -> Line:
-        return Line(substitute(self.statement, {self.variable: self.start}), self.base_reasons)
+    def base(self) -> ScriptLine:
+        return ScriptLine(
+            substitute(self.statement, {self.variable: self.start}), self.base_reasons
+        )
 
     @property
     def assumed(self) -> tuple[Term, Term]:
@@ -136,7 +140,7 @@ def calc(start: object) -> Calc:
 
 
 def have(claim: Term, by: Reasons = ()) -> Calc:
-    return Calc((Line(claim, _listed(by)),))
+    return Calc((ScriptLine(claim, _listed(by)),))
 
 
 def let(variable: Var, value: Term) -> Pick:
@@ -160,7 +164,7 @@ def induct(
 
 def lines_of(
     steps: Sequence[Step], under: tuple[Term, ...] = ()
-) -> Iterator[tuple[Line, tuple[Term, ...]]]:
+) -> Iterator[tuple[ScriptLine, tuple[Term, ...]]]:
     """Every line, with what it may assume beyond the hypotheses of the result."""
     for step in steps:
         match step:

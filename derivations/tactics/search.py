@@ -15,15 +15,16 @@ from ..terms.build import conjuncts
 from .backward import Backward, Rules
 from .budget import Budget
 from .facts import Fact, specialised
+from .instantiation import Quantifiers, Universal
 from .lemmas import Instance, Lemma
 from .matrix_form import in_matrix_form
 from .naming import Names
 from .polarity import BOTH, DOWN, UP, parts
 from .probes import Probes
-from .quantifiers import Quantifiers, Universal
 from .rewriting import Rewriter
 from .selection import Selector
-from .shapes import (
+from .triggers import Firing, Index, Triggers
+from .views import (
     as_universal,
     ascending,
     is_array_relation,
@@ -33,7 +34,6 @@ from .shapes import (
     unfolded_application,
     without_common_terms,
 )
-from .triggers import Firing, Index, Triggers
 from .words import is_ones
 
 Origin = frozenset[Term]  # the terms that called for a fact, and that it should not call on again
@@ -43,7 +43,7 @@ _ENTRYWISE = (ops.ABS, ops.MAX, ops.MIN, ops.SQRT)
 WRONG_WAY_COST = 2
 
 
-class Search:
+class ProofSearch:
     def __init__(
         self,
         goal: Term,

@@ -17,7 +17,7 @@ import z3
 from ..kernel import normal_form
 from ..kernel.forms import Form, Monomial, Number, negation
 from ..kernel.normalise import TRUE
-from ..kernel.reals import Problem, numeral, script_for, solver_for
+from ..kernel.reals import RealProblem, numeral, script_for, solver_for
 from ..terms import Term
 from .budget import Budget
 from .facts import Fact, ancestors
@@ -37,7 +37,7 @@ Answer = tuple[Any, set[int]]  # z3's answer and, if it is "unsat", the facts th
 _SWITCHES: WeakKeyDictionary[Any, list[Any]] = WeakKeyDictionary()  # for each of z3's contexts
 
 
-class _Problem(Problem):
+class _Problem(RealProblem):
     """Each product of atoms has a name, so that it can be treated as an unknown of its own."""
 
     def __init__(self) -> None:

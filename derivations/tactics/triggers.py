@@ -12,11 +12,11 @@ from ..terms.analysis import EULER
 from .lemmas import Instance, Lemma, Trigger
 from .matching import Bindings
 from .polarity import BOTH, DOWN, UP, occurrences, opposite
-from .shapes import ascending
+from .views import ascending
 
 
 @dataclass(frozen=True, eq=False)
-class Rule:
+class TaggedLemma:
     lemma: Lemma
     trigger: Trigger
     start: Bindings
@@ -26,7 +26,7 @@ class Rule:
         return [_helps(self.lemma, pattern) for pattern in self.trigger.patterns]
 
 
-Slot = tuple[Rule, int]  # a rule, and the place of one of its patterns
+Slot = tuple[TaggedLemma, int]  # a rule, and the place of one of its patterns
 Silhouette = tuple[tuple[Op | None, Sort], ...]
 
 
@@ -68,7 +68,7 @@ def _silhouette(term: Term) -> Silhouette:
 class Index:
     """Rules, filed by the look of their patterns."""
 
-    def __init__(self, rules: Iterable[Rule]) -> None:
+    def __init__(self, rules: Iterable[TaggedLemma]) -> None:
         self._slots: dict[object, list[Slot]] = {}
         for rule in rules:
             for place, pattern in enumerate(rule.trigger.patterns):
@@ -108,7 +108,7 @@ class Triggers:
         self.index, self._goal, self._given = index, goal, given
         self._context = {"goal": goal, "given": given}
         self._matched: defaultdict[Slot, dict[Term, int]] = defaultdict(dict)
-        self._forms: set[tuple[Rule, int, Form]] = set()
+        self._forms: set[tuple[TaggedLemma, int, Form]] = set()
         self._fired: set[tuple[Lemma, object]] = set()
 
     def offer(self, term: Term, direction: int, depth: int) -> Iterator[Firing]:
@@ -146,7 +146,7 @@ class Triggers:
         return new
 
     def _complete(
-        self, rule: Rule, places: list[int], bindings: Bindings, terms: dict[Term, int]
+        self, rule: TaggedLemma, places: list[int], bindings: Bindings, terms: dict[Term, int]
     ) -> Iterator[Firing]:
         if not places:
             depth = max(terms.values()) + rule.trigger.cost
@@ -163,7 +163,9 @@ class Triggers:
                 yield from self._complete(rule, rest, more, terms | {term: depth})
 
 
-def _proposals(rule: Rule, bindings: Bindings, context: Mapping[str, object]) -> list[Bindings]:
+def _proposals(
+    rule: TaggedLemma, bindings: Bindings, context: Mapping[str, object]
+) -> list[Bindings]:
     if rule.trigger.propose is None:
         return [bindings]
     matched = {

@@ -6,7 +6,7 @@ from ..kernel import normal_form
 from ..kernel.forms import Form
 from ..terms import Definition, Term, linear, mdp, ops, unfold
 from ..terms.build import fill
-from .shapes import offset_of, typical, unfolded_application, value_of
+from .views import offset_of, typical, unfolded_application, value_of
 
 Word = tuple[Term, ...]
 Combination = dict[Word, float]  # the numbers serve only to see what cancels

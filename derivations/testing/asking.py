@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from functools import partial
 
-from ..options import check_seed, check_timeout
-from ..proving import LEMMA_SECONDS, SEARCH_SHARE, prepare
+from ..api.proving import LEMMA_SECONDS, SEARCH_SHARE, prepare
+from ..runtime.options import check_seed, check_timeout
+from ..runtime.workers import Done, Job, shared_pool, stop_clock
 from ..terms import Statement
-from ..workers import Done, Job, shared_pool, stop_clock
-from .standing import Answer, Standing
+from .standing import Reply, Standing
 
 
-def _answer(statement: Statement, seed: int, timeout: float) -> Answer:
-    from ..judge import judge
+def _answer(statement: Statement, seed: int, timeout: float) -> Reply:
+    from ..judge.decision import judge
 
     on_found, share = partial(stop_clock, timeout + LEMMA_SECONDS), SEARCH_SHARE * timeout
-    return Answer.of(judge(statement, seed=seed, timeout=share, on_found=on_found, repair=False))
+    return Reply.of(judge(statement, seed=seed, timeout=share, on_found=on_found, repair=False))
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,9 @@ class Asker:
         check_seed(self.seed)
         check_timeout(self.timeout)
 
-    def __call__(self, statement: Statement) -> Answer:
+    def __call__(self, statement: Statement) -> Reply:
         task = partial(_answer, statement, self.seed, self.timeout)
         outcome = shared_pool().run(Job(task, self.timeout, prepare))
         if isinstance(outcome, Done):
             return outcome.value
-        return Answer(Standing.UNKNOWN, f"open: {outcome.message}\n  claim: {statement.claim}")
+        return Reply(Standing.UNKNOWN, f"open: {outcome.message}\n  claim: {statement.claim}")

@@ -3,12 +3,12 @@
 import textwrap
 from collections.abc import Iterable
 
-from ..options import TIMEOUT
-from ..proving import prove
+from ..api.proving import prove
+from ..runtime.options import TIMEOUT
 from .asking import Asker
-from .formulas import Bound, read_together
 from .meaning import compare
-from .standing import Answer, Comparison
+from .standing import Contrast, Reply
+from .stated_bounds import StatedBound, read_together
 
 __tracebackhide__ = True
 
@@ -22,7 +22,7 @@ def assert_proved(
     timeout: float = TIMEOUT,
 ) -> None:
     """With `accept_evidence`, an open claim passes if it held on every instance that was tried."""
-    answer = Answer.of(prove(claim, given, seed=seed, timeout=timeout))
+    answer = Reply.of(prove(claim, given, seed=seed, timeout=timeout))
     if not answer.holds(accept_evidence):
         raise AssertionError(answer.complaint)
 
@@ -67,7 +67,7 @@ def assert_no_looser(
 
 
 def _require(
-    first: Bound, second: Bound, found: Comparison, answer: Answer, accept_evidence: bool
+    first: StatedBound, second: StatedBound, found: Contrast, answer: Reply, accept_evidence: bool
 ) -> None:
     if not answer.holds(accept_evidence):
         raise AssertionError(

@@ -7,8 +7,8 @@ from typing import Any
 
 import filelock
 
-from ..errors import UsageError
-from ..files import write_atomically
+from ..runtime.errors import UsageError
+from ..runtime.files import write_atomically
 
 FORMAT = 1  # every release reads every earlier format
 _PATIENCE = 60  # seconds; an update holds the file only to read it and write it

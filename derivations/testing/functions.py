@@ -12,18 +12,18 @@ import numpy as np
 import sympy
 from flint import arb
 
-from ..errors import UsageError
 from ..evidence import Unknown, evaluate
 from ..evidence.exact.inputs import as_ball
-from ..options import check_seed
-from ..prose import counted
+from ..runtime.errors import UsageError
+from ..runtime.options import check_seed
 from ..syntax import latex
 from ..terms import INTEGER, Term, ops
-from .arrays import Arguments, mixing
+from ..verdicts.prose import counted
 from .domain import Point, points
-from .formulas import read_together
 from .rounding import enclosure
-from .targets import Target, as_written, called, target
+from .stated_bounds import read_together
+from .targets import Subject, as_written, called, target
+from .vectorised import Arguments, mixing
 
 __tracebackhide__ = True
 _DIGITS = 60  # of the arguments on a second try
@@ -133,7 +133,7 @@ def _check_arrays(calls: list[_Call], rtol: float) -> None:
         )
 
 
-def _calls(function: Callable[..., object], wanted: Target, seed: int) -> list[_Call]:
+def _calls(function: Callable[..., object], wanted: Subject, seed: int) -> list[_Call]:
     calls = []
     for point, extreme in points(wanted.variables, wanted.hypotheses, seed):
         arguments = {name: _exactly(term, point) for name, term in wanted.arguments.items()}
@@ -164,7 +164,7 @@ def _is_whole(outcome: float | str) -> bool:
     return isinstance(outcome, float) and outcome.is_integer()
 
 
-def _report(calls: list[_Call], at: int, value: Term, wanted: Target, rtol: float) -> str:
+def _report(calls: list[_Call], at: int, value: Term, wanted: Subject, rtol: float) -> str:
     call, outcome = calls[at], calls[at].outcome()
     exact: Any = evaluate(value, call.point)
     expected = enclosure(value, call.point) if isinstance(exact, Unknown) else as_ball(exact)

@@ -8,17 +8,17 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import UsageError
-from ..options import TIMEOUT
-from ..prose import listed
+from ..runtime.errors import UsageError
+from ..runtime.options import TIMEOUT
 from ..syntax import ReadError
 from ..terms import BOOL, Statement
+from ..verdicts.prose import listed
 from . import entries
 from .asking import Asker
 from .entries import Entry
-from .formulas import Bound, as_givens, as_result, read_entry, read_together
 from .meaning import compare, further_hypotheses
 from .standing import Standing
+from .stated_bounds import StatedBound, as_givens, as_result, read_entry, read_together
 
 if TYPE_CHECKING:
     import pytest
@@ -113,7 +113,7 @@ def _kinds(faults: list[Fault]) -> str:
     return ", ".join(dict.fromkeys(kind for kind, _ in faults))
 
 
-def _axioms(judge: Asker, bound: Bound) -> tuple[str, ...] | None:
+def _axioms(judge: Asker, bound: StatedBound) -> tuple[str, ...] | None:
     if bound.term.sort != BOOL:
         return None
     answer = judge(Statement(bound.term, bound.given, bound.ranges))
@@ -130,7 +130,7 @@ def _changes_of_proof(now: Entry, locked: Entry) -> Iterator[Fault]:
 
 
 def _changes_of_meaning(
-    judge: Asker, new: Bound, locked: Entry, accept_evidence: bool
+    judge: Asker, new: StatedBound, locked: Entry, accept_evidence: bool
 ) -> Iterator[Fault]:
     both = f"locked: {locked.formula}\nnow:    {new.term}"
     try:

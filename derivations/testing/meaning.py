@@ -12,23 +12,23 @@ from ..terms import BOOL, INTEGER, SortError, Statement, Term, Var, fresh, open_
 from ..terms.build import conjuncts, eq
 from ..terms.standard import RANGES
 from .asking import Asker
-from .formulas import NON_NEGATIVE, Bound, quantities
-from .standing import Answer, Comparison, Standing, worst
+from .standing import Contrast, Reply, Standing, worst
+from .stated_bounds import NON_NEGATIVE, StatedBound, quantities
 
 _ORDERS = (ops.LE, ops.LT, ops.GE, ops.GT)
-_SAME = Comparison(Answer(Standing.PROVED), Answer(Standing.PROVED))
+_SAME = Contrast(Reply(Standing.PROVED), Reply(Standing.PROVED))
 
 
-def _unrelated(reason: str) -> Comparison:
-    return Comparison(Answer(Standing.REFUTED, reason), Answer(Standing.REFUTED, reason))
+def _unrelated(reason: str) -> Contrast:
+    return Contrast(Reply(Standing.REFUTED, reason), Reply(Standing.REFUTED, reason))
 
 
-def _together(parts: Sequence[Comparison]) -> Comparison:
-    return Comparison(worst(*(p.no_looser for p in parts)), worst(*(p.no_tighter for p in parts)))
+def _together(parts: Sequence[Contrast]) -> Contrast:
+    return Contrast(worst(*(p.no_looser for p in parts)), worst(*(p.no_tighter for p in parts)))
 
 
-def _turned(comparison: Comparison) -> Comparison:
-    return Comparison(comparison.no_tighter, comparison.no_looser)
+def _turned(comparison: Contrast) -> Contrast:
+    return Contrast(comparison.no_tighter, comparison.no_looser)
 
 
 def _ascending(inequality: Term) -> tuple[Term, Term]:
@@ -54,13 +54,13 @@ class _Setting:
     given: tuple[Term, ...]
     ranges: tuple[Term, ...]
 
-    def ask(self, claim: Term, *given: Term) -> Answer:
+    def ask(self, claim: Term, *given: Term) -> Reply:
         return self.judge(Statement(claim, (*self.given, *given), self.ranges))
 
-    def equal(self, new: Term, old: Term) -> Answer:
-        return Answer(Standing.PROVED) if new == old else self.ask(eq(new, old))
+    def equal(self, new: Term, old: Term) -> Reply:
+        return Reply(Standing.PROVED) if new == old else self.ask(eq(new, old))
 
-    def compare(self, new: Term, old: Term) -> Comparison:
+    def compare(self, new: Term, old: Term) -> Contrast:
         if new == old:
             return _SAME
         try:
@@ -74,15 +74,15 @@ class _Setting:
 
     def _upper_bounds(
         self, new: Term, old: Term, strict: Sequence[bool] = (False, False)
-    ) -> Comparison:
+    ) -> Contrast:
         if strict[0] == strict[1] and self.equal(new, old).holds(False):
             return _SAME
-        return Comparison(
+        return Contrast(
             self.ask(new < old if strict[1] > strict[0] else new <= old),
             self.ask(new > old if strict[0] > strict[1] else new >= old),
         )
 
-    def _with_expression(self, new: Term, old: Term) -> Comparison:
+    def _with_expression(self, new: Term, old: Term) -> Contrast:
         """A bare expression stands for the last right side of the statement."""
         *_, last = conjuncts(new if new.sort == BOOL else old) or [ops.TRUE()]
         if last.op not in ops.RELATIONS:
@@ -90,7 +90,7 @@ class _Setting:
         stated = last.op(last.args[0], old if new.sort == BOOL else new)
         return self.compare(*((last, stated) if new.sort == BOOL else (stated, last)))
 
-    def _statements(self, new: Term, old: Term) -> Comparison:
+    def _statements(self, new: Term, old: Term) -> Contrast:
         if ops.AND in (new.op, old.op):
             return self._conjunctions(conjuncts(new), conjuncts(old))
         if new.op in _ORDERS and old.op in _ORDERS:
@@ -105,15 +105,15 @@ class _Setting:
                 swapped = self._part_by_part(new.args[::-1], old.args)
                 alike = min(alike, swapped, key=lambda answer: answer.standing)
             if alike.holds(True) or new.op is not ops.EQ or {*new.args} & {*old.args}:
-                return Comparison(alike, alike)
+                return Contrast(alike, alike)
         return self._rearranged(new, old)
 
-    def _part_by_part(self, new: Sequence[Term], old: Sequence[Term]) -> Answer:
+    def _part_by_part(self, new: Sequence[Term], old: Sequence[Term]) -> Reply:
         if len(new) != len(old):
-            return Answer(Standing.REFUTED, "they have different numbers of parts")
+            return Reply(Standing.REFUTED, "they have different numbers of parts")
         return worst(*(self.compare(*pair).equivalent for pair in zip(new, old, strict=True)))
 
-    def _conjunctions(self, new: list[Term], old: list[Term]) -> Comparison:
+    def _conjunctions(self, new: list[Term], old: list[Term]) -> Contrast:
         more, fewer = [p for p in new if p not in old], [p for p in old if p not in new]
         parts = []
         while more and fewer:
@@ -122,14 +122,14 @@ class _Setting:
             fewer.remove(match)
             parts.append(self.compare(part, match))
         for part in more:
-            said = Answer(Standing.REFUTED, f"only the new one says {text(part)}")
+            said = Reply(Standing.REFUTED, f"only the new one says {text(part)}")
             parts.append(replace(_SAME, no_tighter=said))
         for part in fewer:
-            said = Answer(Standing.REFUTED, f"only the old one says {text(part)}")
+            said = Reply(Standing.REFUTED, f"only the old one says {text(part)}")
             parts.append(replace(_SAME, no_looser=said))
         return _together(parts)
 
-    def _inequalities(self, new: Term, old: Term) -> Comparison:
+    def _inequalities(self, new: Term, old: Term) -> Contrast:
         (low, high), (old_low, old_high) = _ascending(new), _ascending(old)
         strict = _is_strict(new), _is_strict(old)
         if low == old_low or (high != old_high and self.equal(low, old_low).holds(False)):
@@ -140,7 +140,7 @@ class _Setting:
             found = self._rearranged(new, old)
         return _turned(found) if _is_cost(new) or _is_cost(old) else found
 
-    def _rearranged(self, new: Term, old: Term) -> Comparison:
+    def _rearranged(self, new: Term, old: Term) -> Contrast:
         """Terms have crossed the sign. A norm then counts as any number from 0 up."""
         if {new.op, old.op} <= {*_ORDERS} and _is_strict(new) == _is_strict(old):
             (low, high), (old_low, old_high) = _ascending(new), _ascending(old)
@@ -157,26 +157,26 @@ class _Setting:
         )
         numbers = _Setting(self.judge, (*given, *signs), tuple(ranges))
         first, second = new.xreplace(names), old.xreplace(names)
-        found = Comparison(numbers.ask(second, first), numbers.ask(first, second))
+        found = Contrast(numbers.ask(second, first), numbers.ask(first, second))
         if found.equivalent.holds(True) and numbers.ask(first).standing != Standing.REFUTED:
             reason = (
                 "both may always hold, and no side of one was shown to equal a side of the other"
             )
-            return Comparison(Answer(Standing.UNKNOWN, reason), Answer(Standing.UNKNOWN, reason))
+            return Contrast(Reply(Standing.UNKNOWN, reason), Reply(Standing.UNKNOWN, reason))
         legend = "".join(
             f"\n  where {text(x)} is {text(quantity)}" for quantity, x in names.items()
         )
         answers = found.no_looser, found.no_tighter
-        return Comparison(*(replace(each, report=each.report + legend) for each in answers))
+        return Contrast(*(replace(each, report=each.report + legend) for each in answers))
 
 
-def _clash(new: Bound, old: Bound) -> Var | None:
+def _clash(new: StatedBound, old: StatedBound) -> Var | None:
     """A symbol whose name stands for another sort of thing than it did."""
     before = {variable.name: variable for variable in old.variables}
     return next((v for v in new.variables if before.get(v.name, v) not in new.variables), None)
 
 
-def compare(judge: Asker, new: Bound, old: Bound) -> Comparison:
+def compare(judge: Asker, new: StatedBound, old: StatedBound) -> Contrast:
     """Where the hypotheses of both hold."""
     new, old = new.written_out(), old.written_out()
     if (variable := _clash(new, old)) is not None:
@@ -186,7 +186,9 @@ def compare(judge: Asker, new: Bound, old: Bound) -> Comparison:
     return setting.compare(new.term, old.term)
 
 
-def further_hypotheses(judge: Asker, bound: Bound, other: Bound) -> Iterator[tuple[Term, Answer]]:
+def further_hypotheses(
+    judge: Asker, bound: StatedBound, other: StatedBound
+) -> Iterator[tuple[Term, Reply]]:
     """Each hypothesis that only `bound` states, and whether those of `other` imply it."""
     bound, other = bound.written_out(), other.written_out()
     if _clash(bound, other) is not None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
-from ..verdict import Verdict
+from ..verdicts.verdict import Verdict
 
 
 class Standing(IntEnum):
@@ -17,13 +17,13 @@ class Standing(IntEnum):
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
     standing: Standing
     report: str = ""
     axioms: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, verdict: Verdict) -> "Answer":
+    def of(cls, verdict: Verdict) -> "Reply":
         tested = verdict.verdict == "open" and verdict.tried
         decided = {"proved": Standing.PROVED, "refuted": Standing.REFUTED}
         standing = decided.get(verdict.verdict, Standing.TESTED if tested else Standing.UNKNOWN)
@@ -38,19 +38,19 @@ class Answer:
         return self.report + hint * (self.standing == Standing.TESTED)
 
 
-def worst(*answers: Answer) -> Answer:
-    return max(answers, key=lambda answer: answer.standing, default=Answer(Standing.PROVED))
+def worst(*answers: Reply) -> Reply:
+    return max(answers, key=lambda answer: answer.standing, default=Reply(Standing.PROVED))
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Contrast:
     """Of a new bound with an old one."""
 
-    no_looser: Answer
-    no_tighter: Answer
+    no_looser: Reply
+    no_tighter: Reply
 
     @property
-    def equivalent(self) -> Answer:
+    def equivalent(self) -> Reply:
         return worst(self.no_looser, self.no_tighter)
 
     @property

@@ -8,16 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import UsageError
 from ..library.bounds import last_relation, plain_number
-from ..prose import listed
+from ..runtime.errors import UsageError
 from ..syntax import text
 from ..syntax.names import letter_of
 from ..terms import BOOL, INTEGER, SortError, Term, Var, ops, substitute
 from ..terms.build import conjuncts, size
 from ..terms.mdp import SA, A, S
 from ..terms.standard import RANGES, STANDARD
-from .formulas import NON_NEGATIVE, Bound, quantities
+from ..verdicts.prose import listed
+from .stated_bounds import NON_NEGATIVE, StatedBound, quantities
 
 _STATES, _ACTIONS = Var("S", INTEGER), Var("A", INTEGER)
 _SIZES = {size(S): _STATES, size(A): _ACTIONS, size(SA): _STATES * _ACTIONS}
@@ -31,7 +31,7 @@ _RELATIONS = (ops.EQ, *_TO_WHOLE)
 
 
 @dataclass(frozen=True)
-class Target:
+class Subject:
     """All but `written` is made of `variables`, which are numbers."""
 
     written: Term
@@ -46,7 +46,7 @@ class Target:
         return sorted(self.value.free.union(*(part.free for part in parts)), key=lambda v: v.name)
 
 
-def _relation(bound: Bound, bound_on: str | None) -> Term:
+def _relation(bound: StatedBound, bound_on: str | None) -> Term:
     """The relation whose right side is wanted."""
     claim = last_relation(bound.term)
     if bound_on is None:
@@ -150,8 +150,11 @@ def _parameters(
 
 
 def target(
-    function: Callable[..., object], bound: Bound, names: Mapping[str, str], bound_on: str | None
-) -> Target:
+    function: Callable[..., object],
+    bound: StatedBound,
+    names: Mapping[str, str],
+    bound_on: str | None,
+) -> Subject:
     relation = _relation(bound, bound_on) if bound.term.sort == BOOL or bound_on else None
     written = bound.term if relation is None else relation.args[1]
     written = written.args[0] if written.op is ops.FILL else written
@@ -183,7 +186,7 @@ def target(
     hypotheses = [h for h in hypotheses if not h.free & idle and not _is_trivial(h)]
     counts = relation is not None and relation.args[0].sort == INTEGER and relation.op in _TO_WHOLE
     whole = _TO_WHOLE[relation.op](value) if relation is not None and counts else None
-    return Target(written, value, whole, arguments, hypotheses)
+    return Subject(written, value, whole, arguments, hypotheses)
 
 
 def _is_trivial(hypothesis: Term) -> bool:

@@ -9,8 +9,8 @@ import pytest
 import sympy
 
 import derivations
-from derivations.answers import compare_answer
-from derivations.inquiry import Inquiry
+from derivations.judge.inquiry import Inquiry
+from derivations.marking.answers import compare_answer
 
 FILES = sorted(Path(__file__).parent.glob("*.jsonl"))
 LINES = [line for file in FILES for line in file.read_text("utf-8").splitlines()]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from derivations.answers import compare_answer
+from derivations.marking.answers import compare_answer
 
 BELLMAN, SERIES = r"Q^\pi = r + \gamma P V^\pi", r"\sum_{t=0}^\infty \gamma^t"
 RANGE = r"0 \le V^\pi \le \frac{R_{\max}}{1-\gamma}"

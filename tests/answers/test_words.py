@@ -2,7 +2,7 @@
 
 import pytest
 
-from derivations.answers import compare_answer
+from derivations.marking.answers import compare_answer
 
 B = r"\frac{\log(2/\delta)}{2\epsilon^2}"
 COUNT, ERROR = rf"n \ge {B}", r"\|Q^* - \hat Q^*\| \le 2\epsilon"

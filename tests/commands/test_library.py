@@ -7,12 +7,12 @@ from in_process import run_derive
 
 import derivations
 from derivations import UsageError, library
+from derivations.api.bound_values import in_figures
+from derivations.api.verification import examine
 from derivations.library import Topic
-from derivations.prose import readable
 from derivations.symbols import gamma
 from derivations.tactics import calc, have
-from derivations.values import in_figures
-from derivations.verification import examine
+from derivations.verdicts.prose import readable
 
 
 def test_list_as_json():

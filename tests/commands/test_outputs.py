@@ -12,7 +12,7 @@ from in_process import run_derive
 
 import derivations
 from derivations import UsageError
-from derivations.outputs import write_output
+from derivations.runtime.outputs import write_output
 
 COMMANDS = {
     "paper.tex": ["prove", "1 > 2", "--python"],

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from derivations import UsageError, library, verify
+from derivations.api.own_mdp import load
 from derivations.evidence import Evaluation, cross_check
-from derivations.own_mdp import load
 from derivations.symbols import Q_star, norm
 from derivations.terms import state
 from numeric_check import from_gymnasium, policy_iteration

@@ -7,7 +7,7 @@ import sympy
 
 import derivations
 from derivations.symbols import Q, Q_prime, T, gamma, norm
-from derivations.verdict import Formula, ProofLine, Verdict
+from derivations.verdicts.verdict import Printed, ProofLine, Verdict
 
 TRUE, FALSE = r"\gamma^2 \le \gamma", r"\|TQ - TQ'\| \le \gamma^2 \|Q - Q'\|"
 
@@ -123,7 +123,7 @@ def test_no_time_gives_open_and_the_next_claim_is_decided():
 
 
 def test_jupyter_shows_formulas_and_keeps_text_as_text():
-    line = ProofLine(Formula("γ < 1", r"\gamma < 1"), r"as <b>$\gamma$</b> is a *discount*")
+    line = ProofLine(Printed("γ < 1", r"\gamma < 1"), r"as <b>$\gamma$</b> is a *discount*")
     shown = Verdict("proved", line.formula, proof=(line,))._repr_markdown_()
     assert r"$$\gamma < 1$$" in shown
     assert r"$\gamma$" in shown

@@ -7,11 +7,11 @@ from click.testing import CliRunner
 
 import derivations
 from derivations.cli import app
-from derivations.documents import checking
+from derivations.documents import checker
 from derivations.documents.deciding import _with_suprema
 from derivations.documents.page import mathml
+from derivations.runtime.workers import Failed
 from derivations.terms import lam, linear, mdp, ops, state
-from derivations.workers import Failed
 
 NOTES = r"""Suppose that
 \[ \|V - V'\| \le \epsilon. \]
@@ -198,8 +198,8 @@ def test_what_follows_from_a_refuted_line_says_so(tmp_path):
 
 def test_a_fault_in_one_file_spares_the_others(run, tmp_path, monkeypatch):
     (tmp_path / "a.tex").write_text(r"\[1 < 2\]")
-    split = checking.split_file
-    monkeypatch.setattr(checking, "split_file", lambda f, m: split(f, m) if f == "a.tex" else 1 / 0)
+    split = checker.split_file
+    monkeypatch.setattr(checker, "split_file", lambda f, m: split(f, m) if f == "a.tex" else 1 / 0)
     result = run("notes.tex", "a.tex")
     assert result.exit_code == 2
     assert "cannot check notes.tex: it met an internal error" in result.stderr
@@ -272,7 +272,7 @@ def test_a_maximum_over_some_policies_is_not_taken_to_be_attained():
 )
 def test_a_step_that_was_cut_short_is_counted(run, tmp_path, monkeypatch, cause, status, ending):
     failing = SimpleNamespace(map=lambda jobs: (Failed(cause, "it ended", 0) for _ in jobs))
-    monkeypatch.setattr(checking, "shared_pool", lambda: failing)
+    monkeypatch.setattr(checker, "shared_pool", lambda: failing)
     (tmp_path / "false.md").write_text("Therefore $$1 + 1 = 3.$$")
     result = run("false.md")
     assert result.exit_code == status

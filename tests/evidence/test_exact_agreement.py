@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from derivations.evidence import Sequence, Unknown, evaluate
-from derivations.evidence.exact.scope import MEANINGS
+from derivations.evidence.exact.valuation import MEANINGS
 from derivations.symbols import *  # noqa: F403
 from derivations.terms import (
     Definition,

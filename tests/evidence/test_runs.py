@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 from derivations import library
+from derivations.api.verification import examine
 from derivations.evidence import cross_check
 from derivations.evidence.runs import try_on_runs
 from derivations.library import Topic
@@ -16,7 +17,6 @@ from derivations.syntax import read
 from derivations.tactics.rewriting import replaced
 from derivations.terms import SAMPLE, Var, ops, state
 from derivations.terms.sorts import function
-from derivations.verification import examine
 
 ERROR = r"|\frac1n \sum_{i=1}^n X_i - \mathbb{E}[X_1]|"
 DRAWS = [r"X_i \in [0, 1] \text{ iid}"]

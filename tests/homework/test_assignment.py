@@ -3,7 +3,7 @@
 import pytest
 
 from derivations import UsageError
-from derivations.homework.assignment import read_homework
+from derivations.marking.homework.assignment import read_homework
 
 START = 'format = 1\n[[problem]]\nid = "1a"\npoints = 1\n'
 

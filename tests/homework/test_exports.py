@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 
 from derivations import UsageError
-from derivations.homework.assignment import read_homework
-from derivations.homework.from_table import read_table
-from derivations.homework.submissions import answer_of, without_duplicates
+from derivations.marking.homework.assignment import read_homework
+from derivations.marking.homework.from_table import read_table
+from derivations.marking.homework.submissions import answer_of, without_duplicates
 
 EXPORTS = Path(__file__).with_name("exports")
 HOMEWORK = read_homework(EXPORTS / "homework.toml")

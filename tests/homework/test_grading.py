@@ -18,12 +18,12 @@ from click.testing import CliRunner
 import derivations
 from derivations import FalseKeyError, UsageError
 from derivations.cli import app
-from derivations.homework import judging
-from derivations.homework.assignment import read_homework
-from derivations.homework.grouping import grouped
-from derivations.homework.marks import Finding, Mark
-from derivations.homework.submissions import Answer
-from derivations.workers import Job, shared_pool
+from derivations.marking.homework import judging
+from derivations.marking.homework.assignment import read_homework
+from derivations.marking.homework.grouping import grouped
+from derivations.marking.homework.points import Appraisal, Award
+from derivations.marking.homework.submissions import Response
+from derivations.runtime.workers import Job, shared_pool
 
 EXAMPLE = Path(__file__).parents[2] / "examples/homework"
 HOMEWORK = r"""
@@ -121,7 +121,7 @@ def test_an_untidy_export_gives_the_same_gradebook(grade, out, tmp_path):
 def test_a_verdict_that_is_only_tested_is_only_suggested(tmp_path):
     (tmp_path / "hw.toml").write_text(HOMEWORK)
     problem = read_homework(tmp_path / "hw.toml").problems[0]
-    mark = Mark(problem, Answer(RIGHT), "k", Finding("equivalent", tested=True))
+    mark = Award(problem, Response(RIGHT), "k", Appraisal("equivalent", tested=True))
     assert (mark.points, mark.suggested) == (None, 2)
 
 
@@ -298,7 +298,7 @@ def test_the_autograder_runs_from_its_own_files(tmp_path):
     python.parent.mkdir(parents=True)
     python.write_text(f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n')
     python.chmod(0o755)
-    with (source / "derivations/answers/__init__.py").open("a") as module:
+    with (source / "derivations/marking/answers/__init__.py").open("a") as module:
         module.write(f"open({str(tmp_path / 'used')!r}, 'w').close()\n")
     (tmp_path / "submission").mkdir()
     (tmp_path / "submission/mine.tex").write_text(

@@ -2,10 +2,10 @@
 
 import pytest
 
-from derivations.homework.assignment import read_homework
-from derivations.homework.judging import judged
-from derivations.homework.marks import Mark
-from derivations.homework.submissions import Answer
+from derivations.marking.homework.assignment import read_homework
+from derivations.marking.homework.judging import judged
+from derivations.marking.homework.points import Award
+from derivations.marking.homework.submissions import Response
 
 HOEFFDING = r"answer = 'n \ge \frac{\log(2/\delta)}{2\epsilon^2}'"
 UNSOLVED = r"2\exp(-2n\epsilon^2) \le \delta"
@@ -19,7 +19,7 @@ def mark(tmp_path):
         file.write_text(f"format = 1\n[[problem]]\nid = '1'\npoints = 2\n{fields}", "utf-8")
         (problem,) = read_homework(file).problems
         (finding,) = judged([(problem, text)], 0, timeout)
-        return Mark(problem, Answer(text), "k", finding)
+        return Award(problem, Response(text), "k", finding)
 
     return marked
 

@@ -8,10 +8,10 @@ import pytest
 
 import derivations
 from derivations import UsageError
-from derivations.homework import grading, judging, marks_folder
-from derivations.homework.assignment import read_homework
-from derivations.homework.marks import Finding, key_of
-from derivations.homework.submissions import Answer
+from derivations.marking.homework import grading, judging, marks_folder
+from derivations.marking.homework.assignment import read_homework
+from derivations.marking.homework.points import Appraisal, key_of
+from derivations.marking.homework.submissions import Response
 
 HOMEWORK = """format = 1
 problem = [{id = "1", points = 2, answer = "4"}, {id = "2", points = 3}]
@@ -26,7 +26,7 @@ def course(tmp_path, monkeypatch):
     """No mathematics is at stake here, so no worker is started."""
 
     def judged(texts, *_):
-        return (Finding("equivalent" if text == "4" else "different") for _, text in texts)
+        return (Appraisal("equivalent" if text == "4" else "different") for _, text in texts)
 
     monkeypatch.setattr(judging, "judged", judged)
     monkeypatch.setattr(grading, "check_key", lambda *_: [])
@@ -70,7 +70,7 @@ def test_points_for_work_that_is_not_in_the_text_go_to_one_student(text):
 
 @pytest.mark.parametrize("rerun", [False, True])
 def test_a_stored_decision_on_an_empty_file_stays_with_its_student(rerun):
-    key = key_of(read_homework("hw.toml").problems[0], Answer(""))
+    key = key_of(read_homework("hw.toml").problems[0], Response(""))
     rows = [f"{key},unreadable,1.5,Late,ann", *[f"{key},blank,1.5,Late,cy"] * rerun]
     Path("out").mkdir()
     REVIEW.write_text("\n".join(["key,verdict,points,comment,students", *rows]))
@@ -82,7 +82,7 @@ def test_a_stored_decision_on_an_empty_file_stays_with_its_student(rerun):
 
 
 def test_a_stored_decision_on_all_blanks_stays():
-    key = key_of(read_homework("hw.toml").problems[0], Answer(""))
+    key = key_of(read_homework("hw.toml").problems[0], Response(""))
     Path("out").mkdir()
     REVIEW.write_text(f'key,verdict,points,comment,students\n{key},blank,1,,"ann, bob"')
     assert grade({"ann.md": BLANK}) == {"ann": [1, 0]}

@@ -8,13 +8,13 @@ import openpyxl
 import pytest
 
 from derivations import UsageError
-from derivations.homework.assignment import read_homework
-from derivations.homework.feedback import file_names
-from derivations.homework.from_folder import read_folder
-from derivations.homework.from_table import read_table
-from derivations.homework.marks import Marking, Student
-from derivations.homework.sections import sections
-from derivations.homework.submissions import Answer, answer_of, without_duplicates
+from derivations.marking.homework.assignment import read_homework
+from derivations.marking.homework.feedback import file_names
+from derivations.marking.homework.from_folder import read_folder
+from derivations.marking.homework.from_table import read_table
+from derivations.marking.homework.points import Marking, Student
+from derivations.marking.homework.sections import sections
+from derivations.marking.homework.submissions import Response, answer_of, without_duplicates
 
 ROWS = [
     ["Student ID", "1a", "1b", "10"],
@@ -101,7 +101,7 @@ def test_a_table_in_doubt_is_refused_with_the_cause(table, text, message):
 def test_a_shifted_row_goes_to_a_person_and_spoils_no_other(table):
     shifted, nameless = table("who,1a,1b,10\n1,max(x,y),3,4\n,2,3,4", id_column="Who")
     assert all(answer.doubt for answer in shifted.answers.values())
-    assert (nameless.student, nameless.answers["1a"]) == ("(row 3)", Answer("2"))
+    assert (nameless.student, nameless.answers["1a"]) == ("(row 3)", Response("2"))
 
 
 def test_duplicates_are_named_and_only_their_differences_are_in_doubt(table):
@@ -197,7 +197,7 @@ def test_a_folder_loses_no_student_and_follows_no_link(homework, tmp_path):
     (folder / ".DS_Store").write_bytes(b"")
     notes = []
     first, second, third = read_folder(homework, folder, notes)
-    assert (first.answers["1a"], first.answers["1b"]) == (Answer("4×"), Answer(""))
+    assert (first.answers["1a"], first.answers["1b"]) == (Response("4×"), Response(""))
     assert "No heading" in first.answers["10"].doubt
     assert all(answer.doubt for answer in second.answers.values())
     assert texts([third]) == {"003": ["1", "2", "3"]}

@@ -7,7 +7,7 @@ import pickle
 
 import pytest
 
-from derivations.judge import establishes
+from derivations.judge.decision import establishes
 from derivations.kernel import (
     AXIOMS,
     Axiom,

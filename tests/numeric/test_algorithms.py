@@ -15,8 +15,8 @@ from numeric_check import (
     random_mdps,
 )
 from numeric_check import algorithms as run
+from numeric_check.data_sources import coupled_averages, unit_averages, unit_draws
 from numeric_check.rates import mean_exceeds
-from numeric_check.sampling import coupled_averages, unit_averages, unit_draws
 
 
 @pytest.fixture

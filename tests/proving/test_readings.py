@@ -7,9 +7,9 @@ import pytest
 import sympy
 from in_process import run_derive
 
-from derivations import judge as judging
-from derivations.ambiguity import judge_readings
 from derivations.evidence import refute
+from derivations.judge import decision as judging
+from derivations.judge.ambiguity import judge_readings
 from derivations.syntax import ReadError, interpretations, read
 
 LINES = Path(__file__).with_name("reading_steps.txt").read_text("utf-8").splitlines()

@@ -10,7 +10,7 @@ from step_files import judged, true_steps
 
 from derivations import kernel, library
 from derivations.evidence import Evaluation, refute
-from derivations.judge import establishes, judge
+from derivations.judge.decision import establishes, judge
 from derivations.kernel import KernelError, TooLarge
 from derivations.symbols import P, P_hat, Q, Q_prime, Var, delta, epsilon, gamma
 from derivations.syntax import read

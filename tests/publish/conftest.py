@@ -3,9 +3,9 @@ import subprocess
 import pytest
 
 from derivations import library
+from derivations.api.verification import Verification
 from derivations.publish.chapter import chapter
-from derivations.publish.outline import needed_by
-from derivations.verification import Verification
+from derivations.publish.running_order import needed_by
 
 
 @pytest.fixture(scope="session")

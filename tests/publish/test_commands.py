@@ -6,10 +6,10 @@ from in_process import run_derive
 
 import derivations
 from derivations import UsageError, Verification, VerificationError
-from derivations.catalogue import collection
-from derivations.outputs import write_output
+from derivations.api.catalogue import collection
 from derivations.publish.as_pdf import as_pdf
 from derivations.publish.chapter import chapter
+from derivations.runtime.outputs import write_output
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 OWN, LETTERS = EXAMPLES / "my_results.py", EXAMPLES / "notation.toml"

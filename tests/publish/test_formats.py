@@ -11,9 +11,9 @@ from derivations.publish.as_markdown import as_markdown
 from derivations.publish.as_text import as_text
 from derivations.publish.breaking import LINE, rows, width
 from derivations.publish.chapter import fragment
-from derivations.publish.document import Document, Paragraph, Section, Theorem, words
-from derivations.publish.formulas import macro_file
+from derivations.publish.document import Notes, Paragraph, Section, TheoremBlock, words
 from derivations.publish.rendering import places
+from derivations.publish.snippets import macro_file
 from derivations.publish.statements import statement_of
 from derivations.symbols import REAL, Var, for_every, gamma, k, sequence
 
@@ -24,7 +24,9 @@ HOST = (
 
 
 def theorems(document):
-    return [b for section in document.sections for b in section.blocks if isinstance(b, Theorem)]
+    return [
+        b for section in document.sections for b in section.blocks if isinstance(b, TheoremBlock)
+    ]
 
 
 def test_the_chapter_compiles_cleanly_and_is_numbered_alike_in_all_formats(
@@ -81,7 +83,7 @@ def test_markdown_marks_what_is_false_and_what_is_no_step(whole):
 
 def test_prose_stays_text(compiled):
     prose = words(r"100% of a_b & {c} #1 \input{missing} ~ ^ γ <b>Hölder *x*, but $\gamma^2$; 5$")
-    document = Document("50% & <up>", (Section("s", prose[:1], (Paragraph(prose),)),))
+    document = Notes("50% & <up>", (Section("s", prose[:1], (Paragraph(prose),)),))
     assert r"\input" not in as_latex(document)
     assert r"$\gamma^2$" in as_latex(document)
     assert "Output written" in compiled(as_latex(document), passes=1)

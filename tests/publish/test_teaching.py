@@ -9,10 +9,10 @@ import pytest
 from derivations import VerificationError, library
 from derivations.publish import algorithms, figures
 from derivations.publish.as_text import as_text
-from derivations.publish.document import Algorithm, Figure, Problem
+from derivations.publish.document import Algorithm, Figure, ProblemBlock
 from derivations.publish.exercises import exercises
 from derivations.publish.shortcuts import SHORTCUTS, witness
-from derivations.verdict import Formula
+from derivations.verdicts.verdict import Printed
 
 BY_LABEL = {shortcut.label: shortcut for shortcut in SHORTCUTS}
 
@@ -22,7 +22,7 @@ def blocks(document, kind):
 
 
 def test_solutions_have_the_known_answers(whole):
-    answers = {label: as_text(p.answer) for label, p in blocks(whole, Problem).items()}
+    answers = {label: as_text(p.answer) for label, p in blocks(whole, ProblemBlock).items()}
     sizes = " ".join(answers["exercise-hoeffding-sample-size"].split())
     assert all(part in sizes for part in ("185 draws", "4-fold", "738 draws", "300 draws"))
     assert all(
@@ -37,7 +37,7 @@ def test_solutions_can_be_left_out():
 
 
 def test_every_shortcut_and_box_has_its_place(whole):
-    assert set(BY_LABEL) <= set(blocks(whole, Problem))
+    assert set(BY_LABEL) <= set(blocks(whole, ProblemBlock))
     assert len(blocks(whole, Algorithm)) == len(algorithms.BOXES)
 
 
@@ -99,7 +99,7 @@ def test_the_shipped_boxes_are_current():
 def test_what_a_box_says(function, expected):
     lines = []
     for depth, keyword, (formula,) in algorithms.lines_of(algorithms.shipped()[function]):
-        assert isinstance(formula, Formula)
+        assert isinstance(formula, Printed)
         lines.append(f"{'>' * depth}{keyword} {formula.latex}".strip())
     assert "; ".join(lines) == expected
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from derivations.inquiry import Inquiry
-from derivations.reviewing import review_proof
+from derivations.judge.inquiry import Inquiry
+from derivations.marking.proofs import review_proof
 
 FIXED_POINTS = ("TV = V", "TV' = V'")
 CONTRACTION = r"$\|V - V'\| = \|TV - TV'\| \le \gamma \|V - V'\|$."

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from derivations.reviewing import review_proof
+from derivations.marking.proofs import review_proof
 
 LINES = Path(__file__).with_name("labelled_proofs.jsonl").read_text("utf-8").splitlines()
 INFORMAL = Path(__file__).with_name("informal_proofs.jsonl").read_text("utf-8").splitlines()

@@ -4,7 +4,7 @@ import pytest
 from kernel.generated import Generator, value_of
 
 from derivations.evidence import Evaluation, Unknown, evaluate
-from derivations.judge import judge
+from derivations.judge.decision import judge
 from derivations.kernel import KernelError, arithmetic
 from derivations.syntax import read
 from derivations.terms import BOOL, INTEGER, REAL, Definition, Var, conditions, lam, nodes, state

@@ -11,10 +11,10 @@ from derivations.testing import (
     assertions,
 )
 from derivations.testing.asking import Asker
-from derivations.testing.formulas import read_together
 from derivations.testing.meaning import compare
-from derivations.testing.standing import Answer, Comparison, Standing
-from derivations.verdict import Verdict
+from derivations.testing.standing import Contrast, Reply, Standing
+from derivations.testing.stated_bounds import read_together
+from derivations.verdicts.verdict import Verdict
 
 ERROR = r"\|Q - Q^*\|"
 SAMPLES = "n >= log(2/delta)/(2 eps^2)"
@@ -85,9 +85,9 @@ def test_open_passes_only_on_evidence_that_the_test_accepts(monkeypatch):
 
 
 def test_a_comparison_says_when_it_rests_on_numbers():
-    tested, refuted = Answer(Standing.TESTED), Answer(Standing.REFUTED)
-    assert Comparison(tested, refuted).headline == "tighter on every instance tried"
-    assert Comparison(tested, tested).headline == "undecided"
+    tested, refuted = Reply(Standing.TESTED), Reply(Standing.REFUTED)
+    assert Contrast(tested, refuted).headline == "tighter on every instance tried"
+    assert Contrast(tested, tested).headline == "undecided"
 
 
 def test_a_looser_bound_fails_with_values():

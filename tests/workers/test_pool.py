@@ -9,7 +9,7 @@ import psutil
 import pytest
 import worker_tasks as tasks
 
-from derivations.workers import Done, Failed, Job, Pool
+from derivations.runtime.workers import Done, Failed, Job, Pool
 
 
 @pytest.fixture
@@ -109,7 +109,7 @@ def test_a_script_needs_no_guard_and_its_worker_dies_with_it(tmp_path):
         "import sys, functools\n"
         f"sys.path.append({str(Path(tasks.__file__).parent)!r})\n"
         "from worker_tasks import announce_and_wait\n"
-        "from derivations.workers import Job, Pool\n"
+        "from derivations.runtime.workers import Job, Pool\n"
         f"Pool().run(Job(functools.partial(announce_and_wait, {str(note)!r}), 600))\n",
         "utf-8",
     )

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from numeric_check import MDP, Kind
+from numeric_check.batched_mdps import Array, check_rewards
 from numeric_check.generators import normalised
-from numeric_check.mdp import Array, check_rewards
 
 from ...terms import Statement, Var
 from ...terms.mdp import P, gamma, r

@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache
 from random import Random
 
 from numeric_check import Batch, Block, Kind
-from numeric_check.mdp import Array
+from numeric_check.batched_mdps import Array
 
 from ...terms import (
     INTEGER,
@@ -28,7 +28,7 @@ from ..exact.finite import FIXED_POINTS
 from ..exact.recurrences import offset, summands
 from .own import OwnMDP
 from .recipes import Recipe, entry_recipe, recipe
-from .rules import POSITION, Rule, Way, choices
+from .requirements import POSITION, Requirement, Way, choices
 
 POSITIONS = "(positions)"  # the axis along a sequence's genes; its last two repeat for ever
 # How unwilling the planner is to make a variable depend on others.
@@ -46,7 +46,7 @@ class Plan:
     recipes: dict[Var, Recipe] = field(default_factory=dict)
     # For a sequence, a recipe for each of its first positions; the last serves all the rest.
     sequences: dict[Var, list[Recipe]] = field(default_factory=dict)
-    recurrences: dict[Var, list[Rule]] = field(default_factory=dict)
+    recurrences: dict[Var, list[Requirement]] = field(default_factory=dict)
     laws: dict[Var, tuple[Recipe, Recipe, Recipe]] = field(default_factory=dict)  # x, y, Pr(y)
     genes: dict[Var, list[str]] = field(default_factory=dict)  # those of each variable
     fixed: Batch = field(default_factory=dict)  # genes that never vary, as a batch of one
@@ -99,10 +99,10 @@ def make_plan(statement: Statement, variant: int = 0, own: OwnMDP | None = None)
 class _Chooser:
     def __init__(self, random: Random, noise: float, fixed: frozenset[Var]) -> None:
         self.random, self.noise, self.fixed = random, noise, fixed
-        self.rules: dict[Var, list[Rule]] = {}
+        self.rules: dict[Var, list[Requirement]] = {}
 
-    def take_one(self, options: tuple[Rule, ...]) -> None:
-        def cost(rule: Rule) -> float:
+    def take_one(self, options: tuple[Requirement, ...]) -> None:
+        def cost(rule: Requirement) -> float:
             reluctance = _RELUCTANCE.get(rule.variable.name, 0) + 0.5 * rule.variable.sort.is_array
             return min(rule.steps, 6) / 2 + reluctance + self.noise * self.random.random()
 
@@ -115,7 +115,7 @@ class _Chooser:
             if not any(term.free for term in rule.terms) and rule.steps == 0:
                 return  # a plain range of a variable that is defined: it holds or it does not
 
-    def _is_free(self, rule: Rule) -> bool:
+    def _is_free(self, rule: Requirement) -> bool:
         for other in self.rules.get(rule.variable, []):
             overlap = (
                 not rule.positions or not other.positions or rule.positions[0] in other.positions
@@ -126,7 +126,7 @@ class _Chooser:
                 return False
         return True
 
-    def _loops(self, rule: Rule) -> bool:
+    def _loops(self, rule: Requirement) -> bool:
         """Whether the variable would depend on itself, other than on its own earlier values."""
         waiting, seen = [(rule, True, False)], set()
         while waiting:
@@ -146,7 +146,7 @@ class _Chooser:
 
 
 @lru_cache(maxsize=1024)
-def _uses(rule: Rule) -> list[tuple[Var, bool | None]]:
+def _uses(rule: Requirement) -> list[tuple[Var, bool | None]]:
     """Each variable used: True if only at earlier positions, False if at no later, else None."""
     used = frozenset().union(*(term.free for term in rule.terms))
     used |= frozenset() if rule.only_at is None else rule.only_at.free
@@ -202,7 +202,7 @@ def _yardstick(claim: Term, variant: int) -> Term | None:
     return parts[0 if variant % 2 else variant // 4 % len(parts)] if len(parts) > 2 else None
 
 
-def _anchors(statement: Statement, variable: Var) -> tuple[Rule, ...]:
+def _anchors(statement: Statement, variable: Var) -> tuple[Requirement, ...]:
     """Places near which a free array is interesting: its like in the claim, and fixed points."""
     if not variable.sort.is_array:
         return ()
@@ -210,7 +210,7 @@ def _anchors(statement: Statement, variable: Var) -> tuple[Rule, ...]:
     anchors = [x for x in parts if isinstance(x, Var) or isinstance(x.op, Definition)]
     anchors += [FIXED_POINTS[x.op](*x.args) for x in parts if x.op in FIXED_POINTS]
     return tuple(
-        Rule(variable, Way.NEAR, (x,), steps=3 * isinstance(x, Var))
+        Requirement(variable, Way.NEAR, (x,), steps=3 * isinstance(x, Var))
         for x in anchors
         if x.sort == variable.sort and variable not in x.free
     )
@@ -227,7 +227,7 @@ def _fix(plan: Plan, variable: Var, kind: Kind, value: Array) -> None:
     plan.recipes[variable] = Recipe(Var(name, variable.sort))
 
 
-def _add(plan: Plan, variable: Var, rules: list[Rule]) -> None:
+def _add(plan: Plan, variable: Var, rules: list[Requirement]) -> None:
     names = plan.genes[variable] = []
 
     def gene(kind: Kind, sort: Sort, along: bool = False) -> Term:
@@ -240,7 +240,7 @@ def _add(plan: Plan, variable: Var, rules: list[Rule]) -> None:
     sort = variable.sort
     if sort in (ops.RANDOM_VARIABLE, sequence(ops.RANDOM_VARIABLE)):
         ends = [
-            Rule(variable, way, (end,))
+            Requirement(variable, way, (end,))
             for rule in rules[:1]
             for way, end in zip((Way.LOWER, Way.UPPER), rule.terms, strict=False)
         ]

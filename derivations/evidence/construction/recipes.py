@@ -25,7 +25,7 @@ from ...terms import (
 from ...terms.build import ceil, fill, floor, larger, size, smaller, sum_over
 from ...terms.sorts import matrix, vector
 from ..floats import Unsupported
-from .rules import POSITION, Rule, Way
+from .requirements import POSITION, Requirement, Way
 
 Gene = Callable[[Kind, Sort], Term]  # a fresh input of this kind and sort
 _TIED = Num(Fraction(1, 10**11))
@@ -39,7 +39,7 @@ class Recipe:
     inward: Term | None = None
 
 
-def recipe(sort: Sort, rules: list[Rule], gene: Gene) -> Recipe:
+def recipe(sort: Sort, rules: list[Requirement], gene: Gene) -> Recipe:
     by_way = {way: [rule for rule in rules if rule.way is way] for way in Way}
     if by_way[Way.EQUAL]:
         (value,) = by_way[Way.EQUAL][0].terms
@@ -62,8 +62,8 @@ def recipe(sort: Sort, rules: list[Rule], gene: Gene) -> Recipe:
     for ball in [b for b in balls if b.terms[2].op in (ops.ABS, linear.NORM_INF)]:
         centre, radius, _ = ball.terms
         radius = fill(radius, sort) if radius.sort.is_scalar else radius
-        lower = [*lower, Rule(ball.variable, Way.LOWER, (centre - radius,), ball.strict)]
-        upper = [*upper, Rule(ball.variable, Way.UPPER, (centre + radius,), ball.strict)]
+        lower = [*lower, Requirement(ball.variable, Way.LOWER, (centre - radius,), ball.strict)]
+        upper = [*upper, Requirement(ball.variable, Way.UPPER, (centre + radius,), ball.strict)]
         balls = [other for other in balls if other is not ball]
     if sort == INTEGER:
         return Recipe(_whole(lower, upper, gene))
@@ -76,7 +76,7 @@ def recipe(sort: Sort, rules: list[Rule], gene: Gene) -> Recipe:
     return Recipe(reduce(_into_ball, balls, found.term), found.inward)
 
 
-def entry_recipe(sort: Sort, rules: list[Rule], gene: Gene) -> Recipe:
+def entry_recipe(sort: Sort, rules: list[Requirement], gene: Gene) -> Recipe:
     """For an entry of a sequence, where some rules hold at one variable position only."""
     general = [rule for rule in rules if rule.only_at is None]
     found = recipe(sort, general, gene)
@@ -89,11 +89,11 @@ def entry_recipe(sort: Sort, rules: list[Rule], gene: Gene) -> Recipe:
     return found
 
 
-def _tightest(rules: list[Rule], combine: Callable[[Term, Term], Term]) -> Term:
+def _tightest(rules: list[Requirement], combine: Callable[[Term, Term], Term]) -> Term:
     return reduce(combine, dict.fromkeys(rule.terms[0] for rule in rules))
 
 
-def _whole(lower: list[Rule], upper: list[Rule], gene: Gene) -> Term:
+def _whole(lower: list[Requirement], upper: list[Requirement], gene: Gene) -> Term:
     lows = [floor(r.terms[0]) + 1 if r.strict else ceil(r.terms[0]) for r in lower]
     highs = [ceil(r.terms[0]) - 1 if r.strict else floor(r.terms[0]) for r in upper]
     if not lows and not highs:
@@ -104,7 +104,7 @@ def _whole(lower: list[Rule], upper: list[Rule], gene: Gene) -> Term:
     return reduce(larger, lows, value)
 
 
-def _bounded(sort: Sort, lower: list[Rule], upper: list[Rule], gene: Gene) -> Recipe:
+def _bounded(sort: Sort, lower: list[Requirement], upper: list[Requirement], gene: Gene) -> Recipe:
     strict = all(rule.strict for rule in lower + upper)
     if not lower or not upper:
         slack, one = gene(Kind.POSITIVE if strict else Kind.SLACK, sort), fill(1, sort)
@@ -129,7 +129,7 @@ def _times(left: Term, right: Term) -> Term:
     return lam(index, _times(left(index), right(index)))
 
 
-def _into_ball(value: Term, ball: Rule) -> Term:
+def _into_ball(value: Term, ball: Requirement) -> Term:
     centre, radius, norm = ball.terms
     distance = substitute(norm, {Var("(gap)", value.sort): value - centre})
     if distance.op is linear.NORM_2:  # a rational bound on it

@@ -15,10 +15,10 @@ from ...terms.sampling import SAMPLE_MEAN
 from .arrays import Value, entries, every, stack
 from .numbers import ZERO, Number, Truth, Undecided, has_sign, whole
 from .probability import outcomes
-from .scope import Scope, meaning
+from .valuation import Valuation, meaning
 
 
-def _draw(scope: Scope, average: Term, count: int) -> tuple[list[Value], Value]:
+def _draw(scope: Valuation, average: Term, count: int) -> tuple[list[Value], Value]:
     """The values of one draw, and its mean, such that this is the average of `count` of them."""
     law: dict[tuple[fmpq, ...], fmpq] = defaultdict(fmpq)
     for weight, value in outcomes(scope, average):
@@ -57,20 +57,20 @@ def _pays(values: list[Number], mean: Number, expected: Number, low: Number, hig
 
 
 @meaning(SAMPLE_MEAN)
-def _sample_mean(scope: Scope, term: App) -> Truth:
+def _sample_mean(scope: Valuation, term: App) -> Truth:
     expected, count, low, high = map(scope.value, term.args[1:])
     values, mean = _draw(scope, term.args[0], whole(count))
     return _pays([value[0] for value in values], mean[0], expected, low, high)
 
 
 @meaning(ops.EMPIRICAL)
-def _empirical(scope: Scope, term: App) -> Truth:
+def _empirical(scope: Valuation, term: App) -> Truth:
     law, count = map(scope.value, term.args[1:])
     return _picks_from(*_draw(scope, term.args[0], whole(count)), law)
 
 
 @meaning(ops.EMPIRICAL_WITH)
-def _empirical_with(scope: Scope, term: App) -> Truth:
+def _empirical_with(scope: Valuation, term: App) -> Truth:
     """The entries of q̂ sum to 1, so the one vector q̂ + Y tells both, and linearly."""
     estimate, law, count, payoff, *about_payoff = term.args
     if not scope.value(ops.EMPIRICAL(estimate, law, count)):

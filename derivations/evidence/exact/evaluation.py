@@ -16,12 +16,12 @@ from ...terms.nodes import require_closed
 from ...terms.sorts import index_set
 from . import averages, finite, integers, quantifiers, series  # noqa: F401 (they register meanings)
 from .arrays import Value
+from .infinite import Plain, Recurrence
 from .inputs import load, plain
 from .numbers import Undecided, Undefined
 from .probability import written_out
 from .recurrences import by_rules, well_posed
-from .scope import Exhausted, Scope, World, conditions
-from .values import Plain, Recurrence
+from .valuation import Exhausted, Valuation, World, conditions
 
 Values = Mapping[Var, Plain] | Mapping[str, Plain]
 Sizes = Mapping[Sort, int] | Mapping[str, int]
@@ -60,7 +60,7 @@ class Evaluation:
         if not all(isinstance(size, int) and size >= 1 for size in named.values()):
             raise ValueError("the size of an index set is a whole number from 1 up")
         self.precision, self._steps = PRECISION, steps
-        self._scope = Scope(World(named, self._lookup, steps, deadline))
+        self._scope = Valuation(World(named, self._lookup, steps, deadline))
 
     @property
     def spent(self) -> int:

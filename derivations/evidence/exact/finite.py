@@ -12,8 +12,8 @@ from ...terms.build import all_of
 from . import arrays, numbers
 from .arrays import Value, entries, entrywise, every, largest, negation, stack
 from .numbers import ONE, ZERO, Number, Truth, Undecided, Undefined, has_sign, minus, require, whole
-from .scope import MEANINGS, Scope, meaning, unfold
 from .tails import Tail, between
+from .valuation import MEANINGS, Valuation, meaning, unfold
 
 FIXED_POINTS: dict[Op | None, Op] = {
     mdp.BELLMAN: mdp.Q_STAR,
@@ -82,7 +82,7 @@ _OF_VALUES: dict[Op, Callable[..., Value]] = {
 
 
 @meaning(*_ENTRYWISE)
-def _arithmetic(scope: Scope, term: App) -> Value:
+def _arithmetic(scope: Valuation, term: App) -> Value:
     values = list(map(scope.value, term.args))
     if term.op is ops.POW and (root := unfold(term.args[0])).op is ops.SQRT:
         half = values[1] * fmpq(1, 2)
@@ -92,12 +92,12 @@ def _arithmetic(scope: Scope, term: App) -> Value:
 
 
 @meaning(*_OF_VALUES)
-def _of_values(scope: Scope, term: App) -> Value:
+def _of_values(scope: Valuation, term: App) -> Value:
     return _OF_VALUES[term.op](*map(scope.value, term.args))
 
 
 @meaning(ops.AND, ops.OR, ops.IMPLIES)
-def _connective(scope: Scope, term: App) -> Truth:
+def _connective(scope: Valuation, term: App) -> Truth:
     """From left to right, while the outcome is open: a later part need be defined only then."""
     decisive, unsure = term.op is not ops.AND, False
     for position, part in enumerate(term.args):
@@ -116,7 +116,7 @@ def _connective(scope: Scope, term: App) -> Truth:
 
 
 @meaning(*ops.RELATIONS)
-def _relation(scope: Scope, term: App) -> Truth:
+def _relation(scope: Valuation, term: App) -> Truth:
     left, right = map(scope.value, term.args)
     sort, truth = term.args[0].sort, None
     if sort.shape is not None:
@@ -135,7 +135,7 @@ def _natural(count: Number, complaint: str) -> Number:
 
 
 @meaning(ops.APPLY)
-def _apply(scope: Scope, term: App) -> Value:
+def _apply(scope: Valuation, term: App) -> Value:
     function, argument = map(scope.value, term.args)
     if term.args[0].sort.is_sequence:
         _natural(argument, "its index is negative")
@@ -143,13 +143,13 @@ def _apply(scope: Scope, term: App) -> Value:
 
 
 @meaning(ops.PAIR)
-def _pair(scope: Scope, term: App) -> int:
+def _pair(scope: Valuation, term: App) -> int:
     first, second = map(scope.value, term.args)
     return first * scope.size(term.args[1].sort) + second
 
 
 @meaning(ops.FIRST, ops.SECOND)
-def _component(scope: Scope, term: App) -> int:
+def _component(scope: Valuation, term: App) -> int:
     (pair,) = term.args
     return divmod(scope.value(pair), scope.size(pair.sort.parts[1]))[term.op is ops.SECOND]
 
@@ -159,12 +159,12 @@ MEANINGS[linear.IDENTITY] = lambda scope, term: arrays.identity(scope.size(term.
 
 
 @meaning(ops.FILL)
-def _fill(scope: Scope, term: App) -> Value:
+def _fill(scope: Valuation, term: App) -> Value:
     return np.full(scope.shape(term.sort), stack([scope.value(term.args[0])]))
 
 
 @meaning(ops.MATRIX_POWER)
-def _matrix_power(scope: Scope, term: App) -> Value:
+def _matrix_power(scope: Valuation, term: App) -> Value:
     matrix, count = map(scope.value, term.args)
     if isinstance(_natural(count, "its exponent is negative"), Tail):
         return _high_power(matrix, count)
@@ -186,7 +186,7 @@ def _high_power(matrix: Value, count: Tail) -> Value:
 
 
 @meaning(ops.ITERATE)
-def _iterate(scope: Scope, term: App) -> Value:
+def _iterate(scope: Valuation, term: App) -> Value:
     step, count = map(scope.value, term.args)
     if isinstance(_natural(count, "its exponent is negative"), Tail):
         return _high_iterate(scope, term.args[0], count)
@@ -199,7 +199,7 @@ def _iterate(scope: Scope, term: App) -> Value:
     return iterated
 
 
-def _high_iterate(scope: Scope, step: Term, count: Tail) -> Value:
+def _high_iterate(scope: Valuation, step: Term, count: Tail) -> Value:
     """A Bellman operator is a contraction by γ, so its iterates close in on its fixed point."""
     if step.op not in FIXED_POINTS:
         raise Undecided("an iterate has no closed form")
@@ -220,7 +220,7 @@ def _high_iterate(scope: Scope, step: Term, count: Tail) -> Value:
 
 
 @meaning(ops.PRODUCT_RANGE)
-def _product(scope: Scope, term: App) -> Number:
+def _product(scope: Valuation, term: App) -> Number:
     first, last = (whole(scope.value(end)) for end in term.args[:2])
     scope.spend(max(0, last - first))
     factors = (scope.at(term.args[2], fmpq(index)) for index in range(first, last + 1))
@@ -228,6 +228,6 @@ def _product(scope: Scope, term: App) -> Number:
 
 
 @meaning(mdp.Q_STAR)
-def _q_star(scope: Scope, term: App) -> Value:
+def _q_star(scope: Valuation, term: App) -> Value:
     P, r, gamma = map(scope.value, term.args)
     return arrays.optimal_values(P, r, gamma, scope.spend)

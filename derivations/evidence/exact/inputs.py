@@ -10,15 +10,15 @@ from flint import arb, fmpq
 from ...terms import BOOL, INTEGER, Sort, Term, ops
 from ...terms.sorts import sequence
 from .arrays import Value, entrywise, stack
+from .infinite import Law, Plain, Recurrence, Sequence
 from .numbers import ZERO, Number, Undecided, Varying, has_sign, power, tidy, whole
-from .probability import Source
+from .probability import DrawSource
 from .recurrences import lead_of
-from .scope import Scope, unbind
 from .tails import Periodic, Tail
-from .values import Law, Plain, Recurrence, Sequence
+from .valuation import Valuation, unbind
 
 
-def load(scope: Scope, value: Plain, sort: Sort) -> Value:
+def load(scope: Valuation, value: Plain, sort: Sort) -> Value:
     """Raises ValueError if the value is not of the sort."""
     if isinstance(value, Term):
         if not sort.accepts(value.sort):
@@ -38,7 +38,7 @@ def load(scope: Scope, value: Plain, sort: Sort) -> Value:
         return _table(scope, value, sort)
     if isinstance(value, Law) and sort in (ops.RANDOM_VARIABLE, sequence(ops.RANDOM_VARIABLE)):
         atoms = zip(map(Fraction, value.values), map(Fraction, value.weights), strict=True)
-        source = Source(tuple((_rational(x), _rational(p)) for x, p in atoms if p))
+        source = DrawSource(tuple((_rational(x), _rational(p)) for x, p in atoms if p))
         return source if sort.is_sequence else source(ZERO)
     if sort.is_sequence and isinstance(value, Sequence) and value.cycle:
         return _sequence(scope, value, sort.codomain)
@@ -72,7 +72,7 @@ def _exactly(value: Value, sort: Sort) -> Plain:
     return plain(value, sort)
 
 
-def _index(scope: Scope, value: Plain, sort: Sort) -> int:
+def _index(scope: Valuation, value: Plain, sort: Sort) -> int:
     if sort.parts and isinstance(value, tuple) and len(value) == 2:
         first, second = map(partial(_index, scope), value, sort.parts)
         return first * scope.size(sort.parts[1]) + second
@@ -81,7 +81,7 @@ def _index(scope: Scope, value: Plain, sort: Sort) -> int:
     return int(value)
 
 
-def _table(scope: Scope, value: Plain, sort: Sort) -> Value:
+def _table(scope: Valuation, value: Plain, sort: Sort) -> Value:
     count = scope.size(sort.domain)
     scope.spend(count)
     rows = [value(index) for index in range(count)] if callable(value) else value
@@ -91,7 +91,7 @@ def _table(scope: Scope, value: Plain, sort: Sort) -> Value:
     return stack(table) if sort.is_array else table.__getitem__
 
 
-def _sequence(scope: Scope, value: Sequence, sort: Sort) -> Value:
+def _sequence(scope: Valuation, value: Sequence, sort: Sort) -> Value:
     prefix, cycle = ([load(scope, x, sort) for x in part] for part in (value.prefix, value.cycle))
     modes = [(load(scope, c, sort), fmpq(d), _rational(Fraction(b))) for c, d, b in value.modes]
 
@@ -110,7 +110,7 @@ def _sequence(scope: Scope, value: Sequence, sort: Sort) -> Value:
     return at
 
 
-def _recurrence(scope: Scope, value: Recurrence, sort: Sort) -> Value:
+def _recurrence(scope: Valuation, value: Recurrence, sort: Sort) -> Value:
     known, busy = [load(scope, x, sort) for x in value.prefix], [False]
     (index, equation), lead = unbind(value.rule), lead_of(value.rule)
     is_formula = equation.args[0].args[0] not in equation.args[1].free

@@ -24,8 +24,8 @@ from .numbers import (
     tidy,
     whole,
 )
-from .scope import Scope, meaning
 from .tails import Between, Horizon, Periodic, Tail, antidifference, modes_of, value_at
+from .valuation import Valuation, meaning
 
 _MAX_PERIOD = 12
 _SHORT_SUM = 500  # a longer sum tries for a closed form first
@@ -48,7 +48,7 @@ class Ray:
 
 
 def rays(
-    scope: Scope, function: Callable[[Number], Value], origin: int = 0, direction: int = 1
+    scope: Valuation, function: Callable[[Number], Value], origin: int = 0, direction: int = 1
 ) -> list[Ray]:
     """The function on all the integers from the origin onwards, upwards or downwards."""
     period = 1
@@ -67,7 +67,7 @@ def rays(
     raise Undecided("a sequence has no known closed form")
 
 
-def total(scope: Scope, sort: Sort, values: list[Value]) -> Value:
+def total(scope: Valuation, sort: Sort, values: list[Value]) -> Value:
     zero = np.full(scope.shape(sort), stack([ZERO])) if sort.is_array else ZERO
     return reduce(partial(entrywise, lambda x, y: tidy(x + y)), values, zero)
 
@@ -82,7 +82,7 @@ def _between(ray: Ray, stop: Number, x: Number) -> Number:
 
 
 @meaning(ops.SUM_RANGE)
-def _sum(scope: Scope, term: App) -> Value:
+def _sum(scope: Valuation, term: App) -> Value:
     first, last = map(scope.value, term.args[:2])
     summand = partial(scope.at, term.args[2])
     if has_sign(last - first, -1):
@@ -98,7 +98,7 @@ def _sum(scope: Scope, term: App) -> Value:
 
 
 def _closed_sum(
-    scope: Scope, summand: Callable[[Number], Value], first: int, last: Number
+    scope: Valuation, summand: Callable[[Number], Value], first: int, last: Number
 ) -> list[Value]:
     parts = []
     for ray in rays(scope, summand, first):
@@ -124,7 +124,7 @@ def limit_or_none(ray: Ray, x: Number) -> Number | None:
     return x.limit() if isinstance(x, Tail) else x
 
 
-def _limits(scope: Scope, sequence: Term) -> list[list[Number | None]]:
+def _limits(scope: Valuation, sequence: Term) -> list[list[Number | None]]:
     """For each residue class, the limit of each entry."""
     found = rays(scope, partial(scope.at, sequence))
     return [[limit_or_none(ray, x) for x in entries(ray.value)] for ray in found]
@@ -136,7 +136,7 @@ def _all_equal(limits: list[list[Number | None]], target: list[Number | None]) -
 
 
 @meaning(ops.LIMIT)
-def _limit_of(scope: Scope, term: App) -> Value:
+def _limit_of(scope: Valuation, term: App) -> Value:
     limits = _limits(scope, term.args[0])
     converges = _all_equal(limits, limits[0])
     if not converges:
@@ -147,12 +147,12 @@ def _limit_of(scope: Scope, term: App) -> Value:
 
 
 @meaning(ops.TENDS)
-def _tends(scope: Scope, term: App) -> Truth:
+def _tends(scope: Valuation, term: App) -> Truth:
     return _all_equal(_limits(scope, term.args[0]), entries(scope.value(term.args[1])))
 
 
 @meaning(ops.LIMSUP)
-def _limsup(scope: Scope, term: App) -> Value:
+def _limsup(scope: Valuation, term: App) -> Value:
     found, highest = rays(scope, partial(scope.at, term.args[0])), []
     for column in zip(*(entries(ray.value) for ray in found), strict=True):
         limits = [limit_or_none(ray, x) for ray, x in zip(found, column, strict=True)]

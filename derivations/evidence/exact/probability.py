@@ -10,11 +10,11 @@ from flint import arb, fmpq
 from ...terms import SAMPLE, App, Lam, Term, Var, analysis, open_with, ops, substitute
 from .arrays import Value, every
 from .numbers import ONE, ZERO, Number, Truth, has_sign, power, tidy, whole
-from .scope import MEANINGS, Scope, meaning, unbind
+from .valuation import MEANINGS, Valuation, meaning, unbind
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class DrawSource:
     """A sequence of independent draws. A sample is a dict from (source, position) to a value."""
 
     atoms: tuple[tuple[fmpq, fmpq], ...]  # value and positive weight
@@ -22,7 +22,7 @@ class Source:
     def __call__(self, position: Number) -> Value:
         key = self, whole(position)
 
-        def draw(sample: dict[tuple[Source, int], fmpq]) -> fmpq:
+        def draw(sample: dict[tuple[DrawSource, int], fmpq]) -> fmpq:
             if key not in sample:
                 raise _Undrawn(sample, key)
             return sample[key]
@@ -57,9 +57,9 @@ def _constant(function: Term) -> Term | None:
     return open_with(function, Var("(unused)", function.sort.domain))
 
 
-def outcomes(scope: Scope, function: Term) -> list[tuple[Number, Value]]:
+def outcomes(scope: Valuation, function: Term) -> list[tuple[Number, Value]]:
     """Each case that a function of the sample tells apart: its probability, and the value there."""
-    nothing_drawn: dict[tuple[Source, int], fmpq] = {}
+    nothing_drawn: dict[tuple[DrawSource, int], fmpq] = {}
     try:
         if (found := _by_counts(scope, function, nothing_drawn)) is not None:
             return found
@@ -101,14 +101,14 @@ def symmetric_sums(function: Term) -> tuple[Var, tuple[Term, ...]] | None:
     return (shapes.pop()[0], tuple(sums)) if len(shapes) == 1 else None
 
 
-def _by_counts(scope: Scope, function: Term, empty: Value) -> list[tuple[Number, Value]] | None:
+def _by_counts(scope: Valuation, function: Term, empty: Value) -> list[tuple[Number, Value]] | None:
     """If only symmetric sums see the sample, a case is how often each value is drawn."""
     if (symmetric := symmetric_sums(function)) is None:
         return None
     (sample, body), (variable, sums) = unbind(function), symmetric
     source, first, last = map(scope.unchecked, (variable, *sums[0].args[:2]))
     count = whole(last - first) + 1
-    if not isinstance(source, Source) or count < 1 or whole(first) < 0:
+    if not isinstance(source, DrawSource) or count < 1 or whole(first) < 0:
         return None
     scope.spend(comb(count + len(source.atoms) - 1, count) if count < 10**6 else count)
     draws = [scope.bind(sample, {(source, whole(first)): x}) for x, _ in source.atoms]
@@ -135,7 +135,7 @@ def _splits(count: int, weights: list[fmpq]) -> Iterator[tuple[Number, tuple[int
 
 
 @meaning(ops.PROBABILITY)
-def _probability(scope: Scope, term: App) -> Number:
+def _probability(scope: Valuation, term: App) -> Number:
     cases = outcomes(scope, term.args[0])
     least = sum((weight for weight, truth in cases if truth), ZERO)
     unsure = [weight for weight, truth in cases if truth is None]
@@ -143,7 +143,7 @@ def _probability(scope: Scope, term: App) -> Number:
 
 
 @meaning(ops.EXPECTATION)
-def _expectation(scope: Scope, term: App) -> Number:
+def _expectation(scope: Valuation, term: App) -> Number:
     return sum((weight * value for weight, value in outcomes(scope, term.args[0])), ZERO)
 
 
@@ -151,8 +151,8 @@ MEANINGS[analysis.BOUNDED_VARIABLE] = lambda scope, term: bool(outcomes(scope, t
 
 
 @meaning(ops.IID)
-def _iid(scope: Scope, term: App) -> Truth:
+def _iid(scope: Valuation, term: App) -> Truth:
     source, low, high = map(scope.argument, term.args)
-    if not isinstance(source, Source):
+    if not isinstance(source, DrawSource):
         return None
     return every([has_sign(gap, 0, 1) for x, _ in source.atoms for gap in (x - low, high - x)])

@@ -27,21 +27,21 @@ from .numbers import (
     signs,
 )
 from .probability import outcomes
-from .scope import Scope, meaning, unbind
 from .simplex import Ratio, Simplices
+from .valuation import Valuation, meaning, unbind
 
 _WITNESSES = [fmpq(twice, 2) for twice in (0, 2, -2, 4, 1, -4, 6, 20)]
 
 
 @meaning(ops.FORALL, ops.EXISTS)
-def _quantifier(scope: Scope, term: App) -> Truth:
+def _quantifier(scope: Valuation, term: App) -> Truth:
     (predicate,) = term.args
     if term.op is ops.FORALL:
         return _everywhere(scope, predicate, lambda truth: truth)
     return negation(_everywhere(scope, predicate, negation))
 
 
-def _everywhere(scope: Scope, predicate: Term, test: Callable[[Truth], Truth]) -> Truth:
+def _everywhere(scope: Valuation, predicate: Term, test: Callable[[Truth], Truth]) -> Truth:
     sort, (variable, body) = predicate.sort.domain, unbind(predicate)
 
     def holds(value: Value) -> Truth:
@@ -72,13 +72,13 @@ def _everywhere(scope: Scope, predicate: Term, test: Callable[[Truth], Truth]) -
     return False if refuted else None
 
 
-def _constants(scope: Scope, sort: Sort) -> Iterator[Value]:
+def _constants(scope: Valuation, sort: Sort) -> Iterator[Value]:
     for number in _WITNESSES if sort.shape is not None else ():
         if sort != INTEGER or number.q == 1:
             yield np.full(scope.shape(sort), stack([number])) if sort.is_array else number
 
 
-def _supports(scope: Scope, variable: Var, guard: Term) -> list[list[int]] | None:
+def _supports(scope: Valuation, variable: Var, guard: Term) -> list[list[int]] | None:
     """If the guard says just that the variable's rows are distributions: on which columns."""
     if guard.args[:1] != (variable,):
         return None
@@ -93,19 +93,19 @@ def _supports(scope: Scope, variable: Var, guard: Term) -> list[list[int]] | Non
     return None
 
 
-def _generic(scope: Scope, supports: list[list[int]], sort: Sort) -> Value:
+def _generic(scope: Valuation, supports: list[list[int]], sort: Sort) -> Value:
     shape = scope.shape(sort)
     return stack(Simplices(supports, shape[-1], scope.spend).matrix).reshape(shape)
 
 
-def _corners(scope: Scope, supports: list[list[int]], sort: Sort) -> Iterator[Value]:
+def _corners(scope: Valuation, supports: list[list[int]], sort: Sort) -> Iterator[Value]:
     shape = scope.shape(sort)
     for columns in product(*supports):
         yield arrays.identity(shape[-1])[list(columns)].reshape(shape)
 
 
 @meaning(ops.CHOOSE)
-def _choose(scope: Scope, term: App) -> Value:
+def _choose(scope: Valuation, term: App) -> Value:
     require(scope.value(ops.EXISTS(term.args[0])), "nothing has the property")
     if term.sort.is_index:
         truths = [scope.at(term.args[0], index) for index in range(scope.size(term.sort))]
@@ -115,7 +115,7 @@ def _choose(scope: Scope, term: App) -> Value:
 
 
 @meaning(ops.SUPREMUM, ops.MAXIMUM, ops.INFIMUM, ops.MINIMUM)
-def _extremum(scope: Scope, term: App) -> Value:
+def _extremum(scope: Valuation, term: App) -> Value:
     where, function = term.args
     upwards, sort = term.op in (ops.SUPREMUM, ops.MAXIMUM), where.sort.domain
 
@@ -154,7 +154,7 @@ def _extremum(scope: Scope, term: App) -> Value:
 
 
 @meaning(analysis.HAS_SUPREMUM, analysis.HAS_MAXIMUM)
-def _has_extremum(scope: Scope, term: App) -> Truth:
+def _has_extremum(scope: Valuation, term: App) -> Truth:
     extremum = (ops.MAXIMUM if term.op is analysis.HAS_MAXIMUM else ops.SUPREMUM)(*term.args)
     try:
         scope.value(extremum)
@@ -176,7 +176,7 @@ def _up_to(reached: Number, everywhere: Number) -> Number:
 
 
 def _over_integers(
-    scope: Scope, height: Callable[[Number], Value]
+    scope: Valuation, height: Callable[[Number], Value]
 ) -> tuple[list[Value], list[Value]]:
     """Values that are reached, and bounds that are approached. Tails are monotone in the end."""
     reached, approached = [], []

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from ...terms import INTEGER, Num, Term, Var, lam, open_with, ops, unbind
 from ...terms.build import all_of, fill, implies
 from ...terms.definedness import conditions
-from .values import Recurrence
+from .infinite import Recurrence
 
 _K = Var("(position)", INTEGER)
 

@@ -23,8 +23,8 @@ from .numbers import (
     reciprocal,
     whole,
 )
-from .scope import Scope, meaning
 from .tails import Between, Horizon, Tail, antidifference, modes_of, value_at
+from .valuation import Valuation, meaning
 
 # How many terms are added one by one before the rest is bounded.
 _TERMS = 400
@@ -32,7 +32,7 @@ _TERMS_WITHOUT_CLOSED_FORM = 100
 
 
 @meaning(ops.SERIES)
-def _series(scope: Scope, term: App) -> Value:
+def _series(scope: Valuation, term: App) -> Value:
     first, summand = scope.value(term.args[0]), partial(scope.at, term.args[1])
     summand(first)
     if closed := closed_form(*term.args):

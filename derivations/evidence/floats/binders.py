@@ -13,7 +13,7 @@ from ...terms import App, Lam, Num, Sort, Term, Var, analysis, linear, mdp, open
 from ...terms.sorts import INTEGER, SAMPLE
 from ..exact.geometric import closed_form
 from ..exact.probability import symmetric_sums
-from ..exact.scope import unbind
+from ..exact.valuation import unbind
 from .frame import TIE, Frame, Rows, Unsupported, flat, lifted, meaning
 from .operations import LONG_RUN, worst
 

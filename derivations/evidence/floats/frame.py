@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from ...terms import App, Definition, Lam, Num, Op, Sort, Term, Var
-from ..exact.scope import unbind, unfold
+from ..exact.valuation import unbind, unfold
 
 Rows = Any  # an array whose first axis is the batch
 # A sequence: given the outermost frame, its values at these instances and positions.
@@ -45,7 +45,7 @@ def meaning(*operations: Op) -> Callable[[Meaning], Meaning]:
 
 
 @dataclass(eq=False)
-class Setting:
+class BatchSetting:
     """What all frames over one batch share. Its arrays have a row for each instance."""
 
     sizes: Mapping[str, int]
@@ -60,7 +60,7 @@ class Setting:
 
 
 class Frame:
-    def __init__(self, setting: Setting, count: int) -> None:
+    def __init__(self, setting: BatchSetting, count: int) -> None:
         self.setting, self.count = setting, count
         self.parent: Frame | None = None
         self.rows: Rows = None  # of the parent

@@ -9,7 +9,7 @@ import numpy as np
 from numeric_check import MDP, policy_iteration
 
 from ...terms import App, Definition, Lam, Op, Term, linear, mdp, open_with, ops
-from ..exact.scope import unbind, unfold
+from ..exact.valuation import unbind, unfold
 from .frame import MEANINGS, TIE, Frame, Rows, Unsupported, flat, lifted, meaning
 
 _open_with = lru_cache(maxsize=4096)(open_with)

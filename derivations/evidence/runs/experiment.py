@@ -17,7 +17,7 @@ from ..exact import testable
 from ..floats.frame import Rows
 from ..hunt import Hunt, Round
 from ..trial import Trial
-from .frame import RunFrame, Runs
+from .by_run import RunFrame, Runs
 from .simulation import FREE_MEAN, simulate
 from .sources import RUN, sources_of
 

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.random import Generator
 
 from numeric_check import MDP, Bandit, algorithms, generators
-from numeric_check.sampling import coupled_averages, unit_averages, unit_draws
+from numeric_check.data_sources import coupled_averages, unit_averages, unit_draws
 
 from ...terms import SAMPLE, Term, Var
 from ..floats import Frame
 from ..floats.frame import Rows, lifted
-from .frame import RunFrame
+from .by_run import RunFrame
 from .sources import RUN, Draws, Iteration, Play, Sources
 
 FREE_MEAN = Var("(share)")  # of the way from a to b, where the mean of a law on [a, b] is not given

@@ -24,7 +24,7 @@ from ...terms.build import conjuncts, forall
 from ...terms.sampling import PULLS, SAMPLE_MEAN
 from ...terms.sorts import function, sequence, vector
 from ..floats import Unsupported
-from .frame import applied, drawn_in
+from .by_run import applied, drawn_in
 
 RUN = Var("(run)", SAMPLE)
 _ESTIMATES = (ops.EMPIRICAL, ops.EMPIRICAL_WITH, SAMPLE_MEAN)

@@ -19,8 +19,8 @@ from ..construction import OwnMDP
 from ..floats import TIE, Frame, Unsupported
 from ..floats.frame import Rows
 from ..trial import ORDERS
+from .by_run import closeness, drawn_in
 from .experiment import Experiment, Settings
-from .frame import closeness, drawn_in
 from .sources import RUN
 
 _SIZES = ((2, 1), (2, 2), (3, 2), (2, 4), (1, 2))  # odd in number, so each meets both laws

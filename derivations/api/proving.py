@@ -1,0 +1,191 @@
+"""Deciding claims in worker processes, under hard limits.
+
+Nothing here imports SymPy in the calling process, unless a value that comes back holds terms.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from ..runtime.batches import Item, Record, answered, read_batch
+from ..runtime.options import TIMEOUT, Progress, check_seed, check_timeout
+from ..runtime.workers import Done, Job, fall_back_on, prepare_once, shared_pool, stop_clock
+from ..verdicts.verdict import Verdict
+
+if TYPE_CHECKING:
+    from ..syntax import Notation
+    from ..syntax.notation_file import NotationFile
+    from .catalogue import File
+
+T = TypeVar("T")
+Question = tuple[object, tuple[object, ...]]  # a claim and its givens
+
+SEARCH_SHARE = 0.85  # of the time limit: the judge stops itself before its worker is ended
+LEMMA_SECONDS = 120.0  # for the proofs of library lemmas, each of which a worker does once
+
+
+@dataclass(frozen=True, repr=False)
+class Decision(Verdict):
+    """A verdict with the time that it took. It is true only if the claim is proved."""
+
+    seconds: float = field(default=0.0, compare=False)
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+
+def _prepare_for_numbers() -> None:
+    from ..judge import ambiguity  # noqa: F401
+    from ..syntax import read
+
+    read("0 < 1")  # the first reading builds the parser
+
+
+def prepare() -> None:
+    from ..judge.decision import warm_up
+
+    _prepare_for_numbers()
+    warm_up()
+
+
+def _verdict(question: Question, seed: int, timeout: float, letters: Notation) -> Verdict:
+    from ..judge.ambiguity import judge_readings
+    from ..judge.decision import unjudged
+    from ..library import is_about_numbers
+    from ..syntax import ReadError, interpretations
+    from ..terms import SortError
+
+    start = time.monotonic()
+    try:
+        readings = interpretations(*question, letters)
+    except (ReadError, SortError) as error:
+        return Verdict("unreadable", message=str(error))
+    left = SEARCH_SHARE * timeout - (time.monotonic() - start)
+    statement = readings[0].statement
+    if not is_about_numbers(statement.claim, *statement.hypotheses):
+        prepare_once(prepare)
+    fall_back_on(unjudged(statement))
+    return judge_readings(
+        readings,
+        seed=seed,
+        timeout=left,
+        on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),
+        on_refuted=fall_back_on,
+    )
+
+
+def _presented(
+    present: Callable[[Verdict], T],
+    seed: int,
+    limit: float,
+    own: NotationFile | None,
+    question: Question,
+) -> T:
+    from ..syntax.notation_file import NotationFile
+    from ..syntax.printing import written_in
+
+    (claim, given), own = question, own or NotationFile()
+    with written_in(own.notation):
+        return present(_verdict((claim, (*given, *own.given)), seed, limit, own.notation))
+
+
+def _loaded(notation: File) -> NotationFile | None:
+    if notation is None:
+        return None
+    from ..syntax.notation_file import load_notation
+
+    return load_notation(notation)
+
+
+def decide(
+    questions: Iterable[Question],
+    present: Callable[[Verdict], T],
+    seed: int,
+    timeout: float,
+    notation: File = None,
+) -> Iterator[tuple[T, float]]:
+    """For each question in order, what `present` makes of its verdict, and the seconds it took.
+
+    `present` runs in the worker, so a caller that wants only text or JSON never sees a term.
+    """
+    check_seed(seed)
+    check_timeout(timeout)
+    task = partial(_presented, present, seed, timeout, _loaded(notation))
+    jobs = (Job(partial(task, question), timeout, _prepare_for_numbers) for question in questions)
+    for outcome in shared_pool().map(jobs):
+        if isinstance(outcome, Done):
+            yield outcome.value, outcome.seconds
+        else:
+            known = outcome.fallback if isinstance(outcome.fallback, Verdict) else Verdict("open")
+            if known.verdict == "open":
+                known = replace(known, message=outcome.message, timed_out=outcome.cause == "time")
+            yield present(known), outcome.seconds
+
+
+def _as_decision(verdict: Verdict) -> Decision:
+    return Decision(**vars(verdict))
+
+
+def as_question(claim: object, givens: object) -> Question | Decision:
+    """Plain SymPy becomes terms here, since SymPy would simplify it in unpickling it."""
+    given = (
+        list(givens) if isinstance(givens, Iterable) and not isinstance(givens, str) else [givens]
+    )
+    if all(isinstance(part, str) for part in (claim, *given)):
+        return claim, tuple(given)
+    from ..terms import SortError, as_term
+
+    try:
+        first, *rest = (
+            part if isinstance(part, str) else as_term(part) for part in (claim, *given)
+        )
+    except SortError as error:
+        return Decision("unreadable", message=str(error))
+    except RecursionError:
+        return Decision("unreadable", message="it is nested too deeply")
+    return first, tuple(rest)
+
+
+def prove(
+    claim: object,
+    given: Iterable[object] = (),
+    *,
+    notation: File = None,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+) -> Decision:
+    """Prove or refute a claim. It and each given is text, a term, or a plain SymPy relation.
+
+    The work is done in another process, which is kept for the next call.
+    """
+    question = as_question(claim, given)
+    if isinstance(question, Decision):
+        return question
+    ((decision, seconds),) = decide([question], _as_decision, seed, timeout, notation)
+    return replace(decision, seconds=seconds)
+
+
+def prove_batch(
+    file: str | os.PathLike[str],
+    *,
+    notation: File = None,
+    seed: int = 0,
+    timeout: float = TIMEOUT,
+    progress: Progress | None = None,
+) -> Iterator[Record]:
+    """Decide each line of a JSON Lines file with `id`, `given` and `claim`, on all cores."""
+    check_seed(seed)
+    check_timeout(timeout)
+    items = read_batch(file, ["claim"])
+
+    def judge(good: Sequence[Item]) -> Iterator[tuple[Record, float]]:
+        return decide(
+            ((item.texts[0], item.given) for item in good), Verdict.as_dict, seed, timeout, notation
+        )
+
+    return answered(items, judge, progress)

@@ -1,0 +1,231 @@
+"""Proving library results afresh, and cross-checking them on random instances."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal
+
+from ..runtime.errors import UsageError
+from ..runtime.options import INSTANCES, Progress, check_seed, check_timeout
+from ..runtime.workers import Done, Job, Pool
+from ..runtime.workers.pool import cores
+from ..verdicts.prose import counted
+
+if TYPE_CHECKING:
+    from ..evidence import OwnMDP
+    from ..library import Result
+    from .catalogue import File
+
+    Task = Callable[[Result], "Verification"]
+
+_SECONDS = 300.0  # for one result and each `INSTANCES` instances
+_CORES_PER_PROVER = 4
+
+
+@dataclass(frozen=True)
+class Verification:
+    """`status` is the kernel's word. `problems` has whatever the proof or the cross-check found."""
+
+    id: str
+    status: Literal["proved", "axiom", "failed"]
+    instances: int = 0  # that met the hypotheses
+    violations: int = 0  # confirmed exactly, in the result or in a line of its proof
+    worst_ratio: float | None = None  # of an inequality; 1 means tight
+    axioms: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+    seconds: float = 0.0
+    sampled: bool = False  # the instances are runs on drawn data, where nothing is exact
+    alarms: int = 0  # of the tests on such runs
+    quantile_ratio: float | None = None  # the observed (1 − δ)-quantile of the error over its bound
+    unchecked: tuple[str, ...] = ()  # what could not be tested on numbers, and why
+    skipped: str | None = None  # why it could not be tried in the user's own MDP
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems
+
+    def as_dict(self) -> dict[str, Any]:
+        fields = {name: value for name, value in asdict(self).items() if value is not None}
+        return fields | {"passed": self.passed}
+
+
+class VerificationError(Exception):
+    def __init__(self, failures: Sequence[Verification]) -> None:
+        super().__init__("\n".join(f"{f.id}: {text}" for f in failures for text in f.problems))
+        self.failures = tuple(failures)
+
+
+def _proof(result: Result) -> Verification:
+    from ..tactics import ProofError
+
+    try:
+        for cited in result.cites:  # the notes show a citation even if the checker can do without
+            _ = cited.theorem
+        return Verification(result.name, result.status, axioms=tuple(sorted(result.proof.axioms)))
+    except ProofError as error:
+        where = "".join(f" ({note})" for note in getattr(error, "__notes__", [])[:1])
+        return Verification(result.name, "failed", problems=(f"not proved{where}: {error}",))
+
+
+def _cross_check(result: Result, instances: int, seed: int, own: OwnMDP | None) -> Verification:
+    """In a user's own MDP only the result is tried, and hypotheses may well rule that MDP out."""
+    from ..evidence import cross_check
+    from .own_mdp import objection
+
+    if own and (reason := objection(own, result)):
+        return Verification(result.name, result.status, skipped=reason)
+    lines = [] if own else result.lines
+    check, problems = cross_check(result.statement, lines, instances, seed, own), []
+    named = ["the result", *(f"the line {line.claim}" for line in lines)]
+    unchecked = [f"{named[n + 1]}: {check.lines[n].obstacle}" for n in check.unchecked_lines]
+    obstacle = check.result.obstacle or "no instance met the hypotheses"
+    if check.counterexample is not None:
+        broken = named[0 if check.line is None else check.line + 1]
+        problems.append(f"{broken} is false at {check.counterexample}")
+    elif own:
+        if check.result.unsettled:
+            suspects = counted(check.result.unsettled, "instance")
+            unchecked.append(f"{suspects} that floats doubt and exact arithmetic cannot settle")
+    elif not check.instances:
+        problems.append(obstacle)
+    else:
+        if check.instances < instances:
+            met = counted(check.instances, "instance")
+            problems.append(f"only {met} of the {instances:,} asked for met the hypotheses")
+        problems += [f"no instance tested {named[n + 1]}" for n in check.untried_lines]
+    for name, tally in zip(named, (check.result, *check.lines), strict=True):
+        if tally.alarm:
+            problems.append(f"runs on sampled data raise an alarm for {name}, {tally.alarm}")
+    return Verification(
+        result.name,
+        result.status,
+        check.instances,
+        check.violations,
+        check.worst_ratio,
+        problems=tuple(problems),
+        sampled=check.result.sampled,
+        alarms=check.alarms,
+        quantile_ratio=check.quantile_ratio,
+        unchecked=tuple(unchecked),
+        skipped=obstacle if own and not check.instances else None,
+    )
+
+
+def _together(proof: Verification, check: Verification) -> Verification:
+    return replace(
+        check,
+        status=proof.status,
+        axioms=proof.axioms,
+        problems=tuple(dict.fromkeys(proof.problems + check.problems)),
+        seconds=round(proof.seconds + check.seconds, 3),
+    )
+
+
+def examine(result: Result, instances: int = INSTANCES, seed: int = 0) -> Verification:
+    """Prove and cross-check one result, in this process. Each check is made whatever the other
+    finds."""
+    return _together(_proof(result), _cross_check(result, instances, seed, None))
+
+
+def _prepare() -> None:
+    from .. import library
+
+    library.results()
+
+
+def _prepare_checks() -> None:
+    _prepare()
+    import_module("..evidence", __package__)
+
+
+def _by_id(task: Task, id: str, results: File) -> Verification:
+    from .catalogue import result
+
+    return task(result(id, results))
+
+
+def verify(
+    *ids: str,
+    results: File = None,
+    instances: int = INSTANCES,
+    seed: int = 0,
+    timeout: float | None = None,
+    progress: Progress | None = None,
+    mdp: Any = None,
+    gamma: float | None = None,
+    r_max: float | None = None,
+) -> list[Verification]:
+    """Prove the results with these ids, or all of them, and try each on random instances.
+
+    New processes do the work, one to a core, so no earlier proof is reused and a result that
+    fails spoils no other. `timeout` is in seconds for each result. `results` is a Python file
+    with results of your own.
+
+    With `mdp`, the results about an MDP are tried in that one: a `numeric_check.MDP`, arrays
+    `(P, r)`, an .npz file, or a Gymnasium toy-text environment or its id.
+    """
+    from .catalogue import select
+
+    chosen = select(ids, results)
+    run = partial(
+        verify_exactly,
+        instances=instances,
+        seed=seed,
+        timeout=timeout,
+        progress=progress,
+        results=results,
+    )
+    if mdp is None:
+        if (gamma, r_max) != (None, None):
+            raise UsageError("gamma and R_max belong to an MDP of your own, and none is given")
+        return run([result.name for result in chosen])
+    from . import own_mdp
+
+    own = own_mdp.load(mdp, gamma, r_max)
+    return run(own_mdp.ids_to_try(own, chosen, asked_for=bool(ids)), own=own)
+
+
+def verify_exactly(
+    names: Sequence[str],
+    instances: int,
+    seed: int,
+    timeout: float | None,
+    progress: Progress | None,
+    results: File = None,
+    *,
+    own: OwnMDP | None = None,
+) -> list[Verification]:
+    """As `verify`, where an id does not stand for its parts as well."""
+    if instances < 1:
+        raise UsageError(f"the number of instances must be at least 1, not {instances}")
+    check_seed(seed)
+    seconds = _SECONDS * max(1, instances / INSTANCES) if timeout is None else timeout
+    check_timeout(seconds)
+
+    def run(pool: Pool, task: Task, prepare: Callable[[], None]) -> Generator[Verification]:
+        jobs = [Job(partial(_by_id, task, id, results), seconds, prepare) for id in names]
+        for id, outcome in zip(names, pool.map(jobs), strict=True):
+            if isinstance(outcome, Done):
+                yield replace(outcome.value, seconds=outcome.seconds)
+            else:
+                problems = (f"not checked: {outcome.message}",)
+                yield Verification(id, "failed", problems=problems, seconds=outcome.seconds)
+
+    trial = partial(_cross_check, instances=instances, seed=seed, own=own)
+    report, checks = progress or (lambda done, total: None), list[Verification]()
+    report(0, len(names))
+    # A process has to prove every lemma that its results rest on, so few processes share that work.
+    with (
+        Pool(max(1, cores() // _CORES_PER_PROVER)) as provers,
+        Pool() as checkers,
+        closing(run(provers, _proof, _prepare)) as proofs,
+        closing(run(checkers, trial, _prepare_checks)) as trials,
+    ):
+        for proof, check in zip(proofs, trials, strict=True):
+            checks.append(_together(proof, check))
+            report(len(checks), len(names))
+    return checks

@@ -1,0 +1,216 @@
+"""The commands about the library: list, show, formula, eval, verify and notes."""
+
+import math
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+import derivations
+
+from ..runtime.errors import UsageError
+from ..runtime.options import INSTANCES
+from ..verdicts.prose import counted, readable
+from .app import (
+    PATH,
+    app,
+    flag,
+    json_option,
+    notation_option,
+    output_option,
+    print_json,
+    progress_bar,
+    seed_option,
+    timeout_option,
+)
+from .endings import Status
+from .verification_table import as_table
+
+_ids = click.argument("ids", nargs=-1, metavar="[ID]...")
+_instances = click.option(
+    "--instances", default=INSTANCES, metavar="N", help="Random instances for each result."
+)
+_timeout = timeout_option(None, "Limit for each result.")
+_own = click.option(
+    "--results",
+    "own",
+    type=PATH,
+    metavar="FILE",
+    help="A Python file with your own results. It is run.",
+)
+
+
+@app.command("list")
+@json_option
+@_own
+def list_(json: bool, own: Path | None) -> None:
+    """List the results in the library."""
+    from ..api.catalogue import list_results
+    from ..syntax import latex
+
+    results = list_results(own)
+    width = max(len(result.name) for result in results)
+    for result in results:
+        claim, given = result.statement.claim, result.statement.given
+        if json:
+            named = {"id": result.name, "title": readable(result.title), "status": result.status}
+            print_json(named | {"statement": latex(claim), "given": [*map(latex, given)]})
+        else:
+            print(f"{result.name:{width}}  {claim}{'  [axiom]' * result.cited}")
+            for hypothesis in given:
+                print(f"{'':{width}}    given {hypothesis}")
+
+
+@app.command()
+@click.argument("id")
+@_own
+@notation_option
+def show(id: str, own: Path | None, notation: Path | None) -> None:
+    """Show a result with its hypotheses, proof and axioms.
+
+    ID is a result, as `derive list` names it.
+    """
+    print(derivations.show(id, results=own, notation=notation))
+
+
+@app.command()
+@click.argument("id")
+@flag("--bound", help="Give the bound alone.")
+@_own
+@notation_option
+def formula(id: str, bound: bool, own: Path | None, notation: Path | None) -> None:
+    """Give a result's claim as a bare LaTeX formula."""
+    print(derivations.formula(id, bound=bound, results=own, notation=notation))
+
+
+def _assignments(arguments: Sequence[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for assignment in re.sub(r"\s*=\s*", "=", " ".join(arguments)).split():
+        name, _, value = assignment.rstrip(",").partition("=")
+        if not name or not value:
+            raise UsageError(f"write each value as NAME=VALUE, such as gamma=0.9, not {assignment}")
+        if name in values:
+            raise UsageError(f"{name} is given twice")
+        values[name] = value
+    return values
+
+
+@app.command("eval")
+@click.argument("id")
+@click.argument("values", nargs=-1, metavar="NAME=VALUE...")
+@json_option
+def eval_(id: str, values: tuple[str, ...], json: bool) -> None:
+    """Give the value of a result's bound.
+
+    Write its values as in gamma=0.9, epsilon=1/3, delta=1e-6.
+    """
+    from ..api.bound_values import bound_at, exact_form, in_figures
+
+    value = bound_at(id, **_assignments(values))
+    if json:
+        number = float(value) if math.isfinite(value) else None
+        print_json({"id": derivations.result(id).name, "value": number, "exact": exact_form(value)})
+    else:
+        print(in_figures(value))
+
+
+@app.command()
+@_ids
+@json_option
+@_own
+@_instances
+@seed_option
+@_timeout
+@click.option(
+    "--mdp", metavar="MDP", help="Your own MDP: an .npz file, or an id such as FrozenLake-v1."
+)
+@click.option("--gamma", type=float, metavar="X", help="Its discount.")
+@click.option("--r-max", type=float, metavar="X", help="Its bound on rewards.")
+def verify(
+    ids: tuple[str, ...],
+    json: bool,
+    own: Path | None,
+    instances: int,
+    seed: int,
+    timeout: float | None,
+    mdp: str | None,
+    gamma: float | None,
+    r_max: float | None,
+) -> None:
+    """Prove results afresh, and cross-check them on random MDPs.
+
+    With no ID, it takes all results.
+    """
+    with progress_bar("Verifying") as progress:
+        checks = derivations.verify(
+            *ids,
+            results=own,
+            instances=instances,
+            seed=seed,
+            timeout=timeout,
+            progress=progress,
+            mdp=mdp,
+            gamma=gamma,
+            r_max=r_max,
+        )
+    if json:
+        for check in checks:
+            print_json(check.as_dict())
+    else:
+        print(as_table(checks))
+    sys.exit(Status.OK if all(check.passed for check in checks) else Status.FALSE)
+
+
+@app.command()
+@_ids
+@output_option("A .tex, .pdf, .md or .html file.")
+@_own
+@notation_option
+@click.option("--title", metavar="TEXT", help="The title.")
+@click.option("--solutions/--no-solutions", default=True, help="Print the solutions to exercises.")
+@flag("--fragment", help="Write the results alone, for another document.")
+@flag("--macros", help="Write LaTeX macros that give formulas by id.")
+@_instances
+@seed_option
+@_timeout
+def notes(
+    ids: tuple[str, ...],
+    output: Path,
+    own: Path | None,
+    notation: Path | None,
+    title: str | None,
+    solutions: bool,
+    fragment: bool,
+    macros: bool,
+    instances: int,
+    seed: int,
+    timeout: float | None,
+) -> None:
+    """Verify results, and write them as lecture notes.
+
+    With no ID, it takes all results.
+    """
+    try:
+        with progress_bar("Verifying") as progress:
+            checks = derivations.notes(
+                *ids,
+                output=output,
+                results=own,
+                notation=notation,
+                title=title,
+                solutions=solutions,
+                fragment=fragment,
+                macros=macros,
+                instances=instances,
+                seed=seed,
+                timeout=timeout,
+                progress=progress,
+            )
+    except derivations.VerificationError as error:
+        print(f"error: {output} was not written, as a result failed\n{error}", file=sys.stderr)
+        sys.exit(Status.FALSE)
+    cited = sum(derivations.result(check.id, own).cited for check in checks)
+    standing = f"{len(checks) - cited} proved and {cited} cited, all" if cited else "proved and"
+    print(f"wrote {output}: {counted(len(checks), 'result')}, {standing} cross-checked")

@@ -1,0 +1,54 @@
+"""The command that inverts a bound."""
+
+import sys
+
+import click
+
+import derivations
+
+from ..runtime.options import TIMEOUT
+from .app import (
+    ON_FORMULAS,
+    STATUS,
+    app,
+    given_option,
+    json_option,
+    print_json,
+    seed_option,
+    timeout_option,
+)
+from .prove_command import the_claim
+
+
+@app.command(context_settings=ON_FORMULAS)
+@click.argument("statement", nargs=-1, required=True, metavar="INEQUALITY")
+@click.option("--for", "symbol", required=True, metavar="SYMBOL", help="What to solve for.")
+@given_option
+@click.option(
+    "--change",
+    multiple=True,
+    metavar="X=NEW",
+    help="Give the factor by which this grows the bound.",
+)
+@json_option
+@seed_option
+@timeout_option(3 * TIMEOUT)
+def solve(
+    statement: tuple[str, ...],
+    symbol: str,
+    given: tuple[str, ...],
+    change: tuple[str, ...],
+    json: bool,
+    seed: int,
+    timeout: float,
+) -> None:
+    """Solve a bound for one of its symbols, with proof."""
+    solution = derivations.solve(
+        the_claim(statement), symbol, given, change, seed=seed, timeout=timeout
+    )
+    if json:
+        print_json(solution.as_dict())
+    else:
+        print(solution)
+    unanswered = change and solution.verdict == "proved" and solution.factor is None
+    sys.exit(STATUS["open" if unanswered else solution.verdict])

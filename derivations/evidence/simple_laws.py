@@ -1,0 +1,276 @@
+"""The simplest models of sampled data, in which a statement about them can be searched and summed.
+
+In the sure model nothing is left to chance: each row of a sampled matrix has one outcome. In the
+coin model one row has two, and a payoff follows the same tosses. Rows are independent in both.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import lru_cache, reduce
+
+from ..syntax import text
+from ..terms import (
+    INTEGER,
+    SAMPLE,
+    Num,
+    Sort,
+    Statement,
+    Term,
+    Var,
+    as_term,
+    lam,
+    linear,
+    mdp,
+    open_with,
+    ops,
+    substitute,
+)
+from ..terms.build import (
+    eq,
+    expectation,
+    floor,
+    forall,
+    max_over,
+    smaller,
+    sum_range,
+)
+from ..terms.sampling import SAMPLE_MEAN
+from ..terms.sorts import function, sequence
+from ..terms.standard import k, omega
+from .counterexample import Counterexample, describe, shown_number
+from .exact import Evaluation
+from .exact.probability import written_out
+from .floats import Unsupported
+from .instances import ExactInstance
+from .runs.by_run import applied
+from .runs.sources import (
+    RUN,
+    Draws,
+    Iteration,
+    atoms_of,
+    draws_of,
+    is_random,
+    is_sure,
+    iteration_in,
+)
+
+_LAWS = (ops.EMPIRICAL, ops.EMPIRICAL_WITH, SAMPLE_MEAN, ops.IID)
+_COIN, _TOSS = Var("(coin)", sequence(ops.RANDOM_VARIABLE)), Var("(toss)", INTEGER)
+_CHANCE, _SHARE = Var("(chance of heads)"), Var("(share of heads)")
+
+
+def _heads(toss: object) -> Term:
+    return floor(_COIN[toss](RUN) + Fraction(1, 2))
+
+
+@dataclass
+class Model:
+    """`values` gives each random variable of the `original` as a term in fixed ones."""
+
+    original: Statement
+    values: dict[Var, Term] = field(default_factory=dict)
+    given: list[Term] = field(default_factory=list)
+    # What is shown of each: a fixed variable, a formula in k, or a value at a share of heads.
+    plain: dict[Var, Term] = field(default_factory=dict)
+    tosses: Term | None = None
+
+    @property
+    def statement(self) -> Statement:
+        """What to search: the laws hold by construction, and the rest is written out."""
+        others = (rest for part in self.original.given for rest in _besides_laws(part))
+        given = [*self.given, *(written_out(part, self.values) for part in others)]
+        claim = written_out(self.original.claim, self.values)
+        return Statement(claim, tuple(given), self.original.ranges)
+
+    def lifted(self, found: Counterexample, steps: int, deadline: float) -> Counterexample | None:
+        """The same instance for the original, if it is confirmed there, laws and all."""
+        values = found.values | self.values
+        needed = self.original.free.union(*(term.free for term in self.values.values()))
+        evaluation = Evaluation(values, found.sizes, steps, deadline)
+        if not needed <= values.keys() or not evaluation.breaks(self.original):
+            return None
+        told = describe(self.original, ExactInstance(values, found.sizes), [*self.values], steps)
+        random = sorted(self.values, key=lambda variable: variable.name)
+        shown = {text(v): self._shown(v, found, evaluation) for v in random}
+        return replace(told, shown=told.shown | {k: v for k, v in shown.items() if v})
+
+    def _shown(self, variable: Var, found: Counterexample, evaluation: Evaluation) -> str:
+        plain = self.plain[variable]
+        if isinstance(plain, Var):
+            return found.shown.get(text(plain), "")
+        if plain.sort.is_sequence:
+            inside = sorted(plain.free - self.original.free - {RUN}, key=lambda v: v.name)
+            numbers = {x: as_term(found.values[x]) for x in inside}
+            return text(open_with(substitute(plain, numbers | {RUN: omega}), k))
+        tails, heads = (evaluation(substitute(plain, {_SHARE: Num(end)})) for end in (0, 1))
+        if tails == heads or self.tosses is None:
+            return shown_number(tails)
+        return (
+            f"the average over {text(self.tosses)} tosses of {shown_number(heads)} for heads "
+            f"(probability {evaluation(_CHANCE)}) and {shown_number(tails)} for tails"
+        )
+
+
+@lru_cache(maxsize=64)
+def models(statement: Statement) -> list[Model]:
+    try:
+        draws = [each for part in statement.given for each in _laws(part)]
+        tossed = [each for each in draws if each.count is not None][:1]
+        tossed = [each for each in tossed if all(x.sort.is_index for x in each.indices)]
+        return [_model(statement, draws, each) for each in (None, *tossed)]
+    except Unsupported:
+        return []
+
+
+def _laws(hypothesis: Term) -> list[Draws]:
+    return [draws_of(*pair) for pair in atoms_of(hypothesis) if pair[1].op in _LAWS]
+
+
+def _besides_laws(hypothesis: Term) -> Iterator[Term]:
+    if not _laws(hypothesis):
+        yield hypothesis
+        return
+    for indices, atom in atoms_of(hypothesis):
+        if atom.op not in _LAWS:
+            for index in reversed(indices):
+                atom = forall(index, atom)
+            yield atom
+
+
+def _iterations(statement: Statement) -> Iterator[Iteration]:
+    for hypothesis in filter(is_sure, statement.given):
+        for indices, atom in atoms_of(open_with(hypothesis.args[0], RUN)):
+            if (iteration := iteration_in(indices, atom)) is not None:
+                yield iteration
+
+
+def _model(statement: Statement, draws: list[Draws], tossed: Draws | None) -> Model:
+    model = Model(statement)
+    if tossed is not None:
+        model.tosses = tossed.count
+        model.given += [ops.IID(_COIN, 0, 1), eq(_CHANCE, expectation(RUN, _heads(1)))]
+    for each in draws:
+        here = _is_chosen(each.indices) if each is tossed else None
+        if each.estimate is not None:
+            _add_estimate(model, each, here)
+        if each.payoff is not None:
+            _add_payoff(model, each, here)
+        model.given += [written_out(fact, model.values) for fact in each.needs()]
+    for iteration in _iterations(statement) if tossed is not None else ():
+        _add_iterates(model, iteration)
+    for variable in sorted(statement.free - model.values.keys(), key=lambda v: v.name):
+        if (is_random(variable) and variable.sort != SAMPLE) or _is_choices(variable.sort):
+            _add_constant(model, variable, steady=False)
+    return model
+
+
+def _chosen(index: Var) -> Var:
+    return Var(f"(chosen {index.name})", index.sort)
+
+
+def _is_chosen(indices: tuple[Var, ...]) -> Term:
+    """1 at the one row that has two outcomes, and 0 elsewhere."""
+    return reduce(lambda rest, x: rest * ops.DELTA(x, _chosen(x)), indices, as_term(1))
+
+
+def _over(indices: Iterable[Var], body: Term) -> Term:
+    return reduce(lambda inner, index: lam(index, inner), reversed([*indices]), body)
+
+
+def _add_estimate(model: Model, draws: Draws, here: Term | None) -> None:
+    assert draws.law is not None and draws.estimate is not None
+    source, rows = applied(draws.law)
+    if not isinstance(source, Var) or not source.sort.is_array or not set(rows) <= {*draws.indices}:
+        raise Unsupported(f"{draws.law} cannot be made a coin")
+    weights = Var(f"(weights for {source.name})", source.sort)
+    point = Var("(point)", draws.law.sort.domain)
+    row = weights(*rows)
+    tails = lam(point, floor(row(point) / max_over(point, row(point))))
+    on_rows = linear.STOCHASTIC if source.sort.is_matrix else linear.DISTRIBUTION
+    if len(rows) > 1:
+        raise Unsupported(f"{draws.law} has too many indices")
+    model.given.append(on_rows(weights))
+    if here is None:
+        model.given.append(eq(source, _over(rows, tails)))
+        _add_average(model, draws.estimate, draws.indices, draws.law, None)
+        return
+    swing = here * (lam(point, ops.DELTA(point, _chosen(point))) - tails)
+    model.given.append(eq(source, _over(rows, tails + _CHANCE * swing)))
+    _add_average(model, draws.estimate, draws.indices, draws.law, swing)
+
+
+def _add_payoff(model: Model, draws: Draws, here: Term | None) -> None:
+    assert draws.payoff is not None
+    low, high = draws.ends
+    if draws.mean is None:
+        value = _add_constant(model, draws.payoff, steady=True)(*draws.indices)
+        within = (low <= value) & (value <= high)
+        model.given.append(reduce(lambda fact, x: forall(x, fact), draws.indices, within))
+    elif here is None:
+        _add_average(model, draws.payoff, draws.indices, draws.mean, None)
+    else:
+        # As wide as the mean allows, but for a part that is given up.
+        unused = Var("(unused part of the range)")
+        widest = smaller((draws.mean - low) / _CHANCE, (high - draws.mean) / (1 - _CHANCE))
+        model.given += [unused >= 0, unused <= 1]
+        _add_average(model, draws.payoff, draws.indices, draws.mean, here * (1 - unused) * widest)
+
+
+def _add_average(
+    model: Model, variable: Var, indices: tuple[Var, ...], mean: Term, swing: Term | None
+) -> None:
+    """The mean, moved by `swing` for each unit by which the share of heads exceeds its chance."""
+    body = mean
+    if swing is not None:
+        # A variable of its own is worked out once, and not for each outcome.
+        table = _over(indices, swing)
+        named = Var(f"(swing of {variable.name})", table.sort)
+        model.given.append(eq(named, table))
+        body = mean + (_SHARE - _CHANCE) * named(*indices)
+    model.plain[variable] = _over((x for x in indices if x.sort.is_index or x in body.free), body)
+    if swing is not None:
+        share = sum_range(_TOSS, 1, model.tosses, _heads(_TOSS)) / model.tosses
+        body = substitute(body, {_SHARE: share})
+    remaining, arguments = [*indices], []
+    for sort in _domains(variable.sort):
+        if sort == SAMPLE or remaining:
+            arguments.append(RUN if sort == SAMPLE else remaining.pop(0))
+    model.values[variable] = _over(arguments, body)
+
+
+def _domains(sort: Sort) -> list[Sort]:
+    return [sort.domain, *_domains(sort.codomain)] if sort.is_function else []
+
+
+def _add_iterates(model: Model, iteration: Iteration) -> None:
+    """The same error at each step, from a start that is the same distance off in every entry."""
+    gamma, name = iteration.operator[2], iteration.iterates.name
+    error, start = Var(f"(error of {name})"), Var(f"(start of {name})")
+    model.given += [error >= -iteration.fit_error, error <= iteration.fit_error]
+    shift = error / (1 - gamma) + start * gamma**iteration.step
+    iterates = _over([iteration.step, RUN], mdp.Q_STAR(*iteration.operator) + shift)
+    model.values[iteration.iterates] = written_out(iterates, model.values)
+    model.plain[iteration.iterates] = lam(iteration.step, mdp.Q_STAR(*iteration.operator) + shift)
+
+
+def _is_choices(sort: Sort) -> bool:
+    return sort.is_sequence and sort.codomain.is_index
+
+
+def _add_constant(model: Model, variable: Var, steady: bool) -> Var:
+    """The same at every sample. Only a plain sequence, unless `steady`, may change with time."""
+    domains = _domains(variable.sort)
+    if SAMPLE in domains:
+        domains = domains[: domains.index(SAMPLE) + 1]
+    elif not _is_choices(variable.sort):
+        raise Unsupported(f"{variable} cannot be drawn")
+    arguments = [Var(f"(argument {at})", sort) for at, sort in enumerate(domains)]
+    sort = variable(*arguments).sort
+    timed = [] if steady or sort.is_index else arguments[:1]
+    kept = [x for x in arguments[:-1] if x.sort != INTEGER or x in timed]
+    for x in reversed(kept):
+        sort = function(x.sort, sort)
+    fixed = model.plain[variable] = Var(variable.name, sort)
+    model.values[variable] = _over(arguments, fixed(*kept))
+    return fixed

@@ -1,9 +1,0 @@
-"""Homework: one file gives the problem sheet, the marks of a class and an autograder."""
-
-from .gradescope import autograder
-from .grading import grade
-from .key import FalseKeyError
-from .marks import Marking
-from .sheets import sheet
-
-__all__ = ["FalseKeyError", "Marking", "autograder", "grade", "sheet"]

@@ -1,0 +1,1 @@
+"""Marking answers, written proofs, and a whole class's homework."""

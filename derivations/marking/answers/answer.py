@@ -1,0 +1,165 @@
+"""Which of a text's formulas are its answer, and whether its words leave them standing."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ...kernel import normal_form
+from ...terms import BOOL, Num, Op, Term, Var, ops, standard
+from ...terms.build import conjuncts
+from .answer_forms import ORDERS, AnswerForm, Key, as_read, form_if_readable, mentions, symbols
+from .extraction import Unreadable, find
+from .sides import bounding, forms_in, is_new_name, sign_of
+from .wording import Phrase, Wording
+
+_ONE_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}),(\d{3})(?![\d,])")  # it may be a decimal comma
+_Said = list[tuple[Phrase, AnswerForm]]
+
+
+@dataclass(frozen=True)
+class Answer:
+    forms: list[AnswerForm]  # they have to agree
+    asides: list[AnswerForm | None]  # what was passed over; None for a formula that cannot be read
+
+
+def _from_above(sign: Op | None) -> bool:
+    return sign in (ops.LE, ops.LT)
+
+
+def _directions(key: Key) -> set[bool]:
+    """Whether the key bounds from above. It is empty if the key is no bound."""
+    if key.relation is not None and key.relation.op in ORDERS:
+        return {_from_above(key.relation.op)}
+    if key.form.order:
+        return {key.form.order != "Ω"}
+    signs = (sign for phrase in key.wording.phrases for sign in phrase.signs)
+    return {_from_above(sign_of(sign, key)) for sign in signs}
+
+
+def _check_factor(phrase: Phrase, trends: frozenset[str], key: Key) -> None:
+    """A bare factor is one of growth. "4 more" is no factor, and "4 times" is no count."""
+    own = key.wording
+    as_factor = not own.trends or any(each.factor for each in own.phrases)
+    if trends and (trends != (own.trends or {"growth"}) or phrase.factor != as_factor):
+        raise Unreadable("its words speak of a change that may not be the one asked for")
+    counted = not key.wanted.free.isdisjoint((standard.n, standard.N))
+    if phrase.factor and (counted or key.form.term.op in ORDERS):
+        raise Unreadable("it gives a factor, and it is not clear of what")
+
+
+def _as_worded(phrase: Phrase, form: AnswerForm, wording: Wording, key: Key) -> AnswerForm:
+    _check_factor(phrase, wording.trends, key)
+    if phrase.order and not (key.form.order or form.order):
+        raise Unreadable("its words give only an order of growth")
+    signs = [sign_of(sign, key) for sign in phrase.signs]
+    if not _directions(key).issuperset(map(_from_above, signs)):
+        raise Unreadable("its words make a bound of it that may not be the one asked for")
+    relation = key.relation
+    if not signs or relation is None or relation.op not in ORDERS:
+        return form
+    if form.order or form.term.sort == BOOL:
+        return form
+    loose = [relation.op] if signs[0] in (ops.LT, ops.GT) else []  # "more than" may mean ≥
+    return bounding(relation.args[0], form, signs[0], *loose)
+
+
+def _is_given(phrase: Phrase, key: Key) -> bool:
+    form = form_if_readable(phrase.formula, key.scope)
+    if form is None or form.term.sort != BOOL:
+        return False
+    known = {normal_form(p) for each in key.state(form.term).hypotheses for p in conjuncts(each)}
+    return known.issuperset(map(normal_form, conjuncts(form.term)))
+
+
+def _check_premise(phrase: Phrase, forms: list[AnswerForm], key: Key) -> None:
+    """A condition may be passed over only if it has no bearing on the problem or the answer."""
+    premise = form_if_readable(phrase.formula, key.scope)
+    terms = [key.form.term, *(form.term for form in forms)]
+    terms += key.state(ops.TRUE(), *(ops.EQ(v, v) for term in terms for v in term.free)).hypotheses
+    if premise is None or any(symbols(premise.term) & symbols(term) for term in terms):
+        raise Unreadable(f"it holds only under a condition of its own: {phrase.formula}")
+
+
+def _is_mention(phrase: Phrase, form: AnswerForm, key: Key) -> bool:
+    """A lone symbol in a sentence is only spoken of."""
+    if form.order or phrase.relation or phrase.boxed:
+        return False
+    return form.term == key.subject or (
+        isinstance(form.term, Var) and phrase.role != "asserted" and not phrase.factor
+    )
+
+
+def _bounds_the_subject(phrase: Phrase, key: Key) -> bool:
+    form = form_if_readable(phrase.formula, key.scope)
+    return form is not None and form.term.op in ORDERS and mentions(form.term, key.subject)
+
+
+def _said(phrases: list[Phrase], key: Key) -> _Said:
+    found = ((phrase, form) for phrase in phrases for form in forms_in(phrase.formula, key))
+    return [(phrase, form) for phrase, form in found if form.term not in key.scope.given]
+
+
+def _put_forward(phrases: list[Phrase], wording: Wording, key: Key) -> _Said:
+    if wording.alternatives:  # neither of two guesses outranks the other
+        return _said([phrase for phrase in phrases if phrase.role != "setting"], key)
+    if boxed := [phrase for phrase in phrases if phrase.boxed]:
+        return _said(boxed, key)
+    plain = [
+        phrase
+        for phrase in phrases
+        if phrase.role == "asserted"
+        or (phrase.role == "plain" and (len(phrases) == 1 or not is_new_name(phrase.formula, key)))
+    ]
+    said = _said(plain, key)
+    proper = [(phrase, form) for phrase, form in said if not _is_mention(phrase, form, key)]
+    premises = [phrase for phrase in phrases if phrase.role == "premise"]
+    # "Setting 2exp(−2nε²) ≤ δ gives n ≥ …" says one thing twice.
+    working = [phrase for phrase in premises if _bounds_the_subject(phrase, key)]
+    return (
+        proper + _said(working, key)
+        or _said(premises if key.subject is not None or len(phrases) == 1 else [], key)
+        or [
+            (phrase, form)
+            for phrase, form in said
+            if form.term != key.subject and (len(phrases) == 1 or form.term.free <= key.wanted.free)
+        ]
+    )
+
+
+def _aside(phrase: Phrase, key: Key) -> list[AnswerForm | None]:
+    if form_if_readable(phrase.formula, key.scope) is None:
+        return [None]
+    return [form for form in forms_in(phrase.formula, key) if form.term != key.subject]
+
+
+def read_answer(answer: str | Term, key: Key) -> Answer:
+    """Raises ReadError, SortError or Unreadable."""
+    if isinstance(answer, Term):
+        return Answer([AnswerForm(as_read(answer, key.scope))], [])
+    if key.form.term.sort == BOOL and key.subject is None:  # so its "⟹" may be no "hence"
+        whole = form_if_readable(answer.strip(), key.scope)
+        if whole is not None and whole.term.op is key.form.term.op:
+            return Answer([whole], [])
+    wording = find(answer, key.scope)
+    if wording.phrases and wording.unknown != key.wording.unknown:
+        word = next((each for each in wording.unknown if each not in key.wording.unknown), None)
+        words = "its words" if word is None else f'"{word}"'
+        raise Unreadable(f"{words} may change what it says: write the answer as one formula")
+    phrases = [
+        phrase
+        for phrase in wording.phrases
+        if not (phrase.role in ("premise", "reason") and _is_given(phrase, key))
+    ]
+    said = _put_forward(phrases, wording, key)
+    if not said:
+        raise Unreadable("no formula or number was found in it")
+    forms = [_as_worded(phrase, form, wording, key) for phrase, form in said]
+    rest = [phrase for phrase in phrases if all(phrase is not chosen for chosen, _ in said)]
+    for phrase in rest:
+        if phrase.role == "premise":
+            _check_premise(phrase, forms, key)
+    working = any(phrase.boxed for phrase, _ in said)
+    asides = [] if working else [form for phrase in rest for form in _aside(phrase, key)]
+    for units, thousandths in _ONE_COMMA.findall(answer):
+        asides.append(AnswerForm(Num(Fraction(f"{units}.{thousandths}"))))
+    return Answer(list(dict.fromkeys(forms)), asides)

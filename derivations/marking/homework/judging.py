@@ -1,0 +1,128 @@
+"""Judging each distinct text once, in worker processes and under its own time limit."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+
+from ...api.proving import prepare
+from ...runtime.options import Progress
+from ...runtime.workers import Done, Job, Pool, shared_pool
+from ...verdicts.prose import capitalised
+from ..answers import Comparison, compare_answer
+from ..comparing import within_job
+from ..proofs import review_proof
+from .assignment import Homework, Problem
+from .points import Appraisal
+from .submissions import Response, Submission
+
+PROOF_FACTOR = 6  # a proof has this many times as long as an answer
+_MARKED_DOWN = ("stronger", "weaker", "different")
+
+
+def compared(
+    expected: str,
+    answer: str,
+    given: Sequence[str],
+    seed: int,
+    timeout: float,
+    tolerance: float | None = None,
+) -> Comparison:
+    """Within a job."""
+    share = None if tolerance is None else Fraction(str(tolerance))
+    task = partial(compare_answer, expected, answer, given, tolerance=share)
+    return within_job(task, seed, timeout)
+
+
+def _expanded(text: str) -> str:
+    """A student's own macros stand at the start of an answer that uses them."""
+    from ...documents.macros import Macros
+    from ...documents.tokens import Source, tokenise, written
+
+    if not re.match(r"\\(?:[a-z]*command|def|let|Declare[A-Za-z]*)\b", text):
+        return text
+    return written(Macros().expanded(list(tokenise(Source("", text)))))
+
+
+def _must_be_solved(problem: Problem, key: str) -> bool:
+    from ..answers.answer_forms import read_key
+
+    if problem.solved is None:
+        return read_key(key, problem.given).is_solved_for_a_symbol
+    return problem.solved
+
+
+def _against(problem: Problem, key: str, text: str, seed: int, timeout: float) -> Appraisal:
+    found = compared(key, text, problem.given, seed, timeout, problem.tolerance)
+    if found.unsolved and found.evidence and _must_be_solved(problem, key):
+        detail = f"As a statement, its verdict is {found.verdict}."
+        return Appraisal("unsolved", reading=found.reading, detail=detail)
+    tested = found.evidence == "tested"
+    return Appraisal(found.verdict, tested, found.reading, found.feedback, found.detail)
+
+
+def _answer(problem: Problem, text: str, seed: int, timeout: float) -> Appraisal:
+    """A match with any key counts, and so does a doubt. Otherwise the first key has the say."""
+    text, findings = _expanded(text), []
+    for key in problem.keys:
+        finding = _against(problem, key, text, seed, timeout)
+        if finding.verdict == "equivalent" and not finding.tested:
+            return finding
+        findings.append(finding)
+    return min(findings, key=lambda f: (f.verdict != "equivalent", f.verdict in _MARKED_DOWN))
+
+
+def _proof(problem: Problem, text: str, seed: int, timeout: float) -> Appraisal:
+    task = partial(review_proof, problem.claim, text, problem.given, allowed=problem.allowed)
+    review = within_job(task, seed, timeout)
+    return Appraisal(review.verdict, feedback=review.feedback)
+
+
+def _job(problem: Problem, text: str, seed: int, timeout: float) -> Job[Appraisal]:
+    if problem.claim:
+        timeout *= PROOF_FACTOR
+        return Job(partial(_proof, problem, text, seed, timeout), timeout, prepare)
+    return Job(partial(_answer, problem, text, seed, timeout), timeout * len(problem.keys), prepare)
+
+
+def judged(
+    texts: Sequence[tuple[Problem, str]], seed: int, timeout: float, pool: Pool | None = None
+) -> Iterator[Appraisal]:
+    jobs = (_job(problem, text, seed, timeout) for problem, text in texts)
+    for outcome in (pool or shared_pool()).map(jobs):
+        if isinstance(outcome, Done):
+            yield outcome.value
+        else:
+            yield Appraisal("undecided", detail=capitalised(outcome.message) + ".")
+
+
+def _without_judging(problem: Problem, answer: Response) -> Appraisal | None:
+    if answer.doubt:
+        return Appraisal("unreadable")
+    if not answer.text:
+        return Appraisal("blank")
+    return None if problem.answer or problem.claim else Appraisal("words")
+
+
+def findings_of(
+    homework: Homework,
+    submissions: Sequence[Submission],
+    seed: int,
+    timeout: float,
+    progress: Progress | None = None,
+    pool: Pool | None = None,
+) -> dict[tuple[str, Response], Appraisal]:
+    findings, hard = {}, []
+    # Proofs go first, so that no core ends the run alone with a long one.
+    for problem in sorted(homework.problems, key=lambda problem: not problem.claim):
+        for answer in dict.fromkeys(each.answers[problem.id] for each in submissions):
+            if finding := _without_judging(problem, answer):
+                findings[problem.id, answer] = finding
+            else:
+                hard.append((problem, answer.text))
+    outcomes = zip(hard, judged(hard, seed, timeout, pool), strict=True)
+    for done, ((problem, text), finding) in enumerate(outcomes, start=1):
+        findings[problem.id, Response(text)] = finding
+        if progress:
+            progress(done, len(hard))
+    return findings

@@ -1,0 +1,1 @@
+"""Files, options, errors and worker processes. Nothing here knows any mathematics."""

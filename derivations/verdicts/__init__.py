@@ -1,0 +1,1 @@
+"""What the judge says, as plain data that can pass between processes, and its displays."""
