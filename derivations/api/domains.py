@@ -12,9 +12,9 @@ from ..runtime.errors import UsageError
 from ..tactics.naming import replacement
 from ..terms import INTEGER, SortError, Term, Var, linear, ops, substitute, to_sympy, unbind
 from ..terms.build import conjuncts
+from ..terms.declaration import Trait, has
 from ..verdicts.prose import listed
 
-_NORMS = (linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM, linear.SPAN)
 _LOWER_SIDE = {ops.LE: 0, ops.LT: 0, ops.GE: 1, ops.GT: 1, ops.EQ: 1}
 
 
@@ -80,7 +80,7 @@ def _evident(fact: Term, hypotheses: Collection[Term]) -> Iterator[Term]:
         if lower.op is ops.MAX:
             for part in lower.args:
                 yield from (upper >= part, *_evident(upper >= part, hypotheses))
-        elif lower.op in _NORMS:
+        elif has(lower, Trait.NON_NEGATIVE):
             yield upper >= 0
             if fact.op is ops.EQ and (most := _largest(lower, hypotheses)) is not None:
                 yield upper <= most
@@ -113,7 +113,9 @@ def _holds(condition: Any, values: Mapping[Any, Any]) -> bool:
 def check_bound(found: Result, value: Any) -> None:
     """Some hypotheses, such as that draws lie in [a, b], show only in the bound itself."""
     relation = last_relation(found.statement.claim)
-    above = relation is not None and relation.op is ops.LE and relation.args[0].op in _NORMS
+    above = (
+        relation is not None and relation.op is ops.LE and has(relation.args[0], Trait.NON_NEGATIVE)
+    )
     if not value.is_real or (above and value < 0):
         raise UsageError(f"the hypotheses of {found.name} cannot hold at these values")
 

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from ..syntax import Reading
 from ..terms import INTEGER, REAL, Term, Var, mdp, ops
 from ..terms.build import all_of, forall, implies
+from ..terms.declaration import Trait, operations
 from ..terms.standard import RANGES, R_max, pi_hat_star, pi_star
 from .cues import Setting
 from .pieces import Place, Relation
@@ -17,10 +18,8 @@ from .pieces import Place, Relation
 MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max})
 NEXT_REWARD = Var("r_next", mdp.P.sort)  # r(s,a,s'), of which r is the mean
 DETERMINED = MODEL | {pi_star, pi_hat_star, NEXT_REWARD}
-VALUES = (mdp.Q_VALUE, mdp.V_VALUE, mdp.ADVANTAGE, mdp.Q_STAR, mdp.V_STAR)
-OPERATORS = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.BELLMAN_POLICY, mdp.BELLMAN_POLICY_V)
-DISCOUNTED = (*VALUES, *OPERATORS)
-OPTIMAL = (mdp.BELLMAN, mdp.BELLMAN_V, mdp.Q_STAR, mdp.V_STAR)
+VALUES, OPERATORS = operations(Trait.VALUE_FUNCTION), operations(Trait.BACKUP)
+DISCOUNTED, OPTIMAL = [*VALUES, *OPERATORS], operations(Trait.OPTIMAL)
 # A definition is taken on trust. A hypothesis is too, unless it can be proved. A goal is a claim
 # on which its own proof may not rest.
 Role = Literal["definition", "hypothesis", "claim", "goal", "unreadable", "skipped", "marked-false"]

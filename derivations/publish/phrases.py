@@ -24,6 +24,7 @@ from ..terms import (
     unbind,
 )
 from ..terms.build import all_of, conjuncts
+from ..terms.declaration import about
 from ..terms.standard import RANGES, for_every, k, omega
 from ..verdicts.verdict import Printed
 from .document import Words, formula, joined, words
@@ -32,6 +33,11 @@ from .document import Words, formula, joined, words
 def _values(term: Term) -> Term:
     """What a supremum or a maximum is taken of."""
     return unbind(term.args[1], [term])[1]
+
+
+def _as_declared(statement: Term) -> Words:
+    said = about(statement.op).words
+    return words(statement.args[0], f" {said}") if said else words(statement)
 
 
 def _stochastic(term: Term) -> Words:
@@ -103,8 +109,6 @@ def _existential(term: Term) -> Words:
 
 _PHRASES: dict[Op | None, Callable[[Term], Words]] = {
     linear.STOCHASTIC: _stochastic,
-    linear.DISTRIBUTION: lambda term: words(term.args[0], " is a distribution"),
-    linear.INVERTIBLE: lambda term: words(term.args[0], " is invertible"),
     analysis.HAS_SUPREMUM: lambda term: words(_values(term), " has a supremum"),
     analysis.HAS_MAXIMUM: lambda term: words(_values(term), " has a maximum"),
     analysis.BOUNDED_VARIABLE: lambda term: words(_drawn(term.args[0]), " is bounded"),
@@ -134,7 +138,9 @@ def clauses(statement: Term) -> list[Term]:
 
 def is_formula(statement: Term) -> bool:
     """Whether symbols say it better than words."""
-    return all(part.op not in _PHRASES for part in conjuncts(statement))
+    return all(
+        part.op not in _PHRASES and not about(part.op).words for part in conjuncts(statement)
+    )
 
 
 def _under_one_quantifier(parts: Sequence[Term]) -> Term | None:
@@ -162,7 +168,7 @@ def phrase(statement: Term) -> Words:
     ):
         return _universal(merged)
     parts.sort(key=lambda part: part.op is ops.FORALL)  # lest "for every" seem to cover more
-    return joined(_PHRASES.get(part.op, words)(part) for part in parts)
+    return joined(_PHRASES.get(part.op, _as_declared)(part) for part in parts)
 
 
 def chosen(variables: Sequence[Var], conditions: Sequence[Term]) -> Words:

@@ -1,5 +1,6 @@
 """Reading and printing mathematics, over one table of notation."""
 
+from .. import theories  # noqa: F401 - they declare their spellings
 from ..terms import Term
 from .faults import ReadError
 from .interpretations import Interpretation, interpretations

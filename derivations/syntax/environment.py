@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from typing import overload
 
 from ..terms import BOOL, INTEGER, REAL, SAMPLE, Num, Sort, SortError, Term, Var, mdp, ops
+from ..terms.model import RANGES
 from ..terms.nodes import level
-from ..terms.standard import RANGES, STANDARD, omega
+from ..terms.standard import omega
 from .choices import Choices
 from .faults import MAX_DEPTH, MAX_NESTING, MAX_STEPS, ReadError, Span, fault
 from .names import Dialect, Name
@@ -27,7 +28,7 @@ class Symbols:
     ranges: dict[Var, tuple[Term, ...]] = field(default_factory=dict)  # stated with ∈
     definitions: dict[Var, Term] = field(default_factory=dict)
     draws: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # the 1 and N of X_1, …, X_N
-    sets: dict[str, Sort] = field(default_factory=lambda: {"S": mdp.S, "A": mdp.A})
+    sets: dict[str, Sort] = field(default_factory=dict)
 
     def copy(self) -> Symbols:
         return replace(self, **{name: dict(table) for name, table in vars(self).items()})
@@ -86,7 +87,7 @@ class Reader:
         self, source: str, tree: Node, symbols: Symbols, dialect: Dialect, choices: Choices
     ) -> None:
         self.source, self.tree, self.symbols = source, tree, symbols
-        self.dialect, self.choices = dialect, choices
+        self.dialect, self.choices, self.model = dialect, choices, dialect.model
         self.awaited: Mapping[str, str] = {}  # what givens yet to be read declare, with which sign
         self.fixed_letters: set[str] = set()  # those that are free in the givens
         self.bindings: list[Binding] = []
@@ -207,11 +208,11 @@ class Reader:
             return found
         if name in self.awaited:
             raise too_early(place, name)
-        found = self.symbols.variables.get(name) or STANDARD.get(name)
+        found = self.symbols.variables.get(name) or self.model.letters.get(name)
         return None if found is None or found.sort.is_sequence else self.fixed(found, place)
 
     def sequence(self, name: str, place: Span) -> Var | None:
-        found = self.symbols.sequences.get(name) or STANDARD.get(name)
+        found = self.symbols.sequences.get(name) or self.model.letters.get(name)
         return self.fixed(found, place) if found and found.sort.is_sequence else None
 
     def fixed(self, variable: Var, place: Span) -> Var:
@@ -233,17 +234,17 @@ class Reader:
                 raise final(place, f"{message}: write it out, or bind another letter")
         return variable
 
-    def model(self, names: tuple[str, ...], place: Span) -> list[Term]:
+    def parameters(self, usual: tuple[Var, ...], place: Span) -> list[Term]:
         """The standard symbols on which a derived one rests, as they stand now."""
         parts = []
-        for name in names:
-            part = self.variable(name, place)
+        for letter in usual:
+            part = self.variable(letter.name, place)
             if part is not None and part.sort.is_function and part.sort.domain == SAMPLE:
                 part = part(omega)
-            if part is None or not STANDARD[name].sort.accepts(part.sort):
+            if part is None or not letter.sort.accepts(part.sort):
                 raise fault(
                     place,
-                    f"{self.quote(place)} is defined from {latex(STANDARD[name])}, "
+                    f"{self.quote(place)} is defined from {latex(letter)}, "
                     "which has been given another meaning",
                 )
             parts.append(part)

@@ -7,9 +7,10 @@ import unicodedata
 from collections.abc import Collection
 from itertools import groupby
 
+from ..terms.declaration import SPELLED
 from .choices import Choices, Fork
 from .faults import ReadError
-from .table import ACCENTS, BRACKETS, FUNCTIONS, LETTERS, SIGNS
+from .table import ACCENTS, BRACKETS, LETTERS, SIGNS
 from .tree import Gap, Node
 
 _SPELLINGS: dict[str, tuple[str, str]] = {
@@ -22,7 +23,6 @@ _SPELLINGS: dict[str, tuple[str, str]] = {
     )
     for spelling in sign.spellings
 } | {
-    **{word: ("OPERATOR", word) for word in FUNCTIONS},
     **{rf"\{word}": ("OPERATOR", word) for word in ("abs", "ceil", "floor", "greedy")},
     **dict.fromkeys((",", ";"), ("COMMA", "")),
     **dict.fromkeys((":", r"\colon"), ("COLON", "")),
@@ -211,6 +211,8 @@ class _Lexer:
         elif self.is_product(written):
             self.emit("NAME", written[0], start, start + 1)
             self.emit("NAME", written[1], start + 1, end)
+        elif written in SPELLED:
+            self.emit("OPERATOR", written, start, end)
         elif written in _SPELLINGS:
             self.emit(*_SPELLINGS[written], start, end)
         elif written in _DECORATIONS:

@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..terms.model import Model
+from ..terms.standard import DISCOUNTED
 from .table import ACCENTS, LETTERS
 
 
@@ -92,6 +94,7 @@ class Dialect:
     over_states: bool = False  # P^π is ΠP, a matrix over S
     typeset: bool = False  # scripts stand where TeX puts them, and may be labels
     labelled: frozenset[str] = frozenset()  # letters whose superscripts are seen to be labels
+    model: Model = DISCOUNTED
     deterministic: bool = False  # π(s) is an action, so Q(s, π(s)) is (ΠQ)(s)
 
 

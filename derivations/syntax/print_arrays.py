@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from ..terms import SAMPLE, App, Num, Term, Var, linear, mdp, ops
-from ..terms.standard import STANDARD, omega
+from ..terms.model import QUANTITIES
+from ..terms.standard import omega
 from .names import Name
 from .printer import Printer, prints, raised
 from .sets import set_of, size_of
 from .styles import Level, Piece
-from .table import MODEL, QUANTITIES, Quantity
 
 
 @prints(ops.SIZE)
@@ -88,11 +86,12 @@ def _without_sample(term: Term) -> Term:
     return term
 
 
-def _quantity(quantity: Quantity, p: Printer, term: App) -> Piece:
-    model, policy = term.args[:3], term.args[3:]
-    shown = model if p.exact else tuple(map(_without_sample, model))
-    hatted = shown == tuple(STANDARD[name] for name in quantity.hatted)
-    usual = hatted or model == tuple(STANDARD[name] for name in MODEL)
+@prints("quantity")
+def _quantity(p: Printer, term: App) -> Piece:
+    quantity = QUANTITIES[term.op]
+    model, policy = term.args[: len(quantity.parameters)], term.args[len(quantity.parameters) :]
+    hatted = quantity.hatted == (model if p.exact else tuple(map(_without_sample, model)))
+    usual = hatted or model == quantity.parameters
     below = [] if usual else [p.script(part) for part in model]
     if term.op is quantity.on_states and not p.size_shown:
         below.append(set_of(mdp.S, p.style))
@@ -100,10 +99,6 @@ def _quantity(quantity: Quantity, p: Printer, term: App) -> Piece:
         below.append(set_of(mdp.SA, p.style))
     name = Name(quantity.letter, "hat" * hatted, quantity.superscript == "star")
     return p.style.name(name, ",".join(below), "".join(map(p.script, policy)))
-
-
-for _entry in QUANTITIES:
-    prints(*filter(None, (_entry.op, _entry.on_states)))(partial(_quantity, _entry))
 
 
 @prints(mdp.TRANSITION)

@@ -6,13 +6,16 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from ..terms import App, Bound, Num, Op, Term, Var, analysis, linear, ops
+from ..terms.declaration import Trait, about, has
+from ..terms.model import QUANTITIES
 from .names import Name
 from .sets import set_of
 from .styles import Level, Piece, Style
-from .table import ENCLOSED, FUNCTIONS, NORMS, QUANTITIES
+from .table import ENCLOSED
 
 Rule = Callable[["Printer", App], Piece]
-RULES: dict[Op | None, Rule] = {}  # a `Lam` has no operation, so its rule is filed under None
+# A `Lam` has no operation, so its rule is filed under None. A kind of operation has a word.
+RULES: dict[Op | str | None, Rule] = {}
 
 _PRODUCTS = (ops.MUL, linear.MAT_VEC, linear.MAT_MAT)
 _LEVELLED = (ops.ADD, ops.SUB, ops.MAX, ops.MIN, *ops.RELATIONS)
@@ -21,10 +24,9 @@ _SIZED_ALIKE = (
     *_PRODUCTS, *_LEVELLED, ops.NEG, ops.DIV, ops.MATRIX_POWER, ops.ITERATE, linear.INVERSE,
     linear.DOT,
 )  # fmt: skip
-_OPERATORS = [op for q in QUANTITIES if q.on_states for op in (q.op, q.on_states)]
 
 
-def prints(*operations: Op | None) -> Callable[[Rule], Rule]:
+def prints(*operations: Op | str | None) -> Callable[[Rule], Rule]:
     def register(rule: Rule) -> Rule:
         RULES.update(dict.fromkeys(operations, rule))
         return rule
@@ -38,7 +40,7 @@ def _shares_size(term: Term) -> bool:
 
 def _sizeless(term: Term) -> bool:
     """Whether this is like I, 1 or T, which do not show over what set they are."""
-    if term.op in (linear.IDENTITY, ops.FILL, *_OPERATORS):
+    if term.op in (linear.IDENTITY, ops.FILL) or has(term, Trait.BACKUP):
         return True
     arrays = [arg for arg in term.args if arg.sort.is_function]
     return term.sort.is_function and _shares_size(term) and all(map(_sizeless, arrays))
@@ -100,7 +102,8 @@ class Printer:
                 return Piece(_numeral(term))
             case Bound():
                 return Piece(self.style.word(f"#{term.index}"))
-        return RULES.get(term.op, as_function)(self, term)
+        kind = "quantity" if term.op in QUANTITIES else "norm" if about(term.op).order else term.op
+        return RULES.get(kind, as_function)(self, term)
 
 
 def tightened(source: str) -> str:
@@ -119,11 +122,8 @@ def _numeral(number: Num) -> str:
     return f"{Decimal((0, digits, -places)):f}"
 
 
-_WORDS = {op: word for word, op in reversed(FUNCTIONS.items())}
-
-
 def as_function(p: Printer, term: App) -> Piece:
-    head = p.style.word(_WORDS.get(term.op, term.op.name), operator=True)
+    head = p.style.word((*about(term.op).spellings, term.op.name)[0], operator=True)
     head = p.style.scripted(head, ", ".join(set_of(sort, p.style) for sort in term.over))
     if not term.args:
         return Piece(head)
@@ -256,9 +256,9 @@ def _enclosed(p: Printer, term: App) -> Piece:
     return p.style.enclose(term.op.name, inside)
 
 
-@prints(*NORMS.values(), linear.MATRIX_NORM)
+@prints("norm")
 def _norm(p: Printer, term: App) -> Piece:
-    order = next((name for name, op in NORMS.items() if op is term.op), "infinity")
+    order = about(term.op).order
     piece = p.style.enclose("norm", p.show(term.args[0]))
     below = order if order.isdigit() else p.style.sign(order)
     return piece._replace(source=p.style.scripted(piece.source, below))

@@ -6,11 +6,12 @@ from functools import reduce
 
 from ..terms import Lam, Num, Op, Term, Var, lam, linear, mdp, ops
 from ..terms.build import size
+from ..terms.declaration import SPELLED, Trait, about, has, operations
 from ..terms.standard import omega
 from .environment import Reader, reads
 from .faults import fault
 from .read_entries import as_index_set, pair
-from .table import ENCLOSED, FUNCTIONS, NORMS, QUANTITIES
+from .table import ENCLOSED
 from .tree import Node, joined, listed, unwrapped
 from .unsized import Unsized, Value, described
 
@@ -73,7 +74,8 @@ def _bars(r: Reader, node: Node) -> Value:
 
 def _norm(r: Reader, place: Node, value: Value, order: Node | None) -> Value:
     name = "infinity" if order is None else order.value
-    if order is not None and (order.parts or name not in NORMS):
+    norms = [op for op in operations(Trait.NORM) if about(op).order == name]
+    if order is not None and (order.parts or not norms):
         raise fault(order, "the norms are those with 1, 2 and ∞")
     if value.sort.is_scalar:
         r.require_declared(place, value)
@@ -81,10 +83,9 @@ def _norm(r: Reader, place: Node, value: Value, order: Node | None) -> Value:
     if value.sort.is_matrix and name != "infinity":
         raise fault(place, "a matrix has only the ∞-norm here, its largest absolute row sum")
     if isinstance(value, Unsized) and name == "infinity":
-        operators = {quantity.op for quantity in QUANTITIES}
-        if all(part.op not in operators for part in value.over(mdp.SA).subterms()):
-            value = value.over(mdp.SA)  # the norm of I or 1 is the same at any size
-    op = linear.MATRIX_NORM if value.sort.is_matrix else NORMS[name]
+        sized = value.over(mdp.SA)  # the norm of I or 1 is the same at any size
+        value = value if any(has(part, Trait.BACKUP) for part in sized.subterms()) else sized
+    op = next((op for op in norms if op.sort_rule((value.sort,), ())), norms[0])
     return r.build(place, "take the norm of", op, value)
 
 
@@ -108,14 +109,17 @@ def call(r: Reader, node: Node, arguments: tuple[Node, ...]) -> Value:
             raise fault(node, message)
         index = Var("#", entries.sort.domain)
         return over[name](renamed(lam(index, entries(index))))
-    if name not in FUNCTIONS | _SCALAR:
+    function = SPELLED.get(name) or _SCALAR.get(name)
+    if function is None:
         raise fault(node, f"{r.quote(node)} needs a subscript with its variable")
     if name in _OF_LAWS:  # these speak of a random quantity itself, not of its value at the sample
         values = [
             v.args[0] if isinstance(v, Term) and v.op is ops.APPLY and v.args[1] == omega else v
             for v in values
         ]
-    return r.build(place, f"apply {name} to", (FUNCTIONS | _SCALAR)[name], *values)
+    noun = about(function).words
+    verb = f"take the {noun} of" if noun and not noun.startswith("is ") else f"apply {name} to"
+    return r.build(place, verb, function, *values)
 
 
 def renamed(function: Term) -> Term:

@@ -8,23 +8,16 @@ from itertools import product
 from ..terms import BOOL, INTEGER, REAL, Sort, Term, Var, lam, linear, mdp, ops
 from ..terms.build import eq, forall
 from ..terms.sorts import sequence
-from ..terms.standard import RANGES, STANDARD, omega
+from ..terms.standard import RANGES, omega
 from .environment import FinalError, Reader
 from .faults import MAX_LENGTH, ReadError, fault
 from .read_sets import domain
 from .read_statements import membership, spread
 from .read_symbols import is_indexed
-from .table import QUANTITIES
 from .tree import Node, joined
 from .unsized import Unsized
 from .written import Symbol, symbol_of
 
-_DERIVED = {
-    f"{quantity.letter}{hat}_star"
-    for quantity in QUANTITIES
-    if quantity.superscript == "star"
-    for hat in ("", "_hat")
-}
 _MAX_TRIED = 3  # new sequences in one given whose sorts are worked out together
 
 
@@ -78,7 +71,8 @@ def _clause(r: Reader, node: Node) -> list[Term]:
             return _hypothesis(r, joined("quantified", [*counters, _equation(node)], "forall"))
     if symbol.labelled is None or _is_term_of_sequence(r, symbol, node):
         return _hypothesis(r, _equation(node))
-    if symbol.labelled in _DERIVED:
+    optimal = (quantity.letter for quantity in r.model.quantities if quantity.superscript == "star")
+    if symbol.labelled in {f"{letter}{hat}_star" for letter in optimal for hat in ("", "_hat")}:
         raise fault(
             node.parts[0], "this is defined from P, r and γ: give those, or use a new letter"
         )
@@ -183,8 +177,8 @@ def _declaration(r: Reader, name: str, node: Node) -> list[Term]:
 
 def _definition(r: Reader, name: str, node: Node) -> list[Term]:
     left, _, right = node.parts
-    value, usual = r.value(right), r.symbols.variables.get(name) or STANDARD.get(name)
-    base = STANDARD.get(name.split("_")[0])
+    value, usual = r.value(right), r.symbols.variables.get(name) or r.model.letters.get(name)
+    base = r.model.letters.get(name.split("_")[0])
     if usual is None and name[0] in "QV" and name.split("_")[-1].isdigit():
         usual = base
     if isinstance(value, Unsized) and usual is not None and usual.sort.is_array:

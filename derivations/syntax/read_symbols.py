@@ -31,7 +31,7 @@ from .names import Name
 from .printing import latex
 from .read_entries import entry, index_set
 from .read_scripts import sampled, under_policy, with_scripts
-from .table import LETTERS, MODEL, QUANTITIES
+from .table import LETTERS
 from .tree import Node, joined, listed, unwrapped
 from .unsized import Unsized, Value
 from .written import Symbol, scripts_of, symbol_of
@@ -93,7 +93,7 @@ def _is_circle(r: Reader, symbol: Symbol) -> bool:
     if symbol.labelled != "pi" or "pi" in r.symbols.variables or r.bound("pi") is not None:
         return False
     for name in {part.value for part in r.tree.walk() if part.kind == "NAME"} - {"pi"}:
-        variable = r.symbols.variables.get(name) or STANDARD.get(name)
+        variable = r.symbols.variables.get(name) or r.model.letters.get(name)
         if name in ("T", "Pi") or (variable is not None and not variable.sort.is_scalar):
             return False
     return r.choices.other(Fork.CIRCLE)
@@ -179,11 +179,11 @@ def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node
     """Q^π, V*, T, Π and their like."""
     _, name, sub, raised = symbol
     letter = r.dialect.quantities.get(name.base, name.base)
-    rows = [quantity for quantity in QUANTITIES if quantity.letter == letter]
+    rows = [quantity for quantity in r.model.quantities if quantity.letter == letter]
     if not (rows or name.base == "Pi") or name.accent not in ("", "hat"):
         return None
     own = r.bound(name.base) or r.symbols.variables.get(name.base)
-    if own is not None and own.sort != getattr(STANDARD.get(letter), "sort", None):
+    if own is not None and own.sort != getattr(r.model.letters.get(letter), "sort", None):
         return None
     if (
         name.accent
@@ -208,10 +208,11 @@ def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node
     quantity = next((row for row in rows if row.superscript == kind), None)
     if quantity is None or name.primes or (policy and name.star):
         return None
-    if len(below) >= 3 and not name.accent:
-        model, below = [r.term(part) for part in below[:3]], below[3:]
+    count = len(quantity.parameters)
+    if len(below) >= count and not name.accent:
+        model, below = [r.term(part) for part in below[:count]], below[count:]
     else:
-        model = r.model(quantity.hatted if name.accent else MODEL, place)
+        model = r.parameters(quantity.hatted if name.accent else quantity.parameters, place)
     arguments = [*model, policy] if policy else model
     if quantity.on_states is None:
         value = quantity.op(*arguments)

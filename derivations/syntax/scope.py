@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ..terms import BOOL, SortError, Statement, Term, Var, as_term, ops, state, substitute
 from ..terms.binding import sort_variables
 from ..terms.defaults import defined_as_real, overridden
+from ..terms.model import RANGES, Model
 from ..terms.nodes import require_closed
 from ..terms.plain import real_symbols
-from ..terms.standard import RANGES, STANDARD, t
+from ..terms.standard import DISCOUNTED, t
 from ..terms.wholeness import as_real, must_be_whole, positions
 from . import read_products  # noqa: F401 - files its rules
 from .choices import Choices, each_way
@@ -57,9 +58,11 @@ class Scope:
         given: Sequence[object] = (),
         notation: Notation = STANDARD_NOTATION,
         choices: Choices | None = None,
+        model: Model = DISCOUNTED,
     ) -> None:
-        self.notation, self.dialect, self._choices = notation, Dialect(), choices or Choices()
-        self._symbols = Symbols()
+        self.notation, self.dialect = notation, Dialect(model=model)
+        self._choices = choices or Choices()
+        self._symbols = Symbols(sets={each.name: each for each in model.sets})
         self._facts: dict[int, tuple[Term, ...]] = {}
         self._terms: tuple[object, ...] = ()  # the givens that came as terms
         self._real: frozenset[Var] = (
@@ -134,7 +137,7 @@ class Scope:
         symbols = self._symbols.copy()
         for variable in variables:
             table = symbols.sequences if variable.sort.is_sequence else symbols.variables
-            standard = STANDARD.get(variable.name) == variable and variable.name not in table
+            standard = variable in self.dialect.model.ranges and variable.name not in table
             if not standard and table.setdefault(variable.name, variable) != variable:
                 raise ReadError(
                     f"{variable} has two meanings: it is also {described(table[variable.name])}"

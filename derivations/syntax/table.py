@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..terms import Op, analysis, linear, mdp, ops, sampling
+from ..terms import analysis, ops
 
 
 class Sign(NamedTuple):
@@ -99,7 +98,6 @@ BRACKETS = {
 
 RELATIONS = {op.name: op for op in ops.RELATIONS}
 ENCLOSED = {"abs": ops.ABS, "ceil": ops.CEIL, "floor": ops.FLOOR}
-NORMS = {"infinity": linear.NORM_INF, "1": linear.NORM_1, "2": linear.NORM_2}
 EXTREMA = {"max": ops.MAXIMUM, "min": ops.MINIMUM, "sup": ops.SUPREMUM, "inf": ops.INFIMUM}
 RANDOM = {
     "probability": ops.PROBABILITY,
@@ -107,58 +105,6 @@ RANDOM = {
     "variance": analysis.VARIANCE,
 }
 
-# Written `name(arguments)`. The first name of an operation is the one printed.
-FUNCTIONS: dict[str, Op] = {
-    "span": linear.SPAN,
-    "sp": linear.SPAN,
-    "stochastic": linear.STOCHASTIC,
-    "distribution": linear.DISTRIBUTION,
-    "invertible": linear.INVERTIBLE,
-    "greedy": mdp.GREEDY,
-    "first": ops.FIRST,
-    "second": ops.SECOND,
-    "kronecker": ops.DELTA,
-    "hassup": analysis.HAS_SUPREMUM,
-    "hasmax": analysis.HAS_MAXIMUM,
-    "bounded": analysis.BOUNDED_VARIABLE,
-    "empirical": ops.EMPIRICAL,
-    "empiricalwith": ops.EMPIRICAL_WITH,
-    "samplemean": sampling.SAMPLE_MEAN,
-    "independent": ops.IID,
-    "pulls": sampling.PULLS,
-    "abs": ops.ABS,
-    "Abs": ops.ABS,
-    "ceil": ops.CEIL,
-    "ceiling": ops.CEIL,
-    "floor": ops.FLOOR,
-    "inv": linear.INVERSE,
-    "transpose": linear.TRANSPOSE,
-    "dot": linear.DOT,
-}
-
-
-@dataclass(frozen=True)
-class Quantity:
-    """A letter that stands for an operation on the model (P, r, γ), and perhaps on a policy."""
-
-    letter: str
-    op: Op
-    superscript: str  # "policy", "star" or ""
-    hatted: tuple[str, str, str] = ("P_hat", "r", "gamma")
-    on_states: Op | None = None  # the matching operator on state values
-
-
-MODEL = ("P", "r", "gamma")
-_ESTIMATED = ("P_hat", "r_hat", "gamma")
-QUANTITIES = (
-    Quantity("Q", mdp.Q_VALUE, "policy"),
-    Quantity("V", mdp.V_VALUE, "policy"),
-    Quantity("A", mdp.ADVANTAGE, "policy"),
-    Quantity("Q", mdp.Q_STAR, "star"),
-    Quantity("V", mdp.V_STAR, "star"),
-    Quantity("T", mdp.BELLMAN, "", _ESTIMATED, mdp.BELLMAN_V),
-    Quantity("T", mdp.BELLMAN_POLICY, "policy", _ESTIMATED, mdp.BELLMAN_POLICY_V),
-)
 # Letters with a standard meaning that are not variables.
 RESERVED = ("S", "A", "T", "I", "Pi", "e", "E")
 

@@ -4,14 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..kernel import congruence
-from ..terms import Term, fresh, lam, linear, mdp, ops
+from ..terms import Term, fresh, lam, ops
+from ..terms.declaration import Trait, has
 from .facts import Fact
-
-_OPAQUE = (
-    *(linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM, linear.SPAN),
-    *(linear.INVERSE, mdp.STATE_MAX, ops.MATRIX_POWER, ops.ABS),
-    *(ops.SUM_OVER, ops.MAX_OVER, ops.SUM_RANGE, ops.SERIES, ops.LIMIT),
-)
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:
@@ -39,7 +34,7 @@ class Rewriter:
 
     def term(self, term: Term) -> Iterator[tuple[Fact, int]]:
         operator = term.op is ops.APPLY and term.args[0].op is ops.ITERATE
-        if operator or (term.op in _OPAQUE and not term.args[-1].sort.is_scalar):
+        if operator or (has(term, Trait.OPAQUE) and not term.args[-1].sort.is_scalar):
             self._terms.append(term)
             for fact in list(self._equations):
                 yield from _rewritten(term, fact)

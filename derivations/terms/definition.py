@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NoReturn, final
 
 from .binding import lam, open_with, sort_variables, substitute_sorts
+from .declaration import Trait, declare
 from .nodes import App, Op, Term, Var, require_closed, require_variable
 from .sorts import Sort, SortError, require_sorts
 
@@ -64,6 +65,22 @@ class Definition(Op):
         wanted = [parameter.sort for parameter in self.parameters] + list(self.over)
         fits = all(w.match(s, found) for w, s in zip(wanted, sorts + over, strict=True))
         return found if fits else None
+
+
+def define(
+    name: str,
+    parameters: tuple[Var, ...],
+    body: Term,
+    *,
+    domain: Term | None = None,
+    spellings: str = "",
+    words: str = "",
+    traits: Trait = Trait.NONE,
+    order: str = "",
+) -> Definition:
+    """All that there is to say of an operator. Its sorts are those of its parameters and body."""
+    meaning = Definition(name, parameters, body, domain=domain)
+    return declare(meaning, spellings, words, traits, order)
 
 
 @lru_cache(maxsize=4096, typed=True)

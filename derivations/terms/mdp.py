@@ -6,7 +6,8 @@ The hatted quantities are the same functions of another model. A policy is an S 
 from . import ops
 from .binding import lam
 from .build import choose, eq, max_over
-from .definition import Definition
+from .declaration import Trait
+from .definition import Definition, define
 from .linear import INVERTIBLE, STOCHASTIC, identity
 from .nodes import Var
 from .sorts import index_set, matrix, product, vector
@@ -25,32 +26,63 @@ POLICY_MATRIX = Definition(
     lam(s, lam(_pair, ops.DELTA(s, ops.FIRST(_pair)) * pi(s, ops.SECOND(_pair)))),
 )
 TRANSITION = Definition("transition", (P, pi), P @ POLICY_MATRIX(pi))
-STATE_MAX = Definition("state_max", (Q,), lam(s, max_over(a, Q(s, a))))
-GREEDY = Definition("greedy", (pi, Q), STOCHASTIC(pi) & eq(POLICY_MATRIX(pi) @ Q, STATE_MAX(Q)))
+STATE_MAX = define("state_max", (Q,), lam(s, max_over(a, Q(s, a))), traits=Trait.OPAQUE)
+GREEDY = define(
+    "greedy", (pi, Q), STOCHASTIC(pi) & eq(POLICY_MATRIX(pi) @ Q, STATE_MAX(Q)), spellings="greedy"
+)
 
 _system = identity(SA) - gamma * TRANSITION(P, pi)
 _solvable = INVERTIBLE(_system)
-Q_VALUE = Definition("q_value", (*_model, pi), _system**-1 @ r, domain=_solvable)
-V_VALUE = Definition(
-    "v_value", (*_model, pi), POLICY_MATRIX(pi) @ Q_VALUE(*_model, pi), domain=_solvable
+Q_VALUE = define(
+    "q_value", (*_model, pi), _system**-1 @ r, domain=_solvable, traits=Trait.VALUE_FUNCTION
 )
-ADVANTAGE = Definition(
+V_VALUE = define(
+    "v_value",
+    (*_model, pi),
+    POLICY_MATRIX(pi) @ Q_VALUE(*_model, pi),
+    domain=_solvable,
+    traits=Trait.VALUE_FUNCTION,
+)
+ADVANTAGE = define(
     "advantage",
     (*_model, pi),
     lam(_pair, Q_VALUE(*_model, pi)(_pair) - V_VALUE(*_model, pi)(ops.FIRST(_pair))),
     domain=_solvable,
+    traits=Trait.VALUE_FUNCTION,
 )
 
 # Operators: on action values, then on state values.
-BELLMAN = Definition("bellman", _model, lam(Q, r + gamma * (P @ STATE_MAX(Q))))
-BELLMAN_POLICY = Definition(
-    "bellman_policy", (*_model, pi), lam(Q, r + gamma * (TRANSITION(P, pi) @ Q))
+BELLMAN = define(
+    "bellman", _model, lam(Q, r + gamma * (P @ STATE_MAX(Q))), traits=Trait.BACKUP | Trait.OPTIMAL
 )
-BELLMAN_V = Definition("bellman_v", _model, lam(V, STATE_MAX(r + gamma * (P @ V))))
-BELLMAN_POLICY_V = Definition(
-    "bellman_policy_v", (*_model, pi), lam(V, POLICY_MATRIX(pi) @ (r + gamma * (P @ V)))
+BELLMAN_POLICY = define(
+    "bellman_policy",
+    (*_model, pi),
+    lam(Q, r + gamma * (TRANSITION(P, pi) @ Q)),
+    traits=Trait.BACKUP,
+)
+BELLMAN_V = define(
+    "bellman_v", _model, lam(V, STATE_MAX(r + gamma * (P @ V))), traits=Trait.BACKUP | Trait.OPTIMAL
+)
+BELLMAN_POLICY_V = define(
+    "bellman_policy_v",
+    (*_model, pi),
+    lam(V, POLICY_MATRIX(pi) @ (r + gamma * (P @ V))),
+    traits=Trait.BACKUP,
 )
 
 _discounted = STOCHASTIC(P) & (gamma >= 0) & (gamma < 1)
-Q_STAR = Definition("q_star", _model, choose(Q, eq(BELLMAN(*_model)(Q), Q)), domain=_discounted)
-V_STAR = Definition("v_star", _model, STATE_MAX(Q_STAR(*_model)), domain=_discounted)
+Q_STAR = define(
+    "q_star",
+    _model,
+    choose(Q, eq(BELLMAN(*_model)(Q), Q)),
+    domain=_discounted,
+    traits=Trait.VALUE_FUNCTION | Trait.OPTIMAL,
+)
+V_STAR = define(
+    "v_star",
+    _model,
+    STATE_MAX(Q_STAR(*_model)),
+    domain=_discounted,
+    traits=Trait.VALUE_FUNCTION | Trait.OPTIMAL,
+)

@@ -6,6 +6,7 @@ has some unspecified value; `definedness` says where the domain ends.
 
 from collections.abc import Callable
 
+from .declaration import Trait, declare
 from .nodes import Op
 from .sorts import BOOL, INTEGER, REAL, SAMPLE, Sort, function, product, sequence
 
@@ -102,9 +103,9 @@ RELATIONS = (EQ, NE, LE, LT, GE, GT)
 # Functions and indices. `delta(i, j)` is 1 if i = j and 0 if not.
 APPLY = _op("apply", 2, lambda f, x: f.codomain if f.is_function and f.domain.accepts(x) else None)
 PAIR = _op("pair", 2, lambda i, j: product(i, j) if i.is_index and j.is_index else None)
-FIRST = _op("first", 1, lambda p: p.parts[0] if p.kind == "product" else None)
-SECOND = _op("second", 1, lambda p: p.parts[1] if p.kind == "product" else None)
-DELTA = _op("delta", 2, lambda i, j: REAL if i.is_index and i == j else None)
+FIRST = declare(_op("first", 1, lambda p: p.parts[0] if p.kind == "product" else None), "first")
+SECOND = declare(_op("second", 1, lambda p: p.parts[1] if p.kind == "product" else None), "second")
+DELTA = declare(_op("delta", 2, lambda i, j: REAL if i.is_index and i == j else None), "kronecker")
 SIZE = Op(
     "size", lambda s, over: INTEGER if not s and len(over) == 1 and over[0].is_index else None
 )
@@ -121,7 +122,7 @@ SUB = _op("sub", 2, _alike)
 NEG = _op("neg", 1, _numeric)
 MUL = _op("mul", 2, _scaled)
 DIV = _op("div", 2, lambda a, b: _real(a) if b.is_scalar else None)
-ABS = _op("abs", 1, _numeric)
+ABS = declare(_op("abs", 1, _numeric), "abs Abs", traits=Trait.NORM)
 MAX = _op("max", 2, _alike)
 MIN = _op("min", 2, _alike)
 SQRT = _op("sqrt", 1, _real)
@@ -130,29 +131,43 @@ SQRT = _op("sqrt", 1, _real)
 POW = _fixed("pow", REAL, REAL, REAL)
 EXP = _fixed("exp", REAL, REAL)
 LOG = _fixed("log", REAL, REAL)
-FLOOR = _fixed("floor", INTEGER, REAL)
-CEIL = _fixed("ceil", INTEGER, REAL)
+FLOOR = declare(_fixed("floor", INTEGER, REAL), "floor")
+CEIL = declare(_fixed("ceil", INTEGER, REAL), "ceil ceiling")
 
 # A square matrix to the k-th power, and an operator on vectors applied k times, for k ≥ 0.
-MATRIX_POWER = _op("matrix_power", 2, lambda m, k: m if _is_square(m) and k == INTEGER else None)
+MATRIX_POWER = declare(
+    _op("matrix_power", 2, lambda m, k: m if _is_square(m) and k == INTEGER else None),
+    traits=Trait.OPAQUE,
+)
 ITERATE = _op("iterate", 2, lambda f, k: f if _is_operator(f) and k == INTEGER else None)
 
 # Over a whole index set. The sum is entrywise.
-SUM_OVER = _op(
-    "sum_over",
-    1,
-    lambda f: _numeric(f.codomain) if f.is_function and f.domain.is_index else None,
-    1,
+SUM_OVER = declare(
+    _op(
+        "sum_over",
+        1,
+        lambda f: _numeric(f.codomain) if f.is_function and f.domain.is_index else None,
+        1,
+    ),
+    traits=Trait.OPAQUE,
 )
-MAX_OVER = _op("max_over", 1, lambda f: REAL if f.is_vector else None, binds=1)
+MAX_OVER = declare(
+    _op("max_over", 1, lambda f: REAL if f.is_vector else None, binds=1), traits=Trait.OPAQUE
+)
 
 # Over the integers from the first argument to the second, both included; the range may be empty.
-SUM_RANGE = _op("sum_range", 3, lambda a, b, f: _values(f) if a == b == INTEGER else None, binds=1)
+SUM_RANGE = declare(
+    _op("sum_range", 3, lambda a, b, f: _values(f) if a == b == INTEGER else None, binds=1),
+    traits=Trait.OPAQUE,
+)
 PRODUCT_RANGE = _fixed("product_range", REAL, INTEGER, INTEGER, sequence(REAL), binds=1)
 
 # Limits, entrywise. `series(a, f)` sums from a upwards; `tends(f, x)` says that f converges to x.
-SERIES = _op("series", 2, lambda a, f: _values(f) if a == INTEGER else None, binds=1)
-LIMIT = _op("limit", 1, _values, binds=1)
+SERIES = declare(
+    _op("series", 2, lambda a, f: _values(f) if a == INTEGER else None, binds=1),
+    traits=Trait.OPAQUE,
+)
+LIMIT = declare(_op("limit", 1, _values, binds=1), traits=Trait.OPAQUE)
 LIMSUP = _op("limsup", 1, _values, binds=1)
 TENDS = _op("tends", 2, lambda f, x: BOOL if _values(f) and f.codomain.accepts(x) else None)
 
@@ -163,9 +178,11 @@ MAXIMUM = _op("maximum", 2, _extremum, binds=2)
 MINIMUM = _op("minimum", 2, _extremum, binds=2)
 
 # Probability binds the sample. `iid(X, a, b)`: X_0, X_1, … are independent, with one law on [a, b].
-PROBABILITY = _fixed("probability", REAL, function(SAMPLE, BOOL), binds=1)
+PROBABILITY = declare(
+    _fixed("probability", REAL, function(SAMPLE, BOOL), binds=1), traits=Trait.NON_NEGATIVE
+)
 EXPECTATION = _fixed("expectation", REAL, RANDOM_VARIABLE, binds=1)
-IID = _fixed("iid", BOOL, sequence(RANDOM_VARIABLE), REAL, REAL)
+IID = declare(_fixed("iid", BOOL, sequence(RANDOM_VARIABLE), REAL, REAL), "independent")
 
 
 def _empirical(estimate: Sort, law: Sort, count: Sort, *paired: Sort) -> Sort | None:
@@ -177,5 +194,5 @@ def _empirical(estimate: Sort, law: Sort, count: Sort, *paired: Sort) -> Sort | 
 # `empirical(q̂, q, n)`: n ≥ 1, and q̂ is the empirical law of the first n of a sequence of
 # independent draws from the distribution q. In `empirical_with(q̂, q, n, Y, μ, a, b)` each draw also
 # carries a number in [a, b] with mean μ, the pairs are iid, and Y is the average of the n numbers.
-EMPIRICAL = _op("empirical", 3, _empirical)
-EMPIRICAL_WITH = _op("empirical_with", 7, _empirical)
+EMPIRICAL = declare(_op("empirical", 3, _empirical), "empirical")
+EMPIRICAL_WITH = declare(_op("empirical_with", 7, _empirical), "empiricalwith")

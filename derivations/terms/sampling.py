@@ -2,7 +2,7 @@
 
 from . import ops
 from .build import eq, exists, expectation, floor, forall, sum_range
-from .definition import Definition
+from .definition import define
 from .linear import X
 from .nodes import Var
 from .sorts import INTEGER, SAMPLE, sequence
@@ -13,7 +13,7 @@ _mean, _a, _b = Var("mu"), Var("a"), Var("b")
 _i, _n = Var("i", INTEGER), Var("n", INTEGER)
 
 # Y is the average of n independent draws from one law on [a, b], whose mean is μ.
-SAMPLE_MEAN = Definition(
+SAMPLE_MEAN = define(
     "sample_mean",
     (_Y, _mean, _n, _a, _b),
     exists(
@@ -23,11 +23,15 @@ SAMPLE_MEAN = Definition(
         & forall(_omega, eq(_Y(_omega), sum_range(_i, 1, _n, _draws[_i](_omega)) / _n)),
     ),
     domain=_n >= 1,
+    spellings="samplemean",
 )
 
 # How often x is among the first n choices, which are numbered from 0. The floor changes
 # nothing, but lets the count stand where an integer must.
 _choices, _x = Var("y", sequence(X)), Var("x", X)
-PULLS = Definition(
-    "pulls", (_choices, _n, _x), floor(sum_range(_i, 0, _n - 1, ops.DELTA(_choices[_i], _x)))
+PULLS = define(
+    "pulls",
+    (_choices, _n, _x),
+    floor(sum_range(_i, 0, _n - 1, ops.DELTA(_choices[_i], _x))),
+    spellings="pulls",
 )

@@ -1,12 +1,14 @@
-"""The standard symbols, and the range that each has unless a given replaces it.
+"""The standard symbols, and the discounted MDP, which gives each its default range.
 
 A variable's name is a base letter and then, joined by underscores, any of the decorations `hat`,
 `bar`, `tilde`, `star` and `prime`, and a subscript: `pi_hat_star`, `R_max`, `c_2`.
 """
 
+from . import mdp
 from .build import all_of, forall, implies
 from .linear import STOCHASTIC
-from .mdp import GREEDY, Q_STAR, A, P, Q, S, V, a, gamma, pi, r, s
+from .mdp import A, P, Q, S, V, a, gamma, pi, r, s
+from .model import RANGES, Model, Quantity
 from .nodes import Term, Var
 from .sorts import INTEGER, SAMPLE, sequence
 
@@ -21,18 +23,37 @@ Q_prime, V_prime = Var("Q_prime", Q.sort), Var("V_prime", V.sort)
 Q_hat = Var("Q_hat", sequence(Q.sort))
 omega = Var("omega", SAMPLE)
 
-RANGES: dict[Var, tuple[Term, ...]] = {
-    **dict.fromkeys((s, s_prime, a, a_prime, Q, Q_prime, Q_hat, V, V_prime), ()),
-    **{x: (x > 0, x < 1) for x in (gamma, delta)},
-    **{x: (x > 0,) for x in (epsilon, R_max)},
-    **{x: (x >= 1,) for x in (n, N)},
-    **{x: (x >= 0,) for x in (k, t, i)},
-    **{x: (x >= 0, x <= R_max) for x in (r, r_hat)},
-    **{x: (STOCHASTIC(x),) for x in (P, P_hat, pi, pi_prime)},
-    pi_star: (GREEDY(pi_star, Q_STAR(P, r, gamma)),),
-    pi_hat_star: (GREEDY(pi_hat_star, Q_STAR(P_hat, r, gamma)),),
-}
-STANDARD: dict[str, Var] = {variable.name: variable for variable in RANGES}
+_TOLERANCES = {delta: (delta > 0, delta < 1), epsilon: (epsilon > 0,)}
+_COUNTS = {x: (x >= 1,) for x in (n, N)} | {x: (x >= 0,) for x in (k, t, i)}
+SHARED_RANGES = _TOLERANCES | _COUNTS  # every model has these letters
+
+_true, _estimated = (P, r, gamma), (P_hat, r, gamma)
+_sampled = (P_hat, r_hat, gamma)
+DISCOUNTED = Model(
+    sets=(S, A),
+    ranges={
+        **dict.fromkeys((s, s_prime, a, a_prime, Q, Q_prime, Q_hat, V, V_prime), ()),
+        gamma: (gamma > 0, gamma < 1),
+        **_TOLERANCES,
+        R_max: (R_max > 0,),
+        **_COUNTS,
+        **{x: (x >= 0, x <= R_max) for x in (r, r_hat)},
+        **{x: (STOCHASTIC(x),) for x in (P, P_hat, pi, pi_prime)},
+        pi_star: (mdp.GREEDY(pi_star, mdp.Q_STAR(*_true)),),
+        pi_hat_star: (mdp.GREEDY(pi_hat_star, mdp.Q_STAR(*_estimated)),),
+    },
+    quantities=(
+        Quantity("Q", mdp.Q_VALUE, "policy", _true, _estimated),
+        Quantity("V", mdp.V_VALUE, "policy", _true, _estimated),
+        Quantity("A", mdp.ADVANTAGE, "policy", _true, _estimated),
+        Quantity("Q", mdp.Q_STAR, "star", _true, _estimated),
+        Quantity("V", mdp.V_STAR, "star", _true, _estimated),
+        Quantity("T", mdp.BELLMAN, "", _true, _sampled, mdp.BELLMAN_V),
+        Quantity("T", mdp.BELLMAN_POLICY, "policy", _true, _sampled, mdp.BELLMAN_POLICY_V),
+    ),
+    independence={gamma: 4, P: 4, r: 3, R_max: 3, P_hat: 2, r_hat: 2, delta: 1.5},
+)
+STANDARD = DISCOUNTED.letters
 RANGES[Var("t")] = (Var("t") >= 0,)  # where t counts nothing, it is real
 
 

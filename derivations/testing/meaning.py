@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from ..syntax import text, text_declaration
 from ..terms import BOOL, INTEGER, SortError, Statement, Term, Var, fresh, open_with, ops
 from ..terms.build import conjuncts, eq
+from ..terms.declaration import Trait, has
 from ..terms.standard import RANGES
 from .asking import Asker
 from .standing import Contrast, Reply, Standing, worst
-from .stated_bounds import NON_NEGATIVE, StatedBound, quantities
+from .stated_bounds import StatedBound, quantities
 
 _ORDERS = (ops.LE, ops.LT, ops.GE, ops.GT)
 _SAME = Contrast(Reply(Standing.PROVED), Reply(Standing.PROVED))
@@ -150,7 +151,7 @@ class _Setting:
         for quantity in dict.fromkeys([*quantities(new), *quantities(old)]):
             taken = [new, old, *self.given]
             names[quantity] = fresh(f"x_{len(names) + 1}", quantity.sort, taken)
-        signs = [x >= 0 for quantity, x in names.items() if quantity.op in NON_NEGATIVE]
+        signs = [x >= 0 for quantity, x in names.items() if has(quantity, Trait.NON_NEGATIVE)]
         given, ranges = (
             [part for part in parts if all(v.sort.is_scalar for v in part.free)]
             for parts in (self.given, self.ranges)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..runtime.errors import UsageError
 from ..syntax import ReadError, Scope, text, text_declaration
-from ..terms import BOOL, INTEGER, SortError, Term, Var, as_term, linear, ops, substitute
+from ..terms import BOOL, INTEGER, SortError, Term, Var, as_term, ops, substitute
 from ..terms.build import conjuncts, eq
 from ..terms.plain import real_symbols
 from ..terms.standard import RANGES
@@ -14,10 +14,6 @@ from .entries import Entry
 
 if TYPE_CHECKING:
     from ..library import Result
-
-NON_NEGATIVE = (
-    linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM, linear.SPAN, ops.PROBABILITY,
-)  # fmt: skip
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from ..syntax import text
 from ..syntax.names import letter_of
 from ..terms import BOOL, INTEGER, SortError, Term, Var, ops, substitute
 from ..terms.build import conjuncts, size
+from ..terms.declaration import Trait, has
 from ..terms.mdp import SA, A, S
 from ..terms.standard import RANGES, STANDARD
 from ..verdicts.prose import listed
-from .stated_bounds import NON_NEGATIVE, StatedBound, quantities
+from .stated_bounds import StatedBound, quantities
 
 _STATES, _ACTIONS = Var("S", INTEGER), Var("A", INTEGER)
 _SIZES = {size(S): _STATES, size(A): _ACTIONS, size(SA): _STATES * _ACTIONS}
@@ -164,7 +165,7 @@ def target(
     )
     if not (value.sort.is_scalar and _is_numerical(value)):
         raise UsageError(f"{text(written)} is not a formula in numbers alone")
-    stated += [x >= 0 for quantity, x in symbols.items() if quantity.op in NON_NEGATIVE]
+    stated += [x >= 0 for quantity, x in symbols.items() if has(quantity, Trait.NON_NEGATIVE)]
     stated = list(filter(_is_numerical, stated))
     parameters = _parameters(function, value.free.union(*(h.free for h in stated)), names)
     for symbol in parameters.values():

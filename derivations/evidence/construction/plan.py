@@ -23,6 +23,7 @@ from ...terms import (
 )
 from ...terms.binding import sort_variables
 from ...terms.build import conjuncts, eq, size
+from ...terms.model import INDEPENDENCE
 from ...terms.sorts import index_set, sequence
 from ..exact.finite import FIXED_POINTS
 from ..exact.recurrences import offset, summands
@@ -31,8 +32,6 @@ from .recipes import Recipe, entry_recipe, recipe
 from .requirements import POSITION, Requirement, Way, choices
 
 POSITIONS = "(positions)"  # the axis along a sequence's genes; its last two repeat for ever
-# How unwilling the planner is to make a variable depend on others.
-_RELUCTANCE = {"gamma": 4, "P": 4, "r": 3, "R_max": 3, "P_hat": 2, "r_hat": 2, "delta": 1.5}
 _DEFINING = (Way.EQUAL, Way.SOLVED, Way.GREEDY)
 _FINITE_RANGES = (ops.SUM_RANGE, ops.PRODUCT_RANGE)
 
@@ -103,7 +102,7 @@ class _Chooser:
 
     def take_one(self, options: tuple[Requirement, ...]) -> None:
         def cost(rule: Requirement) -> float:
-            reluctance = _RELUCTANCE.get(rule.variable.name, 0) + 0.5 * rule.variable.sort.is_array
+            reluctance = INDEPENDENCE.get(rule.variable, 0) + 0.5 * rule.variable.sort.is_array
             return min(rule.steps, 6) / 2 + reluctance + self.noise * self.random.random()
 
         for rule in sorted(options, key=cost):

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from ...terms import INTEGER, Num, Term, Var, lam, linear, mdp, ops, substitute, unbind
 from ...terms.build import all_of, conjuncts, eq, fill, supremum
+from ...terms.declaration import Trait, has
 from ..exact.recurrences import offset
 from .isolation import contains, isolate, solve
 
 POSITION = Var("(position)", INTEGER)
-_NORMS = (ops.ABS, linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM)
 _NEGATED = {ops.LE: ops.GT, ops.LT: ops.GE, ops.GE: ops.LT, ops.GT: ops.LE, ops.NE: ops.EQ}
 
 
@@ -184,10 +184,10 @@ def _rules(fact: Term, variable: Var, target: Term) -> Iterator[Requirement]:
             way = Way.EQUAL if equal else Way.UPPER if found[1] else Way.LOWER
             yield Requirement(variable, way, found[:1], strict, found[2])
             return
-    if left.op in _NORMS and not contains(right, target) and left.args[0].sort == target.sort:
+    if has(left, Trait.NORM) and not contains(right, target) and left.args[0].sort == target.sort:
         inside = left.args[0]
         if found := isolate(inside, fill(0, inside.sort), target, True):
-            terms = found[0], right, left.op(gap(target))
+            terms = found[0], right, left.with_args((gap(target),))
             yield Requirement(variable, Way.BALL, terms, strict, found[2] + 1 + 2 * equal)
     elif isinstance(target, Var) and left.sort == target.sort != INTEGER:
         value = solve(left, right, target, fill(0, left.sort) if equal else gap(target))

@@ -9,13 +9,11 @@ from ...kernel import normal_form
 from ...tactics.automatic import QUICK
 from ...tactics.matrix_form import in_matrix_form
 from ...tactics.rewriting import replaced
-from ...terms import BOOL, Term, Var, fresh, linear, mdp, ops
+from ...terms import BOOL, Term, Var, fresh, ops
 from ...terms.build import all_of, conjuncts, false, forall
+from ...terms.declaration import Trait, has
 from .answer_forms import FLIPPED, ORDERS, SUMS, Key, is_compound
 from .exact_answers import bound_on, compare_values, first_look
-
-_SIZES = (ops.ABS, linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM)
-_VALUE_FUNCTIONS = (mdp.Q_VALUE, mdp.V_VALUE, mdp.ADVANTAGE, mdp.Q_STAR, mdp.V_STAR)
 
 
 class Counterparts(NamedTuple):
@@ -47,10 +45,10 @@ def is_another_identity(key: Key, answer: Term) -> bool:
     make the Bellman equation of Q^π = A^π + V^π, nor its solution of the equation."""
 
     def used(term: Term) -> set[object]:
-        return {part.op for part in term.subterms() if part.op in _VALUE_FUNCTIONS}
+        return {part.op for part in term.subterms() if has(part, Trait.VALUE_FUNCTION)}
 
     if key.subject is None:
-        return answer.op in _VALUE_FUNCTIONS and not used(key.wanted)
+        return has(answer, Trait.VALUE_FUNCTION) and not used(key.wanted)
     if key.form.term.op is not ops.EQ or not used(key.subject):
         return False
     solves = answer.sort != BOOL and bool(used(answer)) != bool(used(key.wanted))
@@ -88,7 +86,7 @@ def _compound_freed(inquiry: Inquiry, key: Key, subject: Term, answer: Term) -> 
         own = replaced(answer, subject.args[0], name + subject.args[1])
     if own == answer:
         return None
-    signless = subject.op in _SIZES or (
+    signless = has(subject, Trait.NORM) or (
         _whole(key).op in (ops.LE, ops.LT)  # a range would hide a wrong lower bound
         and first_look(inquiry, key.state(subject >= 0)).counterexample is None
         and inquiry.proof(key.state(subject >= 0), QUICK) is not None
