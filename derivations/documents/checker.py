@@ -23,7 +23,7 @@ from .deciding import prove_all, repaired
 from .doubts import Doubts
 from .equivalences import Pair, both_ways, links
 from .findings import Finding, Outcome, Report
-from .lines import DISCOUNTED, Doubt, Line, uses
+from .lines import Doubt, Line
 from .meanings import Meanings
 from .pieces import Notice, Piece
 from .questions import Question, Questions
@@ -67,10 +67,6 @@ def _is_taken_for_granted(line: Line) -> bool:
     return line.inline and aside and not is_quoted(line)
 
 
-def _is_in_another_setting(line: Line) -> bool:
-    return bool(line.horizon and line.readings) and uses(line.term, DISCOUNTED)
-
-
 class _Checker:
     def __init__(
         self,
@@ -86,7 +82,7 @@ class _Checker:
         self.questions = Questions(self.document)
         self.seed, self.timeout, self.progress = seed, timeout, progress
         claims = [line for line in self.lines if line.readings and line.role != "definition"]
-        self.steps = [line for line in claims if not _is_in_another_setting(line)]
+        self.steps = [line for line in claims if not line.departure]
         self.found: dict[Line, Finding] = {}
         self.asked: dict[Line, list[Question]] = {}
         self.attempts: dict[Line, Verdict] = {}
@@ -258,8 +254,8 @@ class _Checker:
         if line.role == "marked-false":
             message = "it is marked false, and yet it is proved" if found else line.message
             return self.finding(line, line.role, message, attempt)
-        if _is_in_another_setting(line) and not line.assumed:
-            message = f'the text says "{line.horizon}", and only discounted values are checked'
+        if line.departure and not line.assumed:
+            message = f'the text ("{line.departure}") gives its notation another meaning'
             return self.finding(line, "open", message)
         if (changed := meanings.changed(line)) is line:
             return self.finding(line, "assumed", f"it gives {line.introduces} a meaning of its own")

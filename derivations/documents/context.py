@@ -117,7 +117,16 @@ class Context:
             and other.relation.certain
             and other.sensible[1:] == []
         ]
-        return _relevant(line, [*self.hypotheses(line), *steps[-_RECENT:]], _MOST + _RECENT)
+        kept = [other for other in steps[-_RECENT:] if not self._outlives(other, line)]
+        return _relevant(line, [*self.hypotheses(line), *kept], _MOST + _RECENT)
+
+    def _outlives(self, step: Line, line: Line) -> bool:
+        """Whether the step was made under a supposition that has ended by this line."""
+        return any(
+            other.role == "hypothesis"
+            and (other.dropped <= line.number or (other.brief and not self._in_force(other, line)))
+            for other in self.hypotheses(step)
+        )
 
     @staticmethod
     def _is_own(other: Line, line: Line) -> bool:

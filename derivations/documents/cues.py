@@ -59,6 +59,7 @@ _ASSERTS = words(r"we have|one has|it holds|for (?:all|every|any|each)|satisf(?:
 _DENIED = words(
     r"false|wrong|incorrect|mistake\w*|erroneous|fallac\w+|bogus|flawed|tempt\w+|naive\w*|fail\w*"
     r"(?! probab)|not (?:true|hold|always|necessarily|in general|the case|have|valid|imply|follow)"
+    r"|(?:not|never|without) (?:assum|suppos|requir)\w+"
     r"|(?:might|may|would|could) (?:hope|expect|think|guess|like)|conjectur\w+|whether|disprove"
     r"|counter-?examples?|cannot (?:conclude|say|write|claim|have)|need not|no longer|n't hold"
     r"|heuristic\w*|roughly|approximately|informally|ignoring"

@@ -32,6 +32,7 @@ class Habits:
     estimated_rewards: bool = False
     unit_rewards: bool = False
     signed_rewards: bool = False
+    real_rewards: bool = False  # they are said to be reals, and no more
     delta_is_chance: bool = False
     english: bool = True
 
@@ -143,7 +144,10 @@ def _conventions(habits: Habits, equations: list[tuple[str, str]], text: str, pr
         for left, right in equations
         if re.fullmatch(optimal, left) and (found := re.match(r"\\(min|inf|max|sup)_", right))
     }
-    speaks_of_costs = re.search(r"cost-to-go|(?:discounted|expected|stage|total) costs?\b", prose)
+    speaks_of_costs = re.search(
+        r"cost-to-go|(?:discounted|expected|stage|total) costs?\b|minimi[sz]\w+ (?:costs|losses)",
+        prose,
+    )
     # A minimum alone may be a slip.
     habits.costs = extrema == {True} and bool(_LEAST.search(prose))
     slipped = True in extrema and not _LEAST.search(prose) and "reward" in prose.lower()
@@ -165,6 +169,10 @@ def _conventions(habits: Habits, equations: list[tuple[str, str]], text: str, pr
         re.search(bounds + r"(?:\$\[-|absolute value|(?<!non-)(?<!non)negative)", prose, re.I)
         or re.search(r"(?:\||\\lvert) ?r\(s,a\)(?:\\right)? ?(?:\||\\rvert) ?(?:\\le|<)", text)
         or re.search(r"r(?:\(s,a\))? ?\\in ?\[-|\\(?:to|rightarrow) ?\[-", text)
+    )
+    habits.real_rewards = bool(
+        re.search(r"[rR] ?(?::|\\colon) ?S ?\\times A[^\n]{0,30}\\mathbb\{R\}(?![_^])", text)
+        and not (habits.unit_rewards or re.search(bounds + r"(?:non-?negative|\$\[0,)", prose))
     )
     spoken = re.findall(r"[^\W\d]{2,}", re.sub(r"\$[^$]*\$", " ", prose.lower()))
     common = sum(bool(_COMMON.fullmatch(word)) for word in spoken)

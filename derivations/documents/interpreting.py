@@ -95,7 +95,9 @@ class Interpreter:
                 pass
             elif quantity := definitions.quantity_on_left(vocabulary, left):
                 explicit = sign == ":=" or line.setting.cue == "named"
-                first = quantity not in self.introduced and line.setting.cue != "supposed"
+                a_return = r"\sum_{t" in right
+                first = quantity not in self.introduced
+                first &= a_return or line.setting.cue != "supposed"
                 line.introduces = quantity * (explicit or (first and head_of(right) is None))
                 self.introduced.add(quantity)
             elif (

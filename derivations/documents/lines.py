@@ -67,7 +67,10 @@ class Line:
     lasting: bool = False  # it holds beyond its block and section
     brief: bool = False  # it holds only within its paragraph
     conditional: bool = False  # it is the "if" of its sentence, and holds for what that concludes
-    horizon: str = ""  # the words with which the text has left the discounted setting
+    departure: str = ""  # the words that have given some of its notation another meaning
+    described: dict[Var, str] = field(
+        default_factory=dict
+    )  # standard letters, as the prose has them
     ends: float = math.inf  # the number of the line that gives one of its symbols a new meaning
     dropped: float = math.inf  # the number of the line from which steps no longer rest on it
     restricted: bool = False  # by a condition that could not be read

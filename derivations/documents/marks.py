@@ -50,6 +50,8 @@ LAYOUTS = re.compile(
 )
 _COLUMNS = re.compile(r"array|(?:x|xx)?align(?:ed)?at\*?|IEEEeqnarray\*?")
 _OPERANDS = ("+", "-", "=", "/", r"\cdot", r"\times", r"\le", r"\leq", r"\ge", r"\geq", "<", ">")
+# An equation's number that is pushed aside by hand is no factor.
+_SPACED, _NUMBER = re.compile(r"(?:(?:~|\\[,;: ]) ?){2}$"), re.compile(r"\((?:[\d.]+[a-z]?|\*+)\)")
 
 
 @dataclass(eq=False)
@@ -158,6 +160,9 @@ def marks_of(undecorated: list[Token]) -> list[Mark]:
             mark, stop = Mark(*both, pair), at + 2
         else:
             mark = Mark(*_MEANINGS.get(token.text, ("math", "")), [token])
+        pushed = "".join(t.text for t in tokens[max(0, at - 4) : at])
+        if _SPACED.search(pushed) and _NUMBER.fullmatch(written(mark.tokens)):
+            marks.append(Mark("gap", "", [token.becomes("macro", r"\quad")]))
         tabs = 0 if mark.kind == "row" else tabs
         marks.append(mark)
         at = stop

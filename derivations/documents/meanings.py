@@ -16,6 +16,7 @@ from .spelling import head_of, letters_in
 _UNUSUAL = re.compile(
     r"= \(1-\\gamma\)(?!\^)|[\[+] ?\(1-\\gamma\) ?[r\\]|\\log|\\ln|\\exp|\\tau|\\lambda|\\alpha|KL"
     r"|H\(|\\min|\\inf(?!ty)|\\frac\{1\}\{[TNHn]\}|\\sum_\{[^{}]*\}\^\{?[HTN]"
+    r"|\\sum_\{t ?(?:=|\\geq?) ?1\}\S* ?\\gamma\^t"
 )
 
 

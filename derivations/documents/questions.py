@@ -11,7 +11,7 @@ from ..syntax import Reading
 from ..terms import Statement, Term, Var, conditions, mdp, ops, state, substitute
 from ..terms.build import conjuncts, eq, forall
 from ..terms.defaults import overridden
-from ..terms.standard import RANGES, P_hat, R_max, delta, epsilon, k, pi_hat_star, r_hat, t
+from ..terms.standard import RANGES, N, P_hat, R_max, delta, epsilon, k, n, pi_hat_star, r_hat, t
 from ..terms.wholeness import as_real, may_count, must_be_whole
 from .costs import minimising
 from .cues import words
@@ -55,8 +55,9 @@ class Questions:
         statement = asked.statement
         gone = self._overridden(line, reading, premises)
         statement = replace(statement, ranges=tuple(x for x in statement.ranges if x not in gone))
-        if not (line.spot.section in self._counting and may_count(t, [statement.claim])):
-            statement = _with_real_t(statement, line)
+        counts = line.spot.section in self._counting and may_count(t, [statement.claim])
+        for letter in {*line.described, *[t] * (not counts)}:
+            statement = _with_real(letter, statement, line)
         return asked._replace(statement=minimising(statement) if self.habits.costs else statement)
 
     def _overridden(self, line: Line, reading: Reading, premises: Sequence[Line]) -> set[Term]:
@@ -75,6 +76,11 @@ class Questions:
         for other in self._equations:
             if other.spot.section == line.spot.section and other.number <= line.number:
                 gone.update(RANGES[delta if other.text.startswith(r"\delta") else epsilon])
+        for letter, said in line.described.items():
+            signed = not re.search("positive|non-?negative|small", said)
+            gone.update(RANGES[letter] if signed or letter in (n, N) else ())
+        if self.habits.real_rewards and mdp.r not in line.givens.declared:
+            gone.add(mdp.r >= 0)
         return gone - ({mdp.r <= R_max} if self.habits.unit_rewards else set())
 
     def condition(self, line: Line, premises: Sequence[Line]) -> Statement:
@@ -115,7 +121,7 @@ class Questions:
         usual = [*_where_defined(claim), *_usual(self.habits, line, free, filters)]
         statement = self._question(line, mild, facts, usual).statement
         real = _REAL_T.search(line.setting.whole) and line.spot.section not in self._counting
-        return _with_real_t(statement, line) if real else statement
+        return _with_real(t, statement, line) if real else statement
 
     def _question(
         self, line: Line, reading: Reading, facts: list[tuple[Term, Line]], extra: list[Term]
@@ -170,11 +176,11 @@ def _names_an_error(line: Line) -> bool:
     return unread and re.match(r"\\(?:delta|epsilon) :?= ", line.text) is not None
 
 
-def _with_real_t(statement: Statement, line: Line) -> Statement:
+def _with_real(letter: Var, statement: Statement, line: Line) -> Statement:
     parts = [statement.claim, *statement.hypotheses]
-    if t in line.givens.declared or must_be_whole(t, parts):
+    if letter in line.givens.declared or must_be_whole(letter, parts):
         return statement
-    claim, *rest = (as_real(part, [t]) for part in parts)
+    claim, *rest = (as_real(part, [letter]) for part in parts)
     count = len(statement.ranges)
     return Statement(claim, tuple(rest[count:]), tuple(rest[:count]))
 

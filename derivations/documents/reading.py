@@ -8,14 +8,14 @@ from dataclasses import dataclass, field, replace
 
 from ..runtime.errors import internal_error
 from ..syntax import Notation, ReadError, Scope
-from ..terms import SortError
+from ..terms import SortError, Var, mdp, ops
 from ..terms.build import all_of
 from .cues import Sentence, Setting, read_sentences, words
+from .departures import Departures
 from .habits import Habits, habits_of
-from .horizons import HorizonTracker
 from .in_words import acting_policy, hypotheses_in
 from .interpreting import Interpreter
-from .lines import Givens, Line, Spot
+from .lines import MODEL, Givens, Line, Spot
 from .outline import Outline
 from .pieces import Directive, Formula, Notice, Piece, Place, Prose, Structure
 from .vocabulary import Vocabulary
@@ -30,6 +30,8 @@ _CONDITION = words(r"if|where|when|for|with|provided|s\.t\.|such that|subject to
 _PROVISO = words(r"provided|once|as long as|as soon as|whenever")
 _IF = words(r"(?<!only )(?:if|when|whenever|unless|in case|provided|as long as)")
 _GOES_ON = words(r"then|hence|thus|therefore|so|consequently|in (?:this|that) case|it follows")
+_IN_GENERAL = words("in general|more generally|in the general case")
+_NOUNS = {"pi": "polic", "gamma": "discount", "V": "§", "Q": "§"}
 _COUNTING = re.compile(r"(?:\\\{)?([01]),[\d,]* ?(?:\\[lc]?dots|\.\.\.) ?(?:\\\})?")
 _PART = re.compile(r"\(?[a-h]\)|(?:Part|Step|Case) \w+\b")
 
@@ -64,6 +66,21 @@ def _limit_what_it_supposes(line: Line) -> None:
         line.strongest = all_of(line.strongest, *(reading.term for reading in line.sensible[1:]))
 
 
+def _lets_go(sentence: Sentence, line: Line) -> bool:
+    """Whether the sentence makes arbitrary again a symbol of which the line supposed something."""
+    if line.lasting and not line.term.free <= MODEL:
+        return False
+    if line.role == "hypothesis" and _IN_GENERAL.match(sentence.text):
+        return not line.lasting or line.term.op is ops.EQ
+    setting = Setting(sentence.text)
+    return any(
+        setting.quantifies(name, _NOUNS[name])
+        or re.search(rf"\$\\?{name}\$[^.,]{{0,20}} (?:be|is|are) arbitrary", sentence.text)
+        for name in _NOUNS.keys() & {variable.name for variable in line.term.free}
+        if line.role == "hypothesis" or line.defines == Var(name, mdp.pi.sort)
+    )
+
+
 def _complaint(error: Exception) -> str:
     if isinstance(error, ReadError):
         return error.message
@@ -83,11 +100,12 @@ class _Reader:
         }
         self.settings, self.sentences = read_sentences(pieces, spelled)
         self.vocabulary.scope.add_all(given)
-        self.broken, self.horizon = False, HorizonTracker()
+        self.broken, self.departures = False, Departures()
         self.start = self.saved()
         self.outer: list[tuple[Scope, bool]] = []  # the givens outside each open result
         self.stated = self.start  # and those with which the last result ended
         self.part = 0  # the number of the line with which the last lettered part began
+        self.item: int | None = None  # and the last item of a list
         self.mark: Directive | None = None
         links = [r for p in pieces if isinstance(p, Formula) for r in p.relations]
         self.next_link = {id(link.previous): link for link in links}
@@ -146,7 +164,9 @@ class _Reader:
         change = self.outline.structure(piece)
         if piece.kind == "heading":
             self.part, self.meaning.action = 0, ("", -1)
-            self.horizon.heading(piece.name, piece.level)
+            self.departures.heading(piece.name, piece.level)
+        if piece.kind == "item":
+            self.end_item()
         if change in ("result", "proof"):
             self.outer.append(self.saved())
             if change == "proof" and self.outline.proves_last:
@@ -154,6 +174,15 @@ class _Reader:
         elif change == "end" and self.outer:
             self.stated = self.saved()
             self.restore(self.outer.pop())
+
+    def end_item(self) -> None:
+        """What one item of a list supposes does not hold in the next."""
+        inside = self.lines[self.item :] if self.item is not None else []
+        for line in inside:
+            own = line.setting.paragraph == inside[0].setting.paragraph and not line.spot.stating
+            if own and line.role == "hypothesis" and not self.outline.in_assumption:
+                line.dropped = min(line.dropped, len(self.lines))
+        self.item = len(self.lines)
 
     def directive(self, directive: Directive) -> None:
         if directive.name == "given":
@@ -178,17 +207,19 @@ class _Reader:
         givens = Givens(scope.given, scope.replaced, declared, self.broken)
         number = len(self.lines)
         line = Line(number, place, text, setting, self.outline.spot, givens, chain=number)
-        line.horizon = self.horizon.other
         self.lines.append(line)
         return line
 
     def sentence(self, sentence: Sentence, place: Place) -> None:
         self.document.sentences.append((sentence, self.outline.spot))
-        self.horizon.sentence(sentence.text)
+        self.departures.sentence(sentence.text)
         if not _GOES_ON.match(sentence.text):
             for line in self.meaning.live[-30:]:
                 if line.conditional and line.setting.sentence < sentence.number:
                     line.dropped = min(line.dropped, len(self.lines))
+        for line in self.meaning.live[-30:]:
+            if line.assumed and not line.spot.stating and _lets_go(sentence, line):
+                line.dropped = min(line.dropped, len(self.lines))
         if _OTHERWISE.search(sentence.text):
             for line in self.meaning.live[-30:]:
                 if line.role == "hypothesis" and not (line.lasting or line.spot.stating):
@@ -239,6 +270,7 @@ class _Reader:
                 line.role, line.readings = "unreadable", []
                 line.fact = line.strongest = None
                 line.message = _complaint(error)
+            self.departures.note(line)
             if mark:
                 line.role, line.fact, line.strongest = "marked-false", None, None
             elif line.fact is not None:

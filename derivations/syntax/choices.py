@@ -18,8 +18,12 @@ class Fork(Enum):
     DENOMINATOR = "put the whole denominator in brackets", "write · or * after the denominator"
     LOGARITHM = "put the whole argument in brackets", "put the argument in brackets, as in log(n)"
     BY_ONE = "leave out the /1", "put the whole denominator in brackets"
-    # Nobody is held to have meant this, but nobody is marked down for it either.
+    # Nobody is held to have meant this or a remote power, but nobody is marked down for them.
     LATER_FACTOR = "", "put the whole denominator in brackets"
+    POWER = "put a space or · after the power", "put the whole exponent in braces"
+    REMOTE_POWER = "", "put the whole exponent in braces"
+    NORM = r"write \|x\|_\infty", r"write \|x\|_2"
+    HAT = r"write Q_{\hat P, r, \gamma}", r"write Q_{\hat P, \hat r, \gamma}"
     EXPONENT = "write a decimal, or a power of 10", "put spaces around the sign after e"
     BASE = "put the whole argument in brackets", "write the base as in log_2(n)"
     CIRCLE = "write an entry of the policy, as in π(a | s)", "write bounds on a letter of your own"
@@ -65,7 +69,7 @@ class Choices:
 
     @property
     def remote(self) -> bool:
-        return any(fork is Fork.LATER_FACTOR for fork, _ in self.taken)
+        return any(fork in (Fork.LATER_FACTOR, Fork.REMOTE_POWER) for fork, _ in self.taken)
 
 
 def each_way(read: Callable[[Choices], T]) -> Iterator[tuple[Choices, T]]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from .bars import ends_operand, pair_brackets, starts_operand
+from .choices import Choices, Fork
 from .faults import fault
 from .tree import Gap, Node
 
@@ -29,6 +30,26 @@ def settled(tokens: list[Node]) -> list[Node]:
     for before, token in pairwise(tokens):
         if token.gap == Gap.WIDE and ends_operand(before) and starts_operand(token):
             raise fault(token, "a product, or a new formula? Write \\cdot or a comma before this")
+    return tokens
+
+
+def with_long_exponents(tokens: list[Node], choices: Choices) -> list[Node]:
+    """In plain text, `n^1/2`, `gamma^2k` and `gamma^n+1` may have more in their exponents."""
+    for at in reversed([at for at, token in enumerate(tokens) if token.kind == "SUP"]):
+        first = at + 1 + _at(tokens, at + 1).matches("SIGN", "sub")
+        head, after, last = (_at(tokens, first + ahead) for ahead in range(3))
+        tight, counts = not after.gap and not last.gap, ("n", "k", "t", "N", "H")
+        root = head.matches("NUMBER", "1") and after.kind == "SLASH" and last.kind == "NUMBER"
+        shifted = head.matches("NAME", *counts) and after.kind == "SIGN" and last.kind == "NUMBER"
+        scaled = head.kind == "NUMBER" and after.matches("NAME", *counts) and not after.gap
+        likely = root or _at(tokens, at - 1).matches("NAME", "gamma")
+        fork, stop = Fork.POWER if likely else Fork.REMOTE_POWER, first + 3 - scaled
+        if (scaled or (tight and (root or shifted))) and choices.other(fork, head.value):
+            opening, closing = (
+                head.retyped("OPEN", "brace"),
+                tokens[stop - 1].retyped("CLOSE", "brace"),
+            )
+            tokens = [*tokens[: at + 1], opening, *tokens[at + 1 : stop], closing, *tokens[stop:]]
     return tokens
 
 

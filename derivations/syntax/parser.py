@@ -13,7 +13,7 @@ from .choices import Choices
 from .faults import MAX_LENGTH, MAX_NESTING, ReadError, fault
 from .lexer import tokens_of
 from .names import Notation
-from .neighbours import settled
+from .neighbours import settled, with_long_exponents
 from .tree import Node, joined
 
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ def parse(
         message = f"a formula may have at most {MAX_LENGTH:,} characters"
         raise ReadError(message, "", MAX_LENGTH, MAX_LENGTH + 1)
     tokens = tokens_of(source, words, choices)
+    if choices is not None and "\\" not in source:
+        tokens = with_long_exponents(tokens, choices)
     for token in tokens:
         # An author who writes R for the reward still means the bound by R_max.
         is_bound = token.value == "R" and re.match(

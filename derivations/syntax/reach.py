@@ -88,9 +88,14 @@ def _takes(r: Reader, operator: Node, body: Node, later: list[Node]) -> bool:
     if "".join(r.quote(body).split()) == "".join(r.quote(later[1]).split()):
         return False  # the gap between the best and the one at hand
     index = _bound_by(r, operator) & set().union(*(free_letters(r, term) for term in later))
-    outside = free_letters(r, r.tree, range(operator.start, later[-1].end)) | r.fixed_letters
-    signs = r.tree.parts[1::2] if r.tree.kind == "chain" and not r.may_declare else ()
-    balanced = bool(signs) and all(sign.value == "eq" for sign in signs)
+    taken = range(operator.start, later[-1].end)
+    outside = free_letters(r, r.tree, taken) | r.fixed_letters
+    parts = r.tree.parts if r.tree.kind == "chain" and not r.may_declare else ()
+    balanced = bool(parts) and all(sign.value == "eq" for sign in parts[1::2])
+    sides = [index <= free_letters(r, side, taken) for side in parts[::2]]
+    own = [side.start <= operator.start < side.end for side in parts[::2]]
+    if balanced and sides == [not is_own for is_own in own]:
+        return False  # or else the index would be on one side of the equation only
     standing = not balanced and all(name.split("_")[0] in ("s", "a") for name in index)
     if standing or all(name in outside or r.bound(name) is not None for name in index):
         return r.choices.other(Fork.ESCAPE, r.quote(operator))

@@ -8,6 +8,7 @@ from ..terms import Lam, Num, Op, Term, Var, lam, linear, mdp, ops
 from ..terms.build import size
 from ..terms.declaration import SPELLED, Trait, about, has, operations
 from ..terms.standard import omega
+from .choices import Fork
 from .environment import Reader, reads
 from .faults import fault
 from .read_entries import as_index_set, pair
@@ -72,8 +73,16 @@ def _bars(r: Reader, node: Node) -> Value:
     return _norm(r, node, value, unwrapped(order[0].parts[0]) if order else None)
 
 
+def _is_euclidean(r: Reader, value: Value) -> bool:
+    """Beside an inner product, and away from any MDP, a bare norm may be the 2-norm."""
+    parts = list(r.tree.walk())
+    inner = any(x.matches("group", "angle") or x.matches("CONSTANT", "top") for x in parts)
+    other = any(x.matches("NAME", "P", "T", "pi", "mu") or x.value == "infinity" for x in parts)
+    return value.sort.is_vector and inner and not other and r.choices.other(Fork.NORM)
+
+
 def _norm(r: Reader, place: Node, value: Value, order: Node | None) -> Value:
-    name = "infinity" if order is None else order.value
+    name = order.value if order is not None else "2" if _is_euclidean(r, value) else "infinity"
     norms = [op for op in operations(Trait.NORM) if about(op).order == name]
     if order is not None and (order.parts or not norms):
         raise fault(order, "the norms are those with 1, 2 and ∞")

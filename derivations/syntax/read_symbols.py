@@ -22,8 +22,9 @@ from ..terms import (
     sampling,
 )
 from ..terms.build import fill
+from ..terms.model import Quantity
 from ..terms.sorts import function, sequence, vector
-from ..terms.standard import STANDARD, for_every, k
+from ..terms.standard import STANDARD, for_every, k, r_hat
 from .choices import Fork
 from .environment import FinalError, Reader, final, reads
 from .faults import MAX_DIGITS, ReadError, fault
@@ -175,6 +176,16 @@ def _policy(r: Reader, node: Node) -> Term | None:
     return found if isinstance(found, Term) and found.sort == mdp.pi.sort else None
 
 
+def _hatted(r: Reader, quantity: Quantity) -> tuple[Var, ...]:
+    """In a statement that has r̂, values with a hat may be those of r̂."""
+    written = (symbol_of(part) for part in r.tree.walk() if part.kind in ("accent", "factor"))
+    letters = r.fixed_letters | {str(symbol.name) for symbol in written if symbol}
+    if mdp.r in quantity.hatted and r_hat.name in letters and not r.dialect.typeset:
+        r.choices.other(Fork.HAT)
+    estimated = (Fork.HAT, "") in r.choices.taken
+    return tuple(r_hat if estimated and x == mdp.r else x for x in quantity.hatted)
+
+
 def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ...]] | None:
     """Q^π, V*, T, Π and their like."""
     _, name, sub, raised = symbol
@@ -212,7 +223,7 @@ def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node
     if len(below) >= count and not name.accent:
         model, below = [r.term(part) for part in below[:count]], below[count:]
     else:
-        model = r.parameters(quantity.hatted if name.accent else quantity.parameters, place)
+        model = r.parameters(_hatted(r, quantity) if name.accent else quantity.parameters, place)
     arguments = [*model, policy] if policy else model
     if quantity.on_states is None:
         value = quantity.op(*arguments)

@@ -13,7 +13,7 @@ from . import linear, ops
 from .binding import sort_variables, substitute, unbind
 from .nodes import Num, Term, Var
 from .sorts import INTEGER
-from .standard import RANGES, R_max
+from .standard import RANGES, R_max, r, r_hat
 
 _ARITHMETIC: dict[object, Any] = {
     ops.ADD: operator.add,
@@ -43,7 +43,9 @@ def overridden(given: Iterable[Term]) -> list[Term]:
             if (letter := _defined(relation, bound)) is not None:
                 found += RANGES[letter]
             for end in _ends(relation, bound):
-                found += [usual for usual in RANGES[end.letter] if _gives_way(usual, end)]
+                gone = [usual for usual in RANGES[end.letter] if _gives_way(usual, end)]
+                # An estimate of rewards that may be negative may be so too.
+                found += gone + [r_hat >= 0] * (end.letter == r and (r >= 0) in gone)
     return list(dict.fromkeys(found))
 
 

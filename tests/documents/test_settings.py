@@ -82,3 +82,58 @@ def test_an_ambiguous_step_fails_only_a_strict_check(tmp_path, options, status):
     result = CliRunner().invoke(app, ["check", str(tmp_path / "notes.tex"), *options])
     assert "1 proved, 0 follows, 0 assumed, 0 open, 1 ambiguous" in result.stdout
     assert result.exit_code == status
+
+
+CONTRACTS = r" Then \[ \|TV - TV'\| \le \gamma \|V - V'\| \]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Here $\|\cdot\|$ is the Euclidean norm." + CONTRACTS,
+        r"Let $\|V\| = \sum_s |V(s)|$." + CONTRACTS,
+        r"Logarithms are to base 2. Then \[ \log(2n) = 1 + \log n \]",
+        "The discount factor is one. Then " + BELLMAN,
+        "We use normalised values. Then " + BELLMAN,
+        r"Let $\hat Q^*$ be a neural network. Then \[ \hat Q^* \ge 0 \]",
+        r"The reward is $r : S \times A \to \mathbb{R}$. Then \[ V^* \ge 0 \]",
+        r"We minimise losses. Then \[ V^* \ge V^\pi \]",
+        r"Let $t$ be any real number. Then \[ e^t \ge 1 \]",
+        r"Let $\epsilon$ be Gaussian noise. Then \[ |\epsilon| = \epsilon \]",
+        r"Let $k$ be the Lipschitz constant. Then \[ k \le k^2 \]",
+    ],
+)
+def test_notation_to_which_the_prose_gives_another_meaning_is_not_judged_as_ours(last, text):
+    assert last(text) == "open"
+
+
+def test_the_usual_norm_comes_back_with_the_next_section(last):
+    text = r"\section{One} Here $\|\cdot\|$ is the Euclidean norm. \section{Two}"
+    assert last(text + CONTRACTS) == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (
+            "Suppose $\\gamma = 1/2$. Then $1/(1-\\gamma) = 2$.\n\nAlso \\[ \\gamma \\le 1/2 \\]",
+            "open",
+        ),
+        (r"Suppose $V \le V'$. Now let $V$ be arbitrary. Then \[ TV \le TV' \]", "open"),
+        (r"Suppose $V \le V'$. For every state, \[ TV \le TV' \]", "follows"),
+        (r"\item Suppose $V \le V'$. \item Show that \[ TV \le TV' \]", "open"),
+        (r"We do not assume $\hat P = P$. We have \[ \hat Q^\pi = Q^\pi \]", "open"),
+    ],
+)
+def test_a_supposition_ends_when_the_text_lets_it_go(last, text, verdict):
+    assert last(text) == verdict
+
+
+@pytest.mark.parametrize("space", [r"\;\;\;", "~~~~", r"\ \ \ ", r"\quad"])
+def test_an_equation_number_is_no_factor(last, space):
+    assert last(rf"So $$ 2\gamma = \gamma + \gamma {space} (2) $$") == "proved"
+
+
+def test_values_that_discount_the_first_reward_are_not_ours(last):
+    text = r"Rewards come late, so that $V^\pi = E[\sum_{t \ge 1} \gamma^t r_t]$. Then "
+    assert last(text + r"\[ \|V^\pi\| \le \gamma R_{\max}/(1-\gamma) \]") == "unreadable"
