@@ -95,10 +95,9 @@ class Interpreter:
                 pass
             elif quantity := definitions.quantity_on_left(vocabulary, left):
                 explicit = sign == ":=" or line.setting.cue == "named"
-                a_return = r"\sum_{t" in right
-                first = quantity not in self.introduced
-                first &= a_return or line.setting.cue != "supposed"
-                line.introduces = quantity * (explicit or (first and head_of(right) is None))
+                stated = line.setting.cue != "supposed" and head_of(right) is None
+                first = quantity not in self.introduced and (stated or r"\sum_{t" in right)
+                line.introduces = quantity * (explicit or first)
                 self.introduced.add(quantity)
             elif (
                 defined := definitions.defined_by(vocabulary, left, right)
