@@ -1,6 +1,5 @@
 """Scalar terms as plain SymPy and back, so that SymPy's algebra can propose a term."""
 
-from collections.abc import Callable
 from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any
@@ -8,40 +7,26 @@ from typing import Any
 import sympy
 
 from ..kernel import normal_form
-from ..kernel.forms import Form
+from ..tactics.bridge import Bridge
 from ..tactics.views import value_of
-from ..terms import INTEGER, Lam, Op, Term, Var, as_term, lam, open_with, ops, unbind
+from ..terms import INTEGER, Lam, Term, Var, as_term, lam, open_with, ops, unbind
+from ..terms.plain import ARITHMETIC
 
 HIGHEST_DEGREE = 6
 ZERO, ONE = as_term(0), as_term(1)
-_ARITHMETIC: dict[Op, Callable[..., Any]] = {
-    ops.ADD: lambda x, y: x + y,
-    ops.SUB: lambda x, y: x - y,
-    ops.MUL: lambda x, y: x * y,
-    ops.DIV: lambda x, y: x / y if y != 0 else sympy.S.Zero,
-    ops.NEG: lambda x: -x,
-}
 
 
-class Algebra:
+class Algebra(Bridge):
     """Whatever is not arithmetic becomes a symbol.
 
     A power such as γ^{2t+1}, in the chosen index t, is γ times a symbol whose ratio is γ².
     """
 
     def __init__(self, index: Var | None = None) -> None:
+        super().__init__()
         self._variable = index
-        self._symbols: dict[Form, Any] = {}
-        self.terms: dict[Any, Term] = {}
         self.ratios: dict[Any, Any] = {}
         self.index = None if index is None else self.symbol(index)
-
-    def symbol(self, term: Term) -> Any:
-        form = normal_form(term)
-        if form not in self._symbols:
-            self._symbols[form] = sympy.Symbol(f"x{len(self._symbols):03}")
-            self.terms[self._symbols[form]] = term
-        return self._symbols[form]
 
     def varying(self, expression: Any) -> list[Any]:
         """The symbols in it that depend on the index."""
@@ -51,8 +36,10 @@ class Algebra:
     def plain(self, term: Term) -> Any:
         if not term.free and (number := value_of(term)) is not None:
             return sympy.Rational(number.numerator, number.denominator)
-        if term.op is not None and term.op in _ARITHMETIC:
-            return _ARITHMETIC[term.op](*map(self.plain, term.args))
+        if self.opens(term):
+            args = [*map(self.plain, term.args)]
+            by_zero = term.op is ops.DIV and args[1] == 0
+            return sympy.S.Zero if by_zero else ARITHMETIC[term.op](*args)
         if term.op is ops.POW:
             base, count = self.plain(term.args[0]), value_of(term.args[1])
             if count in range(-HIGHEST_DEGREE if base != 0 else 0, HIGHEST_DEGREE + 1):

@@ -6,18 +6,19 @@ These are guesses. A wrong one wastes time and does no other harm.
 from collections import Counter
 from fractions import Fraction
 from functools import lru_cache, reduce
-from operator import add, mul, sub, truediv
+from operator import mul
 
 import sympy
 
 from ..kernel import normal_form
 from ..kernel.normalise import LONGEST_SCALAR_EXPANSION
+from ..tactics.bridge import Bridge
 from ..tactics.views import value_of
 from ..terms import INTEGER, Num, Term, analysis, as_term, ops
+from ..terms.plain import ARITHMETIC
 
 HIGHEST_DEGREE = 8
 LARGEST_FACTORED = 40  # subterms
-_ARITHMETIC = {ops.ADD: add, ops.SUB: sub, ops.MUL: mul, ops.DIV: truediv}
 
 
 def is_constant(term: Term) -> bool:
@@ -71,7 +72,7 @@ def unknowns(term: Term) -> tuple[Term, ...]:
     """The parts of which a term is a rational function, each once."""
     if _is_low_power(term):
         return unknowns(term.args[0])
-    if term.op in _ARITHMETIC or term.op is ops.NEG:
+    if term.op in ARITHMETIC:
         return tuple(dict.fromkeys(part for arg in term.args for part in unknowns(arg)))
     return (term,) if value_of(term) is None else ()
 
@@ -88,28 +89,26 @@ def _is_low_power(term: Term) -> bool:
     return term.op is ops.POW and _is_whole_up_to(term.args[1], HIGHEST_DEGREE)
 
 
-class _Fractions:
+class _Fractions(Bridge):
     """Terms as SymPy's rational functions, and back."""
 
     def __init__(self, term: Term) -> None:
-        parts = unknowns(term)
-        self.symbols = {part: sympy.Symbol(f"x{place}") for place, part in enumerate(parts)}
-        self._terms = {symbol: part for part, symbol in self.symbols.items()}
+        super().__init__()
+        self._unknowns = unknowns(term)
         # Counts tend to be large and the other quantities small, which decides 1 - γ or γ - 1.
         self._usual = {
-            symbol: sympy.Rational(101 + place, 10 if part.sort == INTEGER else 1000)
-            for place, (part, symbol) in enumerate(self.symbols.items())
+            self.symbol(part): sympy.Rational(101 + place, 10 if part.sort == INTEGER else 1000)
+            for place, part in enumerate(self._unknowns)
         }
 
-    def expression(self, term: Term) -> sympy.Expr:
-        if term in self.symbols:
-            return self.symbols[term]
-        if (value := value_of(term)) is not None:
-            return sympy.Rational(value.numerator, value.denominator)
-        args = [self.expression(arg) for arg in term.args]
-        if term.op in _ARITHMETIC:
-            return _ARITHMETIC[term.op](*args)
-        return -args[0] if term.op is ops.NEG else args[0] ** args[1]
+    def opens(self, term: Term) -> bool:
+        return term not in self._unknowns
+
+    def plain(self, term: Term) -> sympy.Expr:
+        value = value_of(term)
+        if value is None:
+            return super().plain(term)
+        return sympy.Rational(value.numerator, value.denominator)
 
     def factored(self, expression: sympy.Expr) -> Term | None:
         """A quotient of products of factors that are usually positive, with a sign in front."""
@@ -125,29 +124,10 @@ class _Fractions:
             base, power = part.as_base_exp()
             if base.xreplace(self._usual) < 0:
                 base, scale = -base, -scale if power % 2 else scale
-            (above if power > 0 else below).append(self._term(base ** abs(power)))
+            (above if power > 0 else below).append(self.term(base ** abs(power)))
         top, bottom = _product(abs(scale.numerator), above), _product(scale.denominator, below)
         size = _quotient(top, bottom)
         return size if scale > 0 else -size
-
-    def _term(self, polynomial: sympy.Expr) -> Term:
-        if polynomial.is_Add:
-            ordered = sorted(polynomial.as_ordered_terms(), key=_is_negated)
-            total = self._term(ordered[0])
-            for part in ordered[1:]:
-                total = total - self._term(-part) if _is_negated(part) else total + self._term(part)
-            return total
-        if polynomial.is_Mul:
-            return reduce(mul, map(self._term, polynomial.as_ordered_factors()))
-        if polynomial.is_Pow:
-            return self._term(polynomial.base) ** int(polynomial.exp)
-        if polynomial.is_Rational:
-            return as_term(Fraction(polynomial.p, polynomial.q))
-        return self._terms[polynomial]
-
-
-def _is_negated(monomial: sympy.Expr) -> bool:
-    return bool(monomial.as_coeff_Mul()[0] < 0)
 
 
 def _product(scale: int, parts: list[Term]) -> Term:
@@ -169,7 +149,7 @@ def factored(term: Term) -> Term | None:
     if not _is_small(term):
         return None
     fractions = _Fractions(term)
-    return fractions.factored(fractions.expression(term))
+    return fractions.factored(fractions.plain(term))
 
 
 @lru_cache(maxsize=1024)
@@ -178,8 +158,8 @@ def solved_for(unknown: Term, left: Term, right: Term) -> Term | None:
     if not _is_small(left - right):
         return None
     fractions = _Fractions(left - right)
-    gap = sympy.together(fractions.expression(left) - fractions.expression(right))
-    polynomial = sympy.numer(gap).as_poly(fractions.symbols[unknown])
+    gap = sympy.together(fractions.plain(left) - fractions.plain(right))
+    polynomial = sympy.numer(gap).as_poly(fractions.symbol(unknown))
     if polynomial is None or polynomial.degree() != 1:
         return None
     slope, rest = polynomial.all_coeffs()

@@ -5,14 +5,15 @@ All of it is guesswork: what a trigger proposes, the search still has to prove.
 
 from collections.abc import Iterator
 from functools import lru_cache, reduce
-from operator import add, mul, neg, sub, truediv
+from operator import add, mul
 from typing import Any, NamedTuple
 
 import sympy
 
 from ..kernel import normal_form
+from ..tactics.bridge import Bridge
 from ..tactics.views import ascending, typical, value_of
-from ..terms import Num, Term, Var, as_term, lam, open_with, ops, substitute, unbind
+from ..terms import Num, Term, Var, as_term, lam, open_with, ops, unbind
 from ..terms.build import expectation, sqrt, sum_range
 
 Monomial = tuple[Term, ...]  # random factors
@@ -20,9 +21,6 @@ Expansion = dict[Monomial, Term]  # each with its coefficient, which is not rand
 ZERO, ONE = as_term(0), as_term(1)
 MOST_MONOMIALS = 24
 _OPPOSITE = {ops.LE: ops.GT, ops.GT: ops.LE, ops.LT: ops.GE, ops.GE: ops.LT}
-_ARITHMETIC: dict[object, Any] = {
-    ops.ADD: add, ops.SUB: sub, ops.MUL: mul, ops.DIV: truediv, ops.NEG: neg,
-}  # fmt: skip
 _DUAL = {ops.AND: ops.OR, ops.OR: ops.AND}
 
 
@@ -87,34 +85,33 @@ def put_together(expansion: Expansion) -> Term:
     return reduce(add, [times(c, *monomial) for monomial, c in expansion.items()] or [ZERO])
 
 
-def tidy(term: Term, draws: Term | None = None) -> Term:
-    """A scalar in lowest terms. With `draws`, their means are all written as that of the first."""
-    atoms: dict[object, tuple[Any, Term]] = {}
+class _Means(Bridge):
+    def __init__(self, draws: Term | None) -> None:
+        super().__init__()
+        self._draws = draws
 
-    def plain(part: Term) -> Any:
-        match part.op, part.args:
-            case op, args if op in _ARITHMETIC:
-                return _ARITHMETIC[op](*map(plain, args))
+    def plain(self, term: Term) -> Any:
+        plain, draws = self.plain, self._draws
+        match term.op, term.args:
             case ops.POW, (base, Num(value=2)):
                 return plain(base) ** 2
             case ops.SUM_RANGE, (first, last, function):
-                index, summand = unbind(function, [part])
+                index, summand = unbind(function, [term])
                 if index not in (summand := tidy(summand, draws)).free:
                     return plain((last - first + 1) * summand)
             case ops.EXPECTATION, (function,) if draws is not None:
                 sample, body = unbind(function)
                 if (line := linear_in_draws(body, sample, draws)) is not None:
-                    part = expectation(sample, draws[1](sample))
-                    return plain(line.slope * line.count) * name(part) + plain(line.offset)
-        return sympy.Rational(part.value) if isinstance(part, Num) else name(part)
+                    mean = expectation(sample, draws[1](sample))
+                    return plain(line.slope * line.count) * self.symbol(mean) + plain(line.offset)
+        return super().plain(term)
 
-    def name(part: Term) -> Any:
-        return atoms.setdefault(normal_form(part), (sympy.Symbol(f"atom{len(atoms)}"), part))[0]
 
-    lowest = sympy.factor_terms(sympy.cancel(plain(term)))
-    if lowest.has(sympy.zoo, sympy.nan):
-        return term
-    return substitute(as_term(lowest), {Var(symbol.name): part for symbol, part in atoms.values()})
+def tidy(term: Term, draws: Term | None = None) -> Term:
+    """A scalar in lowest terms. With `draws`, their means are all written as that of the first."""
+    means = _Means(draws)
+    lowest = sympy.factor_terms(sympy.cancel(means.plain(term)))
+    return term if lowest.has(sympy.zoo, sympy.nan) else means.term(lowest)
 
 
 class AffineDraws(NamedTuple):

@@ -4,7 +4,9 @@ from typing import Any
 
 import sympy
 
-from ..terms import SortError, Term, Var, as_term, ops, substitute, to_sympy
+from ..terms import SortError, Term, Var, ops, to_sympy
+from ..terms.plain import TO_SYMPY
+from .bridge import Bridge
 
 _MULTIPLICATIVE = (ops.MUL, ops.DIV, ops.POW, ops.SQRT, ops.NEG)
 
@@ -14,32 +16,23 @@ def is_numeric(term: Term) -> bool:
     return not term.free and all(part.op is not ops.SIZE for part in term.subterms())
 
 
-class Abbreviations:
-    """Terms as SymPy sees them, with parts such as 1 - γ kept whole, so that they come back as
-    they were written."""
+class Abbreviations(Bridge):
+    """Parts without the unknowns, such as 1 - γ, are kept whole and taken to be positive."""
 
     def __init__(self, *unknowns: Var) -> None:
+        super().__init__(positive=True)
         self._unknowns = frozenset(unknowns)
-        self._names: dict[Term, Var] = {}
 
-    def plain(self, term: Term) -> Any:
-        expression = to_sympy(self._abbreviated(term))
-        positive = {x: sympy.Symbol(x.name, positive=True) for x in expression.free_symbols}
-        return expression.xreplace(positive)
-
-    def term(self, expression: Any) -> Term:
-        bare = expression.xreplace({x: sympy.Symbol(x.name) for x in expression.free_symbols})
-        return substitute(as_term(bare), {name: part for part, name in self._names.items()})
-
-    def _abbreviated(self, term: Term) -> Term:
-        if is_numeric(term):
-            return term
+    def opens(self, term: Term) -> bool:
         whole = isinstance(term, Var) or self._unknowns.isdisjoint(term.free)
         if term.op not in _MULTIPLICATIVE and whole:
-            return self._names.setdefault(term, Var(f"x_{len(self._names)}"))
-        if not all(arg.sort.is_scalar for arg in term.args):
+            return False
+        if term.op not in TO_SYMPY or any(arg.sort.is_function for arg in term.args):
             raise SortError(f"nothing can be solved for from within {term}")
-        return term.with_args(tuple(map(self._abbreviated, term.args)))
+        return True
+
+    def plain(self, term: Term) -> Any:
+        return to_sympy(term) if is_numeric(term) else super().plain(term)
 
 
 def roots(left: Term, right: Term, unknown: Var) -> list[Term]:

@@ -98,7 +98,10 @@ LE = _op("le", 2, _ordered)
 LT = _op("lt", 2, _ordered)
 GE = _op("ge", 2, _ordered)
 GT = _op("gt", 2, _ordered)
-RELATIONS = (EQ, NE, LE, LT, GE, GT)
+ORDERS = (LE, LT, GE, GT)
+RELATIONS = (EQ, NE, *ORDERS)
+REVERSED = {LE: GE, GE: LE, LT: GT, GT: LT}  # says the same of the sides in the other order
+NEGATED = {LE: GT, LT: GE, GE: LT, GT: LE, NE: EQ}  # between scalars
 
 # Functions and indices. `delta(i, j)` is 1 if i = j and 0 if not.
 APPLY = _op("apply", 2, lambda f, x: f.codomain if f.is_function and f.domain.accepts(x) else None)

@@ -35,7 +35,7 @@ _LARGEST_BINARY_EXPONENT = 10_000
 _SYNONYMS = {"eps": "epsilon", "varepsilon": "epsilon", "Rmax": "R_max"}
 _SYNONYMS |= {"γ": "gamma", "δ": "delta", "ε": "epsilon", "ϵ": "epsilon"}
 
-_SHARED: dict[Op, Any] = {
+_SHARED: dict[Op | None, Any] = {
     ops.EXP: sympy.exp,
     ops.LOG: sympy.log,
     ops.ABS: sympy.Abs,
@@ -56,12 +56,15 @@ _SHARED: dict[Op, Any] = {
     ops.IFF: sympy.Equivalent,
 }
 _FROM_SYMPY = {function: op for op, function in _SHARED.items()}
-_TO_SYMPY: dict[Op, Any] = _SHARED | {
+ARITHMETIC: dict[Op | None, Callable[..., Any]] = {
     ops.ADD: operator.add,
     ops.SUB: operator.sub,
     ops.MUL: operator.mul,
     ops.DIV: operator.truediv,
     ops.NEG: operator.neg,
+}
+TO_SYMPY = ARITHMETIC | _SHARED
+TO_SYMPY |= {
     ops.POW: operator.pow,
     ops.SQRT: sympy.sqrt,
     EULER: lambda: sympy.E,
@@ -217,7 +220,7 @@ def _is_entry_of_sequence(term: Term) -> bool:
 
 def _is_plain(term: Term) -> bool:
     """Whether SymPy has a form for the outermost operation."""
-    scalar = term.op in _TO_SYMPY and not any(arg.sort.is_function for arg in term.args)
+    scalar = term.op in TO_SYMPY and not any(arg.sort.is_function for arg in term.args)
     return scalar or isinstance(term, Var) or _is_entry_of_sequence(term)
 
 
@@ -242,7 +245,7 @@ def to_sympy(term: Term, name_of: Callable[[Term], str] | None = None) -> Any:
     if _is_entry_of_sequence(term):
         return sympy.IndexedBase(term.args[0].name)[to_sympy(term.args[1], name_of)]
     if _is_plain(term) and term.op is not None:
-        return _TO_SYMPY[term.op](*(to_sympy(arg, name_of) for arg in term.args))
+        return TO_SYMPY[term.op](*(to_sympy(arg, name_of) for arg in term.args))
     if term.op in (ops.SUM_RANGE, ops.SERIES) and term.sort.is_scalar:
         counter, body = unbind(term.args[-1], [term])
         if all(_is_plain(t) or counter not in t.free for t in body.subterms()):
