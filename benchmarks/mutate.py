@@ -18,16 +18,14 @@ from derivations import library
 from derivations.api.proving import LEMMA_SECONDS
 from derivations.evidence.runs.sources import is_random, is_sure
 from derivations.judge.decision import judge, warm_up
+from derivations.judge.edits import POWERS, Edit, anywhere, direction, with_part
 from derivations.runtime.options import TIMEOUT
 from derivations.runtime.workers import Done, Job, shared_pool, stop_clock
 from derivations.terms import (
-    SAMPLE,
-    Lam,
     Num,
     Statement,
     Term,
     conditions,
-    lam,
     open_with,
     ops,
     state,
@@ -37,14 +35,11 @@ from derivations.terms.standard import P_hat, omega, pi_hat_star, pi_star, r_hat
 from derivations.verdicts.verdict import Verdict
 
 Judge = Callable[[Statement], Verdict]
-Damage = Callable[[Term], Iterator[Term]]
 
 OUTCOMES = ("refuted", "proved", "follows", "vacuous", "open", "late")
 KINDS = ("constant", "exponent", "direction", "hat", "hypothesis")
 _JUDGEMENTS = 6  # at most, for one mutant
-REVERSED = {ops.LE: ops.GE, ops.GE: ops.LE, ops.LT: ops.GT, ops.GT: ops.LT}
 HATS = {P: P_hat, r: r_hat, pi_star: pi_hat_star}
-POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)
 
 
 def constant(term: Term) -> Iterator[Term]:
@@ -53,7 +48,7 @@ def constant(term: Term) -> Iterator[Term]:
         if isinstance(part, Num) and not (term.op in POWERS and at == 1):
             for value in (part.value + 1, part.value - 1):
                 if value >= 0:
-                    yield term.with_args((*term.args[:at], Num(value), *term.args[at + 1 :]))
+                    yield with_part(term, at, Num(value))
 
 
 def exponent(term: Term) -> Iterator[Term]:
@@ -66,12 +61,7 @@ def exponent(term: Term) -> Iterator[Term]:
         yield term.args[0]
 
 
-def direction(term: Term) -> Iterator[Term]:
-    if term.op in REVERSED:
-        yield REVERSED[term.op](*term.args)
-
-
-def hat_in(statement: Statement) -> Damage:
+def hat_in(statement: Statement) -> Edit:
     """Where the statement has P̂ or r̂ random, that is what a hat gives; of a sequence, the first."""
     random = {v.name: v for v in statement.free if is_random(v)}
     hats = {}
@@ -80,17 +70,6 @@ def hat_in(statement: Statement) -> Damage:
             hatted = (drawn[0] if drawn.sort.is_sequence else drawn)(omega)
         hats |= {plain: hatted, hatted: plain}
     return lambda term: iter([hats[term]] if term in hats else [])
-
-
-def anywhere(damage: Damage, term: Term) -> Iterator[Term]:
-    """The term with the damage done at one place, for each place."""
-    yield from damage(term)
-    if isinstance(term, Lam) and term.sort.domain == SAMPLE and omega not in term.free:
-        yield from (lam(omega, body) for body in anywhere(damage, open_with(term, omega)))
-        return
-    for at, part in enumerate(term.args):
-        for damaged in anywhere(damage, part):
-            yield term.with_args((*term.args[:at], damaged, *term.args[at + 1 :]))
 
 
 def mutants(statement: Statement) -> Iterator[tuple[str, Statement]]:

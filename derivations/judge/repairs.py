@@ -1,27 +1,13 @@
 """Small changes that often turn a false step into a true one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ..terms import Statement, Term, ops
 from ..terms.build import eq
-from ..terms.mdp import gamma, r
+from ..terms.mdp import r
 from ..terms.standard import R_max, r_hat
-
-Change = tuple[str, Callable[[Term], Term]]
-_REVERSED = {ops.LE: ops.GE, ops.GE: ops.LE, ops.LT: ops.GT, ops.GT: ops.LT}
-_WEAKENED = {ops.LT: [ops.LE], ops.GT: [ops.GE], ops.EQ: [ops.LE, ops.GE]}
-
-_GROW: list[Change] = [
-    ("a factor of 1/(1 − γ) is missing", lambda x: x / (1 - gamma)),
-    ("there is a factor of γ too many", lambda x: x / gamma),
-    ("a factor of 2 is missing", lambda x: ops.MUL(2, x)),
-]
-_SHRINK: list[Change] = [
-    ("a factor of γ is missing", lambda x: gamma * x),
-    ("a factor of 1 − γ is missing", lambda x: ops.MUL(1 - gamma, x)),
-    ("a factor of 1/2 is missing", lambda x: x / 2),
-]
+from .edits import GROWING, SHRINKING, Scaling, direction, weakenings
 
 
 def variants(statement: Statement) -> Iterator[tuple[str, Statement]]:
@@ -35,24 +21,20 @@ def variants(statement: Statement) -> Iterator[tuple[str, Statement]]:
 
 
 def _claims(claim: Term) -> Iterator[tuple[str, Term]]:
-    relation = claim.op
-    if relation not in (ops.EQ, *_REVERSED) or claim.args[0].sort.shape is None:
+    if claim.op not in (ops.EQ, *ops.ORDERS) or claim.args[0].sort.shape is None:
         return
     left, right = claim.args
-    if relation in _REVERSED:
-        for weaker in _WEAKENED.get(relation, []):
-            yield "the two sides can be equal", weaker(left, right)
-        yield "the inequality holds the other way", _REVERSED[relation](left, right)
-    sign: Change = ("the sign is wrong", lambda x: -x)
-    changes = {ops.EQ: [*_SHRINK, *_GROW, sign], ops.LE: _GROW, ops.LT: _GROW}.get(
-        relation, _SHRINK
-    )
-    for change, scale in changes:
+    if claim.op is ops.EQ:
+        scalings: list[Scaling] = [*SHRINKING, *GROWING, ("the sign is wrong", ops.NEG)]
+    else:
+        yield from (("the two sides can be equal", each) for each in weakenings(claim))
+        yield from (("the inequality holds the other way", each) for each in direction(claim))
+        scalings = GROWING if claim.op in (ops.LE, ops.LT) else SHRINKING
+    for change, scale in scalings:
         if right.op is ops.ADD:
             first, second = right.args
             yield change, claim.func(left, first + scale(second))
             yield change, claim.func(left, scale(first) + second)
         yield change, claim.func(left, scale(right))
-    if relation is ops.EQ:
-        for weaker in _WEAKENED[relation]:
-            yield "it holds as an inequality", weaker(left, right)
+    if claim.op is ops.EQ:
+        yield from (("it holds as an inequality", each) for each in weakenings(claim))

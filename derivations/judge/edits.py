@@ -1,0 +1,107 @@
+"""The catalogue of small edits to a claim. Each gives what it can make of a term at its top.
+
+Repairs, the slips of a document and the mutation benchmark each select from it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from ..terms import INTEGER, SAMPLE, Lam, Num, SortError, Term, Var, lam, linear, open_with, ops
+from ..terms.mdp import gamma
+from ..terms.standard import omega
+
+Edit = Callable[[Term], Iterator[Term]]
+Scaling = tuple[str, Callable[[Term], Term]]  # with the mistake that it mends
+
+GROWING: list[Scaling] = [
+    ("a factor of 1/(1 − γ) is missing", lambda x: x / (1 - gamma)),
+    ("there is a factor of γ too many", lambda x: x / gamma),
+    ("a factor of 2 is missing", lambda x: ops.MUL(2, x)),
+]
+SHRINKING: list[Scaling] = [
+    ("a factor of γ is missing", lambda x: gamma * x),
+    ("a factor of 1 − γ is missing", lambda x: ops.MUL(1 - gamma, x)),
+    ("a factor of 1/2 is missing", lambda x: x / 2),
+]
+POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)
+_WEAKER = {ops.LT: [ops.LE], ops.GT: [ops.GE], ops.EQ: [ops.LE, ops.GE]}
+# The arguments that are exponents or ends.
+_COUNTS = {**dict.fromkeys(POWERS, (1,)), ops.SUM_RANGE: (0, 1), ops.SERIES: (0,)}
+_OPPOSITE = {
+    ops.ADD: ops.SUB,
+    ops.SUB: ops.ADD,
+    ops.MAX_OVER: linear.MIN_OVER,
+    linear.MIN_OVER: ops.MAX_OVER,
+    linear.NORM_INF: linear.NORM_1,
+    linear.NORM_1: linear.NORM_INF,
+}
+
+
+def anywhere(edit: Edit, term: Term) -> Iterator[Term]:
+    """The term with each change that the edit makes at one place. The sample is called ω."""
+    with suppress(SortError):
+        yield from edit(term)
+    if isinstance(term, Lam) and term.sort.domain == SAMPLE and omega not in term.free:
+        yield from (lam(omega, body) for body in anywhere(edit, open_with(term, omega)))
+        return
+    for at, part in enumerate(term.args):
+        for changed in anywhere(edit, part):
+            with suppress(SortError):
+                yield with_part(term, at, changed)
+
+
+def with_part(term: Term, at: int, part: Term) -> Term:
+    return term.with_args((*term.args[:at], part, *term.args[at + 1 :]))
+
+
+def direction(term: Term) -> Iterator[Term]:
+    if term.op in ops.REVERSED:
+        yield ops.REVERSED[term.op](*term.args)
+
+
+def weakenings(term: Term) -> Iterator[Term]:
+    if term.op in _WEAKER:
+        yield from (weaker(*term.args) for weaker in _WEAKER[term.op])
+
+
+def factors(term: Term) -> Iterator[Term]:
+    if term.op in (*ops.RELATIONS, ops.ADD, ops.SUB, ops.SQRT, ops.LOG) and term.sort != INTEGER:
+        for at, part in enumerate(term.args):
+            yield from (with_part(term, at, scale(part)) for _, scale in (*SHRINKING, *GROWING))
+
+
+def discounts(term: Term) -> Iterator[Term]:
+    if term.op is ops.MUL and term.args[0] == gamma:
+        yield term.args[1]
+
+
+def counts(term: Term) -> Iterator[Term]:
+    """A coefficient, an exponent or the end of a sum is off by one."""
+    if term.op in _COUNTS:
+        for at in _COUNTS[term.op]:
+            yield from _off_by_one(term, at)
+    if term.op is ops.MUL and isinstance(term.args[0], Num):
+        yield from _off_by_one(term, 0)
+
+
+def _off_by_one(term: Term, at: int) -> Iterator[Term]:
+    return (with_part(term, at, term.args[at] + step) for step in (1, -1))
+
+
+def signs(term: Term) -> Iterator[Term]:
+    if term.op in _OPPOSITE and term.sort != INTEGER:
+        yield _OPPOSITE[term.op](*term.args)
+    if term.op is ops.SUB:
+        yield ops.SUB(*term.args[::-1])
+    if term.op is ops.NEG:
+        yield term.args[0]
+    if term.op is ops.EQ:
+        yield with_part(term, 1, ops.NEG(term.args[1]))
+
+
+def symbols(variables: Sequence[Var], term: Term) -> Iterator[Term]:
+    """One symbol stands for another of its kind, or a term of a sequence for the next."""
+    if isinstance(term, Var) and not term.sort.is_scalar:
+        yield from (other for other in variables if other.sort == term.sort and other != term)
+    if term.op is ops.APPLY and term.args[0].sort.is_sequence:
+        yield from _off_by_one(term, 1)
