@@ -4,25 +4,16 @@ A range with constant ends, or ends in R_max, replaces the default at those ends
 defines a letter replaces it altogether. Anything else only narrows it.
 """
 
-import operator
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from . import linear, ops
 from .binding import sort_variables, substitute, unbind
 from .nodes import Num, Term, Var
+from .plain import ARITHMETIC
 from .sorts import INTEGER
 from .standard import RANGES, R_max, r, r_hat
-
-_ARITHMETIC: dict[object, Any] = {
-    ops.ADD: operator.add,
-    ops.SUB: operator.sub,
-    ops.MUL: operator.mul,
-    ops.DIV: operator.truediv,
-    ops.NEG: operator.neg,
-}
-_ORDERS = (ops.LE, ops.LT, ops.GE, ops.GT)
 
 
 class _End(NamedTuple):
@@ -65,11 +56,11 @@ def numeral(term: Term) -> Fraction | None:
     """The value of plain arithmetic on numerals."""
     if isinstance(term, Num):
         return term.value
-    if term.op not in _ARITHMETIC:
+    if term.op not in ARITHMETIC:
         return None
     parts = [numeral(part) for part in term.args]
     undefined = None in parts or (term.op is ops.DIV and not parts[1])
-    return None if undefined else _ARITHMETIC[term.op](*parts)
+    return None if undefined else ARITHMETIC[term.op](*parts)
 
 
 def _relations(fact: Term, bound: frozenset[Var]) -> Iterator[tuple[Term, frozenset[Var]]]:
@@ -82,7 +73,7 @@ def _relations(fact: Term, bound: frozenset[Var]) -> Iterator[tuple[Term, frozen
         yield from _relations(body, bound | {index})
     elif fact.op is ops.IMPLIES and bound:
         yield from _relations(fact.args[1], frozenset())
-    elif fact.op is ops.EQ or fact.op in _ORDERS:
+    elif fact.op is ops.EQ or fact.op in ops.ORDERS:
         yield fact, bound
 
 
@@ -91,7 +82,7 @@ def _letter(term: Term, bound: frozenset[Var]) -> tuple[Var, bool] | None:
     stands for all the entries."""
     letter, index = (term.args[0], term.args[1].free) if term.op is ops.APPLY else (term, bound)
     usual = RANGES.get(letter) if isinstance(letter, Var) else None
-    return (letter, index <= bound) if usual and usual[0].op in _ORDERS else None
+    return (letter, index <= bound) if usual and usual[0].op in ops.ORDERS else None
 
 
 def _level(term: Term) -> Term | None:

@@ -4,44 +4,20 @@ Each operation is widened by a generous rounding error. So the ball grows where 
 1 - γ for γ near 1, and holds both integers where a ceiling could go either way.
 """
 
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
 from flint import arb, ctx
 
 from ..evidence import Unknown, evaluate
+from ..evidence.balls import ON_BALLS
 from ..evidence.exact.inputs import as_ball
-from ..terms import Num, Op, Term, Var, analysis, ops
+from ..terms import Num, Term, Var
 
 _ERROR = 2.0**-48  # of one operation: 32 times that of a correctly rounded double
 _SMALLEST, _LARGEST = 1e-300, 1e300
 _STEPS = 20_000  # for a sum
-
-
-def _power(base: arb, exponent: arb) -> arb:
-    whole = exponent.unique_fmpz() if exponent.is_exact() else None
-    return base ** (exponent if whole is None else whole)
-
-
-_OPERATIONS: dict[Op | None, Callable[..., Any]] = {
-    ops.ADD: operator.add,
-    ops.SUB: operator.sub,
-    ops.MUL: operator.mul,
-    ops.DIV: operator.truediv,
-    ops.NEG: operator.neg,
-    ops.POW: _power,
-    ops.ABS: abs,
-    ops.MAX: arb.max,
-    ops.MIN: arb.min,
-    ops.SQRT: arb.sqrt,
-    ops.EXP: arb.exp,
-    ops.LOG: arb.log,
-    ops.FLOOR: arb.floor,
-    ops.CEIL: arb.ceil,
-    analysis.LOG_BASE: lambda base, x: x.log() / base.log(),
-}
 
 
 def enclosure(term: Term, point: Mapping[Var, Fraction]) -> arb | None:
@@ -54,8 +30,8 @@ def enclosure(term: Term, point: Mapping[Var, Fraction]) -> arb | None:
 def _enclosure(term: Term, point: Mapping[Var, Fraction]) -> arb:
     if isinstance(term, Num | Var):
         ball = as_ball(term.value if isinstance(term, Num) else point[term])
-    elif term.op in _OPERATIONS:
-        ball = _OPERATIONS[term.op](*(_enclosure(arg, point) for arg in term.args))
+    elif term.op in ON_BALLS:
+        ball = ON_BALLS[term.op](*(_enclosure(arg, point) for arg in term.args))
     else:
         value: Any = evaluate(term, point, steps=_STEPS)
         ball = arb.nan() if isinstance(value, Unknown) else as_ball(value)

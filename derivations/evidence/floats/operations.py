@@ -65,7 +65,7 @@ def _both(left: Rows, right: Rows) -> Rows:
     return np.where(left > 0, np.fmax(left, right), worst(np.stack([left, right], 1)))
 
 
-_OF_VALUES: dict[Op, Callable[..., Rows]] = {
+ON_FLOATS: dict[Op, Callable[..., Rows]] = {
     ops.ADD: np.add,
     ops.SUB: np.subtract,
     ops.NEG: np.negative,
@@ -80,6 +80,8 @@ _OF_VALUES: dict[Op, Callable[..., Rows]] = {
     ops.LOG: lambda x: np.log(np.where(x > 0, x, np.nan)),
     ops.FLOOR: _floor,
     ops.CEIL: lambda x: -_floor(-x),
+}
+_OF_VALUES: dict[Op, Callable[..., Rows]] = ON_FLOATS | {
     ops.DELTA: lambda i, j: (i == j) * 1.0,
     ops.SUM_OVER: lambda table: table.sum(1),
     ops.MAX_OVER: lambda table: table.max(1),

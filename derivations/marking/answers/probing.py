@@ -4,7 +4,7 @@ Floats only point to an instance. It counts once exact evaluation has confirmed 
 """
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
@@ -13,8 +13,10 @@ import numpy as np
 
 from ...evidence import Counterexample, Evaluation, Search
 from ...evidence.counterexample import describe
+from ...evidence.floats import Unsupported
+from ...evidence.floats.operations import ON_FLOATS
 from ...evidence.instances import ExactInstance
-from ...terms import INTEGER, App, Num, Statement, Term, Var, analysis, ops, standard
+from ...terms import INTEGER, App, Num, Statement, Term, Var, analysis, ops, standard, unfold
 from ...terms.build import conjuncts
 
 POINTS = 1500
@@ -36,17 +38,6 @@ _KINDS = {
     **dict.fromkeys((standard.epsilon, standard.R_max), "positive"),
     **dict.fromkeys((standard.n, standard.N), "count"),
 }
-_OPERATIONS: dict[object, Callable[..., Any]] = {
-    ops.ADD: np.add, ops.SUB: np.subtract, ops.MUL: np.multiply, ops.DIV: np.divide,
-    ops.NEG: np.negative, ops.ABS: np.abs, ops.MAX: np.maximum, ops.MIN: np.minimum,
-    ops.SQRT: np.sqrt, ops.POW: np.power, ops.EXP: np.exp, ops.LOG: np.log, ops.FLOOR: np.floor,
-    ops.CEIL: np.ceil, analysis.EULER: lambda: np.e,
-    analysis.LOG_BASE: lambda base, x: np.log(x) / np.log(base),
-}  # fmt: skip
-
-
-class _Unsupported(Exception):
-    pass
 
 
 @lru_cache(maxsize=256)
@@ -92,7 +83,7 @@ class _Grid:
         if isinstance(term, Num):
             return np.float64(float(term.value) if term.value < 1e300 else np.inf)
         if not term.sort.is_scalar:
-            raise _Unsupported
+            raise Unsupported
         if isinstance(term, Var):
             if term in self.defined:
                 return self.value(self.defined[term])
@@ -104,9 +95,11 @@ class _Grid:
             names = [index.name for index in term.over[0].parts or term.over]
             self.sizes |= {name: _column(name, "count", self.seed)[0] for name in names}
             return reduce(np.multiply, (_column(name, "count", self.seed)[1] for name in names))
-        if term.op not in _OPERATIONS:
-            raise _Unsupported
-        return _OPERATIONS[term.op](*map(self.value, term.args))
+        if term.op in (analysis.EULER, analysis.LOG_BASE):
+            return self.value(unfold(term))
+        if term.op not in ON_FLOATS:
+            raise Unsupported
+        return ON_FLOATS[term.op](*map(self.value, term.args))
 
     def truth(self, claim: Term) -> tuple[Any, Any]:
         """Where it clearly holds, and where it clearly fails."""
@@ -119,7 +112,7 @@ class _Grid:
         if claim.op is ops.NOT:
             return self.truth(claim.args[0])[::-1]
         if claim.op not in ops.RELATIONS:
-            raise _Unsupported
+            raise Unsupported
         left, right = map(self.value, claim.args[:: -1 if claim.op in (ops.GE, ops.GT) else 1])
         apart = abs(left - right) > _MARGIN * (abs(left) + abs(right))
         # Equal floats are believed only where intervals will not be needed to confirm them.
@@ -155,7 +148,7 @@ def probe(statement: Statement, seed: int, threshold: Term | None = None) -> Sea
     try:
         with np.errstate(all="ignore"):
             return _probe(_Grid(statement, seed), statement, threshold)
-    except (_Unsupported, RecursionError):
+    except (Unsupported, RecursionError):
         return None
 
 

@@ -11,9 +11,10 @@ from typing import Any, Literal
 from flint import arb, ctx
 
 from ...evidence import Evaluation, Unknown
+from ...evidence.balls import ON_BALLS
 from ...evidence.exact.inputs import as_ball
 from ...syntax import text
-from ...terms import INTEGER, App, Num, Term, Var, analysis, mdp, ops, standard
+from ...terms import INTEGER, App, Num, Op, Term, Var, mdp, ops, standard
 from .answer_forms import symbols
 
 Growth = Literal["none", "logarithmic", "power", "unclear"]
@@ -30,13 +31,9 @@ _MIXED_RAYS = 6
 _MOST_TIED = 3  # quantities, that the givens keep from going their own ways
 _MOST_STARTS = 256
 
-_OPERATIONS: dict[object, Callable[..., Any]] = {
-    ops.ADD: operator.add, ops.SUB: operator.sub, ops.MUL: operator.mul, ops.NEG: operator.neg,
-    ops.DIV: operator.truediv, ops.POW: operator.pow, ops.ABS: abs, ops.SQRT: arb.sqrt,
-    ops.EXP: arb.exp, ops.LOG: arb.log, ops.MAX: arb.max, ops.MIN: arb.min,
+_OPERATIONS: dict[Op | None, Callable[..., Any]] = ON_BALLS | {
     ops.CEIL: lambda x: x if abs(x) > 2**60 else x.ceil(),
     ops.FLOOR: lambda x: x if abs(x) > 2**60 else x.floor(),
-    analysis.EULER: arb.const_e, analysis.LOG_BASE: lambda base, x: x.log() / base.log(),
     ops.LE: operator.le, ops.LT: operator.lt, ops.GE: operator.ge, ops.GT: operator.gt,
     ops.EQ: operator.eq, ops.NE: operator.ne,
 }  # fmt: skip

@@ -4,14 +4,13 @@ To compare all pairs would take quadratic time. So each answer is evaluated at o
 compared only with the first that has the same value there. Grouping never changes a mark.
 """
 
-import math
-import operator
 import zlib
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...api.proving import prepare
 from ...runtime.options import Progress
@@ -48,23 +47,24 @@ class _Sketch(NamedTuple):
     value: str = ""  # of the expression or the bound; empty if there is none
 
 
-def _at_one_point(term: "Term") -> float:
+def _at_one_point(term: "Term") -> str:
     """Whatever is no arithmetic, such as a symbol or a norm, gets a value from its name."""
+    from ...evidence import Unknown, evaluate
     from ...syntax import latex
-    from ...terms import Num, ops
-    from ...terms.analysis import EULER, LOG_BASE
+    from ...terms import Num, analysis, ops
+    from ...terms.plain import ARITHMETIC
 
-    functions: dict[Any, Callable[..., float]] = {
-        ops.ADD: operator.add, ops.SUB: operator.sub, ops.MUL: operator.mul,
-        ops.DIV: operator.truediv, ops.NEG: operator.neg, ops.POW: math.pow, ops.SQRT: math.sqrt,
-        ops.EXP: math.exp, ops.LOG: math.log, ops.CEIL: float, EULER: lambda: math.e,
-        LOG_BASE: lambda base, x: math.log(x, base),
-    }  # fmt: skip
-    if isinstance(term, Num):
-        return float(term.value)
-    if term.op in functions:
-        return functions[term.op](*map(_at_one_point, term.args))
-    return 0.1 + 0.8 * zlib.crc32(latex(term).encode()) / 2**32
+    smooth = (*ARITHMETIC, ops.POW, ops.SQRT, ops.EXP, ops.LOG, analysis.EULER, analysis.LOG_BASE)
+
+    def in_numbers(part: "Term") -> "Term":
+        if part.op is ops.CEIL:
+            return in_numbers(part.args[0])
+        if isinstance(part, Num) or part.op in smooth:
+            return part.with_args(tuple(map(in_numbers, part.args)))
+        return Num(Fraction(2**29 + zlib.crc32(latex(part).encode()), 5 * 2**30))
+
+    value = evaluate(in_numbers(term))
+    return "" if isinstance(value, Unknown) else f"{float(value):.9g}"
 
 
 def _sketch(problem: Problem, reading: str) -> _Sketch:
@@ -72,15 +72,15 @@ def _sketch(problem: Problem, reading: str) -> _Sketch:
     from ...terms import BOOL, SortError
     from ..answers.answer_forms import read_key
 
-    with suppress(ArithmeticError, ValueError, SortError):  # as for an order of growth, or log(0)
+    with suppress(ArithmeticError, ValueError, SortError):  # as for an order of growth
         key = read_key(problem.answer, problem.given)
         term, relation = key.scope.read(reading), key.relation
         if term.sort != BOOL:
             whole = term if relation is None else relation.with_args((relation.args[0], term))
-            return _Sketch(latex(whole), f"{_at_one_point(term):.9g}")
+            return _Sketch(latex(whole), _at_one_point(term))
         if relation is not None and relation.args[0] in term.args:
             bound = term.args[term.args[0] == relation.args[0]]
-            return _Sketch(reading, f"{_at_one_point(bound):.9g}")
+            return _Sketch(reading, _at_one_point(bound))
     return _Sketch(reading)
 
 
