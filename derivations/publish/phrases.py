@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ..library.wordings import WORDINGS
 from ..syntax import latex_declaration, text_declaration
 from ..syntax.names import STANDARD_NOTATION
+from ..syntax.print_sampling import LAWS, wording_of
 from ..syntax.sets import set_of
 from ..syntax.styles import Latex
 from ..terms import (
@@ -20,7 +21,6 @@ from ..terms import (
     mdp,
     open_with,
     ops,
-    sampling,
     unbind,
 )
 from ..terms.build import all_of, conjuncts
@@ -64,28 +64,13 @@ def _is_unrestricted(universal: Term) -> bool:
     return unbind(universal.args[0], [universal])[1].op is not ops.IMPLIES
 
 
-def _drawn(term: Term) -> Term:
-    return open_with(term, omega)
+def _law(term: Term) -> Words:
+    return words(*(_interval(*x) if isinstance(x, tuple) else x for x in wording_of(term)))
 
 
-def _empirical(term: Term) -> Words:
-    estimate, law, count = term.args
-    return words(_drawn(estimate), " is the empirical law of ", count, " iid draws from ", law)
-
-
-def _empirical_with(term: Term) -> Words:
-    estimate, law, count, average, mean, low, high = term.args
-    return words(
-        _drawn(estimate), " and ", _drawn(average), " are the empirical law and the average reward "
-        "of ", count, " iid draws from ", law, ", with rewards of mean ", mean, " between ", low,
-        " and ", high,
-    )  # fmt: skip
-
-
-def _sample_mean(term: Term) -> Words:
-    average, mean, count, low, high = term.args
-    drawn = words(" iid draws of mean ", mean, " between ", low, " and ", high)
-    return words(_drawn(average), " is the average of ", count, drawn)
+def _interval(*ends: Term) -> Printed:
+    low, high = map(formula, ends)
+    return Printed(f"[{low.text}, {high.text}]", f"[{low.latex}, {high.latex}]")
 
 
 def _universal(term: Term) -> Words:
@@ -111,10 +96,8 @@ _PHRASES: dict[Op | None, Callable[[Term], Words]] = {
     linear.STOCHASTIC: _stochastic,
     analysis.HAS_SUPREMUM: lambda term: words(_values(term), " has a supremum"),
     analysis.HAS_MAXIMUM: lambda term: words(_values(term), " has a maximum"),
-    analysis.BOUNDED_VARIABLE: lambda term: words(_drawn(term.args[0]), " is bounded"),
-    ops.EMPIRICAL: _empirical,
-    ops.EMPIRICAL_WITH: _empirical_with,
-    sampling.SAMPLE_MEAN: _sample_mean,
+    analysis.BOUNDED_VARIABLE: lambda term: words(open_with(term.args[0], omega), " is bounded"),
+    **dict.fromkeys(LAWS, _law),
     ops.APPLY: _member,
     ops.TENDS: _converges,
     ops.IMPLIES: _conditional,
