@@ -13,7 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from ..runtime.batches import Item, Record, answered, read_batch
-from ..runtime.options import TIMEOUT, Progress, check_seed, check_timeout
+from ..runtime.options import TIMEOUT, Progress, check_options, several
 from ..runtime.workers import Done, Job, fall_back_on, prepare_once, shared_pool, stop_clock
 from ..verdicts.verdict import Verdict
 
@@ -51,6 +51,17 @@ def prepare() -> None:
 
     _prepare_for_numbers()
     warm_up()
+
+
+def within_job(task: Callable[..., T], seed: int, timeout: float) -> T:
+    """The search stops before its worker would be ended, and proving lemmas is not charged."""
+    on_found = partial(stop_clock, timeout + LEMMA_SECONDS)
+    return task(seed=seed, timeout=SEARCH_SHARE * timeout, on_found=on_found)
+
+
+def search_job(task: Callable[..., T], seed: int, timeout: float) -> Job[T]:
+    """For a task that takes `seed`, `timeout` and `on_found`, as the judge does."""
+    return Job(partial(within_job, task, seed, timeout), timeout, prepare)
 
 
 def _verdict(question: Question, seed: int, timeout: float, letters: Notation) -> Verdict:
@@ -113,8 +124,7 @@ def decide(
 
     `present` runs in the worker, so a caller that wants only text or JSON never sees a term.
     """
-    check_seed(seed)
-    check_timeout(timeout)
+    check_options(seed, timeout)
     task = partial(_presented, present, seed, timeout, _loaded(notation))
     jobs = (Job(partial(task, question), timeout, _prepare_for_numbers) for question in questions)
     for outcome in shared_pool().map(jobs):
@@ -133,11 +143,9 @@ def _as_decision(verdict: Verdict) -> Decision:
 
 def as_question(claim: object, givens: object) -> Question | Decision:
     """Plain SymPy becomes terms here, since SymPy would simplify it in unpickling it."""
-    given = (
-        list(givens) if isinstance(givens, Iterable) and not isinstance(givens, str) else [givens]
-    )
+    given = several(givens)
     if all(isinstance(part, str) for part in (claim, *given)):
-        return claim, tuple(given)
+        return claim, given
     from ..terms import SortError, as_term
 
     try:
@@ -179,8 +187,7 @@ def prove_batch(
     progress: Progress | None = None,
 ) -> Iterator[Record]:
     """Decide each line of a JSON Lines file with `id`, `given` and `claim`, on all cores."""
-    check_seed(seed)
-    check_timeout(timeout)
+    check_options(seed, timeout)
     items = read_batch(file, ["claim"])
 
     def judge(good: Sequence[Item]) -> Iterator[tuple[Record, float]]:

@@ -5,27 +5,19 @@ from functools import partial
 from typing import Any
 
 from ..runtime.errors import UsageError
-from ..runtime.options import TIMEOUT, check_seed, check_timeout
-from ..runtime.workers import Done, Job, shared_pool, stop_clock
+from ..runtime.options import TIMEOUT, check_options
+from ..runtime.workers import Done, shared_pool
 from ..verdicts.solution import Solution
-from .proving import LEMMA_SECONDS, SEARCH_SHARE, as_question, prepare
+from .proving import as_question, search_job
 
 
-def _solution(
-    claim: object,
-    symbol: object,
-    given: tuple[object, ...],
-    change: tuple[object, ...],
-    seed: int,
-    timeout: float,
-) -> Solution:
+def _solution(*question: Any, **options: Any) -> Solution:
     from ..judge.inversion import invert
     from ..syntax import ReadError
     from ..terms import SortError
 
-    on_found = partial(stop_clock, timeout + LEMMA_SECONDS)
     try:
-        return invert(claim, symbol, given, change, seed, SEARCH_SHARE * timeout, on_found)
+        return invert(*question, **options)
     except (ReadError, SortError) as error:
         return Solution("unreadable", message=str(error))
 
@@ -44,15 +36,14 @@ def solve(
     Each `change`, such as "epsilon = epsilon/2", gives another symbol a new value; the solution
     then has the factor by which the bound grows.
     """
-    check_seed(seed)
-    check_timeout(timeout)
+    check_options(seed, timeout)
     questions = as_question(statement, given), as_question(symbol, change)
     for question in questions:
         if not isinstance(question, tuple):
             return Solution("unreadable", message=question.message)
     (claim, givens), (unknown, changes) = (q for q in questions if isinstance(q, tuple))
-    job = Job(partial(_solution, claim, unknown, givens, changes, seed, timeout), timeout, prepare)
-    (outcome,) = shared_pool().map([job])
+    task = partial(_solution, claim, unknown, givens, changes)
+    outcome = shared_pool().run(search_job(task, seed, timeout))
     return outcome.value if isinstance(outcome, Done) else Solution("open", message=outcome.message)
 
 

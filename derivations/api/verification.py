@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..runtime.errors import UsageError
-from ..runtime.options import INSTANCES, Progress, check_seed, check_timeout
+from ..runtime.options import INSTANCES, Progress, check_options
 from ..runtime.workers import Done, Job, Pool
 from ..runtime.workers.pool import cores
 from ..verdicts.prose import counted
@@ -202,9 +202,8 @@ def verify_exactly(
     """As `verify`, where an id does not stand for its parts as well."""
     if instances < 1:
         raise UsageError(f"the number of instances must be at least 1, not {instances}")
-    check_seed(seed)
     seconds = _SECONDS * max(1, instances / INSTANCES) if timeout is None else timeout
-    check_timeout(seconds)
+    check_options(seed, seconds)
 
     def run(pool: Pool, task: Task, prepare: Callable[[], None]) -> Generator[Verification]:
         jobs = [Job(partial(_by_id, task, id, results), seconds, prepare) for id in names]

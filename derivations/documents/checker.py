@@ -11,7 +11,7 @@ from typing import Any
 from ..api.proving import SEARCH_SHARE
 from ..judge.decision import warm_up
 from ..judge.explanation import formula
-from ..runtime.options import TIMEOUT, Progress, check_seed, check_timeout
+from ..runtime.options import TIMEOUT, Progress, check_options
 from ..runtime.workers import Done, Job, shared_pool
 from ..syntax import Notation
 from ..syntax.notation_file import load_notation
@@ -48,8 +48,7 @@ def check(
 
     `macros` names files of macros, and `notation` a notation file.
     """
-    check_seed(seed)
-    check_timeout(timeout)
+    check_options(seed, timeout)
     own = load_notation(notation)
     pieces = split_file(file, [*own.macros, *macros])
     checker = _Checker(

@@ -7,11 +7,11 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeVar
 
-from ..api.proving import LEMMA_SECONDS, SEARCH_SHARE, Decision, as_question, prepare
+from ..api.proving import Decision, as_question, search_job
 from ..runtime.batches import Item, Record, answered, read_batch
 from ..runtime.errors import UsageError
-from ..runtime.options import TIMEOUT, Progress, check_seed, check_timeout
-from ..runtime.workers import Done, Job, shared_pool, stop_clock
+from ..runtime.options import TIMEOUT, Progress, check_options, several
+from ..runtime.workers import Done, shared_pool
 from .answers import Comparison, compare_answer
 from .proofs import PROOF_TIMEOUT, Review, review_proof
 
@@ -19,16 +19,10 @@ Judged = TypeVar("Judged", Comparison, Review)
 Tolerance = Fraction | float | str | None
 
 
-def within_job(task: Callable[..., Judged], seed: int, timeout: float) -> Judged:
-    """The search stops before its worker would be ended, and proving lemmas is not charged."""
-    on_found = partial(stop_clock, timeout + LEMMA_SECONDS)
-    return task(seed=seed, timeout=SEARCH_SHARE * timeout, on_found=on_found)
-
-
 def _judged(
     tasks: Iterable[Callable[..., Judged]], undecided: Judged, seed: int, timeout: float
 ) -> Iterator[Judged]:
-    jobs = (Job(partial(within_job, task, seed, timeout), timeout, prepare) for task in tasks)
+    jobs = (search_job(task, seed, timeout) for task in tasks)
     for outcome in shared_pool().map(jobs):
         if isinstance(outcome, Done):
             yield outcome.value
@@ -59,19 +53,6 @@ def _batch(
     return answered(items, judge, progress)
 
 
-def _check(seed: int, timeout: float) -> None:
-    check_seed(seed)
-    check_timeout(timeout)
-
-
-def _texts(parts: Iterable[str]) -> tuple[str, ...]:
-    return (parts,) if isinstance(parts, str) else tuple(parts)
-
-
-def _givens(given: object) -> list[object]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
 def _formulas(first: object, *rest: object) -> tuple[Any, ...] | Decision:
     """Each as text or a term; or why one of them cannot be read."""
     question = as_question(first, rest)
@@ -91,7 +72,7 @@ def _fraction(tolerance: Tolerance) -> Fraction | None:
 
 
 def _ids(allowed: Iterable[str] | None) -> tuple[str, ...] | None:
-    return None if allowed is None else _texts(allowed)
+    return None if allowed is None else several(allowed)
 
 
 def compare(
@@ -107,8 +88,8 @@ def compare(
 
     Each formula is text, a number, a term or plain SymPy.
     """
-    _check(seed, timeout)
-    share, givens = _fraction(tolerance), _givens(given)
+    check_options(seed, timeout)
+    share, givens = _fraction(tolerance), several(given)
     parts = _formulas(expected, answer, *givens)
     if isinstance(parts, Decision):
         bad_key = isinstance(_formulas(expected, *givens), Decision)
@@ -127,7 +108,7 @@ def compare_batch(
     progress: Progress | None = None,
 ) -> Iterator[Record]:
     """Judge each line of a JSON Lines file with `id`, `given`, `expected` and `answer`."""
-    _check(seed, timeout)
+    check_options(seed, timeout)
     task = partial(compare_answer, tolerance=_fraction(tolerance))
     items = read_batch(file, ["expected", "answer"])
     return _batch(items, task, Comparison("undecided"), seed, timeout, progress)
@@ -146,10 +127,10 @@ def review(
 
     The claim and each given is text, a term or a plain SymPy relation.
     """
-    _check(seed, timeout)
+    check_options(seed, timeout)
     if not isinstance(proof, str):
         raise UsageError(f"the proof must be text, not a {type(proof).__name__}")
-    parts = _formulas(claim, *_givens(given))
+    parts = _formulas(claim, *several(given))
     if isinstance(parts, Decision):
         return Review("unreadable", feedback=parts.message, bad_key=True)
     task = partial(review_proof, parts[0], proof, parts[1:], allowed=_ids(allowed))
@@ -166,7 +147,7 @@ def review_batch(
     progress: Progress | None = None,
 ) -> Iterator[Record]:
     """Judge each line of a JSON Lines file with `id`, `given`, `claim` and `proof`."""
-    _check(seed, timeout)
+    check_options(seed, timeout)
     task = partial(review_proof, allowed=_ids(allowed))
     items = read_batch(file, ["claim", "proof"])
     return _batch(items, task, Review("undecided"), seed, timeout, progress)

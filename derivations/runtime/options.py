@@ -1,6 +1,7 @@
 """Defaults and ranges of the options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from .errors import UsageError
 
@@ -16,6 +17,12 @@ def check_seed(seed: int) -> None:
         raise UsageError(f"the seed must be a whole number from 0 up, not {seed}")
 
 
-def check_timeout(seconds: float) -> None:
+def check_options(seed: int, seconds: float) -> None:
+    check_seed(seed)
     if not 0 < seconds <= _LONGEST_TIMEOUT:
         raise UsageError(f"the timeout must be above 0 seconds and at most a week, not {seconds}")
+
+
+def several(given: object) -> tuple[Any, ...]:
+    """Where a list is expected, a single formula or id may stand alone."""
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)

@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from ..api.proving import LEMMA_SECONDS, SEARCH_SHARE, prepare
-from ..runtime.options import check_seed, check_timeout
-from ..runtime.workers import Done, Job, shared_pool, stop_clock
+from ..api.proving import search_job
+from ..runtime.options import check_options
+from ..runtime.workers import Done, shared_pool
 from ..terms import Statement
 from .standing import Reply, Standing
 
 
-def _answer(statement: Statement, seed: int, timeout: float) -> Reply:
+def _answer(statement: Statement, **options: Any) -> Reply:
     from ..judge.decision import judge
 
-    on_found, share = partial(stop_clock, timeout + LEMMA_SECONDS), SEARCH_SHARE * timeout
-    return Reply.of(judge(statement, seed=seed, timeout=share, on_found=on_found, repair=False))
+    return Reply.of(judge(statement, repair=False, **options))
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,11 @@ class Asker:
     timeout: float
 
     def __post_init__(self) -> None:
-        check_seed(self.seed)
-        check_timeout(self.timeout)
+        check_options(self.seed, self.timeout)
 
     def __call__(self, statement: Statement) -> Reply:
-        task = partial(_answer, statement, self.seed, self.timeout)
-        outcome = shared_pool().run(Job(task, self.timeout, prepare))
+        job = search_job(partial(_answer, statement), self.seed, self.timeout)
+        outcome = shared_pool().run(job)
         if isinstance(outcome, Done):
             return outcome.value
         return Reply(Standing.UNKNOWN, f"open: {outcome.message}\n  claim: {statement.claim}")

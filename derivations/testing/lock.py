@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..runtime.errors import UsageError
-from ..runtime.options import TIMEOUT
+from ..runtime.options import TIMEOUT, several
 from ..syntax import ReadError
 from ..terms import BOOL, Statement
 from ..verdicts.prose import listed
@@ -18,7 +18,7 @@ from .asking import Asker
 from .entries import Entry
 from .meaning import compare, further_hypotheses
 from .standing import Standing
-from .stated_bounds import StatedBound, as_givens, as_result, read_entry, read_together
+from .stated_bounds import StatedBound, as_result, read_entry, read_together
 
 if TYPE_CHECKING:
     import pytest
@@ -59,7 +59,7 @@ class Lock:
         """The bound is an expression, a statement or a library result, and means what is locked."""
         if not isinstance(name, str) or not name.strip():
             raise UsageError(f"a locked bound needs a name, not {name!r}")
-        judge, given, locked = Asker(seed, timeout), as_givens(given), self._entries.get(name)
+        judge, given, locked = Asker(seed, timeout), several(given), self._entries.get(name)
         key = f"derive/lock/{hashlib.sha256(name.encode()).hexdigest()[:16]}"
         seal = _seal(bound, given, locked, accept_evidence)
         memory = None if self._update or seal is None else self._memory

@@ -1,10 +1,11 @@
 """A bound with its hypotheses: read from what a test passes, and written as a lock entry."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..runtime.errors import UsageError
+from ..runtime.options import several
 from ..syntax import ReadError, Scope, text, text_declaration
 from ..terms import BOOL, INTEGER, SortError, Term, Var, as_term, ops, substitute
 from ..terms.build import conjuncts, eq
@@ -82,10 +83,6 @@ def as_result(source: object) -> "Result | None":
     return source if isinstance(source, Result) else None
 
 
-def as_givens(given: object) -> tuple[object, ...]:
-    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
-
-
 def read_together(sources: Sequence[object], given: object) -> list[StatedBound]:
     """Each source is text, a term, plain SymPy, or a library result, whose givens all share."""
     scope, inherited, formulas = Scope(), list[Term](), list[object]()
@@ -97,7 +94,7 @@ def read_together(sources: Sequence[object], given: object) -> list[StatedBound]
             elif not isinstance(source, str):
                 scope.declare(*sorted(as_term(source).free, key=str))
             formulas.append(result.statement.claim if result else source)
-        scope.add_all([*inherited, *as_givens(given)])
+        scope.add_all([*inherited, *several(given)])
         scope.settle(*formulas)
         return [_in_scope(scope, formula) for formula in formulas]
     except (ReadError, SortError) as error:

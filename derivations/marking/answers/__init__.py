@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ...runtime.options import TIMEOUT
+from ...runtime.options import TIMEOUT, several
 from .comparison import Comparison
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ def compare_answer(
     from ...judge.inquiry import Inquiry
     from .marking import mark
 
-    givens = (given,) if isinstance(given, str) else tuple(given)
     inquiry = Inquiry(seed, timeout, on_found)
-    comparison = mark(expected, answer, givens, inquiry, tolerance)
+    comparison = mark(expected, answer, several(given), inquiry, tolerance)
     return replace(comparison, seconds=timeout - inquiry.left)

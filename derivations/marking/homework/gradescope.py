@@ -12,7 +12,7 @@ from typing import Any
 
 from ...runtime.errors import UsageError
 from ...runtime.files import write_atomically
-from ...runtime.options import TIMEOUT, check_seed, check_timeout
+from ...runtime.options import TIMEOUT, check_options
 from ...runtime.outputs import check_replaceable, write_output
 from ...runtime.workers import Pool
 from ...verdicts.prose import listed
@@ -64,8 +64,7 @@ def autograder(
     timeout: float = TIMEOUT,
 ) -> list[str]:
     """Check the key, then write a zip that holds the homework and this package. Returns notes."""
-    check_seed(seed)
-    check_timeout(timeout)
+    check_options(seed, timeout)
     if visibility not in VISIBILITIES:
         raise UsageError(f"the visibility must be one of {listed(VISIBILITIES)}")
     if Path(output).suffix.lower() != ".zip":

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ...runtime.errors import UsageError
-from ...runtime.options import TIMEOUT, Progress, check_seed, check_timeout
+from ...runtime.options import TIMEOUT, Progress, check_options
 from .assignment import read_homework
 from .feedback import FOLDER, file_names, gradebook, letter
 from .from_folder import read_folder
@@ -43,8 +43,7 @@ def grade(
 
     If the key is false, nothing is marked and `FalseKeyError` is raised.
     """
-    check_seed(seed)
-    check_timeout(timeout)
+    check_options(seed, timeout)
     assignment, source, folder = read_homework(homework), Path(submissions), Path(output)
     _check_apart(source, folder)
     notes: list[str] = []

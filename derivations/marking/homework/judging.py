@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 
-from ...api.proving import prepare
+from ...api.proving import prepare, within_job
 from ...runtime.options import Progress
 from ...runtime.workers import Done, Job, Pool, shared_pool
 from ...verdicts.prose import capitalised
 from ..answers import Comparison, compare_answer
-from ..comparing import within_job
 from ..proofs import review_proof
 from .assignment import Homework, Problem
 from .points import Appraisal

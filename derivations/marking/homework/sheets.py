@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...runtime.errors import UsageError
 from ...runtime.files import check_writable
-from ...runtime.options import TIMEOUT, check_seed, check_timeout
+from ...runtime.options import TIMEOUT, check_options
 from ...runtime.outputs import write_output
 from ...verdicts.prose import listed
 from .assignment import Homework, Problem, read_homework
@@ -120,8 +120,7 @@ def sheet(
     timeout: float = TIMEOUT,
 ) -> list[str]:
     """Check the key, then write the problems, with their solutions if asked. Returns notes."""
-    check_seed(seed)
-    check_timeout(timeout)
+    check_options(seed, timeout)
     path = Path(output)
     if path.suffix.lower() != ".tex":
         raise UsageError(f"cannot write {path}: its name must end in .tex")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ...runtime.options import several
 from .report import Review, StepFinding
 
 if TYPE_CHECKING:
@@ -32,7 +33,6 @@ def review_proof(
     from ...judge.inquiry import Inquiry
     from .reviewer import review
 
-    givens = (given,) if isinstance(given, str) else tuple(given)
     inquiry = Inquiry(seed, timeout, on_found)
-    found = review(claim, proof, givens, allowed, inquiry)
+    found = review(claim, proof, several(given), allowed, inquiry)
     return replace(found, seconds=timeout - inquiry.left)
