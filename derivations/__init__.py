@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from .api.verification import Verification, VerificationError, verify
     from .documents.checker import check
     from .marking.comparing import compare, compare_batch, review, review_batch
-    from .marking.homework import FalseKeyError, autograder, grade, sheet
+    from .marking.homework import autograder, grade, sheet
     from .publish import formula, notes, show
-    from .runtime.errors import UsageError
+    from .runtime.errors import FalseKeyError, UsageError
     from .verdicts.verdict import Verdict
 
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
@@ -29,7 +29,7 @@ __all__ = [
 ]  # fmt: skip
 
 _PLACES = {
-    "FalseKeyError": "marking.homework.FalseKeyError",
+    "FalseKeyError": "runtime.errors.FalseKeyError",
     "UsageError": "runtime.errors.UsageError",
     "Verdict": "verdicts.verdict.Verdict",
     "Verification": "api.verification.Verification",

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -15,6 +15,7 @@ from ..runtime.options import TIMEOUT, Progress
 from ..verdicts.prose import listed
 from .endings import Commands, Status
 
+T = TypeVar("T")
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 PATH = click.Path(path_type=Path, readable=False)  # each command says why it cannot use a file
 
@@ -103,3 +104,19 @@ def progress_bar(activity: str) -> Iterator[Progress | None]:
     ) as bar:
         task = bar.add_task(activity, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def with_progress(
+    activity: str, function: Callable[..., T], *arguments: object, **options: object
+) -> T:
+    """A command's options are named as its function's are, so they are handed on as they come."""
+    with progress_bar(activity) as progress:
+        return function(*arguments, progress=progress, **options)
+
+
+def print_batch(
+    activity: str, function: Callable[..., Iterator[object]], file: str, **options: object
+) -> None:
+    with progress_bar(activity) as progress:
+        for record in function(file, progress=progress, **options):
+            print_json(record)

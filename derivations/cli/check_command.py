@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,9 +14,9 @@ from .app import (
     flag,
     json_option,
     print_json,
-    progress_bar,
     seed_option,
     timeout_option,
+    with_progress,
 )
 from .endings import Status
 
@@ -42,10 +42,7 @@ def check(
     everything: bool,
     github: bool,
     html: Path | None,
-    macros: tuple[str, ...],
-    notation: Path | None,
-    seed: int,
-    timeout: float,
+    **options: Any,
 ) -> None:
     """Check every step of LaTeX, Markdown and Quarto documents.
 
@@ -65,11 +62,8 @@ def check(
     statuses = [Status.OK]
     for file in dict.fromkeys(files):
         try:
-            with progress_bar(f"Checking {os.path.basename(file).replace('[', '(')}") as progress:
-                report = checker.check(
-                    file, macros=macros, notation=notation, seed=seed, timeout=timeout,
-                    progress=progress,
-                )  # fmt: skip
+            activity = f"Checking {os.path.basename(file).replace('[', '(')}"
+            report = with_progress(activity, checker.check, file, **options)
         except (DocumentError, UsageError) as error:
             _complain("error", "not read", file, str(error), github)
             statuses.append(Status.BAD_INPUT)

@@ -12,7 +12,7 @@ import click
 
 import derivations
 
-from ..runtime.errors import UsageError, internal_error
+from ..runtime.errors import FalseKeyError, UsageError, internal_error
 
 
 class Status(IntEnum):
@@ -47,7 +47,7 @@ def _clear_ending() -> Iterator[None]:
     except KeyboardInterrupt:
         _end(Status.INTERRUPTED)
     except UsageError as error:
-        _end(Status.BAD_INPUT, str(error))
+        _end(Status.FALSE if isinstance(error, FalseKeyError) else Status.BAD_INPUT, str(error))
     except OSError as error:
         if error.errno == errno.EPIPE:
             _end(Status.CLOSED_PIPE)

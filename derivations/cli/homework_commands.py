@@ -1,30 +1,28 @@
 """The commands for a homework."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
 import derivations
 
 from ..verdicts.prose import counted
-from .app import PATH, app, flag, output_option, progress_bar, seed_option, timeout_option
-from .endings import Status
+from .app import (
+    PATH,
+    app,
+    flag,
+    output_option,
+    seed_option,
+    timeout_option,
+    with_progress,
+)
 
 _homework = click.argument("homework", type=PATH)
 _reveal = flag("--reveal", help="Put the key in the students' feedback.")
 _timeout = timeout_option(help="Limit an answer; a proof gets six times as long.")
-
-
-@contextmanager
-def _true_key() -> Iterator[None]:
-    try:
-        yield
-    except derivations.FalseKeyError as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(Status.FALSE)
 
 
 def _tell(notes: Iterable[str]) -> None:
@@ -41,16 +39,7 @@ def _tell(notes: Iterable[str]) -> None:
 @flag("--keep-last", help="Of a student's rows, mark only the last attempt.")
 @seed_option
 @_timeout
-def grade(
-    homework: Path,
-    submissions: Path,
-    output: Path,
-    reveal: bool,
-    id_column: str | None,
-    keep_last: bool,
-    seed: int,
-    timeout: float,
-) -> None:
+def grade(homework: Path, submissions: Path, **options: Any) -> None:
     """Mark a class from a homework file.
 
     HOMEWORK is a TOML file, and SUBMISSIONS a CSV or XLSX file or a folder of files. It writes a
@@ -59,18 +48,8 @@ def grade(
     from ..marking.homework.feedback import FOLDER
     from ..marking.homework.marks_folder import GRADEBOOK, PAGE, REVIEW
 
-    with _true_key(), progress_bar("Marking") as progress:
-        marking = derivations.grade(
-            homework,
-            submissions,
-            output=output,
-            reveal=reveal,
-            id_column=id_column,
-            keep_last=keep_last,
-            seed=seed,
-            timeout=timeout,
-            progress=progress,
-        )
+    output = options["output"]
+    marking = with_progress("Marking", derivations.grade, homework, submissions, **options)
     _tell(marking.notes)
     students = counted(len(marking.students), "student")
     texts = len({(mark.problem.id, mark.answer.text) for mark in marking.marks})
@@ -87,14 +66,9 @@ def grade(
 @flag("--solutions", help="Add the solutions.")
 @seed_option
 @_timeout
-def sheet(homework: Path, output: Path, solutions: bool, seed: int, timeout: float) -> None:
+def sheet(homework: Path, output: Path, **options: Any) -> None:
     """Check a homework's key, and write its sheet in LaTeX."""
-    with _true_key():
-        _tell(
-            derivations.sheet(
-                homework, output=output, solutions=solutions, seed=seed, timeout=timeout
-            )
-        )
+    _tell(derivations.sheet(homework, output=output, **options))
     print(f"wrote {output}")
 
 
@@ -110,18 +84,7 @@ def sheet(homework: Path, output: Path, solutions: bool, seed: int, timeout: flo
 @_reveal
 @seed_option
 @_timeout
-def autograder(
-    homework: Path, output: Path, visibility: str, reveal: bool, seed: int, timeout: float
-) -> None:
+def autograder(homework: Path, output: Path, **options: Any) -> None:
     """Check a homework's key, and build a Gradescope autograder."""
-    with _true_key():
-        notes = derivations.autograder(
-            homework,
-            output=output,
-            visibility=visibility,
-            reveal=reveal,
-            seed=seed,
-            timeout=timeout,
-        )
-    _tell(notes)
+    _tell(derivations.autograder(homework, output=output, **options))
     print(f"wrote {output}")

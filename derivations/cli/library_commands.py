@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,9 +22,9 @@ from .app import (
     notation_option,
     output_option,
     print_json,
-    progress_bar,
     seed_option,
     timeout_option,
+    with_progress,
 )
 from .endings import Status
 from .verification_table import as_table
@@ -35,7 +36,6 @@ _instances = click.option(
 _timeout = timeout_option(None, "Limit for each result.")
 _own = click.option(
     "--results",
-    "own",
     type=PATH,
     metavar="FILE",
     help="A Python file with your own results. It is run.",
@@ -45,14 +45,14 @@ _own = click.option(
 @app.command("list")
 @json_option
 @_own
-def list_(json: bool, own: Path | None) -> None:
+def list_(json: bool, results: Path | None) -> None:
     """List the results in the library."""
     from ..api.catalogue import list_results
     from ..syntax import latex
 
-    results = list_results(own)
-    width = max(len(result.name) for result in results)
-    for result in results:
+    listed = list_results(results)
+    width = max(len(result.name) for result in listed)
+    for result in listed:
         claim, given = result.statement.claim, result.statement.given
         if json:
             named = {"id": result.name, "title": readable(result.title), "status": result.status}
@@ -67,12 +67,12 @@ def list_(json: bool, own: Path | None) -> None:
 @click.argument("id")
 @_own
 @notation_option
-def show(id: str, own: Path | None, notation: Path | None) -> None:
+def show(id: str, results: Path | None, notation: Path | None) -> None:
     """Show a result with its hypotheses, proof and axioms.
 
     ID is a result, as `derive list` names it.
     """
-    print(derivations.show(id, results=own, notation=notation))
+    print(derivations.show(id, results=results, notation=notation))
 
 
 @app.command()
@@ -80,9 +80,9 @@ def show(id: str, own: Path | None, notation: Path | None) -> None:
 @flag("--bound", help="Give the bound alone.")
 @_own
 @notation_option
-def formula(id: str, bound: bool, own: Path | None, notation: Path | None) -> None:
+def formula(id: str, bound: bool, results: Path | None, notation: Path | None) -> None:
     """Give a result's claim as a bare LaTeX formula."""
-    print(derivations.formula(id, bound=bound, results=own, notation=notation))
+    print(derivations.formula(id, bound=bound, results=results, notation=notation))
 
 
 def _assignments(arguments: Sequence[str]) -> dict[str, str]:
@@ -128,33 +128,12 @@ def eval_(id: str, values: tuple[str, ...], json: bool) -> None:
 )
 @click.option("--gamma", type=float, metavar="X", help="Its discount.")
 @click.option("--r-max", type=float, metavar="X", help="Its bound on rewards.")
-def verify(
-    ids: tuple[str, ...],
-    json: bool,
-    own: Path | None,
-    instances: int,
-    seed: int,
-    timeout: float | None,
-    mdp: str | None,
-    gamma: float | None,
-    r_max: float | None,
-) -> None:
+def verify(ids: tuple[str, ...], json: bool, **options: Any) -> None:
     """Prove results afresh, and cross-check them on random MDPs.
 
     With no ID, it takes all results.
     """
-    with progress_bar("Verifying") as progress:
-        checks = derivations.verify(
-            *ids,
-            results=own,
-            instances=instances,
-            seed=seed,
-            timeout=timeout,
-            progress=progress,
-            mdp=mdp,
-            gamma=gamma,
-            r_max=r_max,
-        )
+    checks = with_progress("Verifying", derivations.verify, *ids, **options)
     if json:
         for check in checks:
             print_json(check.as_dict())
@@ -175,42 +154,17 @@ def verify(
 @_instances
 @seed_option
 @_timeout
-def notes(
-    ids: tuple[str, ...],
-    output: Path,
-    own: Path | None,
-    notation: Path | None,
-    title: str | None,
-    solutions: bool,
-    fragment: bool,
-    macros: bool,
-    instances: int,
-    seed: int,
-    timeout: float | None,
-) -> None:
+def notes(ids: tuple[str, ...], **options: Any) -> None:
     """Verify results, and write them as lecture notes.
 
     With no ID, it takes all results.
     """
+    output, results = options["output"], options["results"]
     try:
-        with progress_bar("Verifying") as progress:
-            checks = derivations.notes(
-                *ids,
-                output=output,
-                results=own,
-                notation=notation,
-                title=title,
-                solutions=solutions,
-                fragment=fragment,
-                macros=macros,
-                instances=instances,
-                seed=seed,
-                timeout=timeout,
-                progress=progress,
-            )
+        checks = with_progress("Verifying", derivations.notes, *ids, **options)
     except derivations.VerificationError as error:
         print(f"error: {output} was not written, as a result failed\n{error}", file=sys.stderr)
         sys.exit(Status.FALSE)
-    cited = sum(derivations.result(check.id, own).cited for check in checks)
+    cited = sum(derivations.result(check.id, results).cited for check in checks)
     standing = f"{len(checks) - cited} proved and {cited} cited, all" if cited else "proved and"
     print(f"wrote {output}: {counted(len(checks), 'result')}, {standing} cross-checked")

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
@@ -18,9 +18,8 @@ from .app import (
     batch_option,
     given_option,
     json_option,
+    print_batch,
     print_item,
-    print_json,
-    progress_bar,
     refuse_options,
     seed_option,
     timeout_option,
@@ -62,13 +61,7 @@ def _text_of(file: str) -> str:
 @seed_option
 @timeout_option()
 def compare(
-    texts: tuple[str, ...],
-    given: tuple[str, ...],
-    tolerance: str | None,
-    json: bool,
-    batch: str | None,
-    seed: int,
-    timeout: float,
+    texts: tuple[str, ...], given: tuple[str, ...], json: bool, batch: str | None, **options: Any
 ) -> None:
     """Judge an answer against a key.
 
@@ -77,17 +70,10 @@ def compare(
     """
     if batch is None:
         expected, answer = _pair(texts, "the key and the answer")
-        result = derivations.compare(
-            expected, answer, given, tolerance=tolerance, seed=seed, timeout=timeout
-        )
-        _report(result, json)
+        _report(derivations.compare(expected, answer, given, **options), json)
     if texts or given:
         raise UsageError("--batch goes with no key, answer or --given")
-    with progress_bar("Comparing") as progress:
-        for record in derivations.compare_batch(
-            batch, tolerance=tolerance, seed=seed, timeout=timeout, progress=progress
-        ):
-            print_json(record)
+    print_batch("Comparing", derivations.compare_batch, batch, **options)
 
 
 @app.command(context_settings=ON_FORMULAS)
@@ -104,29 +90,17 @@ def compare(
 @seed_option
 @timeout_option(PROOF_TIMEOUT)
 def review(
-    texts: tuple[str, ...],
-    given: tuple[str, ...],
-    allow: tuple[str, ...],
-    json: bool,
-    batch: str | None,
-    seed: int,
-    timeout: float,
+    texts: tuple[str, ...], given: tuple[str, ...], json: bool, batch: str | None, **options: Any
 ) -> None:
     """Judge a written proof: complete, wrong, or with a gap.
 
     PROOF_FILE is prose with LaTeX, or - for stdin.
     """
-    allowed = [name for name in allow if name != "none"] if allow else None
+    allow = options.pop("allow")
+    options["allowed"] = [name for name in allow if name != "none"] if allow else None
     if batch is None:
         claim, file = _pair(texts, "the claim and the file of its proof")
-        result = derivations.review(
-            claim, _text_of(file), given, allowed=allowed, seed=seed, timeout=timeout
-        )
-        _report(result, json)
+        _report(derivations.review(claim, _text_of(file), given, **options), json)
     if texts or given:
         raise UsageError("--batch goes with no claim, file or --given")
-    with progress_bar("Reviewing") as progress:
-        for record in derivations.review_batch(
-            batch, allowed=allowed, seed=seed, timeout=timeout, progress=progress
-        ):
-            print_json(record)
+    print_batch("Reviewing", derivations.review_batch, batch, **options)

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -17,9 +18,8 @@ from .app import (
     given_option,
     json_option,
     notation_option,
+    print_batch,
     print_item,
-    print_json,
-    progress_bar,
     refuse_options,
     seed_option,
     timeout_option,
@@ -55,9 +55,7 @@ def prove(
     json: bool,
     batch: str | None,
     python: Path | None,
-    notation: Path | None,
-    seed: int,
-    timeout: float,
+    **options: Any,
 ) -> None:
     """Prove a statement for every MDP, or find a counterexample.
 
@@ -71,18 +69,12 @@ def prove(
     if batch is not None:
         if claim or given or python:
             raise UsageError("--batch goes with no claim, --given or --python")
-        with progress_bar("Deciding") as progress:
-            for record in prove_batch(
-                batch, notation=notation, seed=seed, timeout=timeout, progress=progress
-            ):
-                print_json(record)
+        print_batch("Deciding", prove_batch, batch, **options)
         return
     question = the_claim(claim), given
     if python:
         check_writable(python)
-    (((text, record, program), seconds),) = decide(
-        [question], in_every_form, seed, timeout, notation
-    )
+    (((text, record, program), seconds),) = decide([question], in_every_form, **options)
     if json:
         print_item(record, seconds)
     else:

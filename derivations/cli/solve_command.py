@@ -1,6 +1,7 @@
 """The command that inverts a bound."""
 
 import sys
+from typing import Any
 
 import click
 
@@ -33,22 +34,12 @@ from .prove_command import the_claim
 @json_option
 @seed_option
 @timeout_option(3 * TIMEOUT)
-def solve(
-    statement: tuple[str, ...],
-    symbol: str,
-    given: tuple[str, ...],
-    change: tuple[str, ...],
-    json: bool,
-    seed: int,
-    timeout: float,
-) -> None:
+def solve(statement: tuple[str, ...], json: bool, **options: Any) -> None:
     """Solve a bound for one of its symbols, with proof."""
-    solution = derivations.solve(
-        the_claim(statement), symbol, given, change, seed=seed, timeout=timeout
-    )
+    solution = derivations.solve(the_claim(statement), **options)
     if json:
         print_json(solution.as_dict())
     else:
         print(solution)
-    unanswered = change and solution.verdict == "proved" and solution.factor is None
+    unanswered = options["change"] and solution.verdict == "proved" and solution.factor is None
     sys.exit(STATUS["open" if unanswered else solution.verdict])

@@ -2,8 +2,7 @@
 
 from .gradescope import autograder
 from .grading import grade
-from .key import FalseKeyError
 from .points import Marking
 from .sheets import sheet
 
-__all__ = ["FalseKeyError", "Marking", "autograder", "grade", "sheet"]
+__all__ = ["Marking", "autograder", "grade", "sheet"]

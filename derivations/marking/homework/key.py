@@ -6,15 +6,11 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from ...api.proving import decide, prepare
-from ...runtime.errors import UsageError
+from ...runtime.errors import FalseKeyError, UsageError
 from ...runtime.workers import Done, Job, shared_pool
 from ...verdicts.verdict import Verdict
 from .assignment import PLACEHOLDER, Homework, Problem
 from .judging import PROOF_FACTOR, compared, judged
-
-
-class FalseKeyError(UsageError):
-    """A claim of the homework, or the check of one of its answers, is refuted."""
 
 
 class _Remark(NamedTuple):
