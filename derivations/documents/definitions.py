@@ -7,11 +7,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..syntax import Name, ReadError, Reading
+from ..syntax.rereading import indices
 from ..terms import REAL, Sort, Term, Var, lam, mdp, open_with, ops, substitute
 from ..terms.build import all_of, eq
 from ..terms.sorts import function, sequence, vector
 from ..terms.standard import STANDARD
-from .lines import closed, counters, indices
+from .lines import closed, counters
 from .spelling import BRACKETED, LETTER, SCRIPT, Head, head_of
 from .vocabulary import Read, Vocabulary, entry_sort
 

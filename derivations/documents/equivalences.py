@@ -54,7 +54,7 @@ def _is_condition(line: Line) -> bool:
         return False
     numbers = line.term.free and all(v.sort.is_scalar for v in line.term.free)
     rounded = uses(line.term, (ops.CEIL, ops.FLOOR)) or "." in line.text
-    return bool(numbers) and line.term.op in (ops.LE, ops.LT, ops.GE, ops.GT) and not rounded
+    return bool(numbers) and line.term.op in ops.ORDERS and not rounded
 
 
 def links(lines: Sequence[Line]) -> dict[Line, Link]:

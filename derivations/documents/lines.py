@@ -120,11 +120,6 @@ def closed(reading: Reading, variables: Iterable[Var], *, from_zero: bool = Fals
     return implies(all_of(*waiting), term) if waiting else term
 
 
-def indices(term: Term) -> set[Var]:
-    """Its free states and actions, other than particular ones such as s_0."""
-    return {v for v in term.free if v.sort.is_index and v.name.replace("_prime", "") in ("s", "a")}
-
-
 def tolerances(line: Line) -> frozenset[Var]:
     """The ε of ‖f − Q*‖ ≤ ε: free numbers, only on the larger side of a bound on arrays."""
     if line.term.op not in (ops.LE, ops.LT):

@@ -6,9 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ..syntax import Name
+from ..syntax.rereading import indices
 from ..terms import INTEGER, Var, ops
 from .cues import words
-from .lines import MODEL, Line, Role, closed, counters, indices
+from .lines import MODEL, Line, Role, closed, counters
 from .pieces import Relation
 from .spelling import letters_in
 

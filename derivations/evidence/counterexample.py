@@ -46,9 +46,16 @@ class Counterexample:
             return f"{text(self.failing)} is false"
         return f"{part}the left side is {self.left}, the right side is {self.right}"
 
+    def equations(self, unsaid: tuple[str, ...] = ()) -> list[str]:
+        """The sizes of the sets that are not `unsaid`, and the quantities that matter."""
+        sizes = [f"|{name}| = {size}" for name, size in self.sizes.items() if name not in unsaid]
+        return sizes + [
+            f"{name} ≈ {x[1:]}" if x[0] == "≈" else f"{name} {'~' if x[0] == '{' else '='} {x}"
+            for name, x in self.shown.items()
+        ]
+
     def __str__(self) -> str:
-        sizes = [f"|{name}| = {size}" for name, size in self.sizes.items()]
-        listed = ", ".join(sizes + [_equation(*item) for item in self.shown.items()])
+        listed = ", ".join(self.equations())
         return f"{listed}: {self.outcome}" if listed else self.outcome
 
     def as_dict(self) -> dict[str, Any]:
@@ -65,12 +72,6 @@ class Counterexample:
     def python(self) -> str:
         """A program that evaluates the statement at this instance, and asserts that it fails."""
         return script(self.statement, self.values, self.sizes)
-
-
-def _equation(name: str, value: str) -> str:
-    if value.startswith("≈"):
-        return f"{name} ≈ {value[1:]}"
-    return f"{name} ~ {value}" if value.startswith("{") else f"{name} = {value}"
 
 
 def describe(

@@ -8,6 +8,7 @@ from numeric_check import Batch, Kind, select
 from numeric_check.space import sizes_of
 
 from ..terms import INTEGER, SAMPLE, Term, Var, ops
+from ..terms.build import sides_in_order
 from .construction import Plan, Recipe
 from .construction.requirements import POSITION
 from .floats import TIE, BatchSetting, Frame, Table
@@ -15,7 +16,6 @@ from .floats.binders import quantile
 from .floats.frame import Rows, flat, lifted
 from .floats.operations import sides
 
-ORDERS = (ops.LE, ops.LT, ops.GE, ops.GT)
 _ROUNDING = 1e-13
 _ROWS_PER_REACH = 2
 
@@ -89,9 +89,9 @@ class Trial:
     def _nearness(self) -> Rows | None:
         """A probability moves in jumps, so a bound on it is climbed by a quantile of its event."""
         claim = self.plan.statement.claim
-        if claim.op not in ORDERS:
+        if claim.op not in ops.ORDERS:
             return None
-        smaller, larger = claim.args if claim.op in (ops.LE, ops.LT) else claim.args[::-1]
+        smaller, larger = sides_in_order(claim)
         with np.errstate(all="ignore"):
             if smaller.op is ops.PROBABILITY:
                 return quantile(self.frame, smaller.args[0], -1, self.frame.value(larger))
@@ -144,7 +144,7 @@ def _entries(recipes: list[Recipe], known: list[Rows], root: Frame, rows: Rows, 
 def inequalities(claim: Term) -> list[Term]:
     if claim.op is ops.AND:
         return [relation for part in claim.args for relation in inequalities(part)]
-    return [claim] if claim.op in ORDERS else []
+    return [claim] if claim.op in ops.ORDERS else []
 
 
 def ranges_over_arrays(hypothesis: Term) -> bool:

@@ -10,6 +10,7 @@ from .. import library
 from ..evidence import Counterexample, Evaluation, Search, refute
 from ..evidence.exact import testable
 from ..kernel import KernelError, Theorem, TooLarge, genuine, own_workspace
+from ..syntax import formula
 from ..tactics import Budget, Instance, Lemma, OutOfBudget
 from ..tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
 from ..tactics.facts import Fact, ancestors
@@ -18,7 +19,7 @@ from ..terms import Statement, Term, conditions, ops, standard, state
 from ..terms.binding import sort_variables
 from ..terms.build import conjuncts
 from ..verdicts.verdict import Repair, Verdict
-from .explanation import defaults_of, explain, formula
+from .explanation import defaults_of, explain
 from .repairs import variants
 
 DEEPEST_TERM = 150
@@ -26,7 +27,6 @@ _STEPS = {QUICK: 3_000, MODERATE: 12_000, THOROUGH: 40_000}
 _REPAIRS_TO_PROVE = 2
 _CONFIRMING_STEPS = 1_000_000  # more than any search allows itself for one instance
 _NEITHER = "no proof was found, and no counterexample"
-_OPPOSITES = {ops.LE: ops.GT, ops.LT: ops.GE, ops.GE: ops.LT, ops.GT: ops.LE, ops.NE: ops.EQ}
 
 
 def establishes(theorem: Theorem, goal: Term, statement: Statement) -> bool:
@@ -53,7 +53,7 @@ def _opposites(claim: Term) -> list[Term]:
     """Statements that each contradict the claim, in the forms that lemmas have."""
     if claim.op is ops.EQ and claim.args[0].sort.shape is not None:
         return [ops.LT(*claim.args), ops.GT(*claim.args)]
-    return [_OPPOSITES[claim.op](*claim.args) if claim.op in _OPPOSITES else ~claim]
+    return [ops.NEGATED[claim.op](*claim.args) if claim.op in ops.NEGATED else ~claim]
 
 
 def _is_true(closed: Term) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import sympy
 
 from ..evidence import Evaluation, Unknown
-from ..syntax import Scope
+from ..syntax import Scope, formula
 from ..tactics.roots import Abbreviations, is_numeric, roots
 from ..terms import INTEGER, Op, SortError, Statement, Term, Var, as_term, ops, substitute, to_sympy
 from ..terms.build import all_of, eq, false, floor, implies
@@ -15,7 +15,6 @@ from ..verdicts.solution import Solution
 from ..verdicts.verdict import Verdict
 from .changing import Change, Definitions, gives_number
 from .decision import judge, unjudged
-from .explanation import formula
 
 _DIRECTIONS: dict[Op | None, tuple[Op, ...]] = {
     **dict.fromkeys((ops.LE, ops.GE), (ops.GE, ops.LE)),

@@ -9,6 +9,7 @@ import sympy
 from ..api.solving import solve
 from ..api.verification import Verification, VerificationError
 from ..library import result
+from ..syntax import formula
 from ..verdicts.solution import Solution
 from .directives import givens
 from .document import (
@@ -20,7 +21,6 @@ from .document import (
     Reference,
     Section,
     Words,
-    formula,
     typed,
     words,
 )

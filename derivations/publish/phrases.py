@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ..library.wordings import WORDINGS
-from ..syntax import latex_declaration, text_declaration
+from ..syntax import formula, latex_declaration, text_declaration
 from ..syntax.names import STANDARD_NOTATION
 from ..syntax.print_sampling import LAWS, wording_of
 from ..syntax.sets import set_of
@@ -27,7 +27,7 @@ from ..terms.build import all_of, conjuncts
 from ..terms.declaration import about
 from ..terms.standard import RANGES, for_every, k, omega
 from ..verdicts.verdict import Printed
-from .document import Words, formula, joined, words
+from .document import Words, joined, words
 
 
 def _values(term: Term) -> Term:

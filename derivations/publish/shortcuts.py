@@ -13,7 +13,7 @@ from ..library import result
 from ..syntax import read
 from ..terms import Statement, Term, Var
 from ..terms.standard import STANDARD
-from ..verdicts.prose import counted, listed
+from ..verdicts.prose import mdp_sizes
 from ..verdicts.verdict import Printed
 from .directives import givens
 from .document import (
@@ -232,11 +232,8 @@ def _counterexample(statement: Statement, found: Witness) -> Words:
     idle |= set() if STANDARD["R_max"] in named else {"R_max"}
     shown = sorted(statement.free, key=lambda v: (not v.sort.is_scalar, v.name))
     values = joined(_described(v, found.values[v]) for v in shown if v.name not in idle)
-    nouns = {"S": "state", "A": "action"}
-    sizes = [
-        counted(found.sizes[name], noun) for name, noun in nouns.items() if name in found.sizes
-    ]
-    opening = f"Take {listed(sizes)}, where " if sizes else "Take the case where "
+    sizes = mdp_sizes(found.sizes)
+    opening = f"Take {sizes}, where " if sizes else "Take the case where "
     outcome = _outcome(statement.claim, Evaluation(found.values, found.sizes))
     return words(opening, values, ". ", outcome)
 

@@ -10,13 +10,14 @@ from typing import overload
 from ..terms import BOOL, INTEGER, REAL, SAMPLE, Num, Sort, SortError, Term, Var, mdp, ops
 from ..terms.model import RANGES
 from ..terms.nodes import level
+from ..terms.registry import Registry
 from ..terms.standard import omega
 from .choices import Choices
 from .faults import MAX_DEPTH, MAX_NESTING, MAX_STEPS, ReadError, Span, fault
 from .names import Dialect, Name
 from .printing import latex
 from .tree import Node
-from .unsized import NoSizeError, Unsized, Value, combine, described, is_operator
+from .unsized import NoSizeError, Unsized, Value, combine, described
 
 
 @dataclass
@@ -69,15 +70,8 @@ def final(place: Span, message: str) -> FinalError:
 
 Make = Callable[..., Term]
 Rule = Callable[["Reader", Node], Value]
-RULES: dict[str, Rule] = {}
-
-
-def reads(*kinds: str) -> Callable[[Rule], Rule]:
-    def register(rule: Rule) -> Rule:
-        RULES.update(dict.fromkeys(kinds, rule))
-        return rule
-
-    return register
+RULES = Registry[str, Rule]()
+reads = RULES.rule_for
 
 
 class Reader:
@@ -128,7 +122,7 @@ class Reader:
         return value
 
     def sized(self, place: Span, value: Value) -> Term:
-        if isinstance(value, Unsized) and not is_operator(value.sort):
+        if isinstance(value, Unsized) and not value.sort.is_operator:
             raise fault(place, str(NoSizeError()))
         return value.over(mdp.SA) if isinstance(value, Unsized) else value
 

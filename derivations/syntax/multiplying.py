@@ -11,7 +11,7 @@ from ..terms import linear, ops
 from .environment import Reader
 from .faults import fault
 from .tree import Node, joined
-from .unsized import Value, described, is_operator
+from .unsized import Value, described
 
 
 @dataclass
@@ -31,11 +31,11 @@ def multiplied(r: Reader, factors: list[Factor]) -> Value:
     values = [factor.value for factor in factors]
     if at:
         for before, factor in pairwise(factors):
-            if is_operator(before.value.sort) and factor.value.sort.is_scalar:
+            if before.value.sort.is_operator and factor.value.sort.is_scalar:
                 raise fault(
                     factor.place, "an operator needs a vector: put its argument in brackets"
                 )
-        if any(is_operator(values[i].sort) for i in at) and at[-1] - at[0] >= len(at):
+        if any(values[i].sort.is_operator for i in at) and at[-1] - at[0] >= len(at):
             raise fault(place, "put each operator's argument in brackets")
         arrays = [values[i] for i in at]
         whole = reduce(lambda right, left: _applied(r, place, left, right), reversed(arrays))
@@ -45,7 +45,7 @@ def multiplied(r: Reader, factors: list[Factor]) -> Value:
 
 
 def _applied(r: Reader, place: Node, left: Value, right: Value) -> Value:
-    if is_operator(left.sort):
+    if left.sort.is_operator:
         return r.build(place, "apply", ops.APPLY, left, right)
     if left.sort.is_vector and right.sort.is_vector:
         raise fault(place, r"for the inner product of two vectors, write u^\top v")

@@ -8,6 +8,7 @@ from decimal import Decimal
 from ..terms import App, Bound, Num, Op, Term, Var, analysis, linear, ops
 from ..terms.declaration import Trait, about, has
 from ..terms.model import QUANTITIES
+from ..terms.registry import Registry
 from .names import Name
 from .sets import set_of
 from .styles import Level, Piece, Style
@@ -15,7 +16,8 @@ from .table import ENCLOSED
 
 Rule = Callable[["Printer", App], Piece]
 # A `Lam` has no operation, so its rule is filed under None. A kind of operation has a word.
-RULES: dict[Op | str | None, Rule] = {}
+RULES = Registry[Op | str | None, Rule]()
+prints = RULES.rule_for
 
 _PRODUCTS = (ops.MUL, linear.MAT_VEC, linear.MAT_MAT)
 _LEVELLED = (ops.ADD, ops.SUB, ops.MAX, ops.MIN, *ops.RELATIONS)
@@ -24,14 +26,6 @@ _SIZED_ALIKE = (
     *_PRODUCTS, *_LEVELLED, ops.NEG, ops.DIV, ops.MATRIX_POWER, ops.ITERATE, linear.INVERSE,
     linear.DOT,
 )  # fmt: skip
-
-
-def prints(*operations: Op | str | None) -> Callable[[Rule], Rule]:
-    def register(rule: Rule) -> Rule:
-        RULES.update(dict.fromkeys(operations, rule))
-        return rule
-
-    return register
 
 
 def _shares_size(term: Term) -> bool:

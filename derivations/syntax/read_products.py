@@ -22,7 +22,7 @@ from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
 from .table import RANDOM
 from .tree import Gap, Node, joined, listed, unwrapped
-from .unsized import NoSizeError, Unsized, Value, is_operator
+from .unsized import NoSizeError, Unsized, Value
 from .written import scripts_of, symbol_of
 
 _BRACKETS = ("round", "square", "curly", "brace")
@@ -144,7 +144,7 @@ class _Product:
             inside = base.parts[0]
             several = inside.kind in ("list", "conditional") or is_blank(inside)
             value = None if several else r.value(inside)
-            applies = last.sort.is_function and not (last.sort.is_array or is_operator(last.sort))
+            applies = last.sort.is_function and not (last.sort.is_array or last.sort.is_operator)
             if value is None or value.sort.is_index or applies:
                 self.index(factors, inside, value, node)
                 factors[-1].value = with_scripts(r, factors[-1].value, scripts, node)
@@ -152,7 +152,7 @@ class _Product:
             value = with_scripts(r, value, scripts, node)
         else:
             value = self.called_sequence(node) or self.called_number(node) or r.value(node)
-        if last is not None and is_operator(last.sort) and value == Num(0):
+        if last is not None and last.sort.is_operator and value == Num(0):
             value = Unsized(lambda index: fill(0, vector(index)))
         factors.append(Factor(value, node, value.sort.is_vector and _is_row(node)))
 
@@ -162,7 +162,7 @@ class _Product:
         own = inside.kind == "conditional" or any(map(is_blank, listed(inside)))
         while start and not own and factors[-1].value.sort.is_array:
             sort = factors[start - 1].value.sort
-            if not (sort.is_matrix or is_operator(sort)):
+            if not (sort.is_matrix or sort.is_operator):
                 break
             start -= 1
         found = sampled(entry(self.r, multiplied(self.r, factors[start:]), inside, value))

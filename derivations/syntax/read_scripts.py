@@ -9,7 +9,7 @@ from .environment import Reader
 from .faults import fault
 from .read_entries import entry
 from .tree import Node, joined, unwrapped
-from .unsized import Value, described, is_operator
+from .unsized import Value, described
 
 
 def sampled(value: Value) -> Value:
@@ -71,7 +71,7 @@ def _raised(r: Reader, base: Value, node: Node, place: Node) -> Value:
         return r.build(place, "take a power with", ops.POW, base, exponent)
     if isinstance(base, Term) and (followed := under_policy(r, base, exponent)) is not None:
         return followed
-    if is_operator(base.sort):
+    if base.sort.is_operator:
         return r.build(place, "iterate", ops.ITERATE, base, r.natural(exponent, node))
     if not base.sort.is_matrix or base.sort.domain != base.sort.codomain.domain:
         message = f"only a number or a square matrix has powers, and this is {described(base)}"

@@ -18,7 +18,7 @@ def _arguments(fact: Term) -> set[Var]:
     }
 
 
-def _entries(fact: Term) -> set[Var]:
+def indices(fact: Term) -> set[Var]:
     """Its free states and actions, other than named ones such as s_0."""
     return {v for v in fact.free if v.sort.is_index and v.name.replace("_prime", "") in ("s", "a")}
 
@@ -43,7 +43,7 @@ def reread(given: Sequence[Term], choices: Choices) -> dict[Term, Term]:
         if any(isinstance(subject, Var) for subject in subjects):
             continue  # it names one thing
         general = fact
-        if (entries := _entries(fact)) and choices.other(Fork.EVERY_ENTRY):
+        if (entries := indices(fact)) and choices.other(Fork.EVERY_ENTRY):
             for index in sorted(entries, key=lambda variable: variable.name):
                 general = forall(index, general)
         if (arguments := _arguments(fact)) and choices.other(Fork.EVERY_TERM):

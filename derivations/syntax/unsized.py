@@ -21,13 +21,9 @@ class Unsized:
 Value = Term | Unsized
 
 
-def is_operator(sort: Sort) -> bool:
-    return sort.is_function and sort.domain.is_vector and sort.domain == sort.codomain
-
-
 def described(value: Value) -> str:
     sort = value.sort
-    if is_operator(sort):
+    if sort.is_operator:
         return "an operator"
     if isinstance(value, Unsized):
         return "a square matrix" if sort.is_matrix else "a vector"
@@ -52,7 +48,7 @@ def combine(build: Callable[..., Term], *values: Value) -> Value:
         return build(*(v.over(index) if isinstance(v, Unsized) else v for v in values))
 
     sorts = [value.sort for value in values if isinstance(value, Term)]
-    sorts = [sort.domain if is_operator(sort) else sort for sort in sorts]
+    sorts = [sort.domain if sort.is_operator else sort for sort in sorts]
     sizes = [index for sort in sorts for index in ((sort,) if sort.is_index else sort.shape or ())]
     for index in sizes[:-1]:
         with suppress(SortError):

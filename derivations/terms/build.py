@@ -28,6 +28,12 @@ def conjuncts(statement: Term) -> list[Term]:
     return [] if statement.op is ops.TRUE else [statement]
 
 
+def sides_in_order(relation: Term) -> tuple[Term, Term]:
+    """The side that is claimed to be smaller, and the other."""
+    left, right = relation.args
+    return (right, left) if relation.op in (ops.GE, ops.GT) else (left, right)
+
+
 def larger(left: object, right: object) -> Term:
     return ops.MAX(*level(left, right))
 

@@ -75,10 +75,6 @@ def _is_square(m: Sort) -> bool:
     return m.is_matrix and m.domain == m.codomain.domain
 
 
-def _is_operator(f: Sort) -> bool:
-    return f.is_function and f.domain.is_vector and f.domain == f.codomain
-
-
 # Logic. `choose(p)` is something with the property p, if anything has it.
 TRUE = _fixed("true", BOOL)
 FALSE = _fixed("false", BOOL)
@@ -142,7 +138,7 @@ MATRIX_POWER = declare(
     _op("matrix_power", 2, lambda m, k: m if _is_square(m) and k == INTEGER else None),
     traits=Trait.OPAQUE,
 )
-ITERATE = _op("iterate", 2, lambda f, k: f if _is_operator(f) and k == INTEGER else None)
+ITERATE = _op("iterate", 2, lambda f, k: f if f.is_operator and k == INTEGER else None)
 
 # Over a whole index set. The sum is entrywise.
 SUM_OVER = declare(

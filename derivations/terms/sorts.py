@@ -92,6 +92,10 @@ class Sort(Frozen):
         return len(self.shape or ()) == 2
 
     @property
+    def is_operator(self) -> bool:
+        return self.is_function and self.domain.is_vector and self.domain == self.codomain
+
+    @property
     def is_sequence(self) -> bool:
         return self.is_function and self.domain == INTEGER
 

@@ -9,14 +9,13 @@ from dataclasses import dataclass, replace
 
 from ..syntax import text, text_declaration
 from ..terms import BOOL, INTEGER, SortError, Statement, Term, Var, fresh, open_with, ops
-from ..terms.build import conjuncts, eq
+from ..terms.build import conjuncts, eq, sides_in_order
 from ..terms.declaration import Trait, has
 from ..terms.standard import RANGES
 from .asking import Asker
 from .standing import Contrast, Reply, Standing, worst
 from .stated_bounds import StatedBound, quantities
 
-_ORDERS = (ops.LE, ops.LT, ops.GE, ops.GT)
 _SAME = Contrast(Reply(Standing.PROVED), Reply(Standing.PROVED))
 
 
@@ -32,18 +31,13 @@ def _turned(comparison: Contrast) -> Contrast:
     return Contrast(comparison.no_tighter, comparison.no_looser)
 
 
-def _ascending(inequality: Term) -> tuple[Term, Term]:
-    left, right = inequality.args
-    return (left, right) if inequality.op in (ops.LE, ops.LT) else (right, left)
-
-
 def _is_strict(inequality: Term) -> bool:
     return inequality.op in (ops.LT, ops.GT)
 
 
 def _is_cost(inequality: Term) -> bool:
     """Whether it asks for at least so many samples or steps, where asking for fewer is tighter."""
-    needed, count = _ascending(inequality)
+    needed, count = sides_in_order(inequality)
     if not isinstance(count, Var) or count.sort != INTEGER or isinstance(needed, Var):
         return False
     return count not in needed.free and all(variable.sort.is_scalar for variable in needed.free)
@@ -94,7 +88,7 @@ class _Setting:
     def _statements(self, new: Term, old: Term) -> Contrast:
         if ops.AND in (new.op, old.op):
             return self._conjunctions(conjuncts(new), conjuncts(old))
-        if new.op in _ORDERS and old.op in _ORDERS:
+        if new.op in ops.ORDERS and old.op in ops.ORDERS:
             return self._inequalities(new, old)
         if new.op is old.op is ops.FORALL and new.args[0].sort == old.args[0].sort:
             sort = new.args[0].sort.domain
@@ -131,7 +125,7 @@ class _Setting:
         return _together(parts)
 
     def _inequalities(self, new: Term, old: Term) -> Contrast:
-        (low, high), (old_low, old_high) = _ascending(new), _ascending(old)
+        (low, high), (old_low, old_high) = sides_in_order(new), sides_in_order(old)
         strict = _is_strict(new), _is_strict(old)
         if low == old_low or (high != old_high and self.equal(low, old_low).holds(False)):
             found = self._upper_bounds(high, old_high, strict)
@@ -143,8 +137,8 @@ class _Setting:
 
     def _rearranged(self, new: Term, old: Term) -> Contrast:
         """Terms have crossed the sign. A norm then counts as any number from 0 up."""
-        if {new.op, old.op} <= {*_ORDERS} and _is_strict(new) == _is_strict(old):
-            (low, high), (old_low, old_high) = _ascending(new), _ascending(old)
+        if {new.op, old.op} <= {*ops.ORDERS} and _is_strict(new) == _is_strict(old):
+            (low, high), (old_low, old_high) = sides_in_order(new), sides_in_order(old)
             if self.equal(high - low, old_high - old_low).holds(False):
                 return _SAME
         names: dict[Term, Term] = {}

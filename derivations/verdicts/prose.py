@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -54,6 +54,12 @@ def counted(number: int, noun: str) -> str:
 def listed(words: Sequence[str]) -> str:
     """`a`, `a and b`, `a, b and c`."""
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def mdp_sizes(sizes: Mapping[str, int]) -> str:
+    """`2 states and 1 action`, or nothing."""
+    nouns = {"S": "state", "A": "action"}
+    return listed([counted(sizes[name], noun) for name, noun in nouns.items() if name in sizes])
 
 
 def columns(text: str) -> int:

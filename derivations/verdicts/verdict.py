@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
-from .prose import columns, counted, listed, pieces, readable
+from .prose import columns, counted, listed, mdp_sizes, pieces, readable
 
 if TYPE_CHECKING:
     from ..evidence import Counterexample
@@ -87,19 +87,12 @@ def headline_of(verdict: Verdict) -> str:
         return verdict.message
     example = verdict.counterexample
     fault = "false" if example.undefined is None else "undefined"
-    nouns = {"S": "state", "A": "action"}
-    sizes = [
-        counted(example.sizes[name], noun) for name, noun in nouns.items() if name in example.sizes
-    ]
-    return f"it is {fault} for an MDP with {listed(sizes)}" if sizes else f"it can be {fault}"
+    sizes = mdp_sizes(example.sizes)
+    return f"it is {fault} for an MDP with {sizes}" if sizes else f"it can be {fault}"
 
 
 def values_of(example: "Counterexample") -> list[str]:
-    sizes = [f"|{name}| = {size}" for name, size in example.sizes.items() if name not in ("S", "A")]
-    return sizes + [
-        f"{name} ≈ {value[1:]}" if value[0] == "≈" else f"{name} {'=~'[value[0] == '{']} {value}"
-        for name, value in example.shown.items()
-    ]
+    return example.equations(unsaid=("S", "A"))
 
 
 def notes_on(verdict: Verdict) -> Iterator[str]:

@@ -194,7 +194,7 @@ def _edges(claim: Term) -> list[Term]:
 
 def _yardstick(claim: Term, variant: int) -> Term | None:
     """In a ≤ b + ε the sides come close as ε → 0, which is no progress in units of ε."""
-    if claim.op not in (ops.LE, ops.LT, ops.GE, ops.GT) or variant % 4 == 0:
+    if claim.op not in ops.ORDERS or variant % 4 == 0:
         return None
     parts = [part for side in claim.args for part, _ in summands(side, 1) if part.free]
     parts.sort(key=lambda part: sum(variable.sort.is_array for variable in part.free))

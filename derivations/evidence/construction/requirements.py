@@ -6,13 +6,12 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from ...terms import INTEGER, Num, Term, Var, lam, linear, mdp, ops, substitute, unbind
-from ...terms.build import all_of, conjuncts, eq, fill, supremum
+from ...terms.build import all_of, conjuncts, eq, fill, sides_in_order, supremum
 from ...terms.declaration import Trait, has
 from ..exact.recurrences import offset
 from .isolation import contains, isolate, solve
 
 POSITION = Var("(position)", INTEGER)
-_NEGATED = {ops.LE: ops.GT, ops.LT: ops.GE, ops.GE: ops.LT, ops.GT: ops.LE, ops.NE: ops.EQ}
 
 
 class Way(Enum):
@@ -62,8 +61,8 @@ def choices(hypothesis: Term) -> tuple[tuple[Requirement, ...], ...]:
     if hypothesis.op in (ops.OR, ops.IMPLIES):
         parts = hypothesis.args[hypothesis.op is ops.IMPLIES :]
         return (tuple(rule for part in parts for choice in choices(part) for rule in choice),)
-    if hypothesis.op is ops.NOT and hypothesis.args[0].op in _NEGATED:
-        return choices(_NEGATED[hypothesis.args[0].op](*hypothesis.args[0].args))
+    if hypothesis.op is ops.NOT and hypothesis.args[0].op in ops.NEGATED:
+        return choices(ops.NEGATED[hypothesis.args[0].op](*hypothesis.args[0].args))
     if hypothesis.op is ops.FORALL:
         return tuple(_for_all(hypothesis))
     entries = [
@@ -113,11 +112,10 @@ def _without(x: Var, guards: list[Term], part: Term) -> Iterator[Term]:
             yield from _without(x, guards, whole)
     if part.op not in ops.RELATIONS or part.op is ops.NE or part.args[0].sort.shape is None:
         return
-    left, right = part.args
     if x.sort.is_index and not guards:
-        yield part.op(_as_array(x, left), _as_array(x, right))
+        yield part.op(*(_as_array(x, side) for side in part.args))
     elif part.op is not ops.EQ:
-        smaller, larger = (left, right) if part.op in (ops.LE, ops.LT) else (right, left)
+        smaller, larger = sides_in_order(part)
         relation = ops.LT if part.op in (ops.LT, ops.GT) else ops.LE
         if x not in larger.free:
             yield relation(supremum(x, all_of(*guards), smaller), larger)
@@ -173,7 +171,7 @@ def _rules(fact: Term, variable: Var, target: Term) -> Iterator[Requirement]:
         yield Requirement(variable, _STRUCTURES[fact.op], fact.args[1:])
     if fact.op not in ops.RELATIONS or fact.op is ops.NE:
         return
-    left, right = fact.args[::-1] if fact.op in (ops.GE, ops.GT) else fact.args
+    left, right = sides_in_order(fact)
     strict, equal = fact.op in (ops.LT, ops.GT), fact.op is ops.EQ
     if target.sort.shape is None:
         if equal and target in (left, right) and target.sort.is_index:

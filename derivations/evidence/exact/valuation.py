@@ -17,11 +17,13 @@ from ... import terms
 from ...terms import App, Definition, Lam, Num, Op, Sort, Term, Var
 from ...terms.definedness import as_argument
 from ...terms.definition import at_arguments
+from ...terms.registry import Registry
 from .arrays import Value, entrywise, stack
 from .numbers import Undecided, Undefined, require, tidy
 
 Meaning = Callable[["Valuation", App], Value]
-MEANINGS: dict[Op, Meaning] = {}
+MEANINGS = Registry[Op, Meaning]()
+meaning = MEANINGS.rule_for
 
 unbind = lru_cache(maxsize=4096)(terms.unbind)
 unfold = lru_cache(maxsize=4096)(terms.unfold)
@@ -32,14 +34,6 @@ _at_arguments = lru_cache(maxsize=4096)(at_arguments)
 
 class Exhausted(Exception):
     """The budget of steps is spent. Unlike `Undecided`, nothing inside the evaluator catches it."""
-
-
-def meaning(*operations: Op) -> Callable[[Meaning], Meaning]:
-    def register(function: Meaning) -> Meaning:
-        MEANINGS.update(dict.fromkeys(operations, function))
-        return function
-
-    return register
 
 
 @dataclass(eq=False)

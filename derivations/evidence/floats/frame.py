@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from ...terms import App, Definition, Lam, Num, Op, Sort, Term, Var
+from ...terms.registry import Registry
 from ..exact.valuation import unbind, unfold
 
 Rows = Any  # an array whose first axis is the batch
@@ -24,7 +25,8 @@ Table = Callable[["Frame", Rows, Rows], Rows]
 Meaning = Callable[["Frame", App], Rows]
 
 TIE = 1e-30
-MEANINGS: dict[Op, Meaning] = {}
+MEANINGS = Registry[Op | None, Meaning]()
+meaning = MEANINGS.rule_for
 _FEW_ROWS = 500
 _MAX_ROWS = 1_000_000
 _MAX_FLOATS = 4_000_000
@@ -34,14 +36,6 @@ _OVERHEAD = 1000  # of one operation, in floats
 
 class Unsupported(Exception):
     """The statement has a part that cannot be sampled, or is too large to."""
-
-
-def meaning(*operations: Op) -> Callable[[Meaning], Meaning]:
-    def register(function: Meaning) -> Meaning:
-        MEANINGS.update(dict.fromkeys(operations, function))
-        return function
-
-    return register
 
 
 @dataclass(eq=False)

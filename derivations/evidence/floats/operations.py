@@ -9,6 +9,7 @@ import numpy as np
 from numeric_check import MDP, policy_iteration
 
 from ...terms import App, Definition, Lam, Op, Term, linear, mdp, open_with, ops
+from ...terms.build import sides_in_order
 from ..exact.valuation import unbind, unfold
 from .frame import MEANINGS, TIE, Frame, Rows, Unsupported, flat, lifted, meaning
 
@@ -251,9 +252,7 @@ def _cancelling(relation: Term) -> tuple[tuple[Term, ...], bool]:
 
 def sides(frame: Frame, relation: Term) -> tuple[Rows, Rows, Rows]:
     """The side claimed smaller, the other, and their rounding error, with entries flattened."""
-    left, right = (flat(frame.value(side)) for side in relation.args)
-    if relation.op in (ops.GE, ops.GT):
-        left, right = right, left
+    left, right = (flat(frame.value(side)) for side in sides_in_order(relation))
     operands, delicate = _cancelling(relation)
     size = abs(left) + abs(right)
     if operands:

@@ -11,7 +11,6 @@ from ..floats import BatchSetting, Frame, Unsupported
 from ..floats.binders import sample_points
 from ..floats.frame import Rows, lifted
 from ..floats.operations import sides
-from ..trial import ORDERS
 
 
 @dataclass(eq=False, kw_only=True)
@@ -127,7 +126,7 @@ def closeness(frame: Frame, event: Term) -> Rows:
         return ratios.reshape(frame.count, -1).max(1)
     negated = event.op is ops.NOT
     relation = event.args[0] if negated else event
-    if relation.op not in ORDERS:
+    if relation.op not in ops.ORDERS:
         return np.full(frame.count, -np.inf)
     smaller, larger, noise = sides(frame, relation)
     error, bound = (larger, smaller) if negated else (smaller, larger)

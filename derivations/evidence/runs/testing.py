@@ -14,11 +14,10 @@ from numeric_check import LAWS, Batch, FailureRate, climb
 from numeric_check.rates import mean_exceeds
 
 from ...terms import INTEGER, SAMPLE, Statement, Term, as_term, open_with, ops
-from ...terms.build import conjuncts
+from ...terms.build import conjuncts, sides_in_order
 from ..construction import OwnMDP
 from ..floats import TIE, Frame, Unsupported
 from ..floats.frame import Rows
-from ..trial import ORDERS
 from .by_run import closeness, drawn_in
 from .experiment import Experiment, Settings
 from .sources import RUN
@@ -96,8 +95,8 @@ def _estimated(term: Term) -> bool:
 
 
 def _statistic(claim: Term) -> _Rate | _Mean:
-    if claim.op in ORDERS:
-        smaller, larger = claim.args if claim.op in (ops.LE, ops.LT) else claim.args[::-1]
+    if claim.op in ops.ORDERS:
+        smaller, larger = sides_in_order(claim)
         if RUN not in claim.free:
             if larger.op is ops.PROBABILITY and not _estimated(smaller):
                 return _Rate(open_with(larger.args[0], RUN), as_term(1) - smaller)

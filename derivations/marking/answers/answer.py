@@ -7,7 +7,7 @@ from fractions import Fraction
 from ...kernel import normal_form
 from ...terms import BOOL, Num, Op, Term, Var, ops, standard
 from ...terms.build import conjuncts
-from .answer_forms import ORDERS, AnswerForm, Key, as_read, form_if_readable, mentions, symbols
+from .answer_forms import AnswerForm, Key, as_read, form_if_readable, mentions, symbols
 from .extraction import Unreadable, find
 from .sides import bounding, forms_in, is_new_name, sign_of
 from .wording import Phrase, Wording
@@ -28,7 +28,7 @@ def _from_above(sign: Op | None) -> bool:
 
 def _directions(key: Key) -> set[bool]:
     """Whether the key bounds from above. It is empty if the key is no bound."""
-    if key.relation is not None and key.relation.op in ORDERS:
+    if key.relation is not None and key.relation.op in ops.ORDERS:
         return {_from_above(key.relation.op)}
     if key.form.order:
         return {key.form.order != "Ω"}
@@ -43,7 +43,7 @@ def _check_factor(phrase: Phrase, trends: frozenset[str], key: Key) -> None:
     if trends and (trends != (own.trends or {"growth"}) or phrase.factor != as_factor):
         raise Unreadable("its words speak of a change that may not be the one asked for")
     counted = not key.wanted.free.isdisjoint((standard.n, standard.N))
-    if phrase.factor and (counted or key.form.term.op in ORDERS):
+    if phrase.factor and (counted or key.form.term.op in ops.ORDERS):
         raise Unreadable("it gives a factor, and it is not clear of what")
 
 
@@ -55,7 +55,7 @@ def _as_worded(phrase: Phrase, form: AnswerForm, wording: Wording, key: Key) -> 
     if not _directions(key).issuperset(map(_from_above, signs)):
         raise Unreadable("its words make a bound of it that may not be the one asked for")
     relation = key.relation
-    if not signs or relation is None or relation.op not in ORDERS:
+    if not signs or relation is None or relation.op not in ops.ORDERS:
         return form
     if form.order or form.term.sort == BOOL:
         return form
@@ -91,7 +91,7 @@ def _is_mention(phrase: Phrase, form: AnswerForm, key: Key) -> bool:
 
 def _bounds_the_subject(phrase: Phrase, key: Key) -> bool:
     form = form_if_readable(phrase.formula, key.scope)
-    return form is not None and form.term.op in ORDERS and mentions(form.term, key.subject)
+    return form is not None and form.term.op in ops.ORDERS and mentions(form.term, key.subject)
 
 
 def _said(phrases: list[Phrase], key: Key) -> _Said:

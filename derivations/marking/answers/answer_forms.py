@@ -15,8 +15,7 @@ from ...terms.wholeness import as_real
 from .extraction import closing, find, sides_and_signs
 from .wording import Wording
 
-ORDERS = (ops.LE, ops.LT, ops.GE, ops.GT)
-FLIPPED = {ops.LE: ops.GE, ops.LT: ops.GT, ops.GE: ops.LE, ops.GT: ops.LT, ops.EQ: ops.EQ}
+FLIPPED = ops.REVERSED | {ops.EQ: ops.EQ}
 ARITHMETIC = (ops.MUL, ops.DIV, ops.ADD, ops.FILL)
 SUMS = (ops.SUM_RANGE, ops.SERIES, ops.PRODUCT_RANGE, ops.LIMIT)
 GROWTH = re.compile(
@@ -73,7 +72,11 @@ class Key:
             return self.relation.args[0]
         first, *rest = conjuncts(self.form.term)
         shared = [side for side in first.args if rest and all(side in each.args for each in rest)]
-        return shared[0] if len(shared) == 1 and first.op in ORDERS else None
+        return shared[0] if len(shared) == 1 and first.op in ops.ORDERS else None
+
+    @property
+    def whole(self) -> Term:
+        return self.form.term if self.relation is None else self.relation
 
     @property
     def wanted(self) -> Term:

@@ -12,7 +12,7 @@ from ...tactics.automatic import MODERATE, QUICK
 from ...tactics.roots import roots
 from ...terms import REAL, SortError, Statement, Term, as_term, conditions, ops, substitute
 from ...terms.build import eq
-from .answer_forms import FLIPPED, ORDERS, Key
+from .answer_forms import FLIPPED, Key
 from .comparison import Evidence, Outcome
 from .probing import probe
 
@@ -39,8 +39,7 @@ class Match:
 
 
 def values_in(example: Counterexample) -> str:
-    shown = [f"|{name}| = {size}" for name, size in example.sizes.items()]
-    shown += [f"{name} = {value}".replace("= ≈", "≈ ") for name, value in example.shown.items()]
+    shown = example.equations()
     return f"at {', '.join(shown)}, " if shown else ""
 
 
@@ -104,7 +103,7 @@ def within(inquiry: Inquiry, key: Key, wanted: Term, value: Term, tolerance: Fra
 
 def bound_on(subject: Term, statement: Term) -> Term | None:
     """The statement as `subject ≤ bound`, or with another sign, if that is its form."""
-    if statement.op in ORDERS:
+    if statement.op in ops.ORDERS:
         left, right = statement.args
         if left == subject and subject not in right.subterms():
             return statement
@@ -142,7 +141,7 @@ def _implication(
 ) -> Settled:
     statement = key.state(second, *given, *conditions(first), first)
     one, other = bound_on(subject, first), bound_on(subject, second)
-    single = first.op in ORDERS and second.op in ORDERS
+    single = first.op in ops.ORDERS and second.op in ops.ORDERS
     tightens = single and first.op not in _STRICT and second.op in _STRICT
     easier = []
     if one is not None and other is not None and _rises(one) == _rises(other):

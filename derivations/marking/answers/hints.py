@@ -110,7 +110,7 @@ def on_value(result: Match, wanted: Term, value: Term) -> str:
 
 
 def on_statement(result: Match, wanted: Term, answer: Term) -> str:
-    if wanted.op not in (ops.LE, ops.LT, ops.GE, ops.GT):
+    if wanted.op not in ops.ORDERS:
         return {
             "stronger": "Your answer says more than is asked for.",
             "weaker": "Your answer says less than is asked for.",

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from ...judge.explanation import formula
 from ...judge.inquiry import Inquiry
 from ...kernel import normal_form
+from ...syntax import formula
 from ...tactics.automatic import QUICK
 from ...terms import BOOL, Term, Var, ops
 from ...terms.nodes import level
 from . import hints
-from .answer_forms import FLIPPED, ORDERS, AnswerForm, Key, is_compound, mentions, oriented
+from .answer_forms import FLIPPED, AnswerForm, Key, is_compound, mentions, oriented
 from .comparison import Evidence
 from .exact_answers import Match, bound_on, compare_statements, compare_values, within
 from .orders import compare_orders
@@ -122,7 +122,7 @@ class Matcher:
             ):
                 result = Match("different", "proved", "it holds whatever the key's quantity is")
                 return result, "It says nothing of the quantity that is asked for."
-            if key.form.term.op in ORDERS:
+            if key.form.term.op in ops.ORDERS:
                 result = compare_statements(self.inquiry, key, key.form.term, answer, form.implied)
                 if result.verdict == "different":
                     return result, "You bound another quantity than the one asked for."

@@ -12,7 +12,7 @@ from ...tactics.rewriting import replaced
 from ...terms import BOOL, Term, Var, fresh, ops
 from ...terms.build import all_of, conjuncts, false, forall
 from ...terms.declaration import Trait, has
-from .answer_forms import FLIPPED, ORDERS, SUMS, Key, is_compound
+from .answer_forms import FLIPPED, SUMS, Key, is_compound
 from .exact_answers import bound_on, compare_values, first_look
 
 
@@ -70,10 +70,6 @@ def _same_quantity(inquiry: Inquiry, key: Key, subject: Term, answer: Term) -> I
             yield part
 
 
-def _whole(key: Key) -> Term:
-    return key.form.term if key.relation is None else key.relation
-
-
 def _new_name(key: Key, subject: Term, answer: Term) -> Var:
     return fresh("x", subject.sort, [key.form.term, answer, *key.scope.given])
 
@@ -87,18 +83,18 @@ def _compound_freed(inquiry: Inquiry, key: Key, subject: Term, answer: Term) -> 
     if own == answer:
         return None
     signless = has(subject, Trait.NORM) or (
-        _whole(key).op in (ops.LE, ops.LT)  # a range would hide a wrong lower bound
+        key.whole.op in (ops.LE, ops.LT)  # a range would hide a wrong lower bound
         and first_look(inquiry, key.state(subject >= 0)).counterexample is None
         and inquiry.proof(key.state(subject >= 0), QUICK) is not None
     )
     return Counterparts(
-        replaced(_whole(key), subject, name), own, name, (name >= 0,) if signless else ()
+        replaced(key.whole, subject, name), own, name, (name >= 0,) if signless else ()
     )
 
 
 def _side_freed(key: Key, subject: Term, answer: Term) -> Counterparts | None:
     """With no range at all. Only whole sides are replaced, so both must have the same shape."""
-    name, wanted = _new_name(key, subject, answer), _whole(key)
+    name, wanted = _new_name(key, subject, answer), key.whole
 
     def freed(part: Term) -> Term:
         sides = [normal_form(side) is normal_form(subject) for side in part.args]
@@ -119,7 +115,7 @@ def _is_a_condition(inquiry: Inquiry, key: Key, pair: Counterparts) -> bool:
     """Whether the key is seen to fail somewhere, and (if it is a bound) to hold somewhere."""
     wanted, threshold = pair.wanted, None
     questions = [key.state(wanted, *pair.ranges)]
-    if wanted.op in ORDERS:
+    if wanted.op in ops.ORDERS:
         threshold = bound_on(wanted.args[0], wanted)
         questions.append(key.state(false, *pair.ranges, wanted))
     if threshold is not None and threshold.args[0] == pair.name and not pair.ranges:
@@ -136,7 +132,7 @@ def _is_the_key(key: Key, answer: Term) -> bool:
 
 def comparable(inquiry: Inquiry, key: Key, answer: Term) -> Counterparts | None:
     """Statements whose implications mean something. None if the answer is about something else."""
-    subject, plain = key.subject, Counterparts(_whole(key), answer)
+    subject, plain = key.subject, Counterparts(key.whole, answer)
     pair: Counterparts | None = plain
     if subject is not None and is_opaque(subject):
         pair = _compound_freed(inquiry, key, subject, answer)
