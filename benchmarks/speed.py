@@ -22,8 +22,8 @@ from unittest import mock
 from synthetic_class import write_class
 
 HERE = Path(__file__).resolve().parent
-ANSWERS = HERE.parent / "tests/answers/sample_answers.jsonl"
-STEPS = HERE.parent / "tests/proving/labelled_steps.jsonl"
+ANSWERS = HERE.parent / "tests/marking/answers/sample_answers.jsonl"
+STEPS = HERE.parent / "tests/judge/labelled_steps.jsonl"
 DERIVE = [sys.executable, "-P", "-m", "derivations"]
 SCALAR_STEP = r"1 - \gamma^n \le n(1-\gamma)"
 CROSS_CHECKED = [

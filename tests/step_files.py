@@ -8,7 +8,7 @@ from derivations.syntax import read
 
 def true_steps(kind):
     """The lines of a file of model-labelled steps, less the comment at its head."""
-    file = Path(__file__).with_name("proving") / f"{kind}_steps.txt"
+    file = Path(__file__).with_name("judge") / f"{kind}_steps.txt"
     return file.read_text("utf-8").splitlines()[1:]
 
 

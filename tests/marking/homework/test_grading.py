@@ -25,7 +25,7 @@ from derivations.marking.homework.points import Appraisal, Award
 from derivations.marking.homework.submissions import Response
 from derivations.runtime.workers import Job, shared_pool
 
-EXAMPLE = Path(__file__).parents[2] / "examples/homework"
+EXAMPLE = Path(__file__).parents[3] / "examples/homework"
 HOMEWORK = r"""
 format = 1
 title = "A quiz <b>"
