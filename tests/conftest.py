@@ -11,15 +11,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
-    """The lock needs every proof. Right after the tests that make them, it shares their process."""
-    lock = [item for item in items if item.path.name == "test_library_lock.py"]
-    rest = [item for item in items if item.path.name != "test_library_lock.py"]
-    proving = [at for at, item in enumerate(rest) if item.name == "test_every_axiom_is_needed"]
-    if proving:
-        items[:] = [*rest[: proving[0] + 1], *lock, *rest[proving[0] + 1 :]]
-
-
 @pytest.fixture
 def derive(tmp_path):
     """Run the command in a new process, in an empty folder."""

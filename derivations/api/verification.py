@@ -125,12 +125,6 @@ def _together(proof: Verification, check: Verification) -> Verification:
     )
 
 
-def examine(result: Result, instances: int = INSTANCES, seed: int = 0) -> Verification:
-    """Prove and cross-check one result, in this process. Each check is made whatever the other
-    finds."""
-    return _together(_proof(result), _cross_check(result, instances, seed, None))
-
-
 def _prepare() -> None:
     from .. import library
 

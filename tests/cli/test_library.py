@@ -8,10 +8,6 @@ from in_process import run_derive
 import derivations
 from derivations import UsageError, library
 from derivations.api.bound_values import in_figures
-from derivations.api.verification import examine
-from derivations.library import Topic
-from derivations.symbols import gamma
-from derivations.tactics import calc, have
 from derivations.verdicts.prose import readable
 
 
@@ -160,19 +156,28 @@ def test_verify_fails_when_a_result_is_not_checked():
     assert "FAILED value-bound.optimal: not checked" in run.stdout
 
 
-def test_a_false_result_fails_twice():
-    claim = gamma <= gamma**2
-    result = Topic("Mine").result("false", "False", claim)(lambda: [calc(gamma).le(gamma**2)])
-    check = examine(result, instances=100)
+def verified(tmp_path, statement, step):
+    (tmp_path / "mine.py").write_text(
+        "from derivations.library import Topic\n"
+        "from derivations.symbols import gamma\n"
+        "from derivations.tactics import calc, have\n"
+        "topic = Topic('Mine')\n"
+        f"topic.result('mine', 'Mine', {statement})(lambda: [{step}])\n"
+    )
+    (check,) = derivations.verify(results=tmp_path / "mine.py", instances=100)
+    return check
+
+
+def test_a_false_result_fails_twice(tmp_path):
+    check = verified(tmp_path, "gamma <= gamma**2", "calc(gamma).le(gamma**2)")
     assert (check.status, check.passed) == ("failed", False)
     assert check.violations
     assert "not proved" in check.problems[0]
     assert "is false at" in check.problems[1]
 
 
-def test_a_proved_result_fails_if_no_instance_meets_its_hypotheses():
-    declare = Topic("Mine").result("empty", "Empty", gamma > 3, [gamma > 2])
-    check = examine(declare(lambda: [have(gamma > 3)]), instances=100)
+def test_a_proved_result_fails_if_no_instance_meets_its_hypotheses(tmp_path):
+    check = verified(tmp_path, "gamma > 3, [gamma > 2]", "have(gamma > 3)")
     assert (check.status, check.problems) == ("proved", ("no instance met the hypotheses",))
 
 

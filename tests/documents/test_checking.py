@@ -104,9 +104,7 @@ def test_the_comment_that_is_offered_settles_the_step(tmp_path, verdicts):
 def test_a_wrong_link_does_not_follow_from_the_one_before_or_from_its_goal(verdicts):
     text = r"""\begin{lemma} \[\|Q + Q'\| \le \|Q\|\] \end{lemma} \begin{proof}
     \begin{align} \|Q + Q'\| &= \|Q - Q'\| \\ &= \|Q' + Q\| \\ &\le \|Q\| \end{align}\end{proof}"""
-    found = verdicts(text)
-    assert found[1:3] == ["refuted", "refuted"]
-    assert not {"proved", "follows"} & {*found}
+    assert verdicts(text) == ["open", "refuted", "refuted", "open"]
 
 
 def test_a_lone_false_display_is_not_taken_for_granted(verdicts):
@@ -115,7 +113,7 @@ def test_a_lone_false_display_is_not_taken_for_granted(verdicts):
 
 def test_nothing_follows_from_lines_that_contradict_each_other(verdicts):
     found = verdicts(r"Suppose $n > 2$ and $n < 2$. Then \[n + 1 = n + 2\]")
-    assert found[-1] not in ("proved", "follows", "refuted")
+    assert found == ["assumed", "assumed", "open"]
 
 
 def test_costs_turn_the_inequalities_round(verdicts):
@@ -135,9 +133,7 @@ def test_an_edge_a_tie_or_a_slash_is_not_enough_to_refute(verdicts):
     text = r"""\begin{align} 0 &\le k/k \\ &= 1 \end{align}
     \begin{align} 0 &< \gamma^k \\ &< 1 \end{align}
     \begin{align} 0 &< 1/2 \gamma \\ &= \frac{\gamma}{2} \end{align}"""
-    found = verdicts(text)
-    assert "refuted" not in found
-    assert found[-1] == "ambiguous"
+    assert verdicts(text) == ["proved", "proved", "proved", "follows", "proved", "ambiguous"]
 
 
 @pytest.mark.parametrize(
@@ -246,7 +242,7 @@ def test_the_simulation_lemma_with_estimated_rewards(verdicts):
 
 def test_an_equivalence_is_not_refuted_where_a_difference_changes_sign(verdicts):
     text = r"\[\frac{\gamma - \beta}{1-\beta} \le \rho \iff \gamma - \beta \le \rho(1-\beta)\]"
-    assert "refuted" not in verdicts(text)
+    assert verdicts(text) == ["assumed", "open"]
 
 
 def test_large_braces_are_typeset():
@@ -256,7 +252,7 @@ def test_large_braces_are_typeset():
 
 def test_an_equivalence_may_put_in_a_value_that_is_given_in_words(verdicts):
     text = r"The width $c$ is one over $n$. \[c \le \epsilon \iff n \ge \frac{1}{\epsilon}\]"
-    assert "refuted" not in verdicts(text)
+    assert verdicts(text) == ["assumed", "open"]
 
 
 def test_a_maximum_over_some_policies_is_not_taken_to_be_attained():

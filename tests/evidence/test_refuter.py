@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+from misses import assert_decided, known_miss
 
 from derivations.evidence import Evaluation, refute
 from derivations.syntax import read
@@ -52,10 +53,10 @@ def test_the_quick_search_finds_a_claim_that_fails_only_at_a_threshold(line):
     assert refute(step(line), effort="quick").counterexample is not None
 
 
-@pytest.mark.xfail(reason="a known gap", run=False)
+@known_miss
 @pytest.mark.parametrize("line", lines("missed_steps.txt"))
 def test_a_hard_false_step_is_refuted(line):
-    assert refute(step(line)).counterexample is not None
+    assert_decided("refuted" if refute(step(line)).counterexample else "open", "refuted")
 
 
 @pytest.mark.parametrize("line", lines("true_steps.txt"))

@@ -1,15 +1,14 @@
 """Bounds on sampled data: true ones pass, and ones made too narrow raise an alarm."""
 
+import pickle
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
-from derivations import library
-from derivations.api.verification import examine
+from derivations import library, verify
 from derivations.evidence import cross_check
 from derivations.evidence.runs import try_on_runs
-from derivations.library import Topic
 from derivations.library.generative import P_hat, sampled_model
 from derivations.library.probability import Pr, surely
 from derivations.symbols import N, P, Q, V, delta, exists, norm, omega
@@ -122,10 +121,22 @@ def test_a_variable_without_a_law_is_not_passed():
     assert "nothing says how u is drawn" in check.result.obstacle
 
 
-def test_an_alarm_is_not_reported_as_a_violation():
-    wrong = narrowed("model-concentration", "1/4")
-    result = Topic("Mine").result("narrow", "Narrow", wrong.claim, wrong.given)(lambda: [])
-    check = examine(result, instances=500)
+NARROW = """
+from pathlib import Path
+from pickle import loads
+
+from derivations.library import Topic
+
+wrong = loads(Path(__file__).with_name("statement").read_bytes())
+topic = Topic("Mine")
+topic.result("narrow", "Narrow", wrong.claim, wrong.given)(lambda: ["It is plain."])
+"""
+
+
+def test_an_alarm_is_not_reported_as_a_violation(tmp_path):
+    (tmp_path / "statement").write_bytes(pickle.dumps(narrowed("model-concentration", "1/4")))
+    (tmp_path / "mine.py").write_text(NARROW)
+    (check,) = verify(results=tmp_path / "mine.py", instances=500)
     assert (check.violations, check.alarms, check.sampled) == (0, 1, True)
     assert "raise an alarm for the result" in check.problems[-1]
     assert "false" not in check.problems[-1]

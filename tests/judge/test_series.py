@@ -1,6 +1,7 @@
 """Steps about sums, products, series, limits and recursions."""
 
 import pytest
+from misses import assert_decided, known_miss
 from step_files import judged, statement_of, true_steps
 
 from derivations import library
@@ -13,7 +14,10 @@ UNTRUE_STEPS = [
     r"\sum_{t=0}^\infty c^t = \frac{1}{1-c} ;; c \ge 2",
     r"\sum_{t=k}^{n} \gamma^t = \frac{\gamma^k - \gamma^{n+1}}{1-\gamma}",
     r"x_n \le c^n x_0 ;; c \in \mathbb{R} ;; \forall k: x_{k+1} \le c x_k",
-    r"\sum_{t=0}^\infty \gamma^t x_t \le \frac{1}{1-\gamma} ;; \forall k: x_k \le 1",
+    pytest.param(  # the series may diverge
+        r"\sum_{t=0}^\infty \gamma^t x_t \le \frac{1}{1-\gamma} ;; \forall k: x_k \le 1",
+        marks=known_miss,
+    ),
 ]
 
 
@@ -24,7 +28,7 @@ def test_a_true_step_is_proved(step):
 
 @pytest.mark.parametrize("step", UNTRUE_STEPS)
 def test_a_failed_side_condition_stops_the_proof(step):
-    assert judged(step, timeout=5).verdict in ("refuted", "open")
+    assert_decided(judged(step).verdict, "refuted")
 
 
 @pytest.mark.parametrize(

@@ -136,7 +136,7 @@ def test_a_given_that_is_undefined_somewhere_proves_nothing():
     assert (
         verdict_on("epsilon > 1", r"\forall z \in \mathbb{R}: 1/(z-1)^2 \ge 0").verdict == "vacuous"
     )
-    assert verdict_on("epsilon > 1", r"\forall k: x_k \le 1/(n-k)").verdict != "proved"
+    assert verdict_on("epsilon > 1", r"\forall k: x_k \le 1/(n-k)").verdict == "vacuous"
 
 
 def test_a_polynomial_of_high_degree_is_decided():

@@ -125,9 +125,9 @@ def test_a_verdict_that_is_only_tested_is_only_suggested(tmp_path):
     assert (mark.points, mark.suggested) == (None, 2)
 
 
-def test_a_slash_with_a_right_reading_is_not_condemned(grade):
+def test_a_slash_with_a_right_reading_goes_to_a_person(grade):
     marking = grade(["1", "1/2eps^-2 ln(2/delta)", "", ""])
-    assert points(marking)["1"][0] in (None, 2)
+    assert points(marking)["1"][0] is None
 
 
 def test_feedback_holds_the_key_only_on_request(grade, out):

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from misses import assert_decided, known_miss
 
 from derivations.marking.proofs import review_proof
 
@@ -24,9 +25,10 @@ def test_labelled_proof(case):
     assert result.verdict != "wrong" or result.line == case["line"]
 
 
+@known_miss
 @pytest.mark.parametrize("case", [*map(json.loads, INFORMAL)], ids=lambda case: case["id"])
 def test_a_complete_proof_in_an_informal_style_is_not_marked_down(case):
-    assert review(case["claim"], case["proof"], *case["given"]).verdict in ("complete", "undecided")
+    assert_decided(review(case["claim"], case["proof"], *case["given"]).verdict, "complete")
 
 
 def test_steps_after_a_false_one_are_judged_on_their_own():
@@ -111,7 +113,8 @@ def test_a_remark_after_the_claim_is_reached_is_no_supposition():
     assert review(claim, r"Take $p = 1/2$. Then $p(1-p) = \frac14$.", given).verdict == "undecided"
 
 
+@known_miss
 def test_another_part_of_the_result_to_be_proved_is_not_called_circular():
     proof = r"""$V^\pi(s) = \sum_a \pi(a|s) Q^\pi(s,a) \le \sum_a \pi(a|s) Q^*(s,a)
         \le \max_a Q^*(s,a) = V^*(s)$"""
-    assert review(r"V^\pi \le V^*", proof).verdict != "gap"
+    assert_decided(review(r"V^\pi \le V^*", proof).verdict, "complete")
