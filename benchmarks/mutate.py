@@ -16,7 +16,7 @@ from pathlib import Path
 
 from derivations import library
 from derivations.api.proving import LEMMA_SECONDS
-from derivations.evidence.runs.sources import is_random, is_sure
+from derivations.evidence.runs.sources import is_sure
 from derivations.judge.decision import judge, warm_up
 from derivations.judge.edits import POWERS, Edit, anywhere, direction, with_part
 from derivations.runtime.options import TIMEOUT
@@ -31,6 +31,7 @@ from derivations.terms import (
     state,
 )
 from derivations.terms.mdp import P, r
+from derivations.terms.sampling import is_random
 from derivations.terms.standard import P_hat, omega, pi_hat_star, pi_star, r_hat
 from derivations.verdicts.verdict import Verdict
 

@@ -3,8 +3,7 @@
 from . import algorithms
 from .batched_mdps import MDP, InvalidMDP
 from .climbing import climb
-from .data_sources import LAWS, Bandit, Simulator, estimate_with_rewards
-from .estimators import estimate_model
+from .data_sources import LAWS, Bandit, Simulator, estimate_model, estimate_with_rewards
 from .generators import FAMILIES, random_mdps
 from .loading import from_gymnasium, from_npz
 from .rates import FailureRate, clopper_pearson, failure_rate

@@ -7,7 +7,6 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from .batched_mdps import MDP, Array, check_rewards
-from .estimators import estimate_model
 from .generators import normalised
 
 LAWS = ("two-point", "smooth")
@@ -64,6 +63,14 @@ class Simulator:
     rng: Generator
     r_max: float = 1.0
     law: str = "two-point"  # of the rewards
+
+
+def estimate_model(mdp: MDP, samples: int, rng: Generator) -> MDP:
+    """The count-based model from `samples` next states for each pair, with the true rewards."""
+    if samples < 1:
+        raise ValueError(f"a model needs at least one sample for each pair, not {samples}")
+    counts = rng.multinomial(samples, mdp.P / mdp.P.sum(-1, keepdims=True))
+    return MDP(counts / samples, mdp.r, mdp.gamma)
 
 
 def estimate(simulator: Simulator, samples: int) -> MDP:

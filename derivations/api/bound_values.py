@@ -10,7 +10,7 @@ from typing import Any
 import sympy
 
 from ..runtime.errors import UsageError
-from ..syntax.table import LETTERS
+from ..syntax.names import known_as
 from ..terms import SortError
 from ..verdicts.prose import listed
 from .catalogue import result
@@ -18,7 +18,6 @@ from .domains import check_bound, check_values, entries_as_symbols, numbers_of
 
 _DECIMAL = r"(?:[0-9]{1,200}\.?[0-9]{0,200}|\.[0-9]{1,200})(?:[eE][-+]?[0-9]{1,3})?"
 _NUMBER = re.compile(rf"([-+]?{_DECIMAL})(?:/({_DECIMAL}))?")
-_LETTERS = {spelling: name for name, sign in LETTERS.items() for spelling in sign.spellings}
 _MOST_TERMS = 1000  # in a sum that is written out
 _LARGEST_EXACT_POWER = 10_000  # in bits
 _DIGITS = 40
@@ -33,20 +32,6 @@ def _number(name: str, value: object) -> Any:
     if found is None or not Fraction(found[2] or 1):
         raise UsageError(f"{name} must be a number such as 0.9, 1/3 or 1e-6, not {value!r}")
     return _number(name, Fraction(found[1]) / Fraction(found[2] or 1))
-
-
-def _spelling(name: str) -> str:
-    """One form for `R_max` and `Rmax`, for `eps_P` and `ε_P`, and for `e[0]` and `e_0`."""
-    base, _, index = re.sub(r"[\\{}|\]\s]", "", name).replace("[", "_").partition("_")
-    return _LETTERS.get(base, base) + index.replace("_", "")
-
-
-def _known_as(name: str, known: list[str]) -> str | None:
-    for fold in (str, str.lower):
-        same = [other for other in known if fold(_spelling(other)) == fold(_spelling(name))]
-        if len(same) == 1:
-            return same[0]
-    return None
 
 
 def _written_out(bound: Any, values: Mapping[Any, Any]) -> Any:
@@ -82,7 +67,7 @@ def _at(expression: Any, values: Mapping[Any, Any]) -> Any:
 def _named(given: Mapping[str, object], known: list[str], id: str) -> dict[Any, Any]:
     values = {}
     for name, value in given.items():
-        meant = _known_as(name, known)
+        meant = known_as(name, known)
         if meant is None:
             close = difflib.get_close_matches(name, known, n=1)
             hint = f"did you mean {close[0]}?" if close else f"it has {listed(known) or 'none'}"
@@ -104,7 +89,7 @@ def bound_at(id: str, /, **given: object) -> Any:
     except SortError:
         raise UsageError(f"{found.name} gives no number: it says {found.statement.claim}") from None
     scalars = numbers_of(found)
-    first = {name: value for name, value in given.items() if _known_as(name, scalars)}
+    first = {name: value for name, value in given.items() if known_as(name, scalars)}
     check_values(found, counts := _named(first, scalars, found.name))
     bound = _written_out(bound, counts)
     needed = sorted(symbol.name for symbol in bound.free_symbols)

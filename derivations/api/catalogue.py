@@ -12,6 +12,7 @@ from types import ModuleType
 from .. import library
 from ..library import Result, Topic
 from ..runtime.errors import UsageError
+from ..runtime.files import reading
 
 File = str | os.PathLike[str] | None
 
@@ -59,10 +60,8 @@ def collection(results: File = None) -> Topic:
     """The last topic of the library, followed by those in the Python file `results`."""
     if results is None:
         return library.LAST_TOPIC
-    try:
+    with reading(results):
         return _joined(Path(results).absolute(), Path(results).read_bytes())
-    except OSError as error:
-        raise UsageError(f"cannot read {results}: {error.strerror}") from None
 
 
 def select(ids: Sequence[str], results: File = None) -> list[Result]:

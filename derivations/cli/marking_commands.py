@@ -10,7 +10,7 @@ import derivations
 
 from ..marking.proofs import PROOF_TIMEOUT
 from ..runtime.errors import UsageError
-from ..runtime.files import read_input
+from ..runtime.files import read_input, reading
 from .app import (
     ON_FORMULAS,
     STATUS,
@@ -46,10 +46,8 @@ def _report(result: "Comparison | Review", json: bool) -> NoReturn:
 
 
 def _text_of(file: str) -> str:
-    try:
+    with reading(file):
         return read_input(file).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError(f"cannot read {file}: it is not UTF-8 text") from None
 
 
 @app.command(context_settings=ON_FORMULAS)

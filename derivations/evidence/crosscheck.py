@@ -8,13 +8,14 @@ from itertools import cycle
 import numpy as np
 
 from ..terms import Statement, ops
+from ..terms.sampling import is_random
 from .construction import OwnMDP, make_plan
 from .counterexample import Counterexample
 from .exact import Evaluation, Unknown
 from .exact.inputs import as_ball
 from .floats import Unsupported
 from .hunt import Hunt, Round
-from .runs import Findings, is_random, needs_runs, try_on_runs
+from .runs import Findings, needs_runs, try_on_runs
 from .simplify import simplest
 from .trial import Trial, inequalities, ranges_over_arrays
 

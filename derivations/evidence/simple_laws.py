@@ -35,7 +35,7 @@ from ..terms.build import (
     smaller,
     sum_range,
 )
-from ..terms.sampling import SAMPLE_MEAN
+from ..terms.sampling import ESTIMATES, is_random
 from ..terms.sorts import function, sequence
 from ..terms.standard import k, omega
 from .counterexample import Counterexample, describe, shown_number
@@ -50,12 +50,11 @@ from .runs.sources import (
     Iteration,
     atoms_of,
     draws_of,
-    is_random,
     is_sure,
     iteration_in,
 )
 
-_LAWS = (ops.EMPIRICAL, ops.EMPIRICAL_WITH, SAMPLE_MEAN, ops.IID)
+_LAWS = (*ESTIMATES, ops.IID)
 _COIN, _TOSS = Var("(coin)", sequence(ops.RANDOM_VARIABLE)), Var("(toss)", INTEGER)
 _CHANCE, _SHARE = Var("(chance of heads)"), Var("(share of heads)")
 
@@ -65,7 +64,7 @@ def _heads(toss: object) -> Term:
 
 
 @dataclass
-class Model:
+class SimpleModel:
     """`values` gives each random variable of the `original` as a term in fixed ones."""
 
     original: Statement
@@ -113,7 +112,7 @@ class Model:
 
 
 @lru_cache(maxsize=64)
-def models(statement: Statement) -> list[Model]:
+def models(statement: Statement) -> list[SimpleModel]:
     try:
         draws = [each for part in statement.given for each in _laws(part)]
         tossed = [each for each in draws if each.count is not None][:1]
@@ -145,8 +144,8 @@ def _iterations(statement: Statement) -> Iterator[Iteration]:
                 yield iteration
 
 
-def _model(statement: Statement, draws: list[Draws], tossed: Draws | None) -> Model:
-    model = Model(statement)
+def _model(statement: Statement, draws: list[Draws], tossed: Draws | None) -> SimpleModel:
+    model = SimpleModel(statement)
     if tossed is not None:
         model.tosses = tossed.count
         model.given += [ops.IID(_COIN, 0, 1), eq(_CHANCE, expectation(RUN, _heads(1)))]
@@ -178,7 +177,7 @@ def _over(indices: Iterable[Var], body: Term) -> Term:
     return reduce(lambda inner, index: lam(index, inner), reversed([*indices]), body)
 
 
-def _add_estimate(model: Model, draws: Draws, here: Term | None) -> None:
+def _add_estimate(model: SimpleModel, draws: Draws, here: Term | None) -> None:
     assert draws.law is not None and draws.estimate is not None
     source, rows = applied(draws.law)
     if not isinstance(source, Var) or not source.sort.is_array or not set(rows) <= {*draws.indices}:
@@ -200,7 +199,7 @@ def _add_estimate(model: Model, draws: Draws, here: Term | None) -> None:
     _add_average(model, draws.estimate, draws.indices, draws.law, swing)
 
 
-def _add_payoff(model: Model, draws: Draws, here: Term | None) -> None:
+def _add_payoff(model: SimpleModel, draws: Draws, here: Term | None) -> None:
     assert draws.payoff is not None
     low, high = draws.ends
     if draws.mean is None:
@@ -218,7 +217,7 @@ def _add_payoff(model: Model, draws: Draws, here: Term | None) -> None:
 
 
 def _add_average(
-    model: Model, variable: Var, indices: tuple[Var, ...], mean: Term, swing: Term | None
+    model: SimpleModel, variable: Var, indices: tuple[Var, ...], mean: Term, swing: Term | None
 ) -> None:
     """The mean, moved by `swing` for each unit by which the share of heads exceeds its chance."""
     body = mean
@@ -243,7 +242,7 @@ def _domains(sort: Sort) -> list[Sort]:
     return [sort.domain, *_domains(sort.codomain)] if sort.is_function else []
 
 
-def _add_iterates(model: Model, iteration: Iteration) -> None:
+def _add_iterates(model: SimpleModel, iteration: Iteration) -> None:
     """The same error at each step, from a start that is the same distance off in every entry."""
     gamma, name = iteration.operator[2], iteration.iterates.name
     error, start = Var(f"(error of {name})"), Var(f"(start of {name})")
@@ -258,7 +257,7 @@ def _is_choices(sort: Sort) -> bool:
     return sort.is_sequence and sort.codomain.is_index
 
 
-def _add_constant(model: Model, variable: Var, steady: bool) -> Var:
+def _add_constant(model: SimpleModel, variable: Var, steady: bool) -> Var:
     """The same at every sample. Only a plain sequence, unless `steady`, may change with time."""
     domains = _domains(variable.sort)
     if SAMPLE in domains:

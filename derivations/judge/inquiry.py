@@ -2,14 +2,16 @@
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Literal
 
 from ..evidence import Search, refute
 from ..tactics import Lemma
 from ..tactics.prover import Effort
 from ..terms import Statement
-from .decision import Grounds, confirmed, grounds
+from ..verdicts.verdict import Verdict
+from .decision import Grounds, confirmed, grounds, judge
 
 
 class Inquiry:
@@ -31,9 +33,9 @@ class Inquiry:
         self.cut_short |= found.timed_out
         return confirmed(found, statement)
 
-    def proof(
-        self, statement: Statement, *efforts: Effort, lemmas: Sequence[Lemma] | None = None
-    ) -> Grounds | None:
+    @contextmanager
+    def _until_found(self) -> Iterator[Callable[[], None]]:
+        """An `on_found`, from whose last call on nothing is charged."""
         found_at: list[float] = []
 
         def on_found() -> None:
@@ -41,10 +43,21 @@ class Inquiry:
             if self._on_found is not None:
                 self._on_found()
 
-        started, seconds, found = time.monotonic(), min(0.4 * self.left, self.patience), None
-        if seconds > 0:
-            found = grounds(statement, efforts, timeout=seconds, on_found=on_found, lemmas=lemmas)
+        yield on_found
         if found_at:
             self._deadline += time.monotonic() - found_at[-1]
-        self.cut_short |= found is None and time.monotonic() - started >= seconds
+
+    def verdict(self, statement: Statement, share: float) -> Verdict:
+        with self._until_found() as found:
+            limit = share * self.left
+            return judge(statement, seed=self.seed, timeout=limit, on_found=found, repair=False)
+
+    def proof(
+        self, statement: Statement, *efforts: Effort, lemmas: Sequence[Lemma] | None = None
+    ) -> Grounds | None:
+        started, limit, found = time.monotonic(), min(0.4 * self.left, self.patience), None
+        if limit > 0:
+            with self._until_found() as on_found:
+                found = grounds(statement, efforts, timeout=limit, on_found=on_found, lemmas=lemmas)
+        self.cut_short |= found is None and time.monotonic() - started >= limit
         return found

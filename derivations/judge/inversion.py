@@ -1,6 +1,5 @@
 """Inverting a bound for one of its symbols, with proof."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +13,8 @@ from ..terms.build import all_of, eq, false, floor, implies
 from ..verdicts.solution import Solution
 from ..verdicts.verdict import Verdict
 from .changing import Change, Definitions, gives_number
-from .decision import judge, unjudged
+from .decision import unjudged
+from .inquiry import Inquiry
 
 _DIRECTIONS: dict[Op | None, tuple[Op, ...]] = {
     **dict.fromkeys((ops.LE, ops.GE), (ops.GE, ops.LE)),
@@ -28,9 +28,7 @@ class Inversion:
     statement: Statement
     unknown: Var
     definitions: Definitions
-    seed: int
-    deadline: float
-    on_found: Callable[[], None]
+    inquiry: Inquiry
 
     def solution(self, change: Change | None) -> Solution:
         claim = self.statement.claim
@@ -38,7 +36,7 @@ class Inversion:
         unsolved = Solution("open", read.reading, read.given, defaults=read.defaults)
         if (
             self.statement.given
-            and self._verdict(replace(self.statement, claim=false), 0.2).verdict == "vacuous"
+            and self.inquiry.verdict(replace(self.statement, claim=false), 0.2).verdict == "vacuous"
         ):
             message = "the givens contradict each other, or the ranges of the standard symbols"
             return replace(unsolved, verdict="unreadable", message=message)
@@ -68,31 +66,20 @@ class Inversion:
         message = f"the sides may be equal at {self.unknown} = {proposed}, but that is not proved"
         return replace(unsolved, message=message)
 
-    def _verdict(self, statement: Statement, share: float) -> Verdict:
-        started = time.monotonic()
-        paused: list[float] = []
-
-        def on_found() -> None:
-            paused.append(time.monotonic())
-            self.on_found()
-
-        seconds = share * (self.deadline - started)
-        verdict = judge(statement, seed=self.seed, timeout=seconds, on_found=on_found, repair=False)
-        self.deadline += time.monotonic() - paused[0] if paused else 0
-        return verdict
-
     def _proved(self, claim: Term) -> Verdict | None:
         """Symbols are easier than the numbers given for them, so those are set aside at first."""
         general = tuple(given for given in self.statement.given if not gives_number(given))
         for given in dict.fromkeys((general, self.statement.given)):
-            verdict = self._verdict(replace(self.statement, claim=claim, given=given), 0.4)
+            verdict = self.inquiry.verdict(replace(self.statement, claim=claim, given=given), 0.4)
             if verdict.verdict == "proved":
                 return verdict
         return None
 
     def _can_hold(self, answer: Term) -> bool:
         """An answer such as ε ≤ -1 implies anything."""
-        return self._verdict(replace(self.statement, claim=~answer), 0.2).verdict == "refuted"
+        return (
+            self.inquiry.verdict(replace(self.statement, claim=~answer), 0.2).verdict == "refuted"
+        )
 
     def _least(self, answer: Term) -> int | None:
         """The first whole number that meets the statement, by exact evaluation near the root."""
@@ -138,7 +125,7 @@ class Inversion:
             demand = all_of(*(demands[fact] for fact in facts))
             if is_numeric(demand) and Evaluation({}, {})(demand) is True:
                 continue
-            verdict = self._verdict(replace(self.statement, claim=~demand), 0.2).verdict
+            verdict = self.inquiry.verdict(replace(self.statement, claim=~demand), 0.2).verdict
             if verdict == "proved":
                 raise SortError(f"the change breaks {all_of(*facts)}")
             if verdict != "refuted":
@@ -181,8 +168,8 @@ def invert(
     moved = Change(definitions, values, unknown) if values else None
     if moved:
         moved.check_against(definitions.written_in(relation, [unknown]))
-    deadline = time.monotonic() + timeout
-    return Inversion(statement, unknown, definitions, seed, deadline, on_found).solution(moved)
+    inquiry = Inquiry(seed, timeout, on_found)
+    return Inversion(statement, unknown, definitions, inquiry).solution(moved)
 
 
 def _new_value(equation: Term, unknown: Var) -> tuple[Var, Term]:

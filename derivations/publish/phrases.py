@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ..library.wordings import WORDINGS
 from ..syntax import formula, latex_declaration, text_declaration
 from ..syntax.names import STANDARD_NOTATION
-from ..syntax.print_sampling import LAWS, wording_of
+from ..syntax.print_sampling import wording_of
 from ..syntax.sets import set_of
 from ..syntax.styles import Latex
 from ..terms import (
@@ -25,6 +25,7 @@ from ..terms import (
 )
 from ..terms.build import all_of, conjuncts
 from ..terms.declaration import about
+from ..terms.sampling import ESTIMATES
 from ..terms.standard import RANGES, for_every, k, omega
 from ..verdicts.verdict import Printed
 from .document import Words, joined, words
@@ -97,7 +98,7 @@ _PHRASES: dict[Op | None, Callable[[Term], Words]] = {
     analysis.HAS_SUPREMUM: lambda term: words(_values(term), " has a supremum"),
     analysis.HAS_MAXIMUM: lambda term: words(_values(term), " has a maximum"),
     analysis.BOUNDED_VARIABLE: lambda term: words(open_with(term.args[0], omega), " is bounded"),
-    **dict.fromkeys(LAWS, _law),
+    **dict.fromkeys(ESTIMATES, _law),
     ops.APPLY: _member,
     ops.TENDS: _converges,
     ops.IMPLIES: _conditional,
@@ -172,13 +173,6 @@ def chosen(variables: Sequence[Var], conditions: Sequence[Term]) -> Words:
 
 
 _SEQUENCES = {REAL: "real sequence", mdp.A: "sequence of actions"}
-
-
-def is_random(variable: Var) -> bool:
-    sort = variable.sort
-    while sort.is_function and sort.domain != SAMPLE:
-        sort = sort.codomain
-    return sort.is_function
 
 
 def _declared(variable: Var) -> tuple[Printed, Printed | str]:

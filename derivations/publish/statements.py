@@ -6,11 +6,12 @@ from ..library import Result
 from ..tactics.naming import named_by
 from ..terms import REAL, Statement, Term, Var, ops
 from ..terms.build import all_of
+from ..terms.sampling import is_random
 from ..terms.standard import RANGES
 from .directives import givens
 from .document import Passage, Words, joined, words
 from .passages import Writer
-from .phrases import declarations, is_random
+from .phrases import declarations
 
 
 def _introduces(given: Term) -> Var | None:

@@ -3,17 +3,30 @@
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import UsageError
 
 
-def read_input(file: str | os.PathLike[str]) -> bytes:
-    """The content of a file, or of standard input for "-"."""
+@contextmanager
+def reading(file: str | os.PathLike[str]) -> Iterator[None]:
+    """What goes wrong in reading this file is the user's to mend."""
     try:
-        return sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        yield
     except OSError as error:
         raise UsageError(f"cannot read {file}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise UsageError(f"cannot read {file}: it is not UTF-8 text") from error
+    except RecursionError as error:
+        raise UsageError(f"cannot read {file}: it is nested too deeply") from error
+
+
+def read_input(file: str | os.PathLike[str]) -> bytes:
+    """The content of a file, or of standard input for "-"."""
+    with reading(file):
+        return sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
 
 
 def check_writable(path: Path) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -48,6 +49,23 @@ def letter_of(spelling: str) -> str:
     if found is None or found[3]:
         raise ValueError(rf"{spelling} is not a letter such as B, \mathcal{{B}} or \beta")
     return found[1] or found[2]
+
+
+def known_as(name: str, known: Collection[str]) -> str | None:
+    """The one that a typed name means: `eps_P` is ε_P, `|S|` is S and `e[0]` is e_0. Underscores
+    and letter case count only to break a tie."""
+    for fold in (str, lambda x: x.replace("_", ""), lambda x: x.replace("_", "").lower()):
+        same = [other for other in known if fold(_spelling(other)) == fold(_spelling(name))]
+        if len(same) == 1:
+            return same[0]
+    return None
+
+
+def _spelling(name: str) -> str:
+    base, joint, label = re.sub(r"[\\{}|\]\s]", "", name).replace("[", "_").partition("_")
+    with suppress(ValueError):
+        base = letter_of(base)
+    return base + joint + label
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..runtime.errors import UsageError
+from ..runtime.files import reading
 from ..terms.standard import STANDARD
 from .faults import ReadError
 from .names import STANDARD_NOTATION, Name, Notation
@@ -75,12 +76,10 @@ def load_notation(file: str | os.PathLike[str] | None) -> NotationFile:
     if file is None:
         return NotationFile()
     path = Path(file)
+    with reading(path):
+        source = path.read_text("utf-8-sig")
     try:
-        return _interpreted(tomllib.loads(path.read_text("utf-8-sig")), path.parent)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise UsageError(f"{path}: it is not UTF-8 text") from None
+        return _interpreted(tomllib.loads(source), path.parent)
     except tomllib.TOMLDecodeError as error:
         hint = "; put LaTeX in 'single quotes'" if "\\" in str(error) or "hex" in str(error) else ""
         raise UsageError(f"{path}: {error}{hint}") from None

@@ -1,17 +1,16 @@
 """Terms to LaTeX and Unicode: what is computed from independent draws, in a lecturer's words."""
 
-from ..terms import App, Term, open_with, ops, sampling
+from ..terms import App, Term, open_with, sampling
 from ..terms.standard import omega
 from .names import Name
 from .printer import Printer, as_function, prints
 from .styles import Level, Piece
 
 Interval = tuple[Term, Term]
-LAWS = (ops.EMPIRICAL, ops.EMPIRICAL_WITH, sampling.SAMPLE_MEAN)
 
 
 def wording_of(law: Term) -> list[str | Term | Interval]:
-    """What one of the `LAWS` says, for the printer and for the notes."""
+    """What one of the `ESTIMATES` says, for the printer and for the notes."""
     drawn = open_with(law.args[0], omega)
     if law.op is sampling.SAMPLE_MEAN:
         _, mean, count, low, high = law.args
@@ -28,7 +27,7 @@ def wording_of(law: Term) -> list[str | Term | Interval]:
     ]
 
 
-@prints(*LAWS)
+@prints(*sampling.ESTIMATES)
 def _in_words(p: Printer, term: App) -> Piece:
     """Words are not read back, so exact printing writes `name(arguments)` instead."""
     if p.exact:

@@ -4,8 +4,9 @@ from . import ops
 from .build import eq, exists, expectation, floor, forall, sum_range
 from .definition import define
 from .linear import X
-from .nodes import Var
-from .sorts import INTEGER, SAMPLE, sequence
+from .nodes import Term, Var
+from .sorts import INTEGER, SAMPLE, Sort, sequence
+from .statement import Statement
 
 _omega, _Y = Var("omega", SAMPLE), Var("Y", ops.RANDOM_VARIABLE)
 _draws = Var("X", sequence(ops.RANDOM_VARIABLE))
@@ -35,3 +36,14 @@ PULLS = define(
     floor(sum_range(_i, 0, _n - 1, ops.DELTA(_choices[_i], _x))),
     spellings="pulls",
 )
+
+# The hypotheses that say from which draws an estimate is made.
+ESTIMATES = (ops.EMPIRICAL, ops.EMPIRICAL_WITH, SAMPLE_MEAN)
+
+
+def is_random(term: Term | Statement) -> bool:
+    return any(_takes_sample(variable.sort) for variable in term.free)
+
+
+def _takes_sample(sort: Sort) -> bool:
+    return sort == SAMPLE or any(map(_takes_sample, sort.parts))

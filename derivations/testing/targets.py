@@ -1,7 +1,6 @@
 """The number that a function is meant to compute, and which symbol each parameter is."""
 
 import inspect
-import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ import numpy as np
 from ..library.bounds import last_relation, plain_number
 from ..runtime.errors import UsageError
 from ..syntax import text
-from ..syntax.names import letter_of
+from ..syntax.names import known_as
 from ..terms import BOOL, INTEGER, SortError, Term, Var, ops, substitute
 from ..terms.build import conjuncts, size
 from ..terms.declaration import Trait, has
@@ -65,15 +64,8 @@ def _relation(bound: StatedBound, bound_on: str | None) -> Term:
 
 
 def _named(name: str, symbols: Collection[Var]) -> Var | None:
-    """`eps_P` is ε_P and `|S|` is S. Letter case and underscores count only to break a tie."""
-    base, joint, label = re.sub(r"[\\{}|\s]", "", name).partition("_")
-    with suppress(ValueError):
-        base = letter_of(base)
-    name = base + joint + label
-    exact = [symbol for symbol in symbols if symbol.name == name]
-    folded = name.replace("_", "").lower()
-    alike = exact or [each for each in symbols if each.name.replace("_", "").lower() == folded]
-    return alike[0] if len(alike) == 1 else None
+    meant = known_as(name, [symbol.name for symbol in symbols])
+    return next((symbol for symbol in symbols if symbol.name == meant), None)
 
 
 def _as_symbols(term: Term) -> dict[Term, Term]:

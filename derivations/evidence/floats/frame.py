@@ -93,11 +93,15 @@ class Frame:
         inner.known[variable] = values
         return inner
 
+    def spread(self, variable: Var, points: Rows, sampling: bool = False) -> Frame:
+        """With the variable at each of these points, in every row."""
+        rows, which = np.divmod(np.arange(self.count * len(points)), len(points))
+        return self.bind(variable, points[which], rows, sampling)
+
     def across(self, function: Term, points: Rows, sampling: bool = False) -> Rows:
         """A function at the same points in every row, along a new second axis."""
         variable, body = unbind(function)
-        rows, which = np.divmod(np.arange(self.count * len(points)), len(points))
-        values = self.bind(variable, points[which], rows, sampling).value(body)
+        values = self.spread(variable, points, sampling).value(body)
         return values.reshape(self.count, len(points), *values.shape[1:])
 
     def owner(self, term: Term) -> Frame:

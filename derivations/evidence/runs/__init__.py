@@ -3,7 +3,7 @@
 Nothing here is exact: what it finds is an alarm, and never a refutation.
 """
 
-from .sources import is_random, needs_runs
+from .sources import needs_runs
 from .testing import Findings, try_on_runs
 
-__all__ = ["Findings", "is_random", "needs_runs", "try_on_runs"]
+__all__ = ["Findings", "needs_runs", "try_on_runs"]

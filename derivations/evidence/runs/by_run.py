@@ -46,10 +46,6 @@ def drawn_in(mean: Term) -> tuple[Term, list[Term]] | None:
 class RunFrame(Frame):
     setting: Runs
 
-    def in_runs(self, sample: Var, runs: Rows) -> Frame:
-        rows, which = np.divmod(np.arange(self.count * len(runs)), len(runs))
-        return self.bind(sample, runs[which], rows)
-
     def _compute(self, term: Term) -> Rows:
         if isinstance(term, App) and (self.parent is None or self.variable in term.free):
             if term.op is ops.APPLY and term.args[1].sort == SAMPLE:
@@ -118,8 +114,7 @@ def closeness(frame: Frame, event: Term) -> Rows:
     if event.op is ops.FORALL and not _binds_sample(event):
         (predicate,), (variable, body) = event.args, unbind(event.args[0])
         points = sample_points(frame, variable.sort, predicate)
-        rows, which = np.divmod(np.arange(frame.count * len(points)), len(points))
-        inner = frame.bind(variable, points[which], rows, not variable.sort.is_index)
+        inner = frame.spread(variable, points, not variable.sort.is_index)
         ratios = closeness(inner, body)
         # The event's own value comes from the same rows at little more cost.
         frame.known.setdefault(event, inner.value(body).reshape(frame.count, -1).max(1))

@@ -117,7 +117,7 @@ class Experiment:
         """For each setting, whether its first runs do what the hypotheses say that all do."""
         met = np.ones(root.count, bool)
         for first in range(0, runs if self.sources.surely else 0, _RUNS_AT_ONCE):
-            frame = root.in_runs(RUN, np.arange(first, min(runs, first + _RUNS_AT_ONCE)))
+            frame = root.spread(RUN, np.arange(first, min(runs, first + _RUNS_AT_ONCE)))
             for hypothesis in self.sources.surely:
                 met &= (frame.value(hypothesis) < 0).reshape(root.count, -1).all(1)
             root.setting.work = 0

@@ -29,12 +29,11 @@ def simulate(sources: Sources, root: RunFrame, rng: Generator, law: str) -> None
 def _table(root: RunFrame, term: Term, indices: tuple[Var, ...] = ()) -> Rows:
     """A term's values, with axes for the instance, the run and each of the indices."""
     runs, random = root.setting.runs, RUN in term.free
-    frame: Frame = root.in_runs(RUN, np.arange(runs)) if random else root
+    frame: Frame = root.spread(RUN, np.arange(runs)) if random else root
     shape = []
     for index in indices:
         size = root.size(index.sort) if index.sort.is_index else root.setting.length
-        rows, which = np.divmod(np.arange(frame.count * size), size)
-        frame = frame.bind(index, which if index.sort.is_index else which * 1.0, rows, True)
+        frame = frame.spread(index, np.arange(size if index.sort.is_index else 1.0 * size), True)
         shape.append(size)
     values = frame.value(term)
     values = values.reshape(root.count, runs if random else 1, *shape, *values.shape[1:])

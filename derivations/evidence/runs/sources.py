@@ -8,7 +8,6 @@ from ...terms import (
     INTEGER,
     SAMPLE,
     Lam,
-    Sort,
     Statement,
     Term,
     Var,
@@ -21,13 +20,12 @@ from ...terms import (
     unbind,
 )
 from ...terms.build import conjuncts, forall
-from ...terms.sampling import PULLS, SAMPLE_MEAN
+from ...terms.sampling import ESTIMATES, PULLS, SAMPLE_MEAN, is_random
 from ...terms.sorts import function, sequence, vector
 from ..floats import Unsupported
 from .by_run import applied, drawn_in
 
 RUN = Var("(run)", SAMPLE)
-_ESTIMATES = (ops.EMPIRICAL, ops.EMPIRICAL_WITH, SAMPLE_MEAN)
 _TWO_POINT_SORTS = (ops.RANDOM_VARIABLE, sequence(ops.RANDOM_VARIABLE))
 
 
@@ -88,21 +86,12 @@ class Sources:
     fixed: list[Var] = field(default_factory=list)
 
 
-def _takes_sample(sort: Sort) -> bool:
-    return sort == SAMPLE or any(map(_takes_sample, sort.parts))
-
-
-def is_random(term: Term | Statement) -> bool:
-    return any(_takes_sample(variable.sort) for variable in term.free)
-
-
 def needs_runs(statement: Statement) -> bool:
     """Whether it is beyond exact sums over two-point laws."""
     parts = (part for term in (statement.claim, *statement.given) for part in term.subterms())
     return any(
-        _takes_sample(variable.sort) and variable.sort not in _TWO_POINT_SORTS
-        for variable in statement.free
-    ) or any(part.op in (*_ESTIMATES, PULLS) for part in parts)
+        is_random(variable) and variable.sort not in _TWO_POINT_SORTS for variable in statement.free
+    ) or any(part.op in (*ESTIMATES, PULLS) for part in parts)
 
 
 def sources_of(statement: Statement) -> Sources:
@@ -114,7 +103,7 @@ def sources_of(statement: Statement) -> Sources:
         atoms = list(atoms_of(hypothesis))
         if not is_random(hypothesis):
             found.setting.append(hypothesis)
-        elif all(atom.op in (*_ESTIMATES, ops.IID) or _mean(atom) for _, atom in atoms):
+        elif all(atom.op in (*ESTIMATES, ops.IID) or _mean(atom) for _, atom in atoms):
             found.draws += [draws_of(*pair) for pair in atoms if not _mean(pair[1])]
             means += [(indices, mean) for indices, atom in atoms if (mean := _mean(atom))]
         elif is_sure(hypothesis):

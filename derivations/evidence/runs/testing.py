@@ -141,7 +141,7 @@ def _in_every_run(experiment: Experiment, wanted: int) -> Findings:
     count = min(200, max(16, wanted // 4))
     for number, settings in enumerate(_batches(experiment, count, wanted), 1):
         root = experiment.run(settings, runs)
-        frame = root.in_runs(RUN, np.arange(1 if sources.events else runs))
+        frame = root.spread(RUN, np.arange(1 if sources.events else runs))
         met = experiment.runs_are_as_given(root, runs)[frame.instances]
         for hypothesis in sources.supposed:
             met &= frame.value(hypothesis) < 0
@@ -215,7 +215,7 @@ class _Screening:
         for done in range(0, runs, step):
             root = self.experiment.run(settings, size := min(step, runs - done))
             met &= self.experiment.runs_are_as_given(root, size if strict else int(not done))
-            seen = self.part.observe(root.in_runs(RUN, np.arange(size)))
+            seen = self.part.observe(root.spread(RUN, np.arange(size)))
             pieces.append(np.reshape(seen, (2, count, size)))
             limit = root.value(self.part.limit)
             met &= ~root.setting.beyond

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ...runtime.errors import UsageError
+from ...runtime.files import reading
 from ...verdicts.prose import listed
 from .labels import label_of
 
@@ -161,14 +162,9 @@ def _problem(table: _Table, file: str, given: tuple[str, ...], credit: Credit) -
 
 def read_homework(file: str | os.PathLike[str]) -> Homework:
     try:
-        source = Path(file).read_text("utf-8-sig")
-        top = _Table(tomllib.loads(source), str(file))
-    except OSError as error:
-        raise UsageError(f"cannot read {file}: {error.strerror}") from error
-    except UnicodeDecodeError as error:
-        raise UsageError(f"cannot read {file}: it is not UTF-8 text") from error
-    except RecursionError as error:
-        raise UsageError(f"cannot read {file}: it is nested too deeply") from error
+        with reading(file):
+            source = Path(file).read_text("utf-8-sig")
+            top = _Table(tomllib.loads(source), str(file))
     except tomllib.TOMLDecodeError as error:
         hint = f"; {_QUOTES}" if re.search("escape|hex", str(error)) else ""
         if not hint and "\N{NO-BREAK SPACE}" in source:
