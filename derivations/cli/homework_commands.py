@@ -10,15 +10,7 @@ import click
 import derivations
 
 from ..verdicts.prose import counted
-from .app import (
-    PATH,
-    app,
-    flag,
-    output_option,
-    seed_option,
-    timeout_option,
-    with_progress,
-)
+from .app import PATH, app, flag, output_option, seed_option, timeout_option, with_progress
 
 _homework = click.argument("homework", type=PATH)
 _reveal = flag("--reveal", help="Put the key in the students' feedback.")

@@ -10,9 +10,10 @@ from typing import Any
 
 from ..api.proving import SEARCH_SHARE
 from ..judge.decision import warm_up
+from ..judge.explanation import formula
 from ..runtime.options import TIMEOUT, Progress, check_options
 from ..runtime.workers import Done, Job, shared_pool
-from ..syntax import Notation, formula
+from ..syntax import Notation
 from ..syntax.notation_file import load_notation
 from ..terms import ops
 from ..verdicts.verdict import Printed, Verdict

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 from ..api.proving import SEARCH_SHARE
 from ..evidence import Counterexample, Evaluation, Search, refute
 from ..judge.decision import confirmed
-from ..syntax import formula
+from ..judge.explanation import formula
 from ..terms import Statement, Term, Var, mdp, ops
 from ..terms.build import eq
 from ..verdicts.verdict import Verdict

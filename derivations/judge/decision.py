@@ -10,7 +10,6 @@ from .. import library
 from ..evidence import Counterexample, Evaluation, Search, refute
 from ..evidence.exact import testable
 from ..kernel import KernelError, Theorem, TooLarge, genuine, own_workspace
-from ..syntax import formula
 from ..tactics import Budget, Instance, Lemma, OutOfBudget
 from ..tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
 from ..tactics.facts import Fact, ancestors
@@ -19,7 +18,7 @@ from ..terms import Statement, Term, conditions, ops, standard, state
 from ..terms.binding import sort_variables
 from ..terms.build import conjuncts
 from ..verdicts.verdict import Repair, Verdict
-from .explanation import defaults_of, explain
+from .explanation import defaults_of, explain, formula
 from .repairs import variants
 
 DEEPEST_TERM = 150

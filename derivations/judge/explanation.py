@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from ..library import Result
-from ..syntax import formula, latex_declaration, text_declaration
+from ..syntax import latex, latex_declaration, text, text_declaration
 from ..tactics import Instance, Lemma
 from ..tactics.facts import Fact
 from ..tactics.highlights import Point, outline
@@ -13,6 +13,10 @@ from ..terms import INTEGER, Statement, Term, ops
 from ..terms.build import all_of, conjuncts
 from ..terms.standard import RANGES
 from ..verdicts.verdict import Printed, ProofLine
+
+
+def formula(term: Term) -> Printed:
+    return Printed(text(term), latex(term))
 
 
 def defaults_of(statement: Statement, used: Collection[Term] | None = None) -> tuple[Printed, ...]:

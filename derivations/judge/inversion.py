@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import sympy
 
 from ..evidence import Evaluation, Unknown
-from ..syntax import Scope, formula
+from ..syntax import Scope
 from ..tactics.roots import Abbreviations, is_numeric, roots
 from ..terms import INTEGER, Op, SortError, Statement, Term, Var, as_term, ops, substitute, to_sympy
 from ..terms.build import all_of, eq, false, floor, implies
@@ -14,6 +14,7 @@ from ..verdicts.solution import Solution
 from ..verdicts.verdict import Verdict
 from .changing import Change, Definitions, gives_number
 from .decision import unjudged
+from .explanation import formula
 from .inquiry import Inquiry
 
 _DIRECTIONS: dict[Op | None, tuple[Op, ...]] = {

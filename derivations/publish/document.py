@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from ..syntax import formula
+from ..syntax import latex, text
 from ..syntax.printing import relettered
 from ..terms import Term
 from ..verdicts.prose import pieces, unicode_formula
@@ -54,6 +54,10 @@ def typed(source: str) -> Printed:
     """A formula from LaTeX in the standard letters."""
     source = relettered(source)
     return Printed(unicode_formula(source), source)
+
+
+def formula(term: Term) -> Printed:
+    return Printed(text(term), latex(term))
 
 
 @dataclass(frozen=True)

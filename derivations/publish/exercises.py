@@ -9,7 +9,6 @@ import sympy
 from ..api.solving import solve
 from ..api.verification import Verification, VerificationError
 from ..library import result
-from ..syntax import formula
 from ..verdicts.solution import Solution
 from .directives import givens
 from .document import (
@@ -21,6 +20,7 @@ from .document import (
     Reference,
     Section,
     Words,
+    formula,
     typed,
     words,
 )

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ..syntax import formula, text
+from ..syntax import text
 from ..terms import Term, ops
 from ..verdicts.prose import capitalised
-from .document import ChainBlock, Display, Paragraph, Passage, Words, words
+from .document import ChainBlock, Display, Paragraph, Passage, Words, formula, words
 from .phrases import clauses, is_formula, phrase
 
 _LONGEST_INLINE = 44  # characters of Unicode

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ..library.wordings import WORDINGS
-from ..syntax import formula, latex_declaration, text_declaration
+from ..syntax import latex_declaration, text_declaration
 from ..syntax.names import STANDARD_NOTATION
 from ..syntax.print_sampling import wording_of
 from ..syntax.sets import set_of
@@ -28,7 +28,7 @@ from ..terms.declaration import about
 from ..terms.sampling import ESTIMATES
 from ..terms.standard import RANGES, for_every, k, omega
 from ..verdicts.verdict import Printed
-from .document import Words, joined, words
+from .document import Words, formula, joined, words
 
 
 def _values(term: Term) -> Term:

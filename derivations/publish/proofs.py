@@ -5,7 +5,6 @@ from itertools import cycle
 
 from ..library import Result
 from ..symbols import P, P_hat, omega
-from ..syntax import formula
 from ..tactics import Instance, Lemma, Step
 from ..tactics.script import Calc, Induction, Pick, Reason, ScriptLine, Suppose
 from ..terms import Op, Term, Var, as_term, ops
@@ -13,7 +12,7 @@ from ..terms.build import all_of, conjuncts
 from ..terms.definedness import conditions
 from ..verdicts.verdict import Printed
 from .directives import givens
-from .document import ChainBlock, ChainLink, Passage, Reference, Words, joined, words
+from .document import ChainBlock, ChainLink, Passage, Reference, Words, formula, joined, words
 from .passages import Writer, aside
 from .phrases import chosen, is_formula, phrase
 

@@ -2,9 +2,8 @@
 
 from .. import symbols
 from ..symbols import Q, Q_hat_pi, Q_pi, Q_star, V_pi, V_star, eq, r
-from ..syntax import formula
 from ..terms import Term, open_with, ops, unfold
-from .document import Display, Paragraph, Reference, Section, words
+from .document import Display, Paragraph, Reference, Section, formula, words
 
 
 def _defined(term: Term) -> Term:

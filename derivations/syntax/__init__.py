@@ -5,12 +5,12 @@ from ..terms import Term
 from .faults import ReadError
 from .interpretations import Interpretation, interpretations
 from .names import Dialect, Name, Notation
-from .printing import formula, latex, latex_declaration, text, text_declaration
+from .printing import latex, latex_declaration, text, text_declaration
 from .scope import Reading, Scope, read
 
 Term.printers.update(latex=latex, text=text)
 
 __all__ = [
     "Dialect", "Interpretation", "Name", "Notation", "ReadError", "Reading", "Scope",
-    "formula", "interpretations", "latex", "latex_declaration", "read", "text", "text_declaration",
+    "interpretations", "latex", "latex_declaration", "read", "text", "text_declaration",
 ]  # fmt: skip

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ..terms import INTEGER, Term, Var, as_term
-from ..verdicts.verdict import Printed
 from . import print_arrays, print_binders, print_sampling  # noqa: F401 - they file their rules
 from .bound_names import candidates
 from .names import STANDARD_NOTATION, Notation
@@ -64,10 +63,6 @@ def text(term: object, notation: Notation | None = None, *, exact: bool = False)
     """The term on one line of Unicode."""
     term = as_term(term)
     return _printer(term, Unicode(notation or _CURRENT.get()), exact).show(term).source
-
-
-def formula(term: Term) -> Printed:
-    return Printed(text(term), latex(term))
 
 
 def _declaration(variable: Var, style: Style) -> str:

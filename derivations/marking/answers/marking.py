@@ -5,11 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
-from ...judge.explanation import defaults_of
+from ...judge.explanation import defaults_of, formula
 from ...judge.inquiry import Inquiry
 from ...kernel import TooLarge
 from ...runtime.options import TIMEOUT
-from ...syntax import ReadError, formula
+from ...syntax import ReadError
 from ...tactics.automatic import MODERATE
 from ...terms import BOOL, SortError, Term
 from ...terms.build import all_of, conjuncts, eq, false

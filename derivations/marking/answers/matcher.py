@@ -3,9 +3,9 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from ...judge.explanation import formula
 from ...judge.inquiry import Inquiry
 from ...kernel import normal_form
-from ...syntax import formula
 from ...tactics.automatic import QUICK
 from ...terms import BOOL, Term, Var, ops
 from ...terms.nodes import level

@@ -8,11 +8,11 @@ from typing import Literal
 
 from ...documents import DocumentError
 from ...evidence import Counterexample
-from ...judge.explanation import defaults_of
+from ...judge.explanation import defaults_of, formula
 from ...judge.inquiry import Inquiry
 from ...kernel import TooLarge
 from ...library import UnknownResult
-from ...syntax import ReadError, Reading, formula, interpretations
+from ...syntax import ReadError, Reading, interpretations
 from ...syntax.names import STANDARD_NOTATION
 from ...syntax.scope import scope_for
 from ...tactics.automatic import MODERATE, QUICK

@@ -9,7 +9,8 @@ from typing import Literal
 
 from ...documents import Formula as Written
 from ...documents import Prose, Relation, split
-from ...syntax import ReadError, Reading, Scope, formula
+from ...judge.explanation import formula
+from ...syntax import ReadError, Reading, Scope
 from ...terms import BOOL, SortError, Term, Var, ops, substitute
 from ...verdicts.verdict import Printed
 from .asides import Around, standing, words_around
