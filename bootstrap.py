@@ -2,6 +2,7 @@
 
 python bootstrap.py notes -o notes.tex     any arguments of `derive`
 python bootstrap.py test                   and any arguments of pytest
+python bootstrap.py test --quick           without the tests that are marked slow
 """
 
 import os
@@ -39,7 +40,8 @@ def main(arguments):
         sys.exit("error: derive needs Python 3.11 or later")
     if arguments[:1] == ["test"]:
         set_up("[test]")
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments[1:]], cwd=ROOT)
+        options = ["-mnot slow" if option == "--quick" else option for option in arguments[1:]]
+        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *options], cwd=ROOT)
     set_up("")
     return subprocess.call([PYTHON, "-P", "-m", "derivations", *arguments])
 

@@ -87,6 +87,7 @@ def test_rewards_outside_the_hypotheses_are_named():
         verify("geometric-series", mdp=(P, r), gamma=0.9)
 
 
+@pytest.mark.slow
 def test_from_the_command_line(derive, tmp_path):
     np.savez(tmp_path / "costs.npz", P=P, r=-r, gamma=0.9)
     ids = ["bellman-contraction.policy", "value-bound.optimal"]

@@ -31,6 +31,7 @@ def test_a_bound_is_inverted_in_both_directions(statement, symbol, sign, bound):
     assert float(solution.bound.subs(at)) == pytest.approx(float(bound.subs(at)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "symbol", "given", "least"),
     [
@@ -71,6 +72,7 @@ def test_what_has_no_formula_is_open():
     assert (solution.verdict, solution.answer) == ("open", None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -90,6 +92,7 @@ def test_a_question_that_cannot_be_asked_is_refused(derive, arguments, cause):
 HORIZON, SPREAD = "H := 1/(1-gamma)", "H/sqrt(n) <= eps (1-gamma)"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("statement", "given", "change", "factor"),
     [
@@ -124,6 +127,7 @@ def test_a_change_must_keep_the_givens(given, change, cause):
     assert cause in solution.message
 
 
+@pytest.mark.slow
 def test_the_least_integer_follows_definitions():
     assert derivations.solve(SPREAD, "n", [HORIZON, "gamma = 0.9", "eps = 1"]).least == 10_000
 

@@ -140,6 +140,7 @@ def test_a_bound_is_plain_sympy():
     assert bound.subs({"gamma": sympy.Rational(1, 2), "R_max": 3}) == 6
 
 
+@pytest.mark.slow
 def test_verify_as_json(derive):
     run = derive("verify", "geometric-series", "--json")
     finite, infinite = map(json.loads, run.stdout.splitlines())
@@ -150,6 +151,7 @@ def test_verify_as_json(derive):
     assert "worst_ratio" not in infinite
 
 
+@pytest.mark.slow
 def test_verify_fails_when_a_result_is_not_checked():
     run = run_derive("verify", "value-bound.optimal", "--timeout", "0.001")
     assert run.returncode == 1
@@ -168,6 +170,7 @@ def verified(tmp_path, statement, step):
     return check
 
 
+@pytest.mark.slow
 def test_a_false_result_fails_twice(tmp_path):
     check = verified(tmp_path, "gamma <= gamma**2", "calc(gamma).le(gamma**2)")
     assert (check.status, check.passed) == ("failed", False)
@@ -176,11 +179,13 @@ def test_a_false_result_fails_twice(tmp_path):
     assert "is false at" in check.problems[1]
 
 
+@pytest.mark.slow
 def test_a_proved_result_fails_if_no_instance_meets_its_hypotheses(tmp_path):
     check = verified(tmp_path, "gamma > 3, [gamma > 2]", "have(gamma > 3)")
     assert (check.status, check.problems) == ("proved", ("no instance met the hypotheses",))
 
 
+@pytest.mark.slow
 def test_a_cited_result_is_an_axiom_and_is_tested_like_the_rest():
     listed = [json.loads(line) for line in run_derive("list", "--json").stdout.splitlines()]
     axioms = {record["id"] for record in listed if record["status"] == "axiom"}

@@ -12,6 +12,7 @@ from derivations.verdicts.verdict import Printed, ProofLine, Verdict
 TRUE, FALSE = r"\gamma^2 \le \gamma", r"\|TQ - TQ'\| \le \gamma^2 \|Q - Q'\|"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "status", "verdict"),
     [
@@ -47,6 +48,7 @@ def test_bad_usage(derive, arguments, words):
     assert words in run.stderr
 
 
+@pytest.mark.slow
 def test_a_counterexample_is_a_program_and_prints_in_any_locale(derive, tmp_path):
     run = derive("prove", FALSE, "--python", "example.py", PYTHONIOENCODING="cp1252")
     assert "1 state and 1 action" in run.stdout
@@ -56,6 +58,7 @@ def test_a_counterexample_is_a_program_and_prints_in_any_locale(derive, tmp_path
     assert left > right
 
 
+@pytest.mark.slow
 def test_the_command_itself_does_not_import_sympy(derive):
     for arguments in (["--help"], ["prove", FALSE]):
         imported = derive(*arguments, PYTHONPROFILEIMPORTTIME="1").stderr
@@ -92,6 +95,7 @@ def test_a_bad_line_costs_only_itself(tmp_path):
         assert record["seconds"] >= 0
 
 
+@pytest.mark.slow
 def test_a_batch_from_standard_input_exits_with_0(derive):
     lines = [json.dumps({"id": n, "claim": claim}) for n, claim in enumerate([FALSE, "(", TRUE])]
     run = derive("prove", "--batch", "-", stdin="\n".join(lines))

@@ -151,6 +151,7 @@ def test_a_hypothesis_that_the_words_leave_room_for_saves_a_step(verdicts):
     assert verdicts(text)[1::2] == ["open", "needs-given"]
 
 
+@pytest.mark.slow
 def test_where_optimal_may_mean_least_a_step_must_hold_either_way(verdicts):
     text = r"""We minimise the expected cost, with the discount $\gamma$. Then
         \[V^\pi \le V^*\] Moreover \[\|TV - V^*\| \le \gamma \|V - V^*\|\]"""
@@ -173,6 +174,7 @@ def test_the_discount_may_label_the_values(verdicts):
     assert verdicts(text) == ["proved"]
 
 
+@pytest.mark.slow
 def test_a_maximum_over_policies_is_taken_to_be_attained(tmp_path):
     (tmp_path / "a.tex").write_text(
         r"So \[|\hat V^*(s) - V^*(s)| \le \max_\pi |\hat V^\pi(s) - V^\pi(s)|\]"
@@ -202,6 +204,7 @@ def test_a_fault_in_one_file_spares_the_others(run, tmp_path, monkeypatch):
     assert "1 proved" in result.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("link", "solved", "verdict"),
     [
@@ -233,6 +236,7 @@ def test_a_condition_may_be_displayed_after_its_use(verdicts):
     assert verdicts(text) == ["follows", "assumed"]
 
 
+@pytest.mark.slow
 def test_the_simulation_lemma_with_estimated_rewards(verdicts):
     text = r"""Let $\epsilon_R = \|\hat r - r\|$ and $\epsilon_P = \|\hat P - P\|$. Then
     \[\|\hat V^\pi - V^\pi\|

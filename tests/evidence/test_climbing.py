@@ -9,6 +9,8 @@ from derivations.evidence import cross_check
 from derivations.symbols import eq, gamma, k
 from derivations.terms import state
 
+pytestmark = pytest.mark.slow
+
 WORST = {
     "model-error.a": 0.5,
     "greedy-suboptimality.a": 0.9,

@@ -88,6 +88,7 @@ SOUND = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SOUND)
 def test_a_true_result_passes_on_enough_instances(name):
     check = cross_check(SOUND[name])

@@ -144,6 +144,7 @@ def test_undefined_means_that_a_condition_of_definedness_fails():
     assert min(seen.values()) > 100
 
 
+@pytest.mark.slow
 def test_verdicts_about_all_integers_agree_with_the_integers():
     random, seen = Random(1), 0
     for _ in range(500):
@@ -168,6 +169,7 @@ def test_verdicts_about_all_integers_agree_with_the_integers():
     assert seen > 80
 
 
+@pytest.mark.slow
 def test_series_agree_with_their_partial_sums():
     random, seen = Random(2), 0
     for _ in range(150):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from misses import assert_decided, known_miss
+from quick import sampled
 
 from derivations.evidence import Evaluation, refute
 from derivations.syntax import read
@@ -23,7 +24,7 @@ def lines(name):
     return [line for line in text.splitlines() if not line.startswith("#")]
 
 
-@pytest.mark.parametrize("line", lines("false_steps.txt"))
+@pytest.mark.parametrize("line", sampled(lines("false_steps.txt"), 15))
 def test_a_false_step_is_refuted_by_a_program_that_runs(line, capsys):
     statement = step(line)
     found = refute(statement, effort="quick").counterexample or refute(statement).counterexample
@@ -53,17 +54,19 @@ def test_the_quick_search_finds_a_claim_that_fails_only_at_a_threshold(line):
     assert refute(step(line), effort="quick").counterexample is not None
 
 
+@pytest.mark.slow
 @known_miss
 @pytest.mark.parametrize("line", lines("missed_steps.txt"))
 def test_a_hard_false_step_is_refuted(line):
     assert_decided("refuted" if refute(step(line)).counterexample else "open", "refuted")
 
 
-@pytest.mark.parametrize("line", lines("true_steps.txt"))
+@pytest.mark.parametrize("line", sampled(lines("true_steps.txt"), 8))
 def test_a_true_step_is_not_refuted(line):
     assert refute(step(line), effort="quick").counterexample is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "line", [line for line in lines("true_steps.txt") if line.count(r"\forall k") > 1][:4]
 )

@@ -45,6 +45,7 @@ def test_hoeffding_with_half_the_width_fails_on_a_coin():
     assert "two-point law" in half.result.alarm
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "factor"),
     [
@@ -68,6 +69,7 @@ def test_a_result_passes_and_a_narrowed_one_raises_an_alarm(name, factor):
     assert (false.violations, false.counterexample) == (0, None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["fqi-total-error.a", "fqi-total-error.c-fresh"])
 def test_fitted_iterates_break_a_bound_that_forgets_half_of_the_fit_error(name):
     statement, eta = library.result(name).statement, Var("eta")
@@ -133,6 +135,7 @@ topic.result("narrow", "Narrow", wrong.claim, wrong.given)(lambda: ["It is plain
 """
 
 
+@pytest.mark.slow
 def test_an_alarm_is_not_reported_as_a_violation(tmp_path):
     (tmp_path / "statement").write_bytes(pickle.dumps(narrowed("model-concentration", "1/4")))
     (tmp_path / "mine.py").write_text(NARROW)

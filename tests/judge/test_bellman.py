@@ -1,6 +1,7 @@
 """Steps about order, greedy policies and the Bellman operators."""
 
 import pytest
+from quick import sampled
 from step_files import judged, true_steps
 
 from derivations import library
@@ -18,7 +19,7 @@ NEAR_MISSES = [
 ]
 
 
-@pytest.mark.parametrize("step", true_steps("bellman"))
+@pytest.mark.parametrize("step", sampled(true_steps("bellman"), 25))
 def test_a_true_step_is_proved(step):
     assert judged(step).verdict == "proved"
 

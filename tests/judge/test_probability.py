@@ -4,6 +4,7 @@ import itertools
 from fractions import Fraction
 
 import pytest
+from quick import sampled
 from step_files import judged, true_steps
 
 from derivations import kernel
@@ -40,16 +41,18 @@ def verdict_on(step):
     return judged(step).verdict
 
 
-@pytest.mark.parametrize("step", true_steps("probability"))
+@pytest.mark.parametrize("step", sampled(true_steps("probability"), 25))
 def test_a_true_step_is_proved(step):
     assert verdict_on(step) == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", FALSE_STEPS)
 def test_a_false_step_is_refuted(step):
     assert verdict_on(step) == "refuted"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lemma",
     [lemma for part in (probability, bounded, expectation, tails) for lemma in part.topic.own],

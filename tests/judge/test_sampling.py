@@ -42,6 +42,8 @@ from derivations.terms.build import conjuncts
 from derivations.terms.linear import X as INDICES
 from derivations.terms.sorts import function
 
+pytestmark = pytest.mark.slow
+
 LEMMAS = LAST_TOPIC.lemmas[len(concentration.topic.previous.lemmas) :]
 RESULTS = {result.name: result for result in LAST_TOPIC.results() if result in LEMMAS}
 ROUTINE = [lemma for lemma in LAST_TOPIC.lemmas if lemma.routine]

@@ -4,6 +4,7 @@ from decimal import Decimal, localcontext
 from fractions import Fraction
 
 import pytest
+from quick import sampled
 from step_files import judged, true_steps
 
 from derivations.library.enclosures import FINE, ROUGH, enclosure
@@ -19,7 +20,7 @@ NEAR_MISSES = [
 ]
 
 
-@pytest.mark.parametrize("step", true_steps("scalar"))
+@pytest.mark.parametrize("step", sampled(true_steps("scalar"), 25))
 def test_a_true_step_is_proved(step):
     assert judged(step).verdict == "proved"
 

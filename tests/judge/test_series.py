@@ -2,6 +2,7 @@
 
 import pytest
 from misses import assert_decided, known_miss
+from quick import sampled
 from step_files import judged, statement_of, true_steps
 
 from derivations import library
@@ -21,11 +22,12 @@ UNTRUE_STEPS = [
 ]
 
 
-@pytest.mark.parametrize("step", true_steps("series"))
+@pytest.mark.parametrize("step", sampled(true_steps("series"), 25))
 def test_a_true_step_is_proved(step):
     assert judged(step).verdict == "proved"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", UNTRUE_STEPS)
 def test_a_failed_side_condition_stops_the_proof(step):
     assert_decided(judged(step).verdict, "refuted")

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from quick import sampled
 from step_files import judged, true_steps
 
 from derivations import kernel, library
@@ -29,17 +30,17 @@ def verdict_on(claim, *given, repair=False):
     return judge(read(claim, given), timeout=NO_HURRY, repair=repair)
 
 
-@pytest.mark.parametrize("case", TRUE, ids=lambda case: case["claim"][:60])
+@pytest.mark.parametrize("case", sampled(TRUE, 25), ids=lambda case: case["claim"][:60])
 def test_a_true_step_is_proved(case):
     assert verdict_on(case["claim"], *case["given"]).verdict == "proved"
 
 
-@pytest.mark.parametrize("step", true_steps("norm"))
+@pytest.mark.parametrize("step", sampled(true_steps("norm"), 25))
 def test_a_true_step_on_norms_and_inverses_is_proved(step):
     assert judged(step).verdict == "proved"
 
 
-@pytest.mark.parametrize("case", FALSE, ids=lambda case: case["claim"][:60])
+@pytest.mark.parametrize("case", sampled(FALSE, 15), ids=lambda case: case["claim"][:60])
 def test_a_false_step_is_refuted(case):
     found = verdict_on(case["claim"], *case["given"]).counterexample
     assert Evaluation(found.values, found.sizes).breaks(found.statement)
@@ -89,6 +90,7 @@ def is_proved(statement):
             return False
 
 
+@pytest.mark.slow
 def test_no_mutant_is_both_proved_and_refuted():
     chance, outcomes = random.Random(0), []
     for case in TRUE:
@@ -132,6 +134,7 @@ def test_contradictory_givens_are_vacuous():
     assert verdict_on("gamma < 0", "x > 1", "x^2 < x").verdict == "vacuous"
 
 
+@pytest.mark.slow
 def test_a_given_that_is_undefined_somewhere_proves_nothing():
     assert (
         verdict_on("epsilon > 1", r"\forall z \in \mathbb{R}: 1/(z-1)^2 \ge 0").verdict == "vacuous"

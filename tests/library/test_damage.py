@@ -13,6 +13,8 @@ from derivations.tactics.rewriting import replaced
 from derivations.tactics.script import lines_of
 from derivations.terms import Bound, Term
 
+pytestmark = pytest.mark.slow
+
 ROW_ERROR, INDEX = Var("epsilon_P"), Bound(0, INTEGER)
 # Each with the position, among the lines of the proof, of the first that the damage makes false.
 DAMAGES = {

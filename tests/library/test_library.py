@@ -20,6 +20,7 @@ CORE = """reverse-triangle geometric-series.finite geometric-series.infinite con
     greedy-suboptimality.a-uniform error-recursion""".split()  # noqa: SIM905
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.title)
 def test_every_lemma_is_a_theorem_of_the_kernel(topic):
     for lemma in topic.own:
@@ -27,6 +28,7 @@ def test_every_lemma_is_a_theorem_of_the_kernel(topic):
         assert not lemma.theorem.hypotheses, lemma.name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.title)
 def test_no_standard_fact_fails_on_numbers(topic):
     """`derive verify` tries the headline results; these are the rest, wherever they are defined."""
@@ -43,6 +45,7 @@ def test_a_core_result_is_proved_from_its_own_hypotheses(name):
     assert result.proof.hypotheses <= set(result.statement.assumptions)
 
 
+@pytest.mark.slow
 def test_every_axiom_is_needed():
     used = set().union(*(lemma.theorem.axioms for lemma in library.LAST_TOPIC.lemmas))
     assert used == set(AXIOMS)

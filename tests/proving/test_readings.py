@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import sympy
 from in_process import run_derive
+from quick import sampled
 
 from derivations.evidence import refute
 from derivations.judge import decision as judging
@@ -20,7 +21,7 @@ def verdict_on(claim, *given):
     return judge_readings(interpretations(claim, given), seed=0, timeout=120, **nothing)
 
 
-@pytest.mark.parametrize("line", [line for line in LINES if not line.startswith("#")])
+@pytest.mark.parametrize("line", sampled([line for line in LINES if not line.startswith("#")], 8))
 def test_verdict(line):
     expected, *given, claim = line.split(" ;; ")
     assert verdict_on(claim, *given).verdict == expected

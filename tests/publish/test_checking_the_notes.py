@@ -8,6 +8,8 @@ from derivations.documents.reading import read_document
 from derivations.publish.commands import FORMATS
 from derivations.syntax import Notation
 
+pytestmark = pytest.mark.slow
+
 # Each is the text of a line of the notes, a part of that text, and a mistake to put in its place.
 MISTAKES = [
     (r"&\le \epsilon_P \|V\|_\infty.", r"\epsilon_P", r"\gamma \epsilon_P"),

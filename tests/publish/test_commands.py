@@ -15,6 +15,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 OWN, LETTERS = EXAMPLES / "my_results.py", EXAMPLES / "notation.toml"
 
 
+@pytest.mark.slow
 def test_notes_prove_what_they_cite(derive, tmp_path):
     run = derive("notes", "geometric-series.infinite", "-o", "My notes.TEX", "--instances", 50)
     assert (run.returncode, run.stderr) == (0, "")
@@ -25,10 +26,12 @@ def test_notes_prove_what_they_cite(derive, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["My notes.TEX"]
 
 
+@pytest.mark.slow
 def test_pdf(pdflatex, draft):
     assert as_pdf(draft([derivations.result("reverse-triangle.l1")])).startswith(b"%PDF")
 
 
+@pytest.mark.slow
 def test_pdf_without_pdflatex(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(UsageError, match="needs pdflatex"):
@@ -41,6 +44,7 @@ def test_a_file_that_cannot_be_written(tmp_path, name, message):
         derivations.notes(output=tmp_path / name)
 
 
+@pytest.mark.slow
 def test_the_old_file_stays_if_a_result_fails(tmp_path):
     path = tmp_path / "notes.tex"
     write_output(path, b"old")
@@ -58,6 +62,7 @@ def test_a_form_that_the_format_lacks(tmp_path, name, options):
         derivations.notes(output=tmp_path / name, **options)
 
 
+@pytest.mark.slow
 def test_own_results_in_own_letters(tmp_path):
     options = "--results", OWN, "--notation", LETTERS, "--instances", 50
     run = run_derive("notes", "two-backups", *options, "--fragment", "-o", tmp_path / "a.md")
@@ -74,6 +79,7 @@ def test_own_results_have_a_section_after_what_they_cite():
     assert titles[-2:] == [("Optimal values",), ("Two backups at a time",)]
 
 
+@pytest.mark.slow
 def test_a_false_result_of_ones_own_fails_and_spoils_no_other(tmp_path):
     false = OWN.read_text("utf-8").replace("residual / (1 - gamma**2))", "residual)")
     (tmp_path / "mine.py").write_text(false, "utf-8")

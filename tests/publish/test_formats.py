@@ -17,6 +17,8 @@ from derivations.publish.snippets import macro_file
 from derivations.publish.statements import statement_of
 from derivations.symbols import REAL, Var, for_every, gamma, k, sequence
 
+pytestmark = pytest.mark.slow
+
 FAULTS = "Overfull.*|.*undefined.*|.*multiply.defined.*|Missing character|\n!.*"
 HOST = (
     r"\documentclass{article}\usepackage{amsmath,amssymb,amsthm}%s\begin{document}%s\end{document}"

@@ -21,6 +21,7 @@ def rows(path):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.slow
 def test_each_decision_gives_the_mark_that_it_gave(stored):
     marks = stored / "marks"
     decisions, before = rows(marks / "review.csv"), rows(marks / "gradebook.csv")
@@ -40,6 +41,7 @@ def test_a_notation_file_and_own_results_open(stored):
     assert r"\mathcal{B}" in derivations.formula("two-step-residual", **files)
 
 
+@pytest.mark.slow
 def test_a_project_passes_with_its_lock_file(stored):
     project = stored / "sample_size"
     lock = (project / "derive.lock").read_bytes()

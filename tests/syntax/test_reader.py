@@ -185,6 +185,7 @@ def test_the_deepest_term_that_is_read_can_be_printed():
     assert Scope().read(latex(term)) == term
 
 
+@pytest.mark.slow
 def test_random_text_yields_only_the_readers_own_errors():
     def pieces(written):
         return re.findall(r"\\[A-Za-z]+|\\.|[A-Za-z]+|.", written)

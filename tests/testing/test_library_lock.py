@@ -11,6 +11,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "library.md"
 RESULTS = library.results()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("result", RESULTS, ids=lambda result: result.name)
 def test_a_result_is_as_locked(derive_lock, result):
     derive_lock.check(result.name, result)

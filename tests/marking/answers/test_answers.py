@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import sympy
+from quick import sampled
 
 import derivations
 from derivations.judge.inquiry import Inquiry
@@ -21,7 +22,7 @@ def compare(expected, answer, *given, **options):
     return compare_answer(expected, answer, given, timeout=300, **options)
 
 
-@pytest.mark.parametrize("case", [*map(json.loads, LINES)], ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", sampled(map(json.loads, LINES), 10), ids=lambda case: case["id"])
 def test_labelled_answer(case):
     assert compare(case["expected"], case["answer"], *case["given"]).verdict == case["label"]
 
@@ -96,6 +97,7 @@ def test_a_remote_reading_only_excuses():
     assert compare(r"\frac{1}{2\epsilon}", "1/2*eps").verdict == "undecided"
 
 
+@pytest.mark.slow
 def test_a_search_that_the_clock_ends_marks_nothing_down(monkeypatch):
     def late(inquiry, *_, **__):
         inquiry.cut_short = True
@@ -105,6 +107,7 @@ def test_a_search_that_the_clock_ends_marks_nothing_down(monkeypatch):
     assert (result.verdict, result.timed_out) == ("undecided", True)
 
 
+@pytest.mark.slow
 def test_formulas_may_be_sympy():
     x = sympy.Symbol("x", positive=True)
     assert derivations.compare(sympy.sqrt(x**2 + 2 * x + 1), x + 1).verdict == "equivalent"
@@ -116,6 +119,7 @@ def test_formulas_may_be_sympy():
         derivations.review("1 < 2", x > 1)
 
 
+@pytest.mark.slow
 def test_a_batch_keeps_its_order_and_survives_a_bad_line(derive):
     rows = [{"id": n, "expected": "4", "answer": a} for n, a in enumerate(["4x", "5", "4x"])]
     done = derive("compare", "--batch", "-", stdin="\n".join([*map(json.dumps, rows), "{"]))

@@ -252,6 +252,7 @@ def test_the_command_reports_a_false_claim(tmp_path, monkeypatch):
     assert "its claim is false" in run.output
 
 
+@pytest.mark.slow
 def test_the_shipped_class(out):
     marking = derivations.grade(
         EXAMPLE / "homework.toml", EXAMPLE / "class.csv", output=out, timeout=60
@@ -283,6 +284,7 @@ def test_the_sheets_compile(tmp_path, pdflatex, solutions):
     assert run.returncode == 0, run.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="an autograder runs on Linux")
 def test_the_autograder_runs_from_its_own_files(tmp_path):
     (tmp_path / "hw.toml").write_text(HOMEWORK)

@@ -50,6 +50,7 @@ def test_an_aside_is_no_false_step(proof, verdict):
     assert review(r"\gamma^2 \le 1", proof).verdict == verdict
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "verdict"),
     [

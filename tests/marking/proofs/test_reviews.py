@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from misses import assert_decided, known_miss
+from quick import sampled
 
 from derivations.marking.proofs import review_proof
 
@@ -18,13 +19,14 @@ def review(claim, proof, *given, **options):
     return review_proof(claim, proof, given, timeout=600, **options)
 
 
-@pytest.mark.parametrize("case", [*map(json.loads, LINES)], ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", sampled(map(json.loads, LINES), 11), ids=lambda case: case["id"])
 def test_labelled_proof(case):
     result = review(case["claim"], case["proof"], *case["given"])
     assert result.verdict == case["label"]
     assert result.verdict != "wrong" or result.line == case["line"]
 
 
+@pytest.mark.slow
 @known_miss
 @pytest.mark.parametrize("case", [*map(json.loads, INFORMAL)], ids=lambda case: case["id"])
 def test_a_complete_proof_in_an_informal_style_is_not_marked_down(case):
@@ -54,6 +56,7 @@ def test_rearranged_givens_do_not_earn_a_step_of_several_moves():
     assert review(r"\gamma^k \le \epsilon", proof, given).verdict == "undecided"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("closing", "verdict"), [("So the two are comparable.", "gap"), ("Now rearrange.", "undecided")]
 )
@@ -94,6 +97,7 @@ def test_a_result_that_is_not_allowed_is_a_gap():
     assert review(claim, proof, allowed=[]).verdict == "gap"
 
 
+@pytest.mark.slow
 def test_the_command_names_the_false_line(derive, tmp_path):
     (tmp_path / "proof.tex").write_text("Clearly\n$\\gamma \\ge 1$.", encoding="utf-8-sig")
     done = derive("review", SMALL, "proof.tex", "--json")
@@ -113,6 +117,7 @@ def test_a_remark_after_the_claim_is_reached_is_no_supposition():
     assert review(claim, r"Take $p = 1/2$. Then $p(1-p) = \frac14$.", given).verdict == "undecided"
 
 
+@pytest.mark.slow
 @known_miss
 def test_another_part_of_the_result_to_be_proved_is_not_called_circular():
     proof = r"""$V^\pi(s) = \sum_a \pi(a|s) Q^\pi(s,a) \le \sum_a \pi(a|s) Q^*(s,a)
