@@ -25,6 +25,7 @@ HERE = Path(__file__).resolve().parent
 ANSWERS = HERE.parent / "tests/marking/answers/sample_answers.jsonl"
 STEPS = HERE.parent / "tests/judge/labelled_steps.jsonl"
 DERIVE = [sys.executable, "-P", "-m", "derivations"]
+LOOKUPS = ("formula value-bound", "list", "show model-error")
 SCALAR_STEP = r"1 - \gamma^n \le n(1-\gamma)"
 CROSS_CHECKED = [
     "simulation-lemma",
@@ -93,40 +94,30 @@ def answers() -> Iterator[Row]:
 
 
 def start() -> Iterator[Row]:
-    (sympy, prove, usage), _ = race(
+    (sympy, prove, usage, *lookups), _ = race(
         11,
         partial(run, sys.executable, "-c", "import sympy"),
         partial(run, *DERIVE, "prove", SCALAR_STEP),
         partial(run, *DERIVE, "--help"),
+        *(partial(run, *DERIVE, *command.split()) for command in LOOKUPS),
     )
     work, mark = "`derive prove` on a scalar step, cold", "at most 2.5 times `import sympy`"
     yield Row(work, mark, ratio(prove, sympy), prove <= 2.5 * sympy)
     yield Row("`derive --help`", "less than `import sympy`", ratio(usage, sympy), usage < sympy)
-
-
-def _median_step(warm: bool) -> tuple[int, float]:
-    """In a worker of its own, as `derive prove` has."""
-    from warm_library import prove_library
-
-    import derivations
-    from derivations.runtime.workers import Done, Job, shared_pool
-
-    cases = records(STEPS.read_text("utf-8"))
-    with shared_pool() as pool:
-        derivations.prove("||TQ - TQ'|| <= ||Q - Q'||")  # starts the worker and loads the library
-        if warm:
-            assert isinstance(pool.run(Job(prove_library, 600)), Done)
-        tasks = [partial(derivations.prove, case["claim"], case["given"]) for case in cases]
-        return len(cases), 1000 * median(map(timed, tasks))
+    for command, seconds in zip(LOOKUPS, lookups, strict=True):
+        yield Row(f"`derive {command}`", mark, ratio(seconds, sympy), seconds <= 2.5 * sympy)
 
 
 def steps() -> Iterator[Row]:
-    count, middle = _median_step(warm=True)
-    yield Row(
-        f"one of {count} steps, warm", "median under 100 ms", f"{middle:.0f} ms", middle < 100
-    )
-    middle = _median_step(warm=False)[1]
-    yield Row("the same, with lemmas proved on first use", "", f"{middle:.0f} ms", None)
+    """In a worker of its own, as `derive prove` has."""
+    import derivations
+
+    cases = records(STEPS.read_text("utf-8"))
+    derivations.prove("||TQ - TQ'|| <= ||Q - Q'||")  # starts the worker and loads the library
+    tasks = [partial(derivations.prove, case["claim"], case["given"]) for case in cases]
+    middle = 1000 * median(map(timed, tasks))
+    work = f"one of {len(cases)} steps, warm"
+    yield Row(work, "median under 100 ms", f"{middle:.0f} ms", middle < 100)
 
 
 def _solving(count: int, states: int, actions: int, lead: int, cost: float | None) -> Iterator[Row]:

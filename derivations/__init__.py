@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from .documents.checker import check
     from .marking.comparing import compare, compare_batch, review, review_batch
     from .marking.homework import autograder, grade, sheet
-    from .publish import formula, notes, show
+    from .publish.lecture_notes import notes
+    from .publish.single_results import formula, show
     from .runtime.errors import FalseKeyError, UsageError
     from .verdicts.verdict import Verdict
 
@@ -39,10 +40,10 @@ _PLACES = {
     "compare": "marking.comparing.compare",
     "compare_batch": "marking.comparing.compare_batch",
     "eval": "api.bound_values.bound_at",
-    "formula": "publish.formula",
+    "formula": "publish.single_results.formula",
     "grade": "marking.homework.grade",
     "list": "api.catalogue.list_results",
-    "notes": "publish.notes",
+    "notes": "publish.lecture_notes.notes",
     "prove": "api.proving.prove",
     "prove_batch": "api.proving.prove_batch",
     "result": "api.catalogue.result",
@@ -50,7 +51,7 @@ _PLACES = {
     "review_batch": "marking.comparing.review_batch",
     "scaling": "api.solving.scaling",
     "sheet": "marking.homework.sheet",
-    "show": "publish.show",
+    "show": "publish.single_results.show",
     "solve": "api.solving.solve",
     "verify": "api.verification.verify",
 }

@@ -11,8 +11,10 @@ from types import ModuleType
 
 from .. import library
 from ..library import Result, Topic
+from ..library.topic import Collection
 from ..runtime.errors import UsageError
 from ..runtime.files import reading
+from ..verdicts.prose import readable
 
 File = str | os.PathLike[str] | None
 
@@ -27,7 +29,8 @@ def _topics_in(path: Path, source: bytes) -> list[Topic]:
         topics = [value for value in vars(module).values() if isinstance(value, Topic)]
         own = [t for topic in topics for t in topic.topics if t not in library.LAST_TOPIC.topics]
         for lemma in (lemma for topic in own for lemma in topic.own):
-            if isinstance(lemma, Result) and not lemma.steps:
+            _ = lemma.formula, lemma.triggers  # so that a fault in them is reported as the file's
+            if not (lemma.steps or lemma.cited):
                 raise ValueError(f"the proof of {lemma.name} yields no step")
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
@@ -40,24 +43,21 @@ def _topics_in(path: Path, source: bytes) -> list[Topic]:
 
 @lru_cache(maxsize=8)
 def _joined(path: Path, source: bytes) -> Topic:
-    last = library.LAST_TOPIC
-    names = {lemma.name for lemma in last.lemmas}
-    for topic in _topics_in(path, source):
-        last = Topic(topic.title, after=last)
-        last.own = topic.own
-        for name in (lemma.name for lemma in topic.own):
-            if name in names:
-                raise UsageError(f"{path}: there is a result called {name} already")
-            if not re.fullmatch(r"[a-z0-9]+(?:[-.][a-z0-9]+)*", name):
-                raise UsageError(f"{path}: write the id {name} in a-z, 0-9, hyphens and dots")
-            names.add(name)
+    own, names = _topics_in(path, source), set(library.LAST_TOPIC.names)
+    for name in (name for topic in own for name in topic.names):
+        if name in names:
+            raise UsageError(f"{path}: there is a result called {name} already")
+        if not re.fullmatch(r"[a-z0-9]+(?:[-.][a-z0-9]+)*", name):
+            raise UsageError(f"{path}: write the id {name} in a-z, 0-9, hyphens and dots")
+        names.add(name)
+    last = Collection(path.name, [*library.LAST_TOPIC.topics, *own])
     if last.results() == library.results():
         raise UsageError(f"{path} has no results: it needs a Topic, and `@topic.result(...)`")
     return last
 
 
 def collection(results: File = None) -> Topic:
-    """The last topic of the library, followed by those in the Python file `results`."""
+    """The topics of the library, followed by those in the Python file `results`."""
     if results is None:
         return library.LAST_TOPIC
     with reading(results):
@@ -75,6 +75,18 @@ def select(ids: Sequence[str], results: File = None) -> list[Result]:
     except library.UnknownResult as error:
         raise UsageError(f"{error} (`derive list` gives the ids)") from None
     return [result for result in last.results() if result in wanted]
+
+
+def explained(id: str, results: File = None) -> Sequence[Result]:
+    """As `select`; or else the standard facts with this id, or with this title, as proofs cite."""
+    try:
+        return select([id], results)
+    except UsageError:
+        wanted, lemmas = id.strip().lower(), collection(results).lemmas
+        named = [each for each in lemmas if each.name == wanted]
+        if found := named or [each for each in lemmas if readable(each.title).lower() == wanted]:
+            return found
+        raise
 
 
 def list_results(results: File = None) -> list[Result]:

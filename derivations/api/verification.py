@@ -126,8 +126,9 @@ def _together(proof: Verification, check: Verification) -> Verification:
 
 
 def _prepare() -> None:
-    from .. import library
+    from .. import kernel, library
 
+    kernel.ignore_record()
     library.results()
 
 

@@ -70,7 +70,7 @@ def list_(json: bool, results: Path | None) -> None:
 def show(id: str, results: Path | None, notation: Path | None) -> None:
     """Show a result with its hypotheses, proof and axioms.
 
-    ID is a result, as `derive list` names it.
+    ID is a result, as `derive list` names it, or a standard fact, by its id or its title.
     """
     print(derivations.show(id, results=results, notation=notation))
 

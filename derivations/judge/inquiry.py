@@ -15,7 +15,7 @@ from .decision import Grounds, confirmed, grounds, judge
 
 
 class Inquiry:
-    """The clock stands still while library lemmas are proved, which happens once a process."""
+    """The clock stands still while lemmas that the record lacks are proved."""
 
     def __init__(self, seed: int, timeout: float, on_found: Callable[[], None] | None) -> None:
         self.seed, self._deadline, self._on_found = seed, time.monotonic() + timeout, on_found

@@ -4,6 +4,7 @@ from .axioms import AXIOMS, Axiom
 from .limits import TooLarge
 from .normalise import normal_form
 from .reals import own_workspace
+from .record import RECORD, ignore_record
 from .rules import (
     KernelError,
     Theorem,
@@ -18,11 +19,14 @@ from .rules import (
     genuine,
     induction,
     instantiate,
+    record_of,
+    recorded,
     specialise,
 )
 
 __all__ = [
-    "AXIOMS", "Axiom", "KernelError", "Theorem", "TooLarge", "arithmetic", "assume", "axiom",
-    "choice", "congruence", "counterexample_to", "discharge", "generalise", "genuine", "induction",
-    "instantiate", "normal_form", "own_workspace", "specialise",
+    "AXIOMS", "RECORD", "Axiom", "KernelError", "Theorem", "TooLarge", "arithmetic", "assume",
+    "axiom", "choice", "congruence", "counterexample_to", "discharge", "generalise", "genuine",
+    "ignore_record", "induction", "instantiate", "normal_form", "own_workspace", "record_of",
+    "recorded", "specialise",
 ]  # fmt: skip

@@ -14,6 +14,7 @@ from .axioms import AXIOMS
 from .forms import negation
 from .normalise import normal_form
 from .reals import contradictory
+from .record import _sealed, recorded_axioms
 
 # A copy, since comparing with a read-only view of a dict hands out the dict.
 _AXIOMS = {name: each.statement for name, each in AXIOMS.items()}
@@ -41,9 +42,9 @@ class Theorem(Frozen):
     __reduce_ex__: Any = _refuse
     __init_subclass__: Any = _refuse
 
-    def steps(self) -> Iterator[Theorem]:
-        """This theorem and every one that went into it, each once."""
-        seen, stack = set(), [self]
+    def steps(self, seen: set[Theorem] | None = None) -> Iterator[Theorem]:
+        """This theorem and every one that went into it, each once, unless it has been `seen`."""
+        seen, stack = set() if seen is None else seen, [self]
         while stack:
             step = stack.pop()
             if step not in seen:
@@ -99,6 +100,25 @@ def axiom(name: str) -> Theorem:
     if type(name) is not str or name not in _AXIOMS:
         raise KernelError(f"there is no axiom called {name}")
     return _conclude("axiom", _AXIOMS[name], axioms=[name])
+
+
+def recorded(name: str, statement: Term) -> Theorem | None:
+    """⊢ A, with the axioms of its proof, if the record says that this kernel has proved A."""
+    axioms = recorded_axioms(name, require_closed(statement)) if type(name) is str else None
+    return None if axioms is None else _conclude("recorded", statement, axioms=axioms)
+
+
+def record_of(theorems: Mapping[str, Theorem]) -> str:
+    """The text of a record. It takes only what was proved outright, and not from a record."""
+    theorems, seen = dict(theorems), set[Theorem]()
+    for name, theorem in theorems.items():
+        if type(name) is not str or name.split() != [name]:
+            raise KernelError(f"the name {name!r} is not one word")
+        if genuine(theorem).hypotheses:
+            raise KernelError(f"{name} has hypotheses")
+        if any(step.rule == "recorded" for step in theorem.steps(seen)):
+            raise KernelError(f"{name} was not proved afresh")
+    return _sealed({name: (each.conclusion, each.axioms) for name, each in theorems.items()})
 
 
 def assume(statement: Term) -> Theorem:

@@ -1,16 +1,14 @@
-"""The results, a file a topic, each topic building on the one before.
+"""The results, a file a topic. `support` has the standard facts that they and the prover need.
 
-They are built in three stages, each when it is first needed. A statement about numbers alone needs
-the topics up to `NUMBERS_TOPIC`. The prover needs those up to `TAGGED_TOPIC`, as no later lemma is
-tagged for it. The notes need all, up to `LAST_TOPIC`.
+Three collections are built, each when it is first needed: `NUMBERS_TOPIC` for a statement about
+numbers alone, `TAGGED_TOPIC` for the prover, and `LAST_TOPIC`, which is the whole library.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..tactics import Lemma
 from ..terms import BOOL, Statement, Term
-from .recursions import topic as NUMBERS_TOPIC
+from .contents import about_numbers, for_the_prover, whole
 from .topic import Result, Topic, UnknownResult
 
 __all__ = [
@@ -18,20 +16,21 @@ __all__ = [
     "is_about_numbers", "lemmas_for", "result", "results",
 ]  # fmt: skip
 
-_LATER_STAGES = {"TAGGED_TOPIC": "tails", "LAST_TOPIC": "bandits"}
+_BUILDERS = {"NUMBERS_TOPIC": about_numbers, "TAGGED_TOPIC": for_the_prover, "LAST_TOPIC": whole}
 
 
-def _stage(name: str) -> Topic:
-    if name not in _LATER_STAGES:
+def _collection(name: str) -> Topic:
+    if name not in _BUILDERS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return import_module(f".{_LATER_STAGES[name]}", __name__).topic
+    return _BUILDERS[name]()
 
 
 if TYPE_CHECKING:
+    NUMBERS_TOPIC: Topic
     TAGGED_TOPIC: Topic
     LAST_TOPIC: Topic
 else:
-    __getattr__ = _stage
+    __getattr__ = _collection
 
 
 def is_about_numbers(*terms: Term) -> bool:
@@ -44,18 +43,18 @@ def is_about_numbers(*terms: Term) -> bool:
 def lemmas_for(statement: Statement) -> tuple[Lemma, ...]:
     """Every tagged lemma that the statement could call for."""
     if is_about_numbers(statement.claim, *statement.hypotheses):
-        return NUMBERS_TOPIC.lemmas
-    return _stage("TAGGED_TOPIC").lemmas
+        return about_numbers().lemmas
+    return for_the_prover().lemmas
 
 
 def results() -> list[Result]:
     """The headline results, in an order in which nothing is used before it is shown."""
-    return _stage("LAST_TOPIC").results()
+    return whole().results()
 
 
 def find(name: str) -> list[Result]:
     """The result with this id, and its parts: `model-error` gives `model-error.a` and the rest."""
-    return _stage("LAST_TOPIC").find(name)
+    return whole().find(name)
 
 
 def result(name: str) -> Result:

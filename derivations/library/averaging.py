@@ -1,7 +1,5 @@
 """What stochastic matrices and maxima do to norms."""
 
-from collections.abc import Iterator
-
 from ..symbols import (
     P,
     P_hat,
@@ -28,46 +26,45 @@ from ..symbols import (
     sum_over,
     supremum,
 )
-from ..tactics import Step, calc, have, let, suppose, when
+from ..tactics import Kind, Proof, calc, for_any, have, let, suppose, when
 from ..terms import REAL, Term, lam, ops
 from ..terms.analysis import HAS_SUPREMUM
 from ..terms.build import choose
 from ..terms.linear import X, Y
 from ..terms.mdp import SA, A, S
 from ..terms.sorts import function
-from . import recursions
-from .limits import D, least_upper_bound, point
 from .norms import operator_norm, row_attaining_norm
-from .sums import weighted_sum_monotone
+from .support.linear_algebra import matrices
+from .support.linear_algebra.index_sums import weighted_sum_monotone
+from .support.sequences.limit_laws import D, least_upper_bound, point
+from .support.variables import M, c, ix, iy, u, v, vy, wy
 from .topic import ProverTopic
-from .variables import M, c, ix, iy, u, v, vy, wy
 
-topic = ProverTopic("Averages and maxima", after=recursions.topic)
+topic = ProverTopic("Averages and maxima", after=matrices.topic)
 epsilon_P = Var("epsilon_P")
 row_error = eq(epsilon_P, norm(P - P_hat))
 
 
-def _policy_matrix_steps() -> Iterator[Step]:
-    x = Var("x", SA)
-    weight = ops.DELTA(s, ops.FIRST(x)) * pi(s, ops.SECOND(x))
-    yield suppose([], have(weight >= 0), fixing=[s, x])
-
-
-topic.fact(
+@topic.supporting(
     "policy-matrix-stochastic",
     "a policy averages over actions",
     stochastic(Pi()),
-    steps=_policy_matrix_steps,
     backward=True,
-    routine=True,
+    counts_as=Kind.EVIDENT,
 )
+def _policy_matrix() -> Proof:
+    x = Var("x", SA)
+    weight = ops.DELTA(s, ops.FIRST(x)) * pi(s, ops.SECOND(x))
+    yield for_any([s, x], have(weight >= 0))
+
+
 topic.fact(
     "transition-stochastic",
     "the rows are distributions",
     stochastic(P_pi()),
-    steps=lambda: [have(stochastic(P @ Pi()))],
+    steps=lambda: have(stochastic(P @ Pi())),
     backward=True,
-    routine=True,
+    counts_as=Kind.EVIDENT,
 )
 
 
@@ -76,15 +73,15 @@ topic.fact(
     "Averaging keeps constants",
     eq(M @ ones(Y), ones(X)),
     [stochastic(M)],
-    use=[when(M @ ones(Y), cost=0)],
+    use=when(cost=0),
+    counts_as=Kind.AVERAGING,
 )
-def keeps_constants() -> Iterator[Step]:
+def keeps_constants() -> Proof:
     r"""This applies to $P$, $\Pi$, $P^\pi$ and their products, whose rows are
     distributions."""
-    yield suppose(
-        [],
+    yield for_any(
+        [ix],
         calc((M @ ones(Y))(ix)).eq(sum_over(iy, M(ix, iy))).eq(1, by="the row is a distribution"),
-        fixing=[ix],
     )
 
 
@@ -93,15 +90,15 @@ def keeps_constants() -> Iterator[Step]:
     "Averaging keeps order",
     M @ vy <= M @ wy,
     [stochastic(M), vy <= wy],
+    counts_as=Kind.AVERAGING,
 )
-def keeps_order() -> Iterator[Step]:
-    yield suppose(
-        [],
+def keeps_order() -> Proof:
+    yield for_any(
+        [ix],
         calc((M @ vy)(ix))
         .eq(sum_over(iy, M(ix, iy) * vy(iy)))
         .le(sum_over(iy, M(ix, iy) * wy(iy)), by=weighted_sum_monotone)
         .eq((M @ wy)(ix)),
-        fixing=[ix],
     )
 
 
@@ -110,9 +107,10 @@ def keeps_order() -> Iterator[Step]:
     "Averaging does not expand",
     norm(M @ vy) <= norm(vy),
     [stochastic(M)],
-    use=[when(norm(M @ vy), cost=0)],
+    use=when(cost=0),
+    counts_as=Kind.AVERAGING,
 )
-def nonexpansive() -> Iterator[Step]:
+def nonexpansive() -> Proof:
     """Every entry of $Mv$ is a weighted average of entries of $v$, so none is larger than the
     largest of those."""
     top = norm(vy) * ones(Y)
@@ -126,9 +124,10 @@ def nonexpansive() -> Iterator[Step]:
     "Hölder's inequality with the span",
     norm((P - P_hat) @ V) <= epsilon_P * span(V) / 2,
     [row_error],
-    use=[when(norm(P - P_hat), P @ V, cost=2)],
+    use=when(norm(P - P_hat), P @ V, cost=2),
+    counts_as=Kind.AVERAGING,
 )
-def holder_span() -> Iterator[Step]:
+def holder_span() -> Proof:
     r"""Here $\epsilon_P$ is the largest $\ell_1$ distance between matching rows of the two models,
     and the span of $V$ is its largest entry less its smallest."""
     yield let(c, (max_over(s, V(s)) + min_over(s, V(s))) / 2)
@@ -146,8 +145,9 @@ def holder_span() -> Iterator[Step]:
     "Hölder's inequality",
     norm((P - P_hat) @ V) <= epsilon_P * norm(V),
     [row_error],
+    counts_as=Kind.AVERAGING,
 )
-def holder_rows() -> Iterator[Step]:
+def holder_rows() -> Proof:
     """A small error in the transitions moves the expected next value only a little."""
     yield (
         calc(norm((P - P_hat) @ V))
@@ -176,11 +176,11 @@ _bounded = [
     abs(_sup(_f(point)) - _sup(_g(point))) <= _gap,
     _bounded,
 )
-def sup_difference() -> Iterator[Step]:
+def sup_difference() -> Proof:
     """If two functions are close everywhere, then so are their suprema."""
     distance = abs(_f(point) - _g(point))
 
-    def one_side(first: Term, second: Term) -> Iterator[Step]:
+    def one_side(first: Term, second: Term) -> Proof:
         bound = _sup(second(point)) + _gap
         above = [least_upper_bound(h=second), least_upper_bound(h=lam(point, distance))]
         pointwise = calc(first(point)).le(second(point) + distance).le(bound, by=above)
@@ -203,7 +203,7 @@ _top_u, _top_v = max_over(ix, u(ix)), max_over(ix, v(ix))
     "Difference of maxima",
     abs(_top_u - _top_v) <= max_over(ix, abs(u(ix) - v(ix))),
 )
-def sup_difference_finite() -> Iterator[Step]:
+def sup_difference_finite() -> Proof:
     """Over a finite set, the suprema are maxima."""
     gap = max_over(ix, abs(u(ix) - v(ix)))
     yield have(_top_u <= _top_v + gap, by="look where $u$ is largest")
@@ -219,14 +219,13 @@ _apart = max_a(Q) - max_a(Q_prime)
     "Maximising over actions does not expand",
     norm(_apart) <= norm(Q - Q_prime),
 )
-def max_nonexpansive() -> Iterator[Step]:
+def max_nonexpansive() -> Proof:
     """A maximum over actions is what the Bellman operator takes."""
-    yield suppose(
-        [],
+    yield for_any(
+        [s],
         calc(abs(max_over(a, Q(s, a)) - max_over(a, Q_prime(s, a))))
         .le(max_over(a, abs(Q(s, a) - Q_prime(s, a))), by=sup_difference_finite)
         .le(norm(Q - Q_prime), by="each entry is at most the norm"),
-        fixing=[s],
     )
 
 
@@ -235,46 +234,39 @@ topic.fact(
     "maximising over actions does not expand",
     _apart <= norm(Q - Q_prime),
     by=max_nonexpansive,
-    use=[when(max_a(Q), max_a(Q_prime), cost=0)],
+    use=when(max_a(Q), max_a(Q_prime), cost=0),
 )
 average_at_most_max = topic.fact(
     "average-at-most-maximum",
     "an average is at most the maximum",
     Pi() @ Q <= max_a(Q),
-    steps=lambda: [
-        suppose(
-            [],
-            calc((Pi() @ Q)(s))
-            .le(
-                max_a(Q)(s) * (pi @ ones(A))(s),
-                by=weighted_sum_monotone(w=pi(s), u=lam(a, Q(s, a)), v=max_a(Q)(s) * ones(A)),
-            )
-            .eq(max_a(Q)(s)),
-            fixing=[s],
+    steps=lambda: for_any(
+        [s],
+        calc((Pi() @ Q)(s))
+        .le(
+            max_a(Q)(s) * (pi @ ones(A))(s),
+            by=weighted_sum_monotone(w=pi(s), u=lam(a, Q(s, a)), v=max_a(Q)(s) * ones(A)),
         )
-    ],
-    use=[when(Pi(), max_a(Q), cost=0)],
+        .eq(max_a(Q)(s)),
+    ),
+    use=when(Pi(), max_a(Q), cost=0),
 )
 
 
-def _greedy_steps() -> Iterator[Step]:
+@topic.supporting("greedy-exists", "a greedy policy exists", exists(pi, greedy(pi, Q)))
+def greedy_exists() -> Proof:
     best = choose(a, max_a(Q)(s) <= Q(s, a))
     policy = lam(s, lam(a, ops.DELTA(a, best)))
-    yield (weights := suppose([], have(ops.DELTA(a, best) >= 0), fixing=[s, a]))
-    yield (attains := suppose([], have(eq(Q(s, best), max_a(Q)(s))), fixing=[s]))
+    yield (weights := for_any([s, a], have(ops.DELTA(a, best) >= 0)))
+    yield (attains := for_any([s], have(eq(Q(s, best), max_a(Q)(s)))))
     yield have(greedy(policy, Q), by=[weights, attains])
 
 
-greedy_exists = topic.fact(
-    "greedy-exists", "a greedy policy exists", exists(pi, greedy(pi, Q)), steps=_greedy_steps
-)
-
 _each_row = forall(s, forall(a, norm(P(s, a) - P_hat(s, a), 1) <= c))
-topic.fact(
+topic.corollary(
     "every-row-is-close",
-    "the norm of a matrix is its largest row sum",
     norm(P - P_hat) <= c,
     [_each_row],
     by=row_attaining_norm(M=P - P_hat),
-    use=[when(_each_row, cost=0)],
+    use=when(_each_row, cost=0),
 )

@@ -1,6 +1,5 @@
 """The regret of UCB on a bandit."""
 
-from collections.abc import Iterator
 from itertools import permutations
 
 from ..symbols import (
@@ -24,22 +23,28 @@ from ..symbols import (
     sum_range,
     vector,
 )
-from ..tactics import Step, calc, have, induct, pick, suppose
+from ..tactics import Proof, calc, for_any, have, induct, pick, suppose
 from ..terms import BOOL, INTEGER, SAMPLE, Term, Var, as_term, lam, ops, substitute
 from ..terms.sampling import PULLS
 from ..terms.sorts import function
-from . import sampled_iteration
-from .bounded import X, Y, bounded, t, within_bound
 from .concentration import for_each, interval, likely, on_event, together_in_range
-from .expectation import E, at_most, linear, markov, mean_in_range
-from .numbers import exp_against_log, exp_sum, exp_tangent, integers, log_monotone
-from .probability import Pr, random, surely
-from .ranges import range_sum_monotone, sum_last, throughout
-from .sums import sum_monotone, sum_nonnegative, term_at_most_sum
+from .support.linear_algebra.index_sums import sum_monotone, sum_nonnegative, term_at_most_sum
+from .support.randomness.bounded_variables import X, Y, bounded, t, within_bound
+from .support.randomness.events import Pr, random, surely
+from .support.randomness.moments import E, at_most, linear, markov, mean_in_range
+from .support.scalars import roots_and_rounding
+from .support.scalars.elementary import (
+    exp_against_log,
+    exp_sum,
+    exp_tangent,
+    integers,
+    log_monotone,
+)
+from .support.sequences.range_sums import range_sum_monotone, sum_last, throughout
+from .support.variables import b, c, ix, ix2, j, l, m, u, w, x
 from .topic import Topic
-from .variables import b, c, ix, ix2, j, l, m, u, w, x
 
-topic = Topic("Exploration", after=sampled_iteration.topic)
+topic = Topic("Exploration", after=roots_and_rounding.topic)
 T, L, mu = Var("T", INTEGER), Var("L"), Var("mu", vector(A))
 arms, estimates = Var("a", sequence(A)), Var("mu_hat", sequence(vector(A)))
 _best = max_over(a, mu(a))
@@ -104,7 +109,8 @@ _hit = ops.DELTA(arms[l], _arm)
 _last_hit = sum_last(f=lam(i, ops.DELTA(arms[i], _arm)), m=0, j=l)
 
 
-def _counting_steps() -> Iterator[Step]:
+@topic.supporting("pull-counts", "the definition of the counts", _counted, [l >= 0])
+def counts() -> Proof:
     yield (
         longer := suppose(
             [l >= 0], have(eq(_hits(_arm, l + 1), _hits(_arm, l) + _hit), by=_last_hit), fixing=[l]
@@ -115,15 +121,10 @@ def _counting_steps() -> Iterator[Step]:
         integers(m=low, n=high)
         for low, high in permutations([floor(_hits(_arm, l) + _hit), _pulls(_arm, l + 1)])
     ]
-    yield (
-        always := induct(l, _counted, have(_counted.subs(l, l + 1), by=[longer, whole, *bounds]))
-    )
+    yield (always := induct(l, _counted, by=[longer, whole, *bounds]))
     yield have(_counted, by=always)
 
 
-counts = topic.fact(
-    "pull-counts", "the definition of the counts", _counted, [l >= 0], steps=_counting_steps
-)
 _same = ops.DELTA(ix, ix2)
 _squares = lam(ix2, _same * (u(ix2) - u(ix)) ** 2)
 same_index = topic.fact(
@@ -157,7 +158,7 @@ _chosen, _seen = _gap(arms[t]), _pulls(arms[t])
     (_seen + 1) * _chosen**2 <= 8 * L,
     [*WIDTHS, t < T],
 )
-def one_round() -> Iterator[Step]:
+def one_round() -> Proof:
     r"""Arm $a_t$ is played in round $t$, counted from 0, and $n_t(a)$ is how often $a$ was played
     before. While every mean is within its confidence interval, an arm that is played often must
     be nearly the best."""
@@ -179,9 +180,8 @@ def _regret_bound() -> Term:
     return as_term(2) * sqrt(2 * size(A) * T * L)
 
 
-_rounds = eq(sum_range(t, 0, l - 1, 1), l)
 _count_rounds = topic.fact(
-    "count-rounds", "counting", _rounds, [l >= 0], steps=lambda: [induct(l, _rounds)]
+    "count-rounds", "counting", eq(sum_range(t, 0, l - 1, 1), l), [l >= 0], induction_on=l
 )
 
 
@@ -191,7 +191,7 @@ _count_rounds = topic.fact(
     _regret() <= _regret_bound(),
     [*WIDTHS, T >= 1],
 )
-def regret_from_widths() -> Iterator[Step]:
+def regret_from_widths() -> Proof:
     """An arm is either nearly the best or seldom played. The worst case spreads the rounds evenly
     over the arms."""
 
@@ -208,7 +208,7 @@ def regret_from_widths() -> Iterator[Step]:
     step = suppose([l + 1 <= T], have(cost(l + 1) <= 8 * L, by=reasons))
     always = induct(l, implies(l <= T, cost(l) <= 8 * L), step)
     each = have((cost(T) <= 8 * L) & (_hits(a, T) >= 0), by=[always, counts(x=a, l=T)])
-    yield (arm_by_arm := suppose([], always, each, fixing=[a]))
+    yield (arm_by_arm := for_any([a], always, each))
     squares = weighted_squares(w=lam(a, _hits(a, T)), u=lam(a, _gap(a)))
     costs = sum_monotone(u=lam(a, cost(T)), v=lam(a, 8 * L))
     yield (
@@ -252,22 +252,14 @@ _at = topic.fact(
 )
 
 
-def _mean_range_steps() -> Iterator[Step]:
+@topic.supporting("arm-means-range", mean_in_range.title, all_of(*_means_in_range), [BANDIT[2]])
+def _arm_means() -> Proof:
     entry = have((mu(a) >= 0) & (mu(a) <= 1), by=mean_in_range(X=_rewards(a), a=0, b=1))
-    yield suppose([], entry, fixing=[a])
-
-
-_arm_means = topic.fact(
-    "arm-means-range",
-    mean_in_range.title,
-    all_of(*_means_in_range),
-    [BANDIT[2]],
-    steps=_mean_range_steps,
-)
+    yield for_any([a], entry)
 
 
 @topic.result("ucb-regret", "Regret of UCB", likely(_random_regret <= _regret_bound()), BANDIT)
-def ucb_regret() -> Iterator[Step]:
+def ucb_regret() -> Proof:
     r"""The $i$-th pull of arm $a$ pays $X(a)_i$. UCB tries each arm once, and then plays one with
     the highest upper confidence bound. Its regret grows like $\sqrt{T}$, up to a logarithm."""
     close, risk = abs(_average(t) - _true_mean) <= _radius(t), delta / (size(A) * T)
@@ -299,7 +291,13 @@ def ucb_regret() -> Iterator[Step]:
     yield from on_event(known, covered, large, last)
 
 
-def _from_tail_steps() -> Iterator[Step]:
+@topic.supporting(
+    "mean-from-tail",
+    "splitting the mean at the event",
+    E(Y) <= c + delta * b,
+    [bounded(Y), surely(b >= Y), likely(c >= Y), b >= 0, c >= 0],
+)
+def mean_from_tail() -> Proof:
     slack = markov(Y=random(b - Y), A=random(c >= Y), c=b - c)
     yield (
         gain := have(
@@ -309,22 +307,13 @@ def _from_tail_steps() -> Iterator[Step]:
     yield have(E(Y) <= c + delta * b, by=[gain, at_most(Y=random(Y), c=b)])
 
 
-mean_from_tail = topic.fact(
-    "mean-from-tail",
-    "splitting the mean at the event",
-    E(Y) <= c + delta * b,
-    [bounded(Y), surely(b >= Y), likely(c >= Y), b >= 0, c >= 0],
-    steps=_from_tail_steps,
-)
-
-
 @topic.result(
     "ucb-regret.expected",
     "Expected regret of UCB",
     E(_random_regret) <= _regret_bound() + delta * T,
     BANDIT,
 )
-def expected_regret() -> Iterator[Step]:
+def expected_regret() -> Proof:
     """Where the intervals fail, the regret is still at most 1 a round."""
     gap, bound = lam(t, _in_the_run(_chosen)), _regret_bound()
     limits = [
@@ -333,8 +322,8 @@ def expected_regret() -> Iterator[Step]:
     ]
     inside = (_random_regret >= 0) & (_random_regret <= T)
     yield (
-        always := suppose(
-            [], have(inside, by=[*limits, _arm_means(mu=mu), _count_rounds(l=T)]), fixing=[omega]
+        always := for_any(
+            [omega], have(inside, by=[*limits, _arm_means(mu=mu), _count_rounds(l=T)])
         )
     )
     yield (

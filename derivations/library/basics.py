@@ -1,7 +1,5 @@
 """The four steps from which most derivations are made."""
 
-from collections.abc import Iterator
-
 from ..symbols import (
     REAL,
     Var,
@@ -22,24 +20,31 @@ from ..symbols import (
     sum_range,
     t,
 )
-from ..tactics import Step, calc, have, induct, suppose
+from ..tactics import Kind, Proof, calc, have, induct, suppose
 from ..tactics.roots import roots
 from ..terms import Term, as_term, lam
-from . import summation
-from .limits import scalar_series
 from .norms import triangle, triangle_l1, triangle_l2
-from .numbers import exp_against_log, log_quotient
-from .ranges import range_sum_congruent, range_sum_monotone, sum_first, sum_last
+from .support.scalars.elementary import exp_against_log, log_quotient
+from .support.sequences.limit_laws import scalar_series
+from .support.sequences.range_sums import (
+    range_sum_congruent,
+    range_sum_monotone,
+    sum_first,
+    sum_last,
+)
+from .support.variables import b, c, u, v
 from .topic import ProverTopic, Result
-from .variables import b, c, u, v
 
-topic = ProverTopic("Four basic steps", after=summation.topic)
+topic = ProverTopic("Four basic steps")
 
 
 @topic.result(
-    "reverse-triangle", "Reverse triangle inequality", norm(u - v) >= abs(norm(u) - norm(v))
+    "reverse-triangle",
+    "Reverse triangle inequality",
+    norm(u - v) >= abs(norm(u) - norm(v)),
+    counts_as=Kind.TRIANGLE,
 )
-def reverse_triangle() -> Iterator[Step]:
+def reverse_triangle() -> Proof:
     """Two vectors are at least as far apart as their lengths are."""
     yield "As $u = (u - v) + v$, we have"
     yield have(norm(u) <= norm(u - v) + norm(v), by=triangle(u=u - v))
@@ -51,18 +56,18 @@ def _reverse_triangle_in(order: int, inequality: Result) -> Result:
     def length(vector: Term) -> Term:
         return norm(vector, order)
 
-    def steps() -> Iterator[Step]:
+    def steps() -> Proof:
         yield have(length(u) <= length(u - v) + length(v), by=inequality(u=u - v))
         yield "and"
         yield have(length(v) <= length(u - v) + length(u), by=inequality(u=v - u, v=u))
 
     title = rf"Reverse triangle inequality in $\ell_{order}$"
     claim = length(u - v) >= abs(length(u) - length(v))
-    return topic.result(f"reverse-triangle.l{order}", title, claim)(steps)
+    return topic.result(f"reverse-triangle.l{order}", title, claim, counts_as=Kind.TRIANGLE)(steps)
 
 
-reverse_triangle_l1 = _reverse_triangle_in(1, triangle_l1)
-reverse_triangle_l2 = _reverse_triangle_in(2, triangle_l2)
+_reverse_triangle_in(1, triangle_l1)
+_reverse_triangle_in(2, triangle_l2)
 
 horizon = as_term(1) / (1 - gamma)
 _partial_sum, _closed_form = sum_range(t, 0, k - 1, gamma**t), (as_term(1) - gamma**k) / (1 - gamma)
@@ -73,7 +78,7 @@ _partial_sum, _closed_form = sum_range(t, 0, k - 1, gamma**t), (as_term(1) - gam
     "Finite geometric series",
     eq(_partial_sum, _closed_form) & (_closed_form <= horizon),
 )
-def geometric_sum() -> Iterator[Step]:
+def geometric_sum() -> Proof:
     r"""The first $k$ discount factors add up to less than the horizon $1/(1-\gamma)$."""
     yield induct(
         k,
@@ -90,7 +95,7 @@ def geometric_sum() -> Iterator[Step]:
 @topic.result(
     "geometric-series.infinite", "Geometric series", eq(series(t, 0, gamma**t * c), c / (1 - gamma))
 )
-def geometric_series() -> Iterator[Step]:
+def geometric_series() -> Proof:
     r"""A reward of $c$ at every step, from $t = 0$ on, is worth $c/(1-\gamma)$."""
     value, scale = c / (1 - gamma), abs(c) / (1 - gamma)
     error = (
@@ -114,7 +119,7 @@ _carried = sum_range(i, 0, k - 1, gamma**i * errors[k - 1 - i])
     e[k] <= _carried + gamma**k * e[0],
     [_recursion],
 )
-def contraction_unrolling() -> Iterator[Step]:
+def contraction_unrolling() -> Proof:
     r"""An error made $i$ steps ago has shrunk by $\gamma^i$, and so has the error at the start."""
     aged = gamma ** (i + 1) * errors[k - 1 - i]
     one_more = lam(i, gamma * (gamma**i * errors[k - 1 - i]))
@@ -139,7 +144,7 @@ def contraction_unrolling() -> Iterator[Step]:
     e[k] <= epsilon * _closed_form + gamma**k * e[0],
     [_recursion, for_every(k, errors[k] <= epsilon)],
 )
-def contraction_unrolling_uniform() -> Iterator[Step]:
+def contraction_unrolling_uniform() -> Proof:
     r"""Errors of at most $\epsilon$ a step never add up to more than $\epsilon/(1-\gamma)$."""
     start = gamma**k * e[0]
     yield (
@@ -161,7 +166,7 @@ _enough = n >= b**2 * log(2 / delta) / (2 * epsilon**2)
     iff(_tail <= delta, _enough),
     [b > 0],
 )
-def hoeffding_inversion() -> Iterator[Step]:
+def hoeffding_inversion() -> Proof:
     r"""For $n$ observations in an interval of length $b$, Hoeffding's bound on the chance of
     an error above $\epsilon$ falls to $\delta$ exactly at this sample size."""
     solved = n >= roots(_tail, delta, n)[0]  # SymPy only proposes it

@@ -1,6 +1,6 @@
 """Hoeffding's inequality, the union bound, and the error of an empirical law."""
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Sequence
 
 from ..symbols import (
     delta,
@@ -22,26 +22,36 @@ from ..symbols import (
     sum_range,
     vector,
 )
-from ..tactics import Step, calc, have, induct, pick, suppose
-from ..tactics.script import Calc, Reasons
+from ..tactics import Calc, Proof, Reasons, Step, calc, for_any, have, induct, pick, suppose
 from ..terms import SAMPLE, Term, Var, as_term, lam, open_with, ops
 from ..terms.build import all_of
 from ..terms.linear import X as INDICES
 from ..terms.sampling import SAMPLE_MEAN
 from ..terms.sorts import function
-from . import tails as tail_bounds
 from .basics import hoeffding_inversion
-from .bounded import X, Y, a, iid, sum_in_range, t
-from .expectation import mean, mean_in_range
-from .numbers import integers
-from .probability import A, Pr, both, complement, random, sure, surely, union, unless, within
-from .ranges import throughout
-from .sums import sum_monotone
-from .tails import tail_below
+from .support.linear_algebra.index_sums import sum_monotone
+from .support.randomness import tail_bounds as tail_bounds
+from .support.randomness.bounded_variables import X, Y, a, iid, sum_in_range, t
+from .support.randomness.events import (
+    A,
+    Pr,
+    both,
+    complement,
+    random,
+    sure,
+    surely,
+    union,
+    unless,
+    within,
+)
+from .support.randomness.moments import mean, mean_in_range
+from .support.randomness.tail_bounds import tail_below
+from .support.scalars.elementary import integers
+from .support.sequences.range_sums import throughout
+from .support.variables import b, c, ix, j, l, m
 from .topic import Topic
-from .variables import b, c, ix, j, l, m
 
-topic = Topic("Concentration", after=tail_bounds.topic)
+topic = Topic("Concentration")
 Showing = Generator[Step, None, Calc]  # steps that also hand back the last of them
 
 
@@ -92,7 +102,7 @@ _drawn = [iid, a < b]
     _drawn,
     cited=True,
 )
-def hoeffding() -> Iterator[Step]:
+def hoeffding() -> Proof:
     """An average of bounded, independent draws is exponentially unlikely to be far above its mean,
     or far below it."""
     yield have(hoeffding.statement.claim, by=tail_bounds.hoeffding(m=1, x=epsilon, c=b - a))
@@ -104,7 +114,7 @@ _missed = abs(_error) >= epsilon
 @topic.result(
     "hoeffding.two-sided", "Hoeffding's inequality, both tails", Pr(_missed) <= 2 * _tail, _drawn
 )
-def two_sided() -> Iterator[Step]:
+def two_sided() -> Proof:
     """Guarding against errors in both directions costs a factor of 2."""
     above, below = _error >= epsilon, -_error >= epsilon
     either = union(C=random(_missed), A=random(above), B=random(below))
@@ -129,7 +139,7 @@ _radius = (b - a) * width(n, 2)
     likely(abs(_error) <= _radius),
     _drawn,
 )
-def interval() -> Iterator[Step]:
+def interval() -> Proof:
     r"""The error shrinks like $1/\sqrt{n}$, and more confidence costs only a logarithm."""
     bound = as_term(2) * _tail.subs(epsilon, _radius)
     event, failure = abs(_error) <= _radius, abs(_error) >= _radius
@@ -142,7 +152,7 @@ _margin = (b - a) * width(n, 1)
 @topic.result(
     "hoeffding-sample-size.one-sided", "A one-sided interval", likely(_error <= _margin), _drawn
 )
-def one_sided() -> Iterator[Step]:
+def one_sided() -> Proof:
     """With one tail to guard against, the 2 in the logarithm goes."""
     bound, tail = _tail.subs(epsilon, _margin), hoeffding(epsilon=_margin)
     yield from _confident(_error <= _margin, _error >= _margin, bound, tail, as_term(1) / delta)
@@ -157,7 +167,7 @@ _accurate = abs(_error) <= epsilon
     likely(_accurate),
     [*_drawn, n >= (b - a) ** 2 * log(2 / delta) / (2 * epsilon**2)],
 )
-def sample_size() -> Iterator[Step]:
+def sample_size() -> Proof:
     r"""So many draws are sufficient for accuracy $\epsilon$. They need not be necessary."""
     solved = hoeffding_inversion(b=b - a)
     yield (rare := calc(Pr(_missed)).le(2 * _tail, by=two_sided).le(delta, by=solved))
@@ -182,16 +192,13 @@ average_in_range = topic.fact(
 _close = abs(Y - mu) <= (b - a) * width(n, 2)
 
 
-def _average_steps() -> Iterator[Step]:
+@topic.supporting("sample-mean-interval", interval.title, likely(_close), [_average])
+def average_is_close() -> Proof:
     yield pick(X, _its_draws)
     yield suppose([a < b], *given_likely(abs(_error) <= _radius, interval(a=a), have(_close)))
-    constant = suppose([], have(_close, by=average_in_range(a=a)), fixing=[omega])
+    constant = for_any([omega], have(_close, by=average_in_range(a=a)))
     yield suppose([b <= a], constant, have(likely(_close), by=[constant, sure(A=random(_close))]))
 
-
-average_is_close = topic.fact(
-    "sample-mean-interval", interval.title, likely(_close), [_average], steps=_average_steps
-)
 
 _events = Var("A", function(INDICES, A.args[0].sort))
 _event = _events(ix)(omega)
@@ -200,7 +207,7 @@ _union = Pr(exists(ix, _event)) <= sum_over(ix, Pr(_event))
 
 
 @topic.result("union-bound", "The union bound", _union, cited=True)
-def union_bound() -> Iterator[Step]:
+def union_bound() -> Proof:
     """This holds however the events depend on each other."""
     yield have(_union, by=_union_axiom(A=_events))
 
@@ -214,10 +221,10 @@ _each_risk = delta / size(INDICES)
     likely(forall(ix, _event)),
     [forall(ix, likely(_event, _each_risk))],
 )
-def together() -> Iterator[Step]:
+def together() -> Proof:
     r"""To have $m$ statements hold together, ask each for confidence $\delta/m$."""
     rare = have(Pr(~_event) <= _each_risk, by=complement(A=random(_event)))
-    yield (each := suppose([], rare, fixing=[ix]))
+    yield (each := for_any([ix], rare))
     risks = sum_monotone(u=lam(ix, Pr(~_event)), v=lam(ix, _each_risk))
     yield (
         some := calc(Pr(exists(ix, ~_event)))
@@ -234,7 +241,13 @@ def _so_far(last: Term) -> Term:
     return throughout(_in_turn, last=last)
 
 
-def _in_range_steps() -> Iterator[Step]:
+@topic.supporting(
+    "union-over-range",
+    _union_axiom.title,
+    likely(_so_far(j), (j - m + 1) * c),
+    [j >= m - 1, throughout(likely(_in_turn, c))],
+)
+def together_in_range() -> Proof:
     claim = implies(l <= j, likely(_so_far(l), (l - m + 1) * c))
     latest, longer = _in_turn.subs(t, l + 1), _so_far(l + 1)
     newest = suppose([eq(t, l + 1)], have(_in_turn))
@@ -253,18 +266,9 @@ def _in_range_steps() -> Iterator[Step]:
     yield have(likely(_so_far(j), (j - m + 1) * c), by=always)
 
 
-together_in_range = topic.fact(
-    "union-over-range",
-    _union_axiom.title,
-    likely(_so_far(j), (j - m + 1) * c),
-    [j >= m - 1, throughout(likely(_in_turn, c))],
-    steps=_in_range_steps,
-)
-
-
 def for_each(index: Var, event: Term, *steps: Step) -> Showing:
     """The steps show that the event at one index fails rarely enough for the union bound."""
-    yield (each := suppose([], *steps, fixing=[index]))
+    yield (each := for_any([index], *steps))
     jointly = together(A=lam(index, random(event)))
     yield (last := have(likely(forall(index, event)), by=[each, jointly]))
     return last
@@ -280,7 +284,7 @@ _uniform_radius = (b - a) * width(n, 2 * size(INDICES))
     likely(norm(_estimates - _means) <= _uniform_radius),
     [forall(ix, SAMPLE_MEAN(random(_estimates(ix)), _means(ix), n, a, b))],
 )
-def averages_are_close() -> Iterator[Step]:
+def averages_are_close() -> Proof:
     """The number of averages enters only through the logarithm, and they may share their draws."""
     entry = abs(_estimates(ix) - _means(ix)) <= _uniform_radius
     one = average_is_close(Y=random(_estimates(ix)), mu=_means(ix), delta=_each_risk)
@@ -303,7 +307,7 @@ _l1_tail = Pr(_far(epsilon)) <= exp(-(n * epsilon**2))
 @topic.result(
     "l1-concentration", "Concentration of an empirical law", _l1_tail, [_empirical], cited=True
 )
-def l1_concentration() -> Iterator[Step]:
+def l1_concentration() -> Proof:
     r"""The square root of the number of points is the price of passing from the 2-norm, which
     concentrates, to the 1-norm."""
     yield have(_l1_tail, by=_l1_axiom(x=epsilon))
@@ -318,7 +322,7 @@ _near = _distance <= l1_radius(size(INDICES), n, _odds)
 
 
 @topic.result("l1-concentration.interval", "Error of an empirical law", likely(_near), [_empirical])
-def l1_interval() -> Iterator[Step]:
+def l1_interval() -> Proof:
     r"""No constant $c$ turns this into $c\sqrt{d \log(1/\delta)/n}$ for all $\delta$, though
     $c = 2$ does for $\delta \le 1/e$."""
     margin, root = sqrt(log(_odds)) / sqrt(n), sqrt(size(INDICES))

@@ -1,7 +1,5 @@
 """Where a policy spends its time, and how two policies differ."""
 
-from collections.abc import Iterator
-
 from ..symbols import (
     SA,
     A_pi,
@@ -29,13 +27,10 @@ from ..symbols import (
     s_prime,
     sum_over,
 )
-from ..tactics import Step, calc, have, suppose, when
+from ..tactics import Proof, calc, for_any, have, when
 from ..terms import Term, as_term, lam, ops
-from . import advantages
-from .actions import ignores_action
-from .advantages import mean_advantage
 from .averaging import keeps_constants
-from .evaluation import (
+from .policy_evaluation import (
     bellman_equation,
     resolvent,
     resolvent_monotone,
@@ -43,11 +38,18 @@ from .evaluation import (
     system,
     v,
 )
-from .inverses import discounted_monotone, discounted_row_sums, push_through
-from .matrices import inverse_cancels
+from .support.bellman.action_maxima import ignores_action
+from .support.bellman.advantages import mean_advantage
+from .support.bellman.inverses import (
+    discounted_monotone,
+    discounted_row_sums,
+    push_through,
+    state_system,
+)
+from .support.linear_algebra.matrices import inverse_cancels
 from .topic import ProverTopic
 
-topic = ProverTopic("Occupancy and the difference between policies", after=advantages.topic)
+topic = ProverTopic("Occupancy and the difference between policies")
 mu, d, _x = Var("mu", V.sort), Var("d", Q.sort), Var("x", SA)
 
 
@@ -68,24 +70,19 @@ _never_negative = topic.fact(
     "non-negative rewards have non-negative values",
     _discounted(v) >= 0,
     [mu >= 0, v >= 0],
-    steps=lambda: [
-        values := have(resolvent @ v >= 0, by=resolvent_monotone),
-        have(_discounted(v) >= 0, by=values),
-    ],
+    by=have(resolvent @ v >= 0, by=resolvent_monotone),
 )
 
 
 @topic.result(
     "occupancy-measure", "The occupancy is a distribution", distribution(d), _occupancy(pi)
 )
-def occupancy() -> Iterator[Step]:
+def occupancy() -> Proof:
     r"""Start from $\mu$ and follow $\pi$. By the Neumann series, $d(s,a)$ is the discounted share
     of the time that is spent taking $a$ in $s$."""
     unit = I(_x)
-    yield suppose(
-        [],
-        calc(d(_x)).eq((1 - gamma) * _discounted(unit)).ge(0, by=_never_negative(v=unit)),
-        fixing=[_x],
+    yield for_any(
+        [_x], calc(d(_x)).eq((1 - gamma) * _discounted(unit)).ge(0, by=_never_negative(v=unit))
     )
     yield "and"
     yield (
@@ -106,15 +103,13 @@ _visits = sum_over(a, d(s, a))
     eq(_visits, _arriving) & (_arriving >= (1 - gamma) * mu(s)),
     _occupancy(pi),
 )
-def flow() -> Iterator[Step]:
+def flow() -> Proof:
     """A state is visited either at the start or one step after some other visit."""
     here = lam(_x, ops.DELTA(ops.FIRST(_x), s))
     unit = identity(S)(s)
     yield (
-        averaged := suppose(
-            [],
-            have(eq((Pi() @ here)(s_prime), unit(s_prime)), by=ignores_action(V=unit)),
-            fixing=[s_prime],
+        averaged := for_any(
+            [s_prime], have(eq((Pi() @ here)(s_prime), unit(s_prime)), by=ignores_action(V=unit))
         )
     )
     yield (
@@ -128,7 +123,7 @@ def flow() -> Iterator[Step]:
         .eq(_arriving)
     )
     yield "Moreover"
-    yield (column := suppose([], calc((P @ unit)(_x)).eq(P(_x, s)).ge(0), fixing=[_x]))
+    yield (column := for_any([_x], calc((P @ unit)(_x)).eq(P(_x, s)).ge(0)))
     yield "and so"
     yield (
         calc((d @ P)(s))
@@ -143,7 +138,7 @@ def flow() -> Iterator[Step]:
     eq(mu @ V_pi(), (d @ r) / (1 - gamma)),
     _occupancy(pi),
 )
-def occupancy_value() -> Iterator[Step]:
+def occupancy_value() -> Proof:
     """The return is the horizon times the mean reward under the occupancy, and so is linear in
     it."""
     yield (
@@ -162,7 +157,7 @@ _misjudged = mu @ V_pi() - mu @ (Pi() @ Q)
     eq(_misjudged, (d @ (T_pi(Q) - Q)) / (1 - gamma)),
     _occupancy(pi),
 )
-def occupancy_residual() -> Iterator[Step]:
+def occupancy_residual() -> Proof:
     """To estimate a return, the residual need be small only where the policy goes."""
     yield (residual := calc(T_pi(Q) - Q).eq(system @ (Q_pi() - Q), by=bellman_equation))
     yield "and so"
@@ -182,9 +177,9 @@ _later_advantages = gamma * (_new_resolvent @ (P_pi(pi_prime) @ A_pi()))
     "performance-difference.actions",
     "Difference of action values",
     eq(_gain, _later_advantages),
-    use=[when(A_pi(), Q_pi(pi_prime))],
+    use=when(A_pi(), Q_pi(pi_prime)),
 )
-def action_difference() -> Iterator[Step]:
+def action_difference() -> Proof:
     r"""Switching to $\pi'$ gains the advantage $A^\pi(s,a) = Q^\pi(s,a) - V^\pi(s)$ of each later
     action."""
     yield (
@@ -205,9 +200,9 @@ _all_advantages = Pi(pi_prime) @ (_new_resolvent @ A_pi())
     "performance-difference.states",
     "Difference of state values",
     eq(V_pi(pi_prime) - V_pi(), _all_advantages),
-    use=[when(A_pi(), V_pi(pi_prime))],
+    use=when(A_pi(), V_pi(pi_prime)),
 )
-def state_difference() -> Iterator[Step]:
+def state_difference() -> Proof:
     """From a state, the advantage of the first action counts too."""
     yield (
         calc(V_pi(pi_prime) - V_pi())
@@ -226,7 +221,7 @@ _better_by = mu @ V_pi(pi_prime) - mu @ V_pi()
     eq(_better_by, (d @ A_pi()) / (1 - gamma)),
     _occupancy(pi_prime),
 )
-def performance_difference() -> Iterator[Step]:
+def performance_difference() -> Proof:
     r"""The occupancy is that of the new policy $\pi'$, and the advantage that of the old one."""
     yield (
         calc(_better_by)
@@ -235,43 +230,39 @@ def performance_difference() -> Iterator[Step]:
     )
 
 
-def _over_states(policy: Term) -> Term:
-    return (identity(S) - gamma * (Pi(policy) @ P)) ** -1
-
-
-topic.fact(
+topic.corollary(
     "performance-difference-on-states",
-    state_difference.title,
-    eq(V_pi(pi_prime) - V_pi(), _over_states(pi_prime) @ (Pi(pi_prime) @ A_pi())),
+    eq(V_pi(pi_prime) - V_pi(), state_system(pi_prime) ** -1 @ (Pi(pi_prime) @ A_pi())),
     by=[state_difference, push_through(pi=pi_prime)],
-    use=[when(_over_states(pi_prime), A_pi(), cost=0)],
+    use=when(state_system(pi_prime) ** -1, A_pi(), cost=0),
 )
 
-_reached = mu @ _over_states(pi)
+_reached = mu @ state_system(pi) ** -1
 _shares = (as_term(1) - gamma) * _reached
 
 
-def _start_counts_steps() -> Iterator[Step]:
-    unit = identity(S)(s)
-    later = Pi() @ (P @ (_over_states(pi) @ unit))
-    values = have(_over_states(pi) @ unit >= 0, by=discounted_monotone(M=Pi() @ P, c=gamma, v=unit))
-    entry = (
-        calc(_reached(s))
-        .eq(mu @ (_over_states(pi) @ unit))
-        .eq(mu(s) + gamma * (mu @ later), by=inverse_cancels)
-        .ge(mu(s), by=values)
-    )
-    yield suppose([], values, entry, fixing=[s])
-
-
-_start_counts = topic.fact(
+@topic.supporting(
     "start-is-visited",
     "the first term of the Neumann series",
     _reached >= mu,
     [mu >= 0],
-    steps=_start_counts_steps,
-    use=[when(_reached, cost=0)],
+    use=when(cost=0),
 )
+def _start_counts() -> Proof:
+    unit = identity(S)(s)
+    later = Pi() @ (P @ (state_system(pi) ** -1 @ unit))
+    values = have(
+        state_system(pi) ** -1 @ unit >= 0, by=discounted_monotone(M=Pi() @ P, c=gamma, v=unit)
+    )
+    entry = (
+        calc(_reached(s))
+        .eq(mu @ (state_system(pi) ** -1 @ unit))
+        .eq(mu(s) + gamma * (mu @ later), by=inverse_cancels)
+        .ge(mu(s), by=values)
+    )
+    yield for_any([s], values, entry)
+
+
 topic.fact(
     "state-occupancy",
     occupancy.title,
@@ -280,9 +271,9 @@ topic.fact(
     steps=lambda: [
         have(_shares >= 0, by=_start_counts),
         calc(sum_over(s, _shares(s)))
-        .eq((1 - gamma) * (mu @ (_over_states(pi) @ ones(S))))
+        .eq((1 - gamma) * (mu @ (state_system(pi) ** -1 @ ones(S))))
         .eq(1, by=discounted_row_sums(M=Pi() @ P, c=gamma)),
     ],
-    use=[when(_reached, cost=0)],
+    use=when(_reached, cost=0),
     backward=True,
 )

@@ -1,6 +1,6 @@
 """The Bellman operator and optimal values."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 from ..symbols import (
     P,
@@ -32,13 +32,11 @@ from ..symbols import (
     r_hat,
     stochastic,
 )
-from ..tactics import Step, calc, have, pick, suppose, when
-from ..tactics.lemmas import Trigger
+from ..tactics import Proof, Trigger, calc, for_any, have, pick, suppose, when
 from ..terms import Term, lam, mdp, ops
 from ..terms.analysis import HAS_MAXIMUM
 from ..terms.build import fill
 from ..terms.standard import RANGES
-from . import inverses
 from .averaging import (
     average_at_most_max,
     greedy_exists,
@@ -46,17 +44,17 @@ from .averaging import (
     max_nonexpansive,
     nonexpansive,
 )
-from .evaluation import (
+from .policy_evaluation import (
     bellman_equation,
     bellman_unique,
     evaluation_operator,
     resolvent_monotone,
     system,
 )
-from .limits import greatest_value
+from .support.sequences.limit_laws import greatest_value
 from .topic import ProverTopic
 
-topic = ProverTopic("Optimal values", after=inverses.topic)
+topic = ProverTopic("Optimal values")
 V_max = R_max / (1 - gamma)
 banach = topic.axiom("banach", "Banach's fixed-point theorem")
 
@@ -65,9 +63,9 @@ banach = topic.axiom("banach", "Banach's fixed-point theorem")
     "bellman-contraction",
     "The Bellman operator contracts",
     norm(T(Q) - T(Q_prime)) <= gamma * norm(Q - Q_prime),
-    use=[when(T(Q), T(Q_prime), cost=0)],
+    use=when(T(Q), T(Q_prime), cost=0),
 )
-def contraction() -> Iterator[Step]:
+def contraction() -> Proof:
     r"""One backup brings any two vectors closer by the factor $\gamma$."""
     gap = max_a(Q) - max_a(Q_prime)
     yield (
@@ -83,7 +81,7 @@ def contraction() -> Iterator[Step]:
     "The estimated operator contracts",
     norm(T_hat(Q) - T_hat(Q_prime)) <= gamma * norm(Q - Q_prime),
 )
-def contraction_estimated() -> Iterator[Step]:
+def contraction_estimated() -> Proof:
     yield have(
         norm(T_hat(Q) - T_hat(Q_prime)) <= gamma * norm(Q - Q_prime),
         by=[contraction, r"with $\hat P$ and $\hat r$"],
@@ -94,9 +92,9 @@ def contraction_estimated() -> Iterator[Step]:
     "bellman-contraction.policy",
     "The operator of a policy contracts",
     norm(T_pi(Q) - T_pi(Q_prime)) <= gamma * norm(Q - Q_prime),
-    use=[when(T_pi(Q), T_pi(Q_prime), cost=0)],
+    use=when(T_pi(Q), T_pi(Q_prime), cost=0),
 )
-def contraction_policy() -> Iterator[Step]:
+def contraction_policy() -> Proof:
     yield (
         calc(norm(T_pi(Q) - T_pi(Q_prime)))
         .eq(gamma * norm(P_pi() @ (Q - Q_prime)), by="the reward cancels")
@@ -108,9 +106,9 @@ def contraction_policy() -> Iterator[Step]:
     "bellman-contraction.states",
     "Contraction on state values",
     norm(T(V) - T(V_prime)) <= gamma * norm(V - V_prime),
-    use=[when(T(V), T(V_prime), cost=0)],
+    use=when(T(V), T(V_prime), cost=0),
 )
-def contraction_states() -> Iterator[Step]:
+def contraction_states() -> Proof:
     r"""On state values, $TV = \max_a (r + \gamma P V)$ and $T^\pi V = \Pi (r + \gamma P V)$."""
     backups = {"Q": r + gamma * (P @ V), "Q_prime": r + gamma * (P @ V_prime)}
     yield (
@@ -124,9 +122,9 @@ def contraction_states() -> Iterator[Step]:
     "bellman-contraction.policy-states",
     "Contraction on state values, for a policy",
     norm(T_pi(V) - T_pi(V_prime)) <= gamma * norm(V - V_prime),
-    use=[when(T_pi(V), T_pi(V_prime), cost=0)],
+    use=when(T_pi(V), T_pi(V_prime), cost=0),
 )
-def contraction_policy_states() -> Iterator[Step]:
+def contraction_policy_states() -> Proof:
     yield (
         calc(norm(T_pi(V) - T_pi(V_prime)))
         .eq(gamma * norm(Pi() @ P @ (V - V_prime)), by="the reward cancels")
@@ -138,13 +136,13 @@ def contraction_policy_states() -> Iterator[Step]:
     "bellman-optimality",
     "Bellman optimality equation",
     eq(T(Q_star), Q_star),
-    use=[when(Q_star, cost=0)],
+    use=when(Q_star, cost=0),
 )
-def fixed_point() -> Iterator[Step]:
+def fixed_point() -> Proof:
     r"""The operator $T$ has a fixed point, which we call $Q^\star$. It is the only one, and no
     policy has larger values."""
     shrinks = have(norm(T(Q) - T(Q_prime)) <= gamma * norm(Q - Q_prime), by=contraction)
-    yield (always := suppose([], shrinks, fixing=[Q, Q_prime]))
+    yield (always := for_any([Q, Q_prime], shrinks))
     yield have(exists(Q, eq(T(Q), Q)), by=[always, banach(F=mdp.BELLMAN(P, r, gamma), c=gamma)])
     yield r"By definition, $Q^\star$ is such a vector."
 
@@ -152,7 +150,7 @@ def fixed_point() -> Iterator[Step]:
 @topic.result(
     "bellman-optimality.unique", "The fixed point is unique", eq(Q, Q_star), [eq(T(Q), Q)]
 )
-def fixed_point_unique() -> Iterator[Step]:
+def fixed_point_unique() -> Proof:
     yield (
         calc(norm(Q - Q_star))
         .eq(norm(T(Q) - T(Q_star)), by=fixed_point)
@@ -165,9 +163,9 @@ def fixed_point_unique() -> Iterator[Step]:
     "bellman-optimality.dominates",
     "No policy does better",
     (Q_pi() <= Q_star) & (V_pi() <= V_star),
-    use=[when(Q_pi(), Q_star, cost=0)],
+    use=when(Q_pi(), Q_star, cost=0),
 )
-def dominates() -> Iterator[Step]:
+def dominates() -> Proof:
     regret = gamma * (P @ (V_star - Pi() @ Q_star))
     yield (
         residual := calc(system @ (Q_star - Q_pi()))
@@ -191,7 +189,7 @@ def dominates() -> Iterator[Step]:
     eq(Q_pi(pi_star), Q_star) & eq(V_pi(pi_star), V_star),
     use=[when(Q_pi(pi_star), Q_star, cost=0), when(greedy(pi_star, Q_star))],
 )
-def greedy_optimal() -> Iterator[Step]:
+def greedy_optimal() -> Proof:
     r"""Any policy that is greedy for $Q^\star$ will do for $\pi^\star$, however it breaks ties."""
     yield (
         solves := calc(Q_star)
@@ -210,7 +208,7 @@ def greedy_optimal() -> Iterator[Step]:
     )
 
 
-def _best_policy(value: Callable[[Term], Term], optimum: Term) -> Iterator[Step]:
+def _best_policy(value: Callable[[Term], Term], optimum: Term) -> Proof:
     entry = Var("s" if optimum.sort == V.sort else "x", optimum.sort.domain)
     yield pick(pi_star, greedy(pi_star, Q_star), by=greedy_exists(Q=Q_star))
     below = (
@@ -222,9 +220,7 @@ def _best_policy(value: Callable[[Term], Term], optimum: Term) -> Iterator[Step]
     best = greatest_value(D=lam(pi, stochastic(pi)), h=lam(pi, value(pi)(entry)), x=pi_star)
     top = maximum(pi, stochastic(pi), value(pi)(entry))
     attained = HAS_MAXIMUM(*top.args) & eq(top, optimum(entry))
-    yield suppose(
-        [], beaten, "Hence", have(attained, by=[beaten, best, greedy_optimal]), fixing=[entry]
-    )
+    yield for_any([entry], beaten, "Hence", have(attained, by=[beaten, best, greedy_optimal]))
 
 
 @topic.result(
@@ -232,7 +228,7 @@ def _best_policy(value: Callable[[Term], Term], optimum: Term) -> Iterator[Step]
     "Optimal action values",
     eq(maximum(pi, stochastic(pi), Q_pi()), Q_star),
 )
-def best_action_values() -> Iterator[Step]:
+def best_action_values() -> Proof:
     """One policy is best in all entries, so the supremum over policies is a maximum."""
     yield from _best_policy(Q_pi, Q_star)
 
@@ -242,7 +238,7 @@ def best_action_values() -> Iterator[Step]:
     "Optimal state values",
     eq(maximum(pi, stochastic(pi), V_pi()), V_star),
 )
-def best_state_values() -> Iterator[Step]:
+def best_state_values() -> Proof:
     yield from _best_policy(V_pi, V_star)
 
 
@@ -262,7 +258,7 @@ def _between(value: Term) -> Term:
 
 
 @topic.result("value-bound", "Values are bounded", _between(Q_pi()), use=_sized(Q_pi()))
-def value_bound() -> Iterator[Step]:
+def value_bound() -> Proof:
     r"""No policy collects more than $R_{\max}$ a step."""
     yield have(Q_pi() >= 0, by=resolvent_monotone(v=r))
     yield "and"
@@ -276,7 +272,7 @@ def value_bound() -> Iterator[Step]:
 @topic.result(
     "value-bound.states", "State values are bounded", _between(V_pi()), use=_sized(V_pi())
 )
-def value_bound_states() -> Iterator[Step]:
+def value_bound_states() -> Proof:
     yield r"Each entry of $V^\pi = \Pi Q^\pi$ is an average of entries of $Q^\pi$."
     yield have(_between(V_pi()), by=[value_bound(pi=pi), keeps_constants])
 
@@ -287,7 +283,7 @@ def value_bound_states() -> Iterator[Step]:
     _between(Q_star) & _between(V_star),
     use=_sized(Q_star),
 )
-def value_bound_optimal() -> Iterator[Step]:
+def value_bound_optimal() -> Proof:
     yield pick(pi_star, greedy(pi_star, Q_star), by=greedy_exists(Q=Q_star))
     yield have(_between(Q_star), by=[greedy_optimal, value_bound])
     yield "and"

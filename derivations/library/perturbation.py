@@ -1,6 +1,6 @@
 """How values move when the rewards change, or the rewards and the transitions together."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from ..symbols import (
     SA,
@@ -17,7 +17,6 @@ from ..symbols import (
     S,
     T,
     V_hat_pi,
-    V_hat_star,
     V_pi,
     V_star,
     Var,
@@ -37,11 +36,9 @@ from ..symbols import (
     stochastic,
     supremum,
 )
-from ..tactics import Step, calc, have, pick, suppose, when
+from ..tactics import Proof, Step, calc, have, pick, suppose, when
 from ..terms import Term, lam, mdp
 from ..terms.analysis import HAS_SUPREMUM
-from . import models
-from .actions import max_scaled, max_shift
 from .averaging import (
     greedy_exists,
     keeps_constants,
@@ -49,9 +46,7 @@ from .averaging import (
     nonexpansive,
     row_error,
 )
-from .evaluation import evaluation_operator, resolvent
-from .matrix_norms import largest_rows, stochastic_norm, submultiplicative
-from .models import model_error, model_error_halved, simulation
+from .model_error import model_error, model_error_halved, simulation
 from .norms import triangle
 from .optimality import (
     dominates,
@@ -61,12 +56,15 @@ from .optimality import (
     value_bound,
     value_bound_states,
 )
-from .policies import bounded_over_policies
+from .policy_evaluation import evaluation_operator, resolvent
 from .residuals import residual_bound
+from .support.bellman.action_maxima import max_scaled, max_shift
+from .support.bellman.all_policies import bounded_over_policies
+from .support.linear_algebra.matrix_norms import largest_rows, stochastic_norm, submultiplicative
+from .support.variables import b, c
 from .topic import ProverTopic, Result
-from .variables import b, c
 
-topic = ProverTopic("Changing the model", after=models.topic)
+topic = ProverTopic("Changing the model")
 epsilon_r = Var("epsilon_r")
 reward_error = eq(epsilon_r, norm(r_hat - r))
 _moved = epsilon_r / (1 - gamma)
@@ -79,9 +77,9 @@ _Q_star_new, _V_star_new = (value(P, r_hat, gamma) for value in (mdp.Q_STAR, mdp
     "Changing the rewards",
     norm(Q_pi() - _Q_pi_new) <= _moved,
     [reward_error],
-    use=[when(Q_pi(), _Q_pi_new)],
+    use=when(Q_pi(), _Q_pi_new),
 )
-def reward_perturbation() -> Iterator[Step]:
+def reward_perturbation() -> Proof:
     r"""An error of $\epsilon_r$ in the rewards is collected at every step, and no more."""
     yield (
         calc(norm(Q_pi() - _Q_pi_new))
@@ -95,9 +93,9 @@ def reward_perturbation() -> Iterator[Step]:
     "Changing the rewards: optimal values",
     norm(Q_star - _Q_star_new) <= _moved,
     [reward_error],
-    use=[when(Q_star, _Q_star_new)],
+    use=when(Q_star, _Q_star_new),
 )
-def reward_perturbation_optimal() -> Iterator[Step]:
+def reward_perturbation_optimal() -> Proof:
     """The same bound holds although the best policy may change."""
     backup = mdp.BELLMAN(P, r_hat, gamma)(Q_star)
     yield (
@@ -113,9 +111,9 @@ def reward_perturbation_optimal() -> Iterator[Step]:
     "Planning with the wrong rewards",
     norm(V_star - V_pi()) <= 2 * epsilon_r / (1 - gamma),
     [reward_error, greedy(pi, _Q_star_new)],
-    use=[when(greedy(pi, _Q_star_new), V_star, propose=lambda r, r_hat, **_: r != r_hat)],
+    use=when(greedy(pi, _Q_star_new), V_star, propose=lambda r, r_hat: r != r_hat),
 )
-def reward_perturbation_policy() -> Iterator[Step]:
+def reward_perturbation_policy() -> Proof:
     """The best policy may be underrated, and the chosen one overrated."""
     yield (
         calc(norm(V_star - V_pi()))
@@ -153,9 +151,9 @@ def _guess_maximum() -> Step:
     "Changing the units of reward",
     eq(_rescaled_optimum, _guess),
     [c > 0],
-    use=[when(_rescaled_optimum, cost=0)],
+    use=when(cost=0),
 )
-def affine_rewards() -> Iterator[Step]:
+def affine_rewards() -> Proof:
     """Rescaling and shifting the rewards rescales and shifts the optimal values."""
     yield (top := _guess_maximum())
     yield "and so"
@@ -174,7 +172,7 @@ def affine_rewards() -> Iterator[Step]:
     iff(greedy(pi, _rescaled_optimum), greedy(pi, Q_star)),
     [c > 0],
 )
-def same_policies() -> Iterator[Step]:
+def same_policies() -> Proof:
     """So rewards may be taken to lie in any interval that is convenient."""
     yield (top := _guess_maximum())
     yield "and so"
@@ -196,7 +194,7 @@ _one_step = r - r_hat + gamma * ((P - P_hat) @ V_pi())
     "Simulation lemma, with estimated rewards",
     eq(_gap, _hat_system**-1 @ _one_step),
 )
-def simulation_with_rewards() -> Iterator[Step]:
+def simulation_with_rewards() -> Proof:
     """An error in the rewards joins the error of one step."""
     yield (
         calc(_gap)
@@ -208,7 +206,7 @@ def simulation_with_rewards() -> Iterator[Step]:
 def _with_rewards(result: Result) -> Result:
     bound = result.statement.claim.args[1] + _moved
 
-    def steps() -> Iterator[Step]:
+    def steps() -> Proof:
         """Estimated rewards cost one factor of the horizon, where transitions cost two."""
         yield (
             calc(norm(_gap))
@@ -234,12 +232,11 @@ def _both_differ(P: Term, r: Term, P_hat: Term, r_hat: Term, **_: Term) -> bool:
     return P_hat != P and r != r_hat
 
 
-_both_wrong = topic.fact(
+_both_wrong = topic.corollary(
     "model-error-both",
-    _halved_with_rewards.title,
     (norm(_gap) <= _both_errors) & (norm(_state_gap) <= _both_errors),
     by=[_halved_with_rewards, nonexpansive(M=Pi(), v=_gap)],
-    use=[when(Q_pi(), _both_estimated, cost=0, propose=_both_differ)],
+    use=when(Q_pi(), _both_estimated, cost=0, propose=_both_differ),
 )
 
 _other_model = (P_hat, r_hat, gamma)
@@ -257,7 +254,7 @@ _one_policy = topic.fact(
     & (V_star - mdp.V_STAR(*_other_model) <= V_pi() - mdp.V_VALUE(*_other_model, pi)),
     [greedy(pi, Q_star)],
     by=[greedy_optimal(pi_star=pi), dominates(P=P_hat, r=r_hat)],
-    use=[when(greedy(pi, Q_star), _other_optimum, cost=0, propose=_models_differ)],
+    use=when(greedy(pi, Q_star), _other_optimum, cost=0, propose=_models_differ),
 )
 
 
@@ -269,13 +266,13 @@ def _largest_model_error(name: str, gap: Term, size: Callable[[Term], Term], bou
     exists = [HAS_SUPREMUM(*each.args) for each in spellings]
     claim = exists[0] & (spellings[0] <= most)
 
-    def steps() -> Iterator[Step]:
+    use = [when(each, cost=0, quiet=True) for each in exists]
+
+    @topic.supporting(f"model-error-bounded-{name}", "values are bounded", claim, use=use)
+    def _proof() -> Proof:
         small = have(error <= most, by=[bound(pi=pi), bound(P=P_hat)])
         yield (always := suppose([stochastic(pi)], small, fixing=[pi]))
         yield have(claim, by=[always, bounded_over_policies(h=lam(pi, error), c=most)])
-
-    use = [when(each, cost=0, quiet=True) for each in exists]
-    topic.fact(f"model-error-bounded-{name}", "values are bounded", claim, steps=steps, use=use)
 
 
 _x = Var("x", SA)
@@ -283,38 +280,16 @@ _largest_model_error("actions", Q_pi() - Q_hat_pi(), norm, value_bound)
 _largest_model_error("states", V_pi() - V_hat_pi(), norm, value_bound_states)
 _largest_model_error("action", Q_pi()(_x) - Q_hat_pi()(_x), abs, value_bound)
 _largest_model_error("state", V_pi()(s) - V_hat_pi()(s), abs, value_bound_states)
-_largest_loss = gamma * norm(P - P_hat) * R_max / (1 - gamma) ** 2
 
 
-def _loss_steps() -> Iterator[Step]:
-    yield pick(pi_star, greedy(pi_star, Q_star), by=greedy_exists(Q=Q_star))
-    for policy in (pi_star, pi_hat_star):
-        gap = norm(Q_pi(policy) - Q_hat_pi(policy))
-        yield (accurate := have(gap <= _largest_loss / 2, by=model_error_halved(pi=policy)))
-        yield have(
-            norm(V_pi(policy) - V_hat_pi(policy)) <= _largest_loss / 2,
-            by=[accurate, nonexpansive(M=Pi(policy), v=gap.args[0])],
-        )
-    yield have(
-        V_star - V_hat_star <= V_pi(pi_star) - V_hat_pi(pi_star),
-        by=_one_policy(pi=pi_star, r_hat=r),
-    )
-    yield have(
-        eq(V_hat_pi(pi_hat_star), V_hat_star), by=greedy_optimal(P=P_hat, pi_star=pi_hat_star)
-    )
-    yield have(V_pi(pi_hat_star) <= V_star, by=dominates(pi=pi_hat_star))
-
-
-topic.fact(
-    "loss-by-model-error",
+@topic.supporting(
+    "loss-by-both-errors",
     "the model error, paid twice",
-    norm(V_star - V_pi(pi_hat_star)) <= _largest_loss,
-    steps=_loss_steps,
-    use=[when(greedy(pi_hat_star, Q_hat_star), V_star, norm(P - P_hat), cost=0)],
+    norm(V_star - V_pi()) <= 2 * _both_errors,
+    [greedy(pi, _other_optimum)],
+    use=when(greedy(pi, _other_optimum), V_star, cost=0, propose=_both_differ),
 )
-
-
-def _both_loss_steps() -> Iterator[Step]:
+def _paid_twice() -> Proof:
     chosen, best = (mdp.V_VALUE(*_other_model, policy) for policy in (pi, pi_star))
     yield pick(pi_star, greedy(pi_star, Q_star), by=greedy_exists(Q=Q_star))
     yield have(norm(V_pi() - chosen) <= _both_errors, by=_both_wrong)
@@ -328,13 +303,11 @@ def _both_loss_steps() -> Iterator[Step]:
     yield have(V_pi() <= V_star, by=dominates)
 
 
-topic.fact(
-    "loss-by-both-errors",
-    "the model error, paid twice",
-    norm(V_star - V_pi()) <= 2 * _both_errors,
-    [greedy(pi, _other_optimum)],
-    steps=_both_loss_steps,
-    use=[when(greedy(pi, _other_optimum), V_star, cost=0, propose=_both_differ)],
+topic.corollary(
+    "loss-by-model-error",
+    norm(V_star - V_pi(pi_hat_star)) <= gamma * norm(P - P_hat) * R_max / (1 - gamma) ** 2,
+    by=_paid_twice(pi=pi_hat_star, r_hat=r),
+    use=when(greedy(pi_hat_star, Q_hat_star), V_star, norm(P - P_hat), cost=0),
 )
 _chain_gap = norm((Pi() @ P_hat)(s) - (Pi() @ P)(s), 1)
 topic.fact(
@@ -346,7 +319,7 @@ topic.fact(
         .le(norm(Pi() @ (P_hat - P)), by=largest_rows(Pi() @ (P_hat - P)))
         .le(norm(P_hat - P), by=[submultiplicative(M=Pi(), L=P_hat - P), stochastic_norm(M=Pi())])
     ],
-    use=[when(_chain_gap, cost=0)],
+    use=when(cost=0),
 )
 _at_the_optimum = gamma / (1 - gamma) * norm((P - P_hat) @ V_star)
 
@@ -355,9 +328,9 @@ _at_the_optimum = gamma / (1 - gamma) * norm((P - P_hat) @ V_star)
     "optimal-q-hoeffding.deterministic",
     "Error in the optimal values, through one vector",
     norm(Q_star - Q_hat_star) <= _at_the_optimum,
-    use=[when(Q_star, Q_hat_star)],
+    use=when(Q_star, Q_hat_star),
 )
-def optimal_values_error() -> Iterator[Step]:
+def optimal_values_error() -> Proof:
     r"""The estimated model need be accurate for the one vector $V^\star$, which does not depend on
     the data."""
     backup = r + gamma * (P_hat @ V_star)
@@ -373,9 +346,9 @@ def optimal_values_error() -> Iterator[Step]:
     "optimal-q-hoeffding.deterministic-policy",
     "Estimated value of the optimal policy",
     norm(Q_star - Q_hat_pi(pi_star)) <= _at_the_optimum,
-    use=[when(Q_star, Q_hat_pi(pi_star))],
+    use=when(Q_star, Q_hat_pi(pi_star)),
 )
-def optimal_policy_error() -> Iterator[Step]:
+def optimal_policy_error() -> Proof:
     r"""Neither bound says anything about the true value of $\hat\pi^\star$."""
     one_step = (P - P_hat) @ V_pi(pi_star)
     yield (

@@ -1,7 +1,5 @@
 """Planning in a known model: value iteration, policy iteration and finite horizons."""
 
-from collections.abc import Iterator
-
 from ..symbols import (
     INTEGER,
     P,
@@ -32,22 +30,21 @@ from ..symbols import (
     sum_range,
     t,
 )
-from ..tactics import Step, calc, have, induct, when
+from ..tactics import Proof, Step, calc, have, induct, when
 from ..terms import Term, lam, ops
 from ..terms.build import fill
-from . import discounted
 from .averaging import keeps_constants
-from .convexity import power_below_exp
-from .evaluation import bellman_equation
-from .improvement import greedy_is_best, improvement, lookahead_is_best, policy_step_states
-from .numbers import exp_against_log, log_quotient
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
-from .ranges import vector_sum_last
+from .policy_evaluation import bellman_equation
+from .policy_improvement import greedy_is_best, improvement, lookahead_is_best, policy_step_states
 from .residuals import greedy_loss, loss, residual_bound, residual_loss, rho
+from .support.scalars.convexity import power_below_exp
+from .support.scalars.elementary import exp_against_log, log_quotient
+from .support.sequences.range_sums import vector_sum_last
+from .support.variables import b, j
 from .topic import ProverTopic, Result
-from .variables import b, j
 
-topic = ProverTopic("Planning in a known model", after=discounted.topic)
+topic = ProverTopic("Planning in a known model")
 
 
 def _enough_steps(count: Term = k) -> Term:
@@ -58,7 +55,13 @@ def _remaining(count: Term) -> Term:
     return gamma**count * R_max / (1 - gamma)
 
 
-def _decay_steps() -> Iterator[Step]:
+@topic.supporting(
+    "enough-discounting",
+    r"$\gamma^k \le e^{-(1-\gamma)k}$",
+    gamma**k * b <= epsilon,
+    [b > 0, k >= log(b / epsilon) / (1 - gamma)],
+)
+def _decayed() -> Proof:
     rate = 1 - gamma
     yield (decay := have(gamma**k <= exp(-(rate * k)), by=power_below_exp(x=gamma, y=k)))
     yield (
@@ -70,14 +73,6 @@ def _decay_steps() -> Iterator[Step]:
     yield have(gamma**k * b <= epsilon, by=[decay, small])
 
 
-_decayed = topic.fact(
-    "enough-discounting",
-    r"$\gamma^k \le e^{-(1-\gamma)k}$",
-    gamma**k * b <= epsilon,
-    [b > 0, k >= log(b / epsilon) / (1 - gamma)],
-    steps=_decay_steps,
-)
-
 _Q = Var("Q", sequence(Q.sort))
 _iteration = for_every(k, eq(_Q[k + 1], T(_Q[k])))
 _error, _first_error = norm(_Q[k] - Q_star), norm(_Q[0] - Q_star)
@@ -85,7 +80,7 @@ _starts_in_range = [_Q[0] >= 0, _Q[0] <= V_max]
 
 
 @topic.result("value-iteration", "Value iteration", _error <= gamma**k * _first_error, [_iteration])
-def value_iteration() -> Iterator[Step]:
+def value_iteration() -> Proof:
     r"""Repeated backups converge to $Q^\star$ from any start, at a geometric rate."""
     yield induct(
         k,
@@ -103,7 +98,7 @@ def value_iteration() -> Iterator[Step]:
     _error <= epsilon,
     [_iteration, *_starts_in_range, _enough_steps()],
 )
-def value_iteration_steps() -> Iterator[Step]:
+def value_iteration_steps() -> Proof:
     """Each further digit of accuracy takes a number of backups proportional to the horizon."""
     yield (
         calc(_error)
@@ -127,7 +122,7 @@ _loss_at_start = 2 * R_max / (1 - gamma) ** 2
         greedy(pi, _Q[k]),
     ],
 )
-def value_iteration_policy() -> Iterator[Step]:
+def value_iteration_policy() -> Proof:
     """Acting on the values costs another factor of the horizon, but only inside the logarithm."""
     yield (
         near := calc(_error)
@@ -163,7 +158,7 @@ def _residual_shrinks() -> Step:
     norm(_last - Q_star) <= gamma * rho / (1 - gamma),
     _small_step,
 )
-def stopping_rule() -> Iterator[Step]:
+def stopping_rule() -> Proof:
     """When a backup changes little, the values are nearly optimal."""
     yield (shrinks := _residual_shrinks())
     yield "and so"
@@ -180,7 +175,7 @@ def stopping_rule() -> Iterator[Step]:
     loss <= 2 * gamma * rho / (1 - gamma),
     [*_small_step, greedy(pi, _last)],
 )
-def stopping_loss() -> Iterator[Step]:
+def stopping_loss() -> Proof:
     """The greedy policy is then nearly optimal too."""
     yield (shrinks := _residual_shrinks())
     yield "and so"
@@ -200,7 +195,7 @@ _threshold = epsilon * (1 - gamma) / (2 * gamma)
     loss <= epsilon,
     [_one_backup, norm(_last - _before) <= _threshold, greedy(pi, _last)],
 )
-def stopping_threshold() -> Iterator[Step]:
+def stopping_threshold() -> Proof:
     r"""This test needs nothing but the last two iterates, and certifies an $\epsilon$-optimal
     policy."""
     yield have(loss <= epsilon, by=stopping_loss(rho=_threshold))
@@ -216,7 +211,7 @@ def _gap(policy: Term) -> Term:
     _gap(pi_prime) <= gamma * _gap(pi),
     [greedy(pi_prime, Q_pi())],
 )
-def policy_step() -> Iterator[Step]:
+def policy_step() -> Proof:
     """An improvement step does at least as well as a backup."""
     yield (above := have(Q_pi(pi_prime) <= Q_star, by=dominates(pi=pi_prime)))
     yield "and so"
@@ -242,9 +237,9 @@ def _at_count(j: Term, **_: Term) -> list[dict[str, Term]]:
     "Policy iteration",
     _rate & (gamma**k * _gap(_pi[0]) <= _remaining(k)),
     _improvements,
-    use=[when(_improvements[1], Q_pi(_pi[j]), Q_star, cost=0, propose=_at_count)],
+    use=when(_improvements[1], Q_pi(_pi[j]), Q_star, cost=0, propose=_at_count),
 )
-def policy_iteration() -> Iterator[Step]:
+def policy_iteration() -> Proof:
     """Policy iteration converges at least at the rate of value iteration."""
     yield induct(
         k,
@@ -263,7 +258,7 @@ def policy_iteration() -> Iterator[Step]:
     _gap(_pi[k]) <= epsilon,
     [*_improvements, _enough_steps()],
 )
-def policy_iteration_steps() -> Iterator[Step]:
+def policy_iteration_steps() -> Proof:
     """The count does not depend on the numbers of states and actions."""
     yield (
         calc(_gap(_pi[k])).le(_remaining(k), by=policy_iteration).le(epsilon, by=_decayed(b=V_max))
@@ -285,8 +280,8 @@ def _in_state_values(name: str, improves: Term, *reasons: Result) -> None:
         "policy iteration",
         old <= gamma**k * first,
         [_improvements[0], always],
-        steps=lambda: [induct(k, old <= gamma**k * first, step)],
-        use=[when(always, V_pi(_pi[j]), V_star, cost=0, propose=_at_count)],
+        steps=lambda: induct(k, old <= gamma**k * first, step),
+        use=when(always, V_pi(_pi[j]), V_star, cost=0, propose=_at_count),
     )
 
 
@@ -306,7 +301,7 @@ _value_later = gamma**_H * (P_pi() ** _H @ Q_pi())
     eq(_tail, _value_later),
     [_H >= 0],
 )
-def truncation_tail() -> Iterator[Step]:
+def truncation_tail() -> Proof:
     """The rewards from step $H$ on are worth the discounted value of the pair reached then."""
     yield induct(
         _H,
@@ -326,7 +321,7 @@ def truncation_tail() -> Iterator[Step]:
     ops.LE(fill(0, Q.sort), _tail) & (_tail <= _remaining(_H)),
     [_H >= 0],
 )
-def truncation() -> Iterator[Step]:
+def truncation() -> Proof:
     """Counting only the first $H$ rewards underestimates the value, by a geometrically small
     amount."""
     yield calc(_tail).eq(_value_later, by=truncation_tail).ge(0, by=value_bound)
@@ -344,6 +339,6 @@ def truncation() -> Iterator[Step]:
     _tail <= epsilon,
     [_H >= 0, _enough_steps(_H)],
 )
-def effective_horizon() -> Iterator[Step]:
+def effective_horizon() -> Proof:
     r"""Up to a logarithm, only the first $1/(1-\gamma)$ steps matter."""
     yield calc(_tail).le(_remaining(_H), by=truncation).le(epsilon, by=_decayed(b=V_max, k=_H))

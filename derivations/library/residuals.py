@@ -1,7 +1,5 @@
 """How far values are from the optimal ones, and what acting greedily on them costs."""
 
-from collections.abc import Iterator
-
 from ..symbols import (
     P,
     Pi,
@@ -24,22 +22,19 @@ from ..symbols import (
     pi,
     r,
 )
-from ..tactics import Step, calc, have, when
-from ..tactics.lemmas import Trigger
-from ..tactics.script import Calc
+from ..tactics import Calc, Proof, Trigger, calc, have, when
 from ..terms import Term, mdp, ops
-from . import order
-from .actions import max_within_norm
 from .averaging import keeps_constants, max_nonexpansive, nonexpansive
-from .evaluation import bellman_equation, resolvent, resolvent_monotone, system
-from .matrices import inverse_cancels
+from .bellman_monotonicity import CONTRACTION, FIXED, best_backup, greedy_backup
 from .norms import triangle
-from .operators import OPERATORS, OPTIMAL, POLICY, Operator
 from .optimality import contraction, dominates, fixed_point, greedy_optimal
-from .order import CONTRACTION, FIXED, best_backup, greedy_backup
+from .policy_evaluation import bellman_equation, resolvent, resolvent_monotone, system
+from .support.bellman.action_maxima import max_within_norm
+from .support.bellman.operators import OPERATORS, OPTIMAL, POLICY, Operator
+from .support.linear_algebra.matrices import inverse_cancels
 from .topic import ProverTopic, Result
 
-topic = ProverTopic("Residuals and greedy policies", after=order.topic)
+topic = ProverTopic("Residuals and greedy policies")
 rho = Var("rho")
 _residual = eq(rho, norm(T(Q) - Q))
 
@@ -49,7 +44,7 @@ backup_size = topic.fact(
     "one reward, and the discounted values",
     norm(T(Q)) <= R_max + gamma * norm(Q),
     by=[max_within_norm, keeps_constants],
-    use=[when(norm(T(Q)), cost=0)],
+    use=when(norm(T(Q)), cost=0),
 )
 
 
@@ -59,7 +54,7 @@ topic.fact(
     backup_size.title,
     norm(T(V)) <= R_max + gamma * norm(V),
     by=[max_within_norm(Q=_lookahead), keeps_constants],
-    use=[when(norm(T(V)), cost=0)],
+    use=when(norm(T(V)), cost=0),
 )
 
 
@@ -68,7 +63,7 @@ def _with_residual(operator: Operator) -> list[Trigger]:
     return [when(norm(operator(values) - values)), when(norm(values - operator(values)))]
 
 
-def _through_a_backup(operator: Operator, residual: Term) -> Iterator[Step]:
+def _through_a_backup(operator: Operator, residual: Term) -> Proof:
     values, fixed = operator.values, operator.fixed_point
     yield (
         calc(norm(values - fixed))
@@ -86,7 +81,7 @@ def _through_a_backup(operator: Operator, residual: Term) -> Iterator[Step]:
     [_residual],
     use=_with_residual(OPTIMAL),
 )
-def residual_bound() -> Iterator[Step]:
+def residual_bound() -> Proof:
     r"""The residual $\rho$ can be computed without knowing $Q^\star$, and yet it bounds the
     error."""
     yield from _through_a_backup(OPTIMAL, rho)
@@ -115,7 +110,7 @@ RESIDUAL = {OPTIMAL: residual_bound} | {
     norm(Q - Q_star) >= rho / (1 + gamma),
     [_residual],
 )
-def residual_lower_bound() -> Iterator[Step]:
+def residual_lower_bound() -> Proof:
     """So the residual measures the error to within a factor of twice the horizon."""
     yield (
         calc(rho)
@@ -133,9 +128,9 @@ loss = norm(V_star - V_pi())
     "Acting on values with a small residual",
     loss <= 2 * rho / (1 - gamma),
     [_residual, greedy(pi, Q)],
-    use=[when(greedy(pi, Q), T(Q), V_pi())],
+    use=when(greedy(pi, Q), T(Q), V_pi()),
 )
-def residual_loss() -> Iterator[Step]:
+def residual_loss() -> Proof:
     """The residual also certifies the greedy policy, with one factor of the horizon only."""
     yield (
         own := calc(norm(Q - Q_pi()))
@@ -155,7 +150,13 @@ def residual_loss() -> Iterator[Step]:
     )
 
 
-def _action_loss_steps() -> Iterator[Step]:
+@topic.supporting(
+    "action-loss",
+    "the first reward is common to both policies",
+    norm(Q_star - Q_pi()) <= gamma * loss,
+    use=[when(), when(norm(Q_pi() - Q_star))],
+)
+def action_loss() -> Proof:
     yield (
         calc(norm(Q_star - Q_pi()))
         .eq(gamma * norm(P @ (V_star - V_pi())), by=[fixed_point, bellman_equation])
@@ -163,17 +164,10 @@ def _action_loss_steps() -> Iterator[Step]:
     )
 
 
-action_loss = topic.fact(
-    "action-loss",
-    "the first reward is common to both policies",
-    norm(Q_star - Q_pi()) <= gamma * loss,
-    steps=_action_loss_steps,
-    use=[when(norm(Q_star - Q_pi())), when(norm(Q_pi() - Q_star))],
-)
 _near_and_greedy = [norm(Q - Q_star) <= epsilon, greedy(pi, Q)]
 
 
-def _greedy_loss_steps(error: Term) -> Iterator[Step]:
+def _greedy_loss_steps(error: Term) -> Proof:
     slip = norm(V_star - Pi() @ Q_star)
     yield (
         one_step := calc(slip)
@@ -202,7 +196,7 @@ def _is_estimate(pi: Term, Q: Term, P: Term, r: Term, gamma: Term) -> bool:
     loss <= 2 * epsilon / (1 - gamma),
     _near_and_greedy,
 )
-def greedy_loss() -> Iterator[Step]:
+def greedy_loss() -> Proof:
     r"""The chosen action may be overrated by $\epsilon$ and the best one underrated by as much,
     and that can happen at every step."""
     yield from _greedy_loss_steps(epsilon)
@@ -214,7 +208,7 @@ def greedy_loss() -> Iterator[Step]:
     norm(Q_star - Q_pi()) <= 2 * gamma * epsilon / (1 - gamma),
     _near_and_greedy,
 )
-def greedy_loss_actions() -> Iterator[Step]:
+def greedy_loss_actions() -> Proof:
     r"""The first action is not the policy's choice, which gains a factor $\gamma$."""
     yield (
         calc(norm(Q_star - Q_pi()))
@@ -239,15 +233,14 @@ _any_greedy_loss = topic.fact(
     loss <= 2 * norm(Q - Q_star) / (1 - gamma),
     [greedy(pi, Q)],
     steps=lambda: _greedy_loss_steps(norm(Q - Q_star)),
-    use=[when(greedy(pi, Q), Q_star, cost=0, propose=_is_estimate)],
+    use=when(greedy(pi, Q), Q_star, cost=0, propose=_is_estimate),
 )
-topic.fact(
+topic.corollary(
     "lookahead-loss-by-error",
-    "loss of a greedy policy",
     loss <= 2 * gamma * norm(V - V_star) / (1 - gamma),
     [greedy(pi, _lookahead)],
     by=[_any_greedy_loss(Q=_lookahead), _lookahead_error],
-    use=[when(greedy(pi, _lookahead), V_star, cost=0)],
+    use=when(greedy(pi, _lookahead), V_star, cost=0),
 )
 
 
@@ -257,7 +250,7 @@ topic.fact(
     loss <= 2 * gamma * epsilon / (1 - gamma),
     [norm(V - V_star) <= epsilon, greedy(pi, _lookahead)],
 )
-def lookahead_loss() -> Iterator[Step]:
+def lookahead_loss() -> Proof:
     """To act on state values takes a step of the true model, which discounts their error."""
     yield (
         near := calc(norm(_lookahead - Q_star))
@@ -284,7 +277,7 @@ def _policy_error() -> Calc:
     )
 
 
-def _error_from_above() -> Iterator[Step]:
+def _error_from_above() -> Proof:
     yield (error := _policy_error())
     yield (
         smaller := have(
@@ -295,7 +288,7 @@ def _error_from_above() -> Iterator[Step]:
     yield have(Q_star - Q <= _discounted_residual, by=[error, smaller, greedy_optimal(pi_star=pi)])
 
 
-def _error_from_below() -> Iterator[Step]:
+def _error_from_below() -> Proof:
     yield (error := _policy_error())
     yield (
         calc(_discounted_residual)
@@ -311,7 +304,7 @@ topic.fact(
     Q_star - Q <= _discounted_residual,
     [greedy(pi, Q_star)],
     steps=_error_from_above,
-    use=[when(greedy(pi, Q_star), resolvent, max_a(Q), cost=0, propose=_is_estimate)],
+    use=when(greedy(pi, Q_star), resolvent, max_a(Q), cost=0, propose=_is_estimate),
 )
 topic.fact(
     "error-from-below",
@@ -319,5 +312,5 @@ topic.fact(
     _discounted_residual <= Q_star - Q,
     [greedy(pi, Q)],
     steps=_error_from_below,
-    use=[when(greedy(pi, Q), resolvent, Q_star, cost=0, propose=_is_estimate)],
+    use=when(greedy(pi, Q), resolvent, Q_star, cost=0, propose=_is_estimate),
 )

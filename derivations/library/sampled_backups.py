@@ -1,7 +1,5 @@
 """Backups and fitted Q-iteration, with transitions and rewards from a generative model."""
 
-from collections.abc import Iterator
-
 from ..symbols import (
     SA,
     N,
@@ -28,12 +26,11 @@ from ..symbols import (
     sqrt,
     stochastic,
 )
-from ..tactics import Step, calc, have, let, suppose
-from ..tactics.script import Reasons
+from ..tactics import Kind, Proof, Reasons, calc, for_any, have, let
 from ..terms import SAMPLE, Term, Var, as_term, mdp, ops
 from ..terms.sampling import SAMPLE_MEAN
 from ..terms.sorts import function
-from . import generative
+from . import generative_model
 from .concentration import (
     average_in_range,
     averages_are_close,
@@ -41,8 +38,8 @@ from .concentration import (
     given_likely,
     likely,
 )
-from .fitted import sampling_error
-from .generative import (
+from .fitted_iteration import sampling_error
+from .generative_model import (
     P_hat,
     alpha,
     alpha_at,
@@ -56,12 +53,12 @@ from .generative import (
     sampled_model,
 )
 from .norms import triangle
-from .numbers import log_monotone, log_product
-from .probability import random
+from .support.randomness.events import random
+from .support.scalars.elementary import log_monotone, log_product
+from .support.variables import b, c, x, y, z
 from .topic import Topic
-from .variables import b, c, x, y, z
 
-topic = Topic("Backups from samples", after=generative.topic)
+topic = Topic("Backups from samples")
 r_hat = Var("r_hat", function(SAMPLE, r.sort))(omega)
 
 
@@ -86,18 +83,16 @@ next_states = topic.fact(
     _marginal.title,
     sampled_model,
     [_sampled],
-    steps=lambda: [
-        suppose([], have(sampled_model.args[0](pair), by=_marginal(**_draws)), fixing=[pair])
-    ],
+    steps=lambda: for_any([pair], have(sampled_model.args[0](pair), by=_marginal(**_draws))),
 )
 is_stochastic = topic.fact(
     "sampled-pairs-stochastic",
-    generative.estimate_is_stochastic.title,
+    generative_model.estimate_is_stochastic.title,
     stochastic(P_hat),
     [_sampled],
-    by=[next_states, generative.estimate_is_stochastic],
+    by=[next_states, generative_model.estimate_is_stochastic],
     backward=True,
-    routine=True,
+    counts_as=Kind.EVIDENT,
 )
 _estimate, _truth = r_hat + P_hat @ V, r + P @ V
 _averages = forall(pair, SAMPLE_MEAN(random(_estimate(pair)), _truth(pair), N, c, R_max + d))
@@ -107,9 +102,7 @@ targets_are_averages = topic.fact(
     _pairs.title,
     _averages,
     _within,
-    steps=lambda: [
-        suppose([], have(_averages.args[0](pair), by=_pairs(v=V, **_draws)), fixing=[pair])
-    ],
+    steps=lambda: for_any([pair], have(_averages.args[0](pair), by=_pairs(v=V, **_draws))),
 )
 targets_are_close = topic.fact(
     "sampled-targets-close",
@@ -132,7 +125,10 @@ rewards_are_close = topic.fact(
 )
 
 
-def _reward_range_steps() -> Iterator[Step]:
+@topic.supporting(
+    "sampled-rewards-range", average_in_range.title, (r_hat >= 0) & (r_hat <= R_max), [_sampled]
+)
+def rewards_in_range() -> Proof:
     yield (
         averages := have(
             forall(pair, SAMPLE_MEAN(random(r_hat(pair)), r(pair), N, 0, R_max)),
@@ -141,16 +137,9 @@ def _reward_range_steps() -> Iterator[Step]:
     )
     inside = average_in_range(Y=random(r_hat(pair)), mu=r(pair), n=N, a=0, b=R_max)
     entry = have((r_hat(pair) >= 0) & (r_hat(pair) <= R_max), by=[averages, inside])
-    yield suppose([], entry, fixing=[pair])
+    yield for_any([pair], entry)
 
 
-rewards_in_range = topic.fact(
-    "sampled-rewards-range",
-    average_in_range.title,
-    (r_hat >= 0) & (r_hat <= R_max),
-    [_sampled],
-    steps=_reward_range_steps,
-)
 backup_error = norm(T_hat(Q) - T(Q))
 _half = delta / 2
 halves = [alpha_at(2 * size(SA)), beta_at(4 * size(SA))]
@@ -164,7 +153,7 @@ _two_terms = R_max * beta + 2 * gamma * norm(Q) * beta
     likely(backup_error <= _two_terms),
     [_sampled, beta_at(4 * size(SA))],
 )
-def fixed_backup() -> Iterator[Step]:
+def fixed_backup() -> Proof:
     """The vector $Q$ is fixed before the data are drawn. The bound is false for one that was
     computed from them."""
     next_error = norm((P - P_hat) @ max_a(Q))
@@ -193,7 +182,7 @@ _lecture_form = sqrt(3) * R_max * sqrt(log(_odds) / (2 * N)) + sqrt(6) * norm(Q)
     likely(backup_error <= _lecture_form),
     [_sampled, _odds >= 2],
 )
-def fixed_backup_simplified() -> Iterator[Step]:
+def fixed_backup_simplified() -> Proof:
     r"""This is the form $2R_{\max} c_1 \sqrt{L/(2N)} + c_2 \|Q\|_\infty \sqrt{L/N}$, with
     $c_1 = \sqrt{3}/2$ and $c_2 = \sqrt{6}$."""
     yield let(*beta_at(4 * size(SA)).args)
@@ -220,7 +209,7 @@ _sharp = (R_max + gamma * span(max_a(Q))) * beta
     likely(backup_error <= _sharp),
     [_sampled, beta_at()],
 )
-def fixed_backup_sharp() -> Iterator[Step]:
+def fixed_backup_sharp() -> Proof:
     """Treat each target, reward and next value together, as one draw."""
     low, high = gamma * min_over(s, max_a(Q)(s)), gamma * max_over(s, max_a(Q)(s))
     yield (between := have((gamma * max_a(Q) >= low) & (gamma * max_a(Q) <= high)))
@@ -241,7 +230,7 @@ uniformly_close = forall(Q, backup_error <= step_error(norm(Q)))
     likely(uniformly_close),
     [_sampled, *halves],
 )
-def every_backup() -> Iterator[Step]:
+def every_backup() -> Proof:
     r"""This covers a $Q$ that was computed from the data, at the price of a factor $\sqrt{|S|}$."""
     chain = (
         calc(backup_error)
@@ -253,4 +242,4 @@ def every_backup() -> Iterator[Step]:
     )
     reasons: Reasons = [model_concentration(delta=_half), next_states]
     model = (model_distance <= alpha, reasons)
-    yield from given_both([_rewards_half, model], suppose([], chain, fixing=[Q]))
+    yield from given_both([_rewards_half, model], for_any([Q], chain))

@@ -1,7 +1,5 @@
 """The total error of fitted Q-iteration."""
 
-from collections.abc import Iterator
-
 from ..symbols import (
     SA,
     P,
@@ -21,17 +19,14 @@ from ..symbols import (
     sequence,
     size,
 )
-from ..tactics import Step, calc, have, induct, suppose
-from ..tactics.script import Reasons
+from ..tactics import Proof, Reasons, Step, calc, have, induct, suppose
 from ..terms import INTEGER, SAMPLE, Term, Var, lam
 from ..terms.sorts import function
-from . import sampled_backups
 from .concentration import given_likely, likely, on_event, together_in_range
-from .fitted import eta, iterate_bound
-from .generative import P_hat, V_max, alpha, beta, beta_at
+from .fitted_iteration import eta, iterate_bound
+from .generative_model import P_hat, V_max, alpha, beta, beta_at
 from .norms import triangle
 from .optimality import contraction, fixed_point, value_bound_optimal
-from .probability import random, surely
 from .sampled_backups import (
     T_hat,
     every_backup,
@@ -44,9 +39,10 @@ from .sampled_backups import (
     targets_are_close,
     uniformly_close,
 )
+from .support.randomness.events import random, surely
 from .topic import Topic
 
-topic = Topic("Fitted Q-iteration from samples", after=sampled_backups.topic)
+topic = Topic("Fitted Q-iteration from samples")
 _iterates = Var("Q_hat", sequence(function(SAMPLE, r.sort)))
 _now, _next = _iterates[k](omega), _iterates[k + 1](omega)
 _error, _next_error = norm(_now - Q_star), norm(_next - Q_star)
@@ -62,7 +58,7 @@ def _total(sampling: Term) -> Term:
 
 def _unrolled(
     sampling: Term, *steps: Step, until: Term | None = None, signs: Reasons = ()
-) -> Iterator[Step]:
+) -> Proof:
     """The steps show that the next error is at most γ times this one, plus η and `sampling`."""
     claim = _total(sampling)
     positive = [have(eta >= 0, by="it bounds a norm"), have(sampling >= 0, by=signs)]
@@ -93,7 +89,7 @@ _through_size = step_error(_B)
         *halves,
     ],
 )
-def total_error() -> Iterator[Step]:
+def total_error() -> Proof:
     """One data set serves all iterations. The iterates depend on it, so this needs the bound that
     holds for every vector at once, and a bound $B$ on their size."""
     signs = [have(part >= 0) for part in (alpha, beta, _B)]
@@ -118,7 +114,13 @@ def _optimum_is_kept(model: Term, rewards: Term) -> Term:
     return norm(T_hat(Q_star, model, rewards) - T(Q_star)) <= V_max * beta
 
 
-def _optimal_backup_steps() -> Iterator[Step]:
+@topic.supporting(
+    "sampled-optimal-backup",
+    r"Hoeffding's inequality at each pair, as $Q^\star$ does not depend on the data",
+    likely(_optimum_is_kept(P_hat, r_hat)),
+    [_sampled, beta_at()],
+)
+def optimal_backup() -> Proof:
     top = gamma * V_max
     yield (
         between := have(
@@ -130,15 +132,6 @@ def _optimal_backup_steps() -> Iterator[Step]:
     yield from given_likely(
         error <= (R_max + top) * beta, [between, targets], have(error <= V_max * beta)
     )
-
-
-optimal_backup = topic.fact(
-    "sampled-optimal-backup",
-    r"Hoeffding's inequality at each pair, as $Q^\star$ does not depend on the data",
-    likely(_optimum_is_kept(P_hat, r_hat)),
-    [_sampled, beta_at()],
-    steps=_optimal_backup_steps,
-)
 
 
 def _by_contraction(model: Term, rewards: Term) -> Step:
@@ -159,7 +152,7 @@ def _by_contraction(model: Term, rewards: Term) -> Step:
     likely(for_every(k, _total(V_max * beta))),
     [_sampled, _fits, beta_at()],
 )
-def total_error_sharp() -> Iterator[Step]:
+def total_error_sharp() -> Proof:
     r"""The sampled operator contracts too, so it need be accurate only at $Q^\star$. The sampling
     error counts with the square of the horizon, and the fit error with its first power."""
     steps = _unrolled(V_max * beta, _by_contraction(P_hat, r_hat))
@@ -182,7 +175,7 @@ _in_time, _risk = (k >= 0) & (k <= _K - 1), delta / _K
         beta_at(2 * _K * size(SA)),
     ],
 )
-def total_error_fresh() -> Iterator[Step]:
+def total_error_fresh() -> Proof:
     """Each iteration is one more chance to fail, so with new data in each the number of iterations
     has to be fixed in advance."""
     event = _optimum_is_kept(*_fresh)

@@ -1,7 +1,7 @@
 """Hypotheses that a lecturer says in words, as their formulas are long."""
 
 from . import bandits
-from .generative import sampled_model
+from .generative_model import sampled_model
 from .sampled_backups import sampled_with_rewards
 
 _RULE = (

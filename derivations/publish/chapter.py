@@ -1,12 +1,12 @@
 """Results arranged as a chapter: the setting, the sections, problems, and what it all rests on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from ..api.verification import Verification
 from ..library import Result, Topic
-from ..syntax.names import Name, Notation
+from ..syntax.names import Notation
 from ..syntax.printing import current_notation, written_in
 from .algorithms import boxes_for
 from .appendices import cross_check, foundations
@@ -23,20 +23,15 @@ from .document import (
 )
 from .exercises import exercises
 from .figures import figures_for
-from .proofs import proof_of
+from .letters import letters_of
+from .proofs import CITED, proof_of
 from .running_order import Heading, arranged, family, mains, needed_by
 from .setting import setting
 from .shortcuts import shortcuts
 from .statements import statement_of, statements_of
 
-CITED = "It is cited without proof, and the checker takes it as an axiom."
 _TITLE = "Derivations in reinforcement-learning theory"
 _MOST_FOR_A_HANDOUT = 40  # results; longer notes get a preface, and put minor proofs at the end
-
-
-def letters_of(results: Iterable[Result]) -> set[str]:
-    statements = [each for result in results for each in (result.statement, *result.lines)]
-    return {Name.of(variable.name).base for each in statements for variable in each.free}
 
 
 def _notation_for(results: Sequence[Result]) -> Notation:

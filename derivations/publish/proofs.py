@@ -16,6 +16,8 @@ from .document import ChainBlock, ChainLink, Passage, Reference, Words, formula,
 from .passages import Writer, aside
 from .phrases import chosen, is_formula, phrase
 
+CITED = "It is cited without proof, and the checker takes it as an axiom."
+
 
 def proof_of(result: Result) -> Passage:
     writer, claim = Writer(), result.statement.claim

@@ -125,7 +125,7 @@ def needed_by(wanted: Sequence[Result], last: Topic) -> list[Result]:
     """The results and all that their proofs cite, in the library's order."""
     needed: set[object] = set(wanted)
     for lemma in reversed(last.lemmas):
-        if lemma in needed and isinstance(lemma, Result):
+        if lemma in needed:
             needed.update(lemma.cites)
     return [result for result in last.results() if result in needed]
 
@@ -135,7 +135,7 @@ def _headings(last: Topic) -> dict[str, Heading]:
     for number, topic in enumerate(last.topics):
         heading = Heading(f"topic-{number}", topic.title, "")
         for lemma in topic.own:
-            if isinstance(lemma, Result) and lemma.headline:
+            if lemma.headline:
                 found.setdefault(family(lemma), heading)
     return found
 
@@ -150,15 +150,13 @@ def arranged(results: Sequence[Result], last: Topic) -> dict[Heading, list[Resul
     leading = set(main)
     for result in reversed(last.results()):
         if result in leading:
-            cited = (each for each in result.cites if isinstance(each, Result))
-            leading.update(each for each in cited if family(each) == family(result))
+            leading.update(each for each in result.cites if family(each) == family(result))
     keys: dict[object, tuple[int, int]] = {}
     for lemma in last.lemmas:
-        if isinstance(lemma, Result):
-            own = order.index(family(lemma)) if lemma.headline else -1
-            after = [keys[cited] for cited in lemma.cites if cited in keys]
-            after = [key if key[0] == own else (key[0], 2) for key in after]
-            keys[lemma] = max([(own, int(lemma not in leading)), *after])
+        own = order.index(family(lemma)) if lemma.headline else -1
+        after = [keys[cited] for cited in lemma.cites if cited in keys]
+        after = [key if key[0] == own else (key[0], 2) for key in after]
+        keys[lemma] = max([(own, int(lemma not in leading)), *after])
     sections: dict[Heading, list[Result]] = {}
     for result in sorted(results, key=keys.__getitem__):
         sections.setdefault(headings[order[keys[result][0]]], []).append(result)

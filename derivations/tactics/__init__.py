@@ -2,10 +2,24 @@
 
 from .budget import Budget, OutOfBudget
 from .checking import ProofError, check_proof
-from .lemmas import Instance, Lemma, when
-from .script import Step, calc, have, induct, let, pick, suppose
+from .lemmas import Instance, Kind, Lemma, Proposals, Proposer, Trigger, if_stated, when
+from .script import (
+    Calc,
+    Proof,
+    Reason,
+    Reasons,
+    Step,
+    calc,
+    for_any,
+    have,
+    induct,
+    let,
+    pick,
+    suppose,
+)
 
 __all__ = [
-    "Budget", "Instance", "Lemma", "OutOfBudget", "ProofError", "Step", "calc", "check_proof",
-    "have", "induct", "let", "pick", "suppose", "when",
+    "Budget", "Calc", "Instance", "Kind", "Lemma", "OutOfBudget", "Proof", "ProofError",
+    "Proposals", "Proposer", "Reason", "Reasons", "Step", "Trigger", "calc", "check_proof",
+    "for_any", "have", "if_stated", "induct", "let", "pick", "suppose", "when",
 ]  # fmt: skip

@@ -127,6 +127,7 @@ class Induction:
 
 Claiming = Calc | Pick | Suppose | Induction
 Step = Claiming | str  # a string is prose for the reader, with any formulas between $ signs
+Proof = Iterator[Step]
 Reason = Lemma | Instance | Claiming | str
 Reasons = Reason | Sequence[Reason]
 
@@ -143,6 +144,11 @@ def have(claim: Term, by: Reasons = ()) -> Calc:
     return Calc((ScriptLine(claim, _listed(by)),))
 
 
+def following(claim: Term, by: Reasons) -> list[Step]:
+    """The steps among the reasons, and then the claim."""
+    return [*(each for each in _listed(by) if isinstance(each, Claiming)), have(claim, by)]
+
+
 def let(variable: Var, value: Term) -> Pick:
     return Pick(variable, eq(variable, value), ())
 
@@ -155,10 +161,23 @@ def suppose(assumed: Sequence[Term], *steps: Step, fixing: Sequence[Var] = ()) -
     return Suppose(tuple(fixing), tuple(assumed), steps)
 
 
+def for_any(variables: Sequence[Var], *steps: Step) -> Suppose:
+    """The last step, for all values of the variables."""
+    return suppose([], *steps, fixing=variables)
+
+
 def induct(
-    variable: Var, statement: Term, *steps: Step, start: object = 0, base: Reasons = ()
+    variable: Var,
+    statement: Term,
+    *steps: Step,
+    start: object = 0,
+    base: Reasons = (),
+    by: Reasons = (),
 ) -> Induction:
+    """With `by`, the last step is the statement for the successor, for those reasons."""
     assert variable.sort == INTEGER
+    if _listed(by):
+        steps += (have(substitute(statement, {variable: variable + 1}), by),)
     return Induction(variable, as_term(start), statement, _listed(base), steps)
 
 

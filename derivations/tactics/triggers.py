@@ -171,9 +171,9 @@ def _proposals(
     matched = {
         v.name: bindings.values[v] for pattern in rule.trigger.patterns for v in pattern.free
     }
-    proposed = rule.trigger.propose(
-        **matched, **{name: context[name] for name in rule.trigger.asks_for}
-    )
+    asked = rule.trigger.asks_for
+    named = {name: value for name, value in {**matched, **context}.items() if name in asked}
+    proposed = rule.trigger.propose(**({**matched, **named} if "**" in asked else named))
     if isinstance(proposed, bool):
         return [bindings] * proposed
     return [bindings.giving(rule.lemma.named(values)) for values in proposed]

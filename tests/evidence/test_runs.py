@@ -9,8 +9,8 @@ import pytest
 from derivations import library, verify
 from derivations.evidence import cross_check
 from derivations.evidence.runs import try_on_runs
-from derivations.library.generative import P_hat, sampled_model
-from derivations.library.probability import Pr, surely
+from derivations.library.generative_model import P_hat, sampled_model
+from derivations.library.support.randomness.events import Pr, surely
 from derivations.symbols import N, P, Q, V, delta, exists, norm, omega
 from derivations.syntax import read
 from derivations.tactics.rewriting import replaced

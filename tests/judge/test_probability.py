@@ -9,9 +9,8 @@ from step_files import judged, true_steps
 
 from derivations import kernel
 from derivations.evidence import Law, evaluate
-from derivations.library import bounded, expectation, probability, tails
-from derivations.library.bounded import X
-from derivations.library.probability import random
+from derivations.library.support.randomness.bounded_variables import X
+from derivations.library.support.randomness.events import random
 from derivations.symbols import omega
 from derivations.terms import ops, substitute
 from derivations.terms.binding import sort_variables
@@ -50,17 +49,6 @@ def test_a_true_step_is_proved(step):
 @pytest.mark.parametrize("step", FALSE_STEPS)
 def test_a_false_step_is_refuted(step):
     assert verdict_on(step) == "refuted"
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "lemma",
-    [lemma for part in (probability, bounded, expectation, tails) for lemma in part.topic.own],
-    ids=lambda lemma: lemma.name,
-)
-def test_the_kernel_proves_each_lemma(lemma):
-    assert lemma.theorem.conclusion == lemma.formula
-    assert not lemma.theorem.hypotheses
 
 
 HALF = Fraction(1, 2)

@@ -7,11 +7,17 @@ import pytest
 
 from derivations import kernel, library
 from derivations.evidence import Law, Sequence, evaluate
-from derivations.library import LAST_TOPIC, bandits, concentration, generative, sampled_backups
-from derivations.library.bounded import X
+from derivations.library import (
+    LAST_TOPIC,
+    bandits,
+    concentration,
+    generative_model,
+    sampled_backups,
+)
 from derivations.library.concentration import likely, together, together_in_range
-from derivations.library.generative import P_hat, pair, sampled_model
-from derivations.library.probability import monotone, random, surely
+from derivations.library.generative_model import P_hat, pair, sampled_model
+from derivations.library.support.randomness.bounded_variables import X
+from derivations.library.support.randomness.events import monotone, random, surely
 from derivations.symbols import (
     SA,
     N,
@@ -44,15 +50,10 @@ from derivations.terms.sorts import function
 
 pytestmark = pytest.mark.slow
 
-LEMMAS = LAST_TOPIC.lemmas[len(concentration.topic.previous.lemmas) :]
+LEMMAS = [lemma for lemma in LAST_TOPIC.lemmas if lemma not in library.TAGGED_TOPIC.lemmas]
 RESULTS = {result.name: result for result in LAST_TOPIC.results() if result in LEMMAS}
 ROUTINE = [lemma for lemma in LAST_TOPIC.lemmas if lemma.routine]
 EVENT = function(SAMPLE, BOOL)
-
-
-def test_no_lemma_is_tagged_where_the_prover_does_not_look():
-    assert concentration.topic.previous is library.TAGGED_TOPIC
-    assert not any(lemma.triggers for lemma in LEMMAS)
 
 
 def test_the_cited_results_are_marked_and_each_restates_its_axiom():
@@ -94,10 +95,10 @@ def test_the_union_over_pairs_cannot_keep_its_delta():
 
 
 def test_the_model_is_not_shown_accurate_without_the_number_of_pairs():
-    result = generative.model_concentration
+    result = generative_model.model_concentration
     assert follows(result.conclusion, result.premises, result)
     loose = concentration.l1_radius(size(S), N, 1 / delta)
-    assert not follows(likely(generative.model_distance <= loose), result.premises, result)
+    assert not follows(likely(generative_model.model_distance <= loose), result.premises, result)
 
 
 def test_a_bound_for_a_fixed_vector_does_not_cover_one_computed_from_the_data():

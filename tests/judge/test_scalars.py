@@ -7,9 +7,9 @@ import pytest
 from quick import sampled
 from step_files import judged, true_steps
 
-from derivations.library.enclosures import FINE, ROUGH, enclosure
-from derivations.library.products import numeral
+from derivations.library.support.scalars.enclosures import FINE, ROUGH, enclosure
 from derivations.symbols import exp, log
+from derivations.tactics.proposals.factoring import numeral
 
 NEAR_MISSES = [
     r"\ln 2 \le 0.693147180559",

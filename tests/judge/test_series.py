@@ -6,9 +6,9 @@ from quick import sampled
 from step_files import judged, statement_of, true_steps
 
 from derivations import library
-from derivations.library.antidifference import antidifference
-from derivations.library.envelopes import LOWER, UPPER, recursions
 from derivations.syntax import read
+from derivations.tactics.proposals.antidifference import antidifference
+from derivations.tactics.proposals.envelopes import LOWER, UPPER, recursions
 
 # Each has a closed form or a bound that is proposed, and a side condition that fails.
 UNTRUE_STEPS = [

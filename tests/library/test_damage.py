@@ -6,7 +6,6 @@ import pytest
 
 from derivations import library
 from derivations.evidence import Evaluation, cross_check
-from derivations.library import Result
 from derivations.symbols import INTEGER, R_max, V_hat_pi, V_pi, Var, epsilon, gamma, k
 from derivations.tactics import Lemma, ProofError
 from derivations.tactics.rewriting import replaced
@@ -46,13 +45,9 @@ def damaged(result, old, new):
             copies[id(part)] = replace(part, **changes)
         return copies[id(part)]
 
-    return Result(
-        name=result.name,
-        title=result.title,
-        statement=copy(result.statement),
-        script=lambda: copy(result.steps),
-        earlier=result.earlier,
-        headline=True,
+    claim, given = copy(result.claim), copy(result.given)
+    return replace(
+        result, claim=claim, given=given, script=lambda: copy(result.steps), _by_sorts={}
     )
 
 

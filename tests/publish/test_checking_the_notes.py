@@ -5,7 +5,7 @@ import pytest
 import derivations
 from derivations.documents import split
 from derivations.documents.reading import read_document
-from derivations.publish.commands import FORMATS
+from derivations.publish.lecture_notes import FORMATS
 from derivations.syntax import Notation
 
 pytestmark = pytest.mark.slow

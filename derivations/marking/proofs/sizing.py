@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ... import library
 from ...judge.decision import Grounds
 from ...judge.inquiry import Inquiry
 from ...kernel import normal_form
@@ -164,7 +163,7 @@ class Sizer:
             return Size("open", f"it is true, but may be only the claim in other terms: {ideas}")
         if light and not ((whole or half) and self._has_all_to_do(found, work)):
             return Size("holds", ideas)
-        if self._least_weight(found) >= limits[1]:
+        if weights.least_weight(found, self.lemmas) >= limits[1]:
             return Size("leap", f"it is true, but takes several steps at once: {ideas}")
         return Size("open", f"it is true, but may be too much for one line: {ideas}")
 
@@ -203,11 +202,6 @@ class Sizer:
         """Whether it takes several moves, and the lines before it only rearrange what is given."""
         return weights.moves(found) > 1 and self._only_rearranges(work)
 
-    def _least_weight(self, found: Grounds) -> float:
-        """A result that is to be proved, or may not be used, cannot have been cited."""
-        citable = library.result("evaluation-operator") in self.lemmas
-        return weights.least_weight(found) if citable else weights.weight(found)
-
     def gives(self, premise: Step, step: Step) -> bool:
         """Whether the step is drawn from that line alone."""
         found = self._proof(step, [premise.term], self.lemmas, QUICK)
@@ -223,7 +217,10 @@ class Sizer:
         if found is None:  # the words may name a move that the search does not make
             return True
         found = self._lightest(step, facts, found, _FOR_WORDS)
-        return self._least_weight(found) <= _FOR_WORDS or _spare_lines(found, work) >= _ANOTHER_WAY
+        return (
+            weights.least_weight(found, self.lemmas) <= _FOR_WORDS
+            or _spare_lines(found, work) >= _ANOTHER_WAY
+        )
 
     def _is_plainly_the_claim(self, step: Step) -> bool:
         general = self.target.for_all(step.term, self.target.statement.free)

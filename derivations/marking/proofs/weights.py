@@ -3,16 +3,13 @@
 The prover can rebuild small results from routine facts, so those count as the idea they serve.
 """
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from ... import library
 from ...judge.decision import Grounds
-from ...library import Result, convexity, tangents
-from ...library.matrices import inverse_cancels
-from ...tactics import Lemma
+from ...tactics import Kind, Lemma
 from ...terms import ops
 from ...terms.build import conjuncts
 
@@ -26,24 +23,7 @@ NORMS = Idea("the triangle inequality or the definition of the norm", 1)
 AVERAGES = Idea("averaging by a stochastic matrix", 1)
 SCALARS = Idea("rules for powers and logarithms", 0.5)
 HYPOTHESIS = 0.5  # the weight of putting a value into a given that holds for all values
-_BY_NAME = (
-    (NORMS, r"norm-attained|norm-at-an-entry|(reverse-|l[12]-|matrix-)?triangle.*"),
-    (
-        AVERAGES,
-        r"(rows|weighted-sum|average|left-factor)-monotone|stochastic-(nonexpansive.*|norm)"
-        r"|holder(-rows.*|-by-rows)?|operator-norm|policy-keeps-norm|between-extremes",
-    ),
-)
-_SIGNS = re.compile(
-    r"integers|square-root|.*-(sign|positive|nonnegative)|power-(at-most-one|of-e|congruent)"
-)
-_DEFINING = re.compile(
-    r"(norm|maximum|absolute-value)-(bounds.*|attained|at-an-entry|norm)|l2-squared"
-    r"|(vector|matrix)-norm-of-.*|entry-at-most-l[12]"
-)
-# With norms and averaging, these give ‖(I − γP^π)⁻¹ v‖ ≤ ‖v‖/(1 − γ).
-_PARTS_OF_THE_HORIZON_BOUND = ("bellman-invertible.nonnegative", "bellman-invertible.row-sums")
-_FIRST_BEYOND_SCALARS = "sum-nonnegative"
+_SHARED_IDEAS = {Kind.TRIANGLE: NORMS, Kind.AVERAGING: AVERAGES}
 
 
 def everything() -> tuple[Lemma, ...]:
@@ -51,45 +31,33 @@ def everything() -> tuple[Lemma, ...]:
 
 
 @cache
-def _ideas() -> dict[Lemma, Idea]:
-    ideas, scalar = {}, True
-    for topic in library.LAST_TOPIC.topics:
-        for lemma in topic.own:
-            scalar &= lemma.name != _FIRST_BEYOND_SCALARS
-            named = next((i for i, names in _BY_NAME if re.fullmatch(names, lemma.name)), None)
-            if named is not None:
-                ideas[lemma] = named
-            elif lemma.routine or lemma.name == "norm-bounds-entries":
-                continue
-            elif scalar:
-                ideas[lemma] = SCALARS
-            else:
-                identity = all(part.op is ops.EQ for part in conjuncts(lemma.conclusion))
-                ideas[lemma] = Idea(lemma.title, 0.5 if identity else 1)
-    return ideas
+def _idea(lemma: Lemma) -> Idea | None:
+    shared = next((idea for kind, idea in _SHARED_IDEAS.items() if kind in lemma.counts_as), None)
+    if shared or lemma.routine:
+        return shared
+    if Kind.SCALAR_RULE in lemma.counts_as:
+        return SCALARS
+    identity = all(part.op is ops.EQ for part in conjuncts(lemma.conclusion))
+    return Idea(lemma.title, 0.5 if identity else 1)
 
 
 @cache
+def _of_kind(kinds: Kind) -> tuple[Lemma, ...]:
+    return tuple(lemma for lemma in everything() if lemma.counts_as & kinds)
+
+
 def algebra() -> tuple[Lemma, ...]:
     """What goes without saying: signs, and that inverses exist."""
-    return tuple(
-        lemma
-        for lemma in everything()
-        if lemma.routine
-        and lemma not in _ideas()
-        and (_SIGNS.fullmatch(lemma.name) or lemma.name.endswith(("-invertible", "-stochastic")))
-    )
+    return _of_kind(Kind.EVIDENT)
 
 
-@cache
 def definitions() -> tuple[Lemma, ...]:
     """That, and what a norm, a maximum and an absolute value are."""
-    own = [lemma for lemma in everything() if _DEFINING.fullmatch(lemma.name)]
-    return tuple(lemma for lemma in everything() if lemma in own or lemma in algebra())
+    return _of_kind(Kind.EVIDENT | Kind.DEFINING)
 
 
 def ideas_in(grounds: Grounds) -> list[Idea]:
-    found = (_ideas().get(instance.lemma) for instance in grounds.lemmas)
+    found = (_idea(instance.lemma) for instance in grounds.lemmas)
     return list(dict.fromkeys(filter(None, found)))
 
 
@@ -101,23 +69,22 @@ def weight(grounds: Grounds) -> float:
 def moves(grounds: Grounds) -> int:
     """Its ideas, and besides: cancelling an inverse, and an estimate such as 1 - x ≤ exp(-x)."""
     used = {instance.lemma for instance in grounds.lemmas}
-    estimates = not used.isdisjoint([*tangents.topic.own, *convexity.topic.own])
-    return len(ideas_in(grounds)) + (inverse_cancels in used) + estimates
+    others = (not used.isdisjoint(_of_kind(kind)) for kind in (Kind.CANCELLATION, Kind.ESTIMATE))
+    return len(ideas_in(grounds)) + sum(others)
 
 
-def least_weight(grounds: Grounds) -> float:
-    """A writer may cite a result that the prover rebuilds from its parts."""
-    used = {instance.lemma.name for instance in grounds.lemmas}
-    if not used.issuperset(_PARTS_OF_THE_HORIZON_BOUND):
+def least_weight(grounds: Grounds, citable: Sequence[Lemma]) -> float:
+    """A writer may cite a result that the prover rebuilds from its parts, unless it is barred."""
+    used, parts = {each.lemma for each in grounds.lemmas}, set(_of_kind(Kind.HORIZON_PART))
+    if not parts <= used or set(_of_kind(Kind.HORIZON_BOUND)).isdisjoint(citable):
         return weight(grounds)
-    rest = (each for each in grounds.lemmas if each.lemma.name not in _PARTS_OF_THE_HORIZON_BOUND)
-    others = {_ideas().get(each.lemma) for each in rest} - {NORMS, AVERAGES}
+    others = set(map(_idea, used - parts)) - {NORMS, AVERAGES}
     return 1 + sum(idea.weight for idea in filter(None, others))
 
 
 def without(lemmas: Sequence[Lemma], ideas: Iterable[Idea]) -> tuple[Lemma, ...]:
     dropped = set(ideas)
-    return tuple(lemma for lemma in lemmas if _ideas().get(lemma) not in dropped)
+    return tuple(lemma for lemma in lemmas if _idea(lemma) not in dropped)
 
 
 @cache
@@ -125,12 +92,12 @@ def permitted(allowed: tuple[str, ...]) -> tuple[Lemma, ...]:
     """The named results, and the standard facts that rest on no other. Raises UnknownResult."""
     named = {result for name in allowed for result in library.find(name)}
     barred: set[Lemma] = set()
-    for lemma in everything():
-        if isinstance(lemma, Result) and not lemma.routine and lemma not in named:
+    for lemma in library.LAST_TOPIC.lemmas:
+        if not lemma.routine and lemma not in named:
             rests_on_barred = bool(barred) and not barred.isdisjoint(lemma.cites)
             barred |= {lemma} if lemma.headline or rests_on_barred else set()
     return tuple(lemma for lemma in everything() if lemma not in barred)
 
 
 def is_major(lemma: Lemma) -> bool:
-    return not lemma.routine and _ideas().get(lemma, SCALARS) is not SCALARS
+    return not lemma.routine and _idea(lemma) is not SCALARS

@@ -1,0 +1,1 @@
+"""Bellman operators, policies and discounted chains."""

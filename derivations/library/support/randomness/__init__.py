@@ -1,0 +1,1 @@
+"""Events, means and tails."""

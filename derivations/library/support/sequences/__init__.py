@@ -1,0 +1,1 @@
+"""Sums and products over a range, limits and series."""
