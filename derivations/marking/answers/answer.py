@@ -1,15 +1,17 @@
 """Which of a text's formulas are its answer, and whether its words leave them standing."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ...kernel import normal_form
-from ...terms import BOOL, Num, Op, Term, Var, ops, standard
+from ...terms import BOOL, INTEGER, Num, Op, Term, Var, ops, standard
 from ...terms.build import conjuncts
+from ..struck_out import STRUCK_OUT
 from .answer_forms import AnswerForm, Key, as_read, form_if_readable, mentions, symbols
-from .extraction import Unreadable, find
-from .sides import bounding, forms_in, is_new_name, sign_of
+from .extraction import Unreadable, find, sides_and_signs
+from .letters import COUNTERS
+from .sides import bounding, bounds_along, forms_in, gloss_apart, is_new_name, sign_of
 from .wording import Phrase, Wording
 
 _ONE_COMMA = re.compile(r"(?<![\d.,])(\d{1,3}),(\d{3})(?![\d,])")  # it may be a decimal comma
@@ -20,6 +22,7 @@ _Said = list[tuple[Phrase, AnswerForm]]
 class Answer:
     forms: list[AnswerForm]  # they have to agree
     asides: list[AnswerForm | None]  # what was passed over; None for a formula that cannot be read
+    conclusions: dict[AnswerForm, AnswerForm] = field(default_factory=dict)  # of chains of bounds
 
 
 def _from_above(sign: Op | None) -> bool:
@@ -47,8 +50,33 @@ def _check_factor(phrase: Phrase, trends: frozenset[str], key: Key) -> None:
         raise Unreadable("it gives a factor, and it is not clear of what")
 
 
+def _check_topic(phrase: Phrase, key: Key) -> None:
+    """A bare factor is that of a count, unless the key's own words say otherwise."""
+    counted = isinstance(key.subject, Var) and key.subject.sort == INTEGER
+    if phrase.topic == "measure":
+        agrees = not (counted or phrase.factor)
+    else:
+        agrees = counted or key.subject is None or not phrase.topic
+    if not agrees and all(own.topic != phrase.topic for own in key.wording.phrases):
+        raise Unreadable("its words speak of another quantity than the one asked for")
+    if phrase.role == "asserted" and not phrase.signs and key.excludes_an_equation:
+        raise Unreadable("its words give a value, where a bound is asked for")
+
+
+def _check_chance(phrase: Phrase, key: Key) -> None:
+    form = form_if_readable(sides_and_signs(phrase.formula)[0][-1], key.scope)
+    if form is not None and isinstance(form.term, Num):
+        usual = form.term.value > Fraction(1, 2) and standard.delta not in key.form.term.free
+    else:
+        usual = form is not None and normal_form(form.term) is normal_form(1 - standard.delta)
+    if not usual:
+        raise Unreadable(f"{phrase.formula} may not be the probability that is asked for")
+
+
 def _as_worded(phrase: Phrase, form: AnswerForm, wording: Wording, key: Key) -> AnswerForm:
     _check_factor(phrase, wording.trends, key)
+    if form.term.sort != BOOL or not sides_and_signs(phrase.formula)[0][0]:
+        _check_topic(phrase, key)
     if phrase.order and not (key.form.order or form.order):
         raise Unreadable("its words give only an order of growth")
     signs = [sign_of(sign, key) for sign in phrase.signs]
@@ -132,11 +160,29 @@ def _aside(phrase: Phrase, key: Key) -> list[AnswerForm | None]:
     return [form for form in forms_in(phrase.formula, key) if form.term != key.subject]
 
 
+def _unglossed(phrase: Phrase, key: Key) -> list[AnswerForm]:
+    """A number in brackets beside a formula is a second answer, so the two have to agree."""
+    parts = gloss_apart(phrase.formula, key)
+    numbered = any(re.fullmatch(r"[(\[][^A-Za-zα-ωϵ]*[)\]]", part) for part in parts)
+    return [form for part in parts for form in forms_in(part, key)] if numbered else []
+
+
+def _within(phrase: Phrase, key: Key) -> list[AnswerForm | None]:
+    """What else it may put forward: a rounded value, an earlier bound, or all but a gloss."""
+    sides, signs = sides_and_signs(phrase.formula)
+    parts = sides[signs.index("≈") + 1 :] if "≈" in signs else []
+    if glossed := gloss_apart(phrase.formula, key):
+        parts += [sides_and_signs(part)[0][-1] for part in (phrase.formula, *glossed)]
+    forms = (form_if_readable(part, key.scope) for part in parts)
+    return [*forms, *bounds_along(phrase.formula, key)]
+
+
 def read_answer(answer: str | Term, key: Key) -> Answer:
     """Raises ReadError, SortError or Unreadable."""
     if isinstance(answer, Term):
         return Answer([AnswerForm(as_read(answer, key.scope))], [])
-    if key.form.term.sort == BOOL and key.subject is None:  # so its "⟹" may be no "hence"
+    plain = "\n" not in answer.strip() and not STRUCK_OUT.search(answer)
+    if plain and key.form.term.sort == BOOL and key.subject is None:  # its "⟹" may be no "hence"
         whole = form_if_readable(answer.strip(), key.scope)
         if whole is not None and whole.term.op is key.form.term.op:
             return Answer([whole], [])
@@ -153,13 +199,25 @@ def read_answer(answer: str | Term, key: Key) -> Answer:
     said = _put_forward(phrases, wording, key)
     if not said:
         raise Unreadable("no formula or number was found in it")
-    forms = [_as_worded(phrase, form, wording, key) for phrase, form in said]
+    forms = [
+        _as_worded(phrase, each, wording, key)
+        for phrase, form in said
+        for each in _unglossed(phrase, key) or [form]
+    ]
     rest = [phrase for phrase in phrases if all(phrase is not chosen for chosen, _ in said)]
     for phrase in rest:
         if phrase.role == "premise":
             _check_premise(phrase, forms, key)
+        elif phrase.chance:
+            _check_chance(phrase, key)
+        elif phrase.role == "plain" and any(chosen.factor for chosen, _ in said):
+            named = form_if_readable(phrase.formula, key.scope)
+            if named and isinstance(named.term, Var) and named.term not in COUNTERS:
+                raise Unreadable(f"it may give the factor by which {phrase.formula} changes")
     working = any(phrase.boxed for phrase, _ in said)
     asides = [] if working else [form for phrase in rest for form in _aside(phrase, key)]
     for units, thousandths in _ONE_COMMA.findall(answer):
         asides.append(AnswerForm(Num(Fraction(f"{units}.{thousandths}"))))
-    return Answer(list(dict.fromkeys(forms)), asides)
+    asides += [form for phrase, _ in said for form in _within(phrase, key)]
+    ends = {form: end for phrase, form in said for end in bounds_along(phrase.formula, key)[-1:]}
+    return Answer(list(dict.fromkeys(forms)), asides, ends)

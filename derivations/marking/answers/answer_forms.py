@@ -88,6 +88,14 @@ class Key:
         named = self.relation is not None and isinstance(self.subject, Var)
         return named and self.subject not in self.wanted.free
 
+    @property
+    def excludes_an_equation(self) -> bool:
+        """n = 185 is a way to say n ≥ 185, but γ = 1/2 is none to say γ > 1/2."""
+        if not isinstance(self.subject, Var) or self.form.term.op not in ops.ORDERS:
+            return False
+        fixed = self.subject.sort != INTEGER and not self.wanted.free
+        return fixed or self.form.term.op in (ops.LT, ops.GT)
+
     def state(self, claim: Term, *given: Term) -> Statement:
         """The claim on the key's domain: wherever the givens hold and the key is defined."""
         domain = (*self.form.implied, *conditions(self.form.term))

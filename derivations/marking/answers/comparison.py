@@ -18,6 +18,7 @@ class Comparison:
     detail: str = ""  # for the marker: it may
     other_reading: Printed | None = None  # under which it would be equivalent
     unsolved: bool = False  # the key has its subject alone on one side, and the answer has not
+    rounded: bool = False  # it is marked down, but may be the key rounded to its own digits
     defaults: tuple[Printed, ...] = ()  # the ranges that were assumed
     bad_key: bool = False  # it is the key or a given that cannot be used
     timed_out: bool = False
@@ -37,6 +38,7 @@ class Comparison:
             "detail": self.detail,
             "other_reading": self.other_reading and self.other_reading.latex,
             "unsolved": self.unsolved,
+            "rounded": self.rounded,
             "bad_key": self.bad_key,
             "timed_out": self.timed_out,
         }

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from ...syntax import ReadError, Scope
 from ...syntax.faults import MAX_LENGTH
+from ..struck_out import STRUCK_OUT
 from .lexicon import NUMERALS
 from .wording import Phrase, Wording, interpret, linking_sign
 
@@ -23,12 +24,12 @@ _TEXT = re.compile(r"\\(?:text(?:rm|bf|it)?|mbox)\s*\{([^{}]*)\}")
 _SPACING = re.compile(r"\\(?:q?quad|displaystyle)(?![A-Za-z])|(?<!\\)\\[,;:! ]|&")
 _THOUSANDS = re.compile(r"(?<![\d.,_^])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+(?![\d,])")
 _BREAK = re.compile(
-    r"(?<!\\)[,;?]|:(?!=)|(?<!right)\.(?!\d)|(?<=[A-Za-z]{2})!|=>|[⇒⟹⇔⟺∴—]"
+    r"(?<!\\)[,;?]|:(?!=)|(?<!right)\.(?!\d)|(?<=[A-Za-z]{2})!|=>|[⇒⟹⇔⟺∴—\n]"
     r"|\\(?:Rightarrow|Longrightarrow|implies|iff|Leftrightarrow|therefore)(?![A-Za-z])"
 )
 _WORD = re.compile(
     r"(?<![^\s,;:])(?:i\.e\.|e\.g\.|w\.p\.|\([A-Za-z]{2}[A-Za-z' ]* [A-Za-z' ]*[A-Za-z]{2}\)"
-    r"|\(?[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\)?|[aAI](?= [A-Za-z]{2})|[aA](?= +\d))(?![^\s,;:.!?])"
+    r"|\(?[A-Za-z]{2,}(?:['’-][A-Za-z]+)*\)?|[aAI](?=\s[A-Za-z]{2})|[aA](?= +\d))(?![^\s,;:.!?])"
 )
 # The reader would take these for products or connectives.
 _ENGLISH = re.compile("an|and|as|at|if|in|is|it|no|not|or|so|to|for|all|any", re.IGNORECASE)
@@ -43,6 +44,10 @@ _MULTIPLE = re.compile(rf"([\d\s./^{{}}()]+?)\s*{_TIMES}|{_TIMES}\s*([\d.]+)|(.+
 _SIGN = re.compile(
     r"<=|>=|:=|==?|[<>≤≥⩽⩾≈]|^~|\\(?:leqslant|geqslant|leq?|geq?|lt|gt|approx|simeq)(?![A-Za-z])"
 )
+_JOINT = rf"[+/^×·]|\\(?:cdot|times)\b|{_SIGN.pattern}"
+_RUNS_ON = re.compile(rf"({_JOINT}|[-−*])\s*\n|\n(?=\s*(?:{_JOINT}))")
+_EQUATION_NUMBER = re.compile(r"\\q?quad\s*\(\d+\)\s*$")
+_BULLET = re.compile(r"\s*(?:[-−](?:\s|$)|–|>\s*$)")
 
 
 class Unreadable(ValueError):
@@ -129,7 +134,8 @@ def _without_separators(number: re.Match[str]) -> str:
 def _tidied(text: str) -> str:
     text = _THOUSANDS.sub(_without_separators, text)
     text = _NUMERAL.sub(lambda word: str(NUMERALS[word[0].lower()]), text)
-    text = re.sub(r"(?<=\d)-?fold\b", " fold", _SPACING.sub(" ", text))
+    text = _SPACING.sub(" ", _EQUATION_NUMBER.sub("", text))
+    text = _RUNS_ON.sub(r"\1 ", re.sub(r"(?<=\d)-?fold\b", " fold", text))
     # Words in \text are set free; a subscript such as R_\text{max} stays as it is.
     return _TEXT.sub(
         lambda m: m[0] if re.search(r"[_^]\{?$", m.string[: m.start()]) else f" {m[1]} ", text
@@ -145,7 +151,9 @@ def _pieces(text: str, scope: Scope) -> list[tuple[str, int | None]]:
         boxes = [box.start() for box in _BOX.finditer(part or "")]
         cuts = [0, *boxes[1:], len(part or "")]
         for start, stop in pairwise(cuts) if part else ():
-            for stretch, is_formula in _stretches(_tidied(part[start:stop]), scope):
+            # Within delimiters, only \\ ends a line.
+            lines = part[start:stop].replace("\n", " " if delimited else "\n").replace(r"\\", "\n")
+            for stretch, is_formula in _stretches(_tidied(lines), scope):
                 if is_formula and _BOX.search(stretch):
                     inside = _stretches(_unboxed(stretch), scope)
                     pieces += [(each, 0 if formula else None) for each, formula in inside]
@@ -180,7 +188,10 @@ def find(text: str, scope: Scope) -> Wording:
         raise Unreadable(f"an answer may have at most {MAX_LENGTH:,} characters")
     if len(_BOX.findall(text)) > MOST_FORMULAS:
         raise Unreadable("it holds too many formulas")
-    text = re.sub(r"^\*\*(.*)\*\*$", r"\1", " ".join(text.replace("\ufeff", "").split()))
+    if STRUCK_OUT.search(text):
+        raise Unreadable("some of it is struck out")
+    lines = (" ".join(line.split()) for line in text.replace("\ufeff", "").splitlines())
+    text = re.sub(r"(?s)^\*\*(.*)\*\*$", r"\1", "\n".join(filter(None, lines)))
     text = _PART_LABEL.sub("", text)
     formulas: list[tuple[str, int]] = []
     words = [""]  # those before each formula, and those after the last
@@ -191,10 +202,15 @@ def find(text: str, scope: Scope) -> Wording:
         joined = None
         if formulas:
             before, its_rank = formulas[-1]
+            if "\n" in words[-1] and words[-1].isspace():
+                # A lone symbol would pass for a mention, though it may be a numerator.
+                words[-1] = ";" if all(re.search(r"\d", f) for f in (before, piece)) else ","
             touching = not words[-1].strip() and 0 < rank != its_rank > 0
             joined = f"{before} {piece}" if touching else _linked(before, piece, *words[-2:])
         if joined:
             formulas[-1], words[-1] = (joined, min(rank, its_rank)), ""
+        elif rank == 2 and _BULLET.match(piece):
+            raise Unreadable(f'"{piece.strip()[0]}" may be a sign, or only punctuation')
         else:
             formulas.append((piece, rank))
             words.append("")

@@ -5,8 +5,9 @@ from contextlib import suppress
 from itertools import permutations
 
 from ...tactics.rewriting import replaced
-from ...terms import Num, SortError, Term, Var, mdp, standard
-from .answer_forms import AnswerForm, Key
+from ...terms import Num, SortError, Term, Var, mdp, ops, standard
+from ...terms.analysis import EULER
+from .answer_forms import AnswerForm, Key, mentions
 
 COUNTERS = (standard.n, standard.N, *(standard.STANDARD[name] for name in "kti"))
 # To write one of these for another is a mistake, and no choice of notation.
@@ -45,12 +46,23 @@ def with_the_keys_count(form: AnswerForm, key: Key) -> AnswerForm:
     return form
 
 
+def _with_epsilon_for_e(term: Term) -> Term:
+    """The e of e^{-n} stays."""
+    if term.op is ops.POW and term.args[0].op is EULER and term.args[1].free:
+        return term.with_args((term.args[0], _with_epsilon_for_e(term.args[1])))
+    if term.op is EULER:
+        return standard.epsilon
+    return term.with_args(tuple(map(_with_epsilon_for_e, term.args))) if term.args else term
+
+
 def renamings(form: AnswerForm, key: Key) -> Iterator[AnswerForm]:
     """What it would say if its own letters stood for those of the key."""
     foreign, missing = _unmatched(form, key)
     for old in (standard.n, standard.N):  # 4n may be "4 times as many"
         if old in foreign and key.subject is None:
             yield _renamed(form, {old: Num(1)})
+    if standard.epsilon in missing and mentions(form.term, EULER()):
+        yield form.changed(_with_epsilon_for_e)
     for count in range(1, _MOST_LETTERS + 1):
         for own in permutations(foreign, count):
             for wanted in permutations(missing, count):

@@ -6,11 +6,13 @@ redirect a formula. That rules out "per", "each", "total", "over", "less", "no" 
 
 COUNTS = "samples?|observations?|trials?|iterations?|steps?|episodes?|rounds?|draws?|data|rollouts?"
 UNITS = f"{COUNTS}|trajectories|transitions|sweeps|updates|queries|calls|points|pulls|flips|tosses"
+MEASURES = (  # what is no count
+    "errors?|loss|gap|sub-?optimality|regret|accuracy|precision|tolerance|rate|return|estimate"
+    "|probability|confidence|width|radius|interval|distance|deviation"
+)
 NOUNS = (
-    f"{UNITS}|number|count|size|complexity|threshold|requirement|condition|answer|result|solution|formula"
-    "|expression|value|values|bound|error|errors|loss|gap|suboptimality|sub-optimality|regret"
-    "|accuracy|precision|tolerance|horizon|rate|return|estimate|estimation|probability|confidence"
-    "|policy|model|width|radius|interval|distance|deviation|guarantee|quantity|iteration"
+    f"{UNITS}|{MEASURES}|number|count|size|complexity|threshold|requirement|condition|answer|result"
+    "|solution|formula|expression|values?|bound|horizon|estimation|policy|model|guarantee|quantity"
 )
 _SOURCES = (
     "hoeffding|chebyshev|bernstein|azuma|markov|chernoff|mcdiarmid|bellman|jensen|holder"
@@ -62,6 +64,7 @@ TRENDS = {
     "decline": "shrinks?|decrease[sd]?|falls?|drops?|go(?:es)? down|reduce[sd]?|reduction|fewer"
     "|less|smaller|lower|shorter",
 }
+APPROXIMATE = r"[≈~…]|\.\.|\\(?:sim|[lc]?dots)|approx|about|roughly|around"
 NUMERALS = {
     "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9,
     "ten": 10, "sixteen": 16,

@@ -1,5 +1,6 @@
 """From the two texts to a comparison."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -10,7 +11,7 @@ from ...judge.inquiry import Inquiry
 from ...kernel import TooLarge
 from ...runtime.options import TIMEOUT
 from ...syntax import ReadError
-from ...tactics.automatic import MODERATE
+from ...tactics.automatic import MODERATE, QUICK
 from ...terms import BOOL, SortError, Term
 from ...terms.build import all_of, conjuncts, eq, false
 from ...verdicts.verdict import Printed
@@ -19,10 +20,12 @@ from .answer_forms import AnswerForm, Key, key_from, mentions, read_key
 from .comparison import Comparison
 from .extraction import Unreadable
 from .letters import renamings, with_the_keys_count
+from .lexicon import APPROXIMATE
 from .matcher import Judged, Matcher, in_doubt, other_side
 
 _FOR_A_PERSON = "This answer could not be judged automatically, so a person will read it."
 _MARKED_DOWN = ("stronger", "weaker", "different")
+_A_CALCULATORS_DIGITS = 10
 
 
 def _usable(key: Key) -> Key:
@@ -123,8 +126,19 @@ class _Marker:
         except SortError:  # it is not even the same kind of thing
             return False
 
+    def _concluded(self, chain: AnswerForm, end: AnswerForm | None) -> AnswerForm:
+        """A chain of estimates stands for its last bound, if the rest is true working."""
+        if end is None:
+            return chain
+        if self.inquiry.proof(self.key.state(chain.term, *chain.implied), QUICK, MODERATE):
+            return end
+        if self.judged(chain)[0].verdict not in ("equivalent", self.judged(end)[0].verdict):
+            raise Unreadable("it is not clear which of its bounds is the answer")
+        return chain
+
     def whole(self, answer: Answer) -> Comparison:
-        forms = [with_the_keys_count(form, self.key) for form in answer.forms]
+        forms = [self._concluded(form, answer.conclusions.get(form)) for form in answer.forms]
+        forms = [with_the_keys_count(form, self.key) for form in forms]
         first, *others = forms
         comparison = self.comparison(first)
         for other in others:
@@ -139,11 +153,36 @@ class _Marker:
         return replace(comparison, unsolved=_is_unsolved(forms, self.key), defaults=defaults)
 
 
+def _rounding_in(text: str, approximate: bool) -> Fraction:
+    """The largest relative error that cutting one of its numbers short can have made."""
+    numbers = re.findall(r"\d*\.\d+" + r"|(?<![\d^_/])\d\d+" * approximate, text)
+    digits = [int(number.replace(".", "")[:50]) for number in numbers]
+    return max((Fraction(999, 1000 * (each + 1)) for each in digits if each), default=Fraction(0))
+
+
+def _marked(
+    key: Key, answer: str | Term, inquiry: Inquiry, tolerance: Fraction | None
+) -> Comparison:
+    """Decimals are exact, unless the answer says that they are not."""
+    read = read_answer(answer, key)
+    found = _Marker(key, inquiry, tolerance).whole(read)
+    if tolerance is not None or found.verdict not in _MARKED_DOWN or isinstance(answer, Term):
+        return found
+    approximate = bool(re.search(rf"(?i){APPROXIMATE}|\.\d{{{_A_CALCULATORS_DIGITS}}}", answer))
+    error = _rounding_in(answer, approximate)
+    form = with_the_keys_count(read.forms[0], key)
+    if not error or Matcher(key, inquiry, error).judged(form)[0].verdict in _MARKED_DOWN:
+        return found
+    if approximate:
+        return Comparison("undecided", None, found.reading, _FOR_A_PERSON, "it may be rounded")
+    return replace(found, rounded=True)
+
+
 def _compared(
     key: Key, answer: str | Term, inquiry: Inquiry, tolerance: Fraction | None
 ) -> Comparison:
     try:
-        return _Marker(key, inquiry, tolerance).whole(read_answer(answer, key))
+        return _marked(key, answer, inquiry, tolerance)
     except (ReadError, SortError, Unreadable) as error:
         return Comparison("unreadable", feedback=f"Your answer could not be read: {error}")
     except (TooLarge, RecursionError):

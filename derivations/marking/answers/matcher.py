@@ -60,6 +60,7 @@ class Matcher:
         if form.term.op not in FLIPPED:
             return in_doubt("a value is asked for, not a statement")
         name, value = oriented(form.term).args
+        value = value.args[0] if value.op is ops.FILL else value
         if isinstance(name, Var) and name not in self.key.wanted.free:
             judged = self.judged(replace(form, term=value))
             if judged[0].verdict == "different" or form.term.op is ops.EQ:
@@ -81,7 +82,7 @@ class Matcher:
             return self._statement(term, form)
         # One is an equation and the other a bound, and the sign may be only a manner of speaking.
         loosely = self.judged(replace(form, term=value))
-        if term.op is ops.EQ and isinstance(key.subject, Var):
+        if term.op is ops.EQ and isinstance(key.subject, Var) and not key.excludes_an_equation:
             return loosely
         strictly = self._statement(term, form)
         if loosely[0].verdict in ("equivalent", "undecided"):

@@ -24,25 +24,44 @@ from .letters import COUNTERS
 _SUBSCRIPT = r"_(?:\\text\w*\{[^{}]*\}|\\?[^\W_]+|\{(?:[^{}]|\{[^{}]*\})*\})"
 _MARK = r"\^\{?(?:\*|\\(?:star|ast|prime|pi))\}?|['′*]"
 _DECORATIONS = f"(?:{_SUBSCRIPT}|{_MARK})*"
-_NAME = re.compile(rf"(?:\\(?:hat|bar|tilde) ?)?\{{?\\?[^\W\d_]+\}}?{_DECORATIONS}")
-# One letter, as in N′ or n(ε/2). With a sum in the brackets it would be a product.
-_CALL = rf"([A-Za-z]){_DECORATIONS}(?:\([^()+−-]+\))?"
-_SAME_LETTER = _CALL.replace("([A-Za-z])", r"\1")
-_DERIVED_NAMES = [
-    re.compile(rf"{_CALL}(?<=\))"),
-    re.compile(rf"{_CALL} ?/ ?{_SAME_LETTER}"),
-    re.compile(rf"\\[dt]?frac\{{{_CALL}\}}\{{{_SAME_LETTER}\}}"),
-]
+_ACCENT = r"(?:\\(?:hat|bar|tilde) ?)?\{?\\?"
+_NAME = re.compile(rf"{_ACCENT}[^\W\d_]+\}}?{_DECORATIONS}")
+# One letter, as in n(ε/2). With a sum in the brackets it would be a product.
+_CALL = re.compile(rf"[A-Za-z]{_DECORATIONS}\([^()+−-]+\)")
+# A ratio is one of growth only with the new value above the old.
+_NEW = r"([A-Za-z])(?:['′]|\^prime|_(?:new|after|2|1(?=.*_0))|\((\w+)/\d+\))"
+_OLD = r"\1(?:_(?:old|before|[01])|\(\2\))?"
+_GROWTH_RATIO = re.compile(f"{_NEW}/{_OLD}")
+_PARAMETER = re.compile(rf"{_ACCENT}(?:(?:var)?eps|gamma|delta|[εϵγδ])")
+_VALUE_FUNCTION = re.compile(rf"{_ACCENT}[QV]")
+_BRACKETED_END = re.compile(r"(.*\S)\s+([(\[](?:[^()]|\((?:[^()]|\([^()]*\))*\))*[)\]])", re.S)
+_NUMBERED_START = re.compile(r"([(\[]\d+[)\]])\s+(.+)", re.S)
 _INTERVAL = re.compile(r"(?:\\left)?[(\[][^,]+,[^,]+[)\]]")
+
+
+def _is_growth_ratio(written: str) -> bool:
+    slashed = re.sub(r"^\\[dt]?frac(\{.*\})(\{.*\})$", r"\1/\2", written)
+    return bool(_GROWTH_RATIO.fullmatch(re.sub(r"\\(?:text\w*|mathrm)|[\\{} ]", "", slashed)))
+
+
+def _suggests_another_thing(name: str, key: Key) -> bool:
+    """As ε does for a bare number, Q̂ for a norm, and n_max for a lower bound."""
+    if key.subject is None:
+        return not key.wanted.free and bool(_PARAMETER.match(name))
+    from_above = key.relation is not None and key.relation.op in (ops.LE, ops.LT)
+    opposite = re.search("min|low" if from_above else "max|up", name)
+    return bool(opposite or _PARAMETER.match(name) or _VALUE_FUNCTION.match(name))
 
 
 def is_new_name(written: str, key: Key) -> bool:
     """Whether it is a name that the problem has no meaning for: m, N′/N, n(ε), or none at all."""
+    if _suggests_another_thing(written, key):
+        return False
     form = form_if_readable(written, key.scope)
     if form is None and (not written or _NAME.fullmatch(written)):
         return True
     meaningful = form is not None and is_compound(form.term)
-    return not meaningful and any(name.fullmatch(written) for name in _DERIVED_NAMES)
+    return not meaningful and (bool(_CALL.fullmatch(written)) or _is_growth_ratio(written))
 
 
 def _is_quantity(term: Term) -> bool:
@@ -54,6 +73,8 @@ def _is_quantity(term: Term) -> bool:
 
 
 def _names_the_answer(written: str, key: Key) -> bool:
+    if key.excludes_an_equation:
+        return False
     if is_new_name(written, key):
         return True
     term = read_form(written, key.scope).term
@@ -79,6 +100,7 @@ def _equation(sides: list[str], signs: list[str], key: Key) -> list[AnswerForm]:
                 return forms
             if not any(mentions(form.term, name.term) for form in forms):
                 fixed = any(each.op is ops.EQ and name.term in each.args for each in scope.given)
+                fixed |= key.subject is None and _suggests_another_thing(parts[0], key)
                 return [replace(form, equated=name.term) for form in forms] if fixed else forms
             if links != ["="]:
                 raise Unreadable(f"{parts[0]} stands on both sides of it")
@@ -115,9 +137,38 @@ def sign_of(written: str, key: Key) -> Op:
 def _order(sides: list[str], member: str, key: Key) -> list[AnswerForm]:
     """In `log(2/δ)/ε² = O(…)`, the left side has to be of that order too."""
     left, order = sides[0] if len(sides) > 1 else member, read_form(sides[-1], key.scope)
-    if is_new_name(left, key) or _is_quantity((form := read_form(left, key.scope)).term):
+    if is_new_name(left, key):
+        return [order]
+    form = read_form(left, key.scope)
+    if _is_quantity(form.term) and not mentions(order.term, form.term):
         return [order]
     return [order, replace(form, order=order.order, soft=order.soft)]
+
+
+def gloss_apart(formula: str, key: Key) -> list[str]:
+    """The formula and a bracket that stands apart from it, which may be a factor, a gloss or the
+    number of an equation. Nothing, if it has no such bracket."""
+    found = _BRACKETED_END.fullmatch(formula) or _NUMBERED_START.fullmatch(formula)
+    parts = list(found.groups()) if found else []
+    ends = (sides_and_signs(part)[0][-1] for part in parts)
+    return parts if all(form_if_readable(end, key.scope) for end in ends) else []
+
+
+def bounds_along(formula: str, key: Key) -> list[AnswerForm]:
+    """For a chain of estimates x ≤ a ≤ b, the bounds x ≤ a and x ≤ b."""
+    sides, signs = sides_and_signs(formula)
+    unequal = [sign for sign in signs if sign not in "=≈"]
+    if len(unequal) < 2 or key.form.term.op not in ops.ORDERS:
+        return []
+    if len({sign_of(sign, key) in (ops.LE, ops.LT) for sign in unequal}) > 1:
+        return []
+    terms = [read_form(side, key.scope).term for side in sides]
+    at = terms.index(key.subject) if key.subject in terms else 0
+    if at == len(sides) - 1:
+        chain = [f"{side} {unequal[0]} {sides[at]}" for side in sides[-2::-1]]
+    else:
+        chain = [f"{sides[at]} {unequal[-1]} {side}" for side in sides[at + 1 :]]
+    return [read_form(bound, key.scope) for bound in chain] if len(chain) > 1 else []
 
 
 def forms_in(formula: str, key: Key) -> list[AnswerForm]:

@@ -14,6 +14,7 @@ from .lexicon import (
     COMPARISONS,
     COUNTS,
     EXTREMES,
+    MEASURES,
     NEUTRAL,
     NOUNS,
     PARTICLES,
@@ -35,6 +36,8 @@ class Phrase:
     signs: tuple[str, ...] = ()  # `\ge`, for "at least"
     factor: bool = False  # as in "4 times" and "by a factor of 4"
     order: bool = False  # as in "on the order of"
+    chance: bool = False  # as in "with probability 1 − δ"
+    topic: Literal["", "count", "measure"] = ""  # as in "4 samples" and "the error is 4"
 
     @property
     def boxed(self) -> bool:
@@ -51,6 +54,7 @@ class Wording:
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^\W\d_]+(?:[.'’-][^\W\d_]+)*|=>|[^\s()]")
 _ANY_COMPARISON, _ANY_TREND = "|".join(COMPARISONS.values()), "|".join(TRENDS.values())
+_FROM_BELOW = "|".join(COMPARISONS[sign] for sign in (r"\ge", ">"))
 _ROUGHLY = "(?: (?:about|roughly|approximately|around|exactly))?"
 _END = "(?= [,;] | $)"
 _HERE = r"#(?P<at>\d+)"
@@ -60,8 +64,8 @@ _RESCALING = "halving|doubling|(?:to|we|you) (?:halve|double)"
 # In order: each is tried on what the earlier ones have left.
 _PHRASES: list[tuple[str, dict[str, Any]]] = [
     (
-        f"{_CHANCE}(?: of)?(?: (?:{_ANY_COMPARISON}))? {_HERE}",
-        {"role": "setting"},
+        f"{_CHANCE}(?: of)?(?: (?:{_FROM_BELOW}))? {_HERE}",
+        {"role": "setting", "chance": True},
     ),
     (
         f"(?:step|part|lemma|theorem|equation|exercise|problem|question) {_HERE}",
@@ -70,7 +74,7 @@ _PHRASES: list[tuple[str, dict[str, Any]]] = [
     (f"(?:{_RESCALING})(?: the (?:{NOUNS}))? {_HERE}", {"role": "setting"}),
     (f"(?:if|when) {_HERE} is (?:halved|doubled)", {"role": "setting"}),
     (f"(?:{_RESCALING}) the (?:{NOUNS})(?! of| #)|with high probability|as (?:long|soon) as", {}),
-    (f"(?:is|are|be|get|equals?|becomes?){_ROUGHLY} {_HERE}", {"role": "asserted"}),
+    (f"(?:is|are|be|get|equals?|becomes?|exactly){_ROUGHLY} {_HERE}", {"role": "asserted"}),
     (
         f"(?:a )?(?:multiplicative )?(?:factor|ratio)(?: of| is)?{_ROUGHLY} {_HERE}",
         {"factor": True},
@@ -106,6 +110,7 @@ _BEFORE_A_RELATION: dict[Role, str] = {
     "|substituting|plugging in",
     "reason": "since|because|as|by|from",
 }
+_LEADING_ASIDE = f"(?:for|with|at|to|of|{_RESCALING})"
 _CHOICE = r"(?:or(?: maybe| perhaps| possibly| equivalently)?|either|maybe|perhaps)(?= (?:, )?#)"
 
 
@@ -160,6 +165,18 @@ class _Line:
             found += [each.replace(f"#{at}", phrase.formula) for each in words]
         return found
 
+    def note_topics(self) -> None:
+        """By the unit after a value, or else by the subject of its clause."""
+        opening = r"(?:^|[,;\d]| (?:so|then|hence|thus|therefore|and|that))"
+        subject = f"{opening}(?: (?!{_LEADING_ASIDE} )[a-z-]+){{0,3}}"
+        for at, phrase in enumerate(self.phrases):
+            before = f" #{at} (?:(?:times|fold) (?:(?:{_ANY_TREND}) )?(?:in )?(?:the )?)?"
+            measured = f"{before}(?:{MEASURES}) |{subject} (?:{MEASURES}) (?:[^,;]* |; )?#{at} "
+            if re.search(f"{before}(?:{UNITS}) ", self.text):
+                self.phrases[at] = replace(phrase, topic="count")
+            elif re.search(measured, self.text):
+                self.phrases[at] = replace(phrase, topic="measure")
+
     def note_premises(self) -> None:
         for at, phrase in enumerate(self.phrases):
             for role, words in _BEFORE_A_RELATION.items():
@@ -179,6 +196,7 @@ def interpret(phrases: Sequence[Phrase], words: Sequence[str]) -> Wording:
         unknown.append("—")
     line = _Line(phrases, gaps)
     line.note_premises()
+    line.note_topics()
     for pattern, said in _PHRASES:
         line.strike(pattern, **said)
     line.strike("(?:as|than) before")

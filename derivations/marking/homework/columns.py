@@ -17,6 +17,10 @@ _ID_HEADERS = (  # the likeliest first
     r"(your|student|full)?name",
 )
 _ABOUT = "score|points?|pts|marks?|grade|feedback|comments?"
+_FREE_TEXT = re.compile(
+    r"(any|other|additional|further|your|student)*(comments?|notes?|remarks?|thingelse)"
+    r"|.*(upload|attach).*"
+)
 _CANVAS_QUESTION = re.compile(r"(\d+): *(?=\S)")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 
@@ -72,6 +76,16 @@ def _candidates(homework: Homework, header: str, title: str) -> list[tuple[str, 
     # Quiz exports put "Response 1" or "Question 1 Response" beside other columns for it.
     response = title.lower().startswith("response") or folded(found.rest) == "response"
     return [(found.id, 1 if response else 4 if found.rest else 2)]
+
+
+def further_columns(homework: Homework, cells: Sequence[str], problem: str) -> list[int]:
+    """All in which a student may have put an answer to it."""
+    return [
+        at
+        for at, title in enumerate(_titles(homework, cells))
+        if _FREE_TEXT.fullmatch(folded(title))
+        or problem in dict(_candidates(homework, cells[at], title))
+    ]
 
 
 def answer_columns(

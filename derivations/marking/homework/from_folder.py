@@ -3,14 +3,23 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
 from ...runtime.errors import UsageError
 from .assignment import Homework
-from .sections import sections
-from .submissions import Response, Submission, answer_of, beside_unread_files, one_of, some
+from .sections import sections, stray_text
+from .submissions import (
+    Response,
+    Submission,
+    answer_of,
+    beside_unread_files,
+    one_of,
+    perhaps_in,
+    some,
+)
 from .tables import cleaned
 
 MAX_BYTES = 2**20  # of a student's file
@@ -19,7 +28,11 @@ _BY_PRODUCTS = (
     ".aux", ".bbl", ".bib", ".blg", ".cls", ".fdb_latexmk", ".fls", ".log", ".out", ".sty",
     ".synctex.gz", ".toc",
 )  # fmt: skip
-_CANVAS_NAME = re.compile(r"[^\W\d][^_]*_(?:late_)?\d+(?=_\d+_)")  # then the file's number and name
+_IMPERSONAL = re.compile(
+    "hw|homework|pset|assignment|(?:assign)?submission|file|onlinetext|scan|late|final|main|student"
+    "|solutions?|answers?"
+)
+_MOST_NAMESAKES = 6  # a word in more names than this is the course's, and no student's
 
 
 def _is_litter(name: str) -> bool:
@@ -83,17 +96,28 @@ def read_files(
     others = [path for path in (*files, *nearby) if path not in texts]
     unread = tuple(_described(p) for p in others if not p.name.lower().endswith(_BY_PRODUCTS))
     rival = any(path.suffix.lower() in _SUFFIXES for path in others)  # it may be another version
+    stray = " ".join(stray_text(t, path.suffix.lower() == ".tex", ids) for path, t in texts.items())
     for name, answer in answers.items():
         if unread and not answer.doubt and (rival or not answer.text):
             answers[name] = Response(answer.text, beside_unread_files(unread))
+        elif answer == Response("") and stray.strip():
+            answers[name] = perhaps_in(stray)
     return Submission(student, answers, unread)
 
 
-def _may_be_one_student(name: str, other: str) -> bool:
-    """As are `ann` and `Ann_scan`, or two files as Canvas names them."""
-    short, long = sorted((name.casefold(), other.casefold()), key=len)
-    short = canvas[0] if (canvas := _CANVAS_NAME.match(short)) else short
-    return long.startswith(short) and not long[len(short) : len(short) + 1].isalnum()
+def _namesakes(names: Collection[str]) -> dict[str, list[str]]:
+    """For each name, the others that may be the same student's, as `ann_hw1` and `Ann_scan` may."""
+    by_word: dict[str, set[str]] = {}
+    for name in names:
+        first, *_ = words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name)) or [""]
+        for word in (first, *re.findall(r"[^\W\d_]{2,}|\d{3,}", " ".join(words))):
+            if not _IMPERSONAL.fullmatch(word.casefold().rstrip("0123456789")) or word == name:
+                by_word.setdefault(word.casefold(), set()).add(name)
+    alike = {name: set[str]() for name in names}
+    for group in by_word.values():
+        for name in group if len(group) <= _MOST_NAMESAKES else ():
+            alike[name] |= group - {name}
+    return {name: sorted(others) for name, others in alike.items()}
 
 
 def read_folder(homework: Homework, folder: Path, notes: list[str]) -> list[Submission]:
@@ -115,10 +139,12 @@ def read_folder(homework: Homework, folder: Path, notes: list[str]) -> list[Subm
             )
         elif not readable:
             notes.append(f"student {some([name])} has no .tex or .md file, and goes to review")
-    textless = [name for name, files in students.items() if all(_text(f) is None for f in files)]
+    textless = {name for name, files in students.items() if all(_text(f) is None for f in files)}
     submissions = []
-    for name, files in students.items():
-        alike = [other for other in textless if other != name and _may_be_one_student(name, other)]
-        nearby = [path for other in alike for path in students[other]]
-        submissions.append(read_files(homework, name, files, nearby))
+    for name, alike in _namesakes(students).items():
+        nearby = [path for other in alike if other in textless for path in students[other]]
+        own = read_files(homework, name, students[name], nearby)
+        if alike and set(own.answers.values()) == {Response("")}:
+            own = replace(own, answers=dict.fromkeys(own.answers, perhaps_in(some(alike))))
+        submissions.append(own)
     return submissions

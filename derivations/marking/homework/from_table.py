@@ -1,5 +1,6 @@
 """Submissions in a table with a row for each student, as forms and spreadsheets export it."""
 
+import re
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
@@ -8,13 +9,15 @@ from typing import NamedTuple
 from ...runtime.errors import UsageError
 from .assignment import Homework
 from .attempts import Attempts
-from .columns import answer_columns, student_columns
-from .submissions import Response, Submission, answer_of, some
+from .columns import answer_columns, further_columns, student_columns
+from .submissions import Response, Submission, answer_of, perhaps_in, some
 from .tables import Row, Table, folded, read_tables
 
 _HEADER_WITHIN = 30  # rows
 # What Moodle and Blackboard write for no answer, by how the header starts.
 _NO_ANSWER = {"response": ("-", "'-"), "answer": ("<Unanswered>",)}
+_NO_ID = re.compile(r"anon(ymous|ym)?(user)?|unknown|guest|none|null|na|tbd|0*")
+_PERSONAL = re.compile(r".*(?:name|mail|mailaddress)")
 
 
 class _Header(NamedTuple):
@@ -91,6 +94,11 @@ def _answer(cell: str, title: str) -> Response:
     return Response("", stand_in=cell) if blank else answer_of(cell)
 
 
+def _are_one_person(rows: list[Row], titles: list[str]) -> bool:
+    columns = (at for at, title in enumerate(titles) if _PERSONAL.fullmatch(title))
+    return all(len({folded(row.at(at)) for row in rows} - {""}) < 2 for at in columns)
+
+
 def read_table(
     homework: Homework, path: Path, id_column: str | None, notes: list[str]
 ) -> list[Submission]:
@@ -115,10 +123,15 @@ def read_table(
     formulas = table.sheet and any(row.at(student).startswith("=") for row in rows)
     computed = _computed_ids(path, table.sheet, student) if formulas else {}
     submissions, by_student = {}, dict[str, list[Row]]()
+    further = {problem: further_columns(homework, header.cells, problem) for problem in columns}
     for row in rows:
         name = computed.get(row.number) or row.at(student)
         answers = {problem: _answer(row.at(at), titles[at]) for problem, (at,) in columns.items()}
-        if not name:
+        for problem, answer in answers.items():
+            cells = [row.at(at) for at in further[problem] if at not in used]
+            if answer == Response("") and any(map(folded, cells)):
+                answers[problem] = perhaps_in(" ".join(cells))
+        if _NO_ID.fullmatch(folded(name)) and name != "0":
             # Two students may have one name, but not one address.
             others = (row.at(at) for at in other_ids if "@" in row.at(at))
             name = next(others, f"(row {row.number})")
@@ -130,5 +143,9 @@ def read_table(
         submissions[row.number] = Submission(name, answers)
         by_student.setdefault(name, []).append(row)
     attempts = Attempts(header, rows, used)
-    last = {row.number for own in by_student.values() for row in attempts.last(own)}
+    last = set[int]()
+    for name, own in by_student.items():
+        if not (alone := _are_one_person(own, titles)):
+            notes.append(f"the rows of {some([name])} differ in name or address: check their ids")
+        last |= {row.number for row in (attempts.last(own) if alone else own)}
     return [replace(each, superseded=at not in last) for at, each in submissions.items()]

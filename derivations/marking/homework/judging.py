@@ -56,6 +56,8 @@ def _against(problem: Problem, key: str, text: str, seed: int, timeout: float) -
     if found.unsolved and found.evidence and _must_be_solved(problem, key):
         detail = f"As a statement, its verdict is {found.verdict}."
         return Appraisal("unsolved", reading=found.reading, detail=detail)
+    if found.rounded:
+        return Appraisal("rounded", reading=found.reading, detail=found.detail)
     tested = found.evidence == "tested"
     return Appraisal(found.verdict, tested, found.reading, found.feedback, found.detail)
 

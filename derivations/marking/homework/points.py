@@ -13,6 +13,7 @@ _LEFT_TO_A_PERSON = {
     "undecided": "It could not be decided.",
     "unreadable": "It could not be read.",
     "unsolved": "It is not solved for what the key is.",
+    "rounded": "It may be the key, rounded.",
     "words": "The problem is asked in words.",
 }
 

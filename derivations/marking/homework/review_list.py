@@ -19,7 +19,7 @@ COLUMNS = (
     "key", "problem", "answer", "verdict", "why", "suggested", "out of", "points", "comment",
     "students",
 )  # fmt: skip
-_REWRITTEN = ("verdict", "why", "suggested", "outof")
+_REWRITTEN = ("problem", "answer", "verdict", "why", "suggested", "outof", "students")
 _KEY = re.compile(r"k[0-9a-f]{20}")
 _LONGEST_CELL = 20_000  # a cell of Excel holds 32,767 characters
 _OBSOLETE = "Not in use: the answer, or the problem's key, givens or points, has changed."
@@ -148,8 +148,12 @@ def remarks_in(content: bytes) -> set[str]:
         header, *rows = table.rows or [Row(0, [])]
         if "key" in (names := [*map(folded, header.cells)]):
             columns = [at for at, name in enumerate(names) if name in _REWRITTEN]
-            cells = ((row.at(names.index("key")), row.at(at)) for row in rows for at in columns)
-            return {checksum(f"{key} {folded(cell)}".encode()) for key, cell in cells if cell}
+            key = names.index("key")
+            cells = (
+                row.at(key) + names[at] + row.at(at) for row in rows for at in columns if row.at(at)
+            )
+            # A spreadsheet may change spaces, decimal marks and guards.
+            return {checksum(re.sub(r"[\s.,']", "", cell).encode()) for cell in cells}
     return set()
 
 

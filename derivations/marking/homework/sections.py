@@ -1,7 +1,7 @@
 """One student's LaTeX or Markdown file, cut into the answers to the problems."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from .labels import WORD, Named, label_of, named
 
@@ -37,12 +37,28 @@ _FRAME = re.compile(
     re.MULTILINE,
 )
 _LONGEST_HEADING = 400
+_TYPEFACE = re.compile(r"^\s*\\(?:text[a-z]+|underline|emph)(?=\{)|(?<=[A-Za-z])~(?=\d)")
+_MATHEMATICS = re.compile(r"[\d$=<>≤≥/α-ω]|\\[(\[]|\\frac|eps|gamma|delta")
+_POINTS = re.compile(r"[\d.]+ ?(?:points?|pts?|marks?)\b", re.IGNORECASE)
+# A copy of the question: up to its question mark, or else the end of its paragraph.
+_ANSWERED = r"[*\s]*answer\W*:|\$*\\boxed"
+_QUESTION = re.compile(
+    rf"(?is)(?:(?!{_ANSWERED}).)*(?:\?|(?:^|[.,:\n])\W*(?:show|prove|find|give|compute|derive|state"
+    rf"|determine|explain|calculate|bound)(?:ing)? .*?(?={_ANSWERED}|\n\n|\Z))"
+)
+_COMMENT = {True: r"(?<![\\\d])%(.*)", False: r"(?s)<!--(.*?)(?:-->|\Z)"}
+# What a template has outside its answers: titles, names, bare commands and prompts.
+_BOILERPLATE = re.compile(
+    r"(?im)^\W*(?:name|student|author|title|date|id|e-?mail|course)\b[\w ]{0,12}:.*|^#+ [^$=]*?$"
+    r"|\\(?:title|author|date|documentclass|usepackage|(?:sub)*section|begin|end|[hv]space)\b.*"
+    r"|\\[a-z]+|\b(?:your|the|answers?|solutions?|proof|goes|here|below|write|type|put|todo)\b"
+)
 
 
 def _uncommented(text: str, is_latex: bool) -> str:
     if is_latex:
         text = re.sub(r"(?m)^[ \t]*%.*\n", "", text)  # or it would leave a paragraph break
-        text = re.sub(r"(\\.)|%.*", lambda match: match[1] or "", text)
+        text = re.sub(r"(\\.|\d%)|%.*", lambda match: match[1] or "", text)
         return text.partition(r"\end{document}")[0]
     return re.sub(r"<!--.*?(?:-->|\Z)", lambda m: "\n" * m[0].count("\n"), text, flags=re.DOTALL)
 
@@ -79,25 +95,33 @@ def _heading(line: str) -> tuple[str, str] | None:
     line = line.strip().removeprefix(r"\noindent").lstrip()
     for pattern in (*_HEADINGS, *_PERHAPS_HEADINGS):
         if match := re.match(pattern, line[:_LONGEST_HEADING], re.IGNORECASE):
-            label = re.sub(r"\\[A-Za-z]+(?=\{)|~", " ", match["label"], count=1)
+            label = _TYPEFACE.sub(" ", match["label"])
             sure = pattern in _HEADINGS and not re.match(r"[A-Za-z]+:", label)
             return (label, line[match.end() :]) if sure or not _NUMBER.match(label) else None
     return None
 
 
-def _own_words(section: str) -> str:
-    """What follows "Solution", if anything does: before it stands a copy of the question."""
-    parts = [_FRAME.sub("", part).strip() for part in _SOLUTION.split(section, maxsplit=1)]
-    return parts[-1] or parts[0]
+def _own_words(title: str, section: str) -> str:
+    """The rest of the heading, and what stands before "Solution", count only for what they hold
+    beyond a title or a copy of the question."""
+    parts = [title, *(_FRAME.sub("", p).strip() for p in _SOLUTION.split(section, maxsplit=1))]
+    *earlier, last = [part for part in parts if part] or [""]
+    unasked = (
+        part[asked.end() :] if (asked := _QUESTION.match(part)) else part for part in earlier
+    )
+    kept = [part.strip() for part in unasked if _MATHEMATICS.search(_POINTS.sub("", part))]
+    return "\n".join([*kept, last])
 
 
-def sections(text: str, is_latex: bool, ids: Sequence[str]) -> dict[str, list[str]]:
-    """For each problem that has a heading, the text under each of its headings."""
+def _cut(
+    lines: Iterable[str], ids: Sequence[str]
+) -> tuple[list[tuple[Named, list[str]]], list[str]]:
+    """The lines under each problem's heading, and those that are under none."""
     parents = [label[0] for label in map(label_of, ids) if len(label) > 1]
-    definitions: dict[str, str] = {}
     found: list[tuple[Named, list[str]]] = []
-    parent, body = "", list[str]()
-    for line in _without_definitions(_uncommented(text, is_latex), definitions):
+    parent, outside = "", list[str]()
+    body = outside
+    for line in lines:
         if heading := _heading(line):
             label, rest = heading
             problem, above = named(label, ids), named(label, parents)
@@ -108,13 +132,30 @@ def sections(text: str, is_latex: bool, ids: Sequence[str]) -> dict[str, list[st
                 part = re.match(r"\W*(?:part\W+)?(\w{1,3}(?:[).:].*)?)$", label, re.IGNORECASE)
                 problem = named(f"{parent} {part[1]}", ids) if part else None
             if opened := problem or above:
-                parent, body, line = label_of(opened.id)[0], [], rest
+                parent, body, line = label_of(opened.id)[0], [] if problem else outside, rest
             if problem:
                 found.append((problem, body))
         body.append(line)
+    return found, outside
+
+
+def stray_text(text: str, is_latex: bool, ids: Sequence[str]) -> str:
+    """What is in no answer and may yet be work: under no heading, in a comment, or past the end."""
+    text = text.split(r"\begin{document}", 1)[-1]
+    found, outside = _cut(_without_definitions(_uncommented(text, is_latex), {}), ids)
+    shared = [each.rest for each, _ in found if re.match(r"and\b|[&,+]", each.rest)]  # 1a and b
+    comments = re.findall(_COMMENT[is_latex], text)
+    parts = [*outside, *shared, *comments, text.partition(r"\end{document}")[2]]
+    return " ".join(part for part in parts if re.search(r"[^\W_]|\$", _BOILERPLATE.sub("", part)))
+
+
+def sections(text: str, is_latex: bool, ids: Sequence[str]) -> dict[str, list[str]]:
+    """For each problem that has a heading, the text under each of its headings."""
+    definitions: dict[str, str] = {}
+    found, _ = _cut(_without_definitions(_uncommented(text, is_latex), definitions), ids)
     answers: dict[str, list[str]] = {}
     for problem, lines in found:
-        answer = _own_words("\n".join(lines)) or problem.rest
+        answer = _own_words(problem.rest, "\n".join(lines))
         versions = answers.setdefault(problem.id, [])
         versions.append(answer if versions else _with_definitions(answer, definitions))
     return answers

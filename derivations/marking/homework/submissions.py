@@ -11,6 +11,7 @@ MAX_CHARACTERS = 50_000  # of an answer that is judged
 
 _DOUBTS = {
     r"^-?\d[\d. ]*,\d+\Z": "The comma may mark decimals or thousands.",
+    r"^[(\[]\d+[)\]]\Z": "It may be only the problem's points, or its number.",
     r"\\(?:input|include|includegraphics|includepdf|subfile)\b|!\[[^\]\[]*\]\(|https?://"
     r"|(?i:\A.{0,40}\b(?:attach(?:ed|ments?)|e-?mailed|uploaded|handed in|on paper"
     r"|(?:see|in) (?:the |my )?(?:pdf|scan|photo|picture|image|file|upload))\b.{0,40}\Z)": (
@@ -46,6 +47,11 @@ def beside_unread_files(unread: Sequence[str]) -> str:
     return f"The answer may be in a file that was not read: {shortened(' '.join(unread), 300)}."
 
 
+def perhaps_in(place: str) -> Response:
+    """A blank, where the student has written something that is not marked."""
+    return Response("", f"The answer may be elsewhere: {shortened(' '.join(place.split()), 300)}")
+
+
 def one_of(versions: Iterable[Response]) -> Response:
     """Where versions differ, a person chooses."""
     first, *others = distinct = dict.fromkeys(versions)
@@ -76,7 +82,7 @@ def without_duplicates(
         kept = [each for each in versions if not (keep_last and each.superseded)]
         if len(versions) > 1:
             policy = "answers that differ go to review" if kept[1:] else "the last counts"
-            policy += ", as their times do not tell the last" * (keep_last and len(kept) > 1)
+            policy += ", as the rows do not tell the last" * (keep_last and len(kept) > 1)
             notes.append(
                 f"student {some([student])} has {counted(len(versions), 'submission')}: {policy}"
             )

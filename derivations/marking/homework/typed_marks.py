@@ -1,10 +1,12 @@
 """What a person has typed into a gradebook, as against what a spreadsheet does in saving it."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from .damage import damage
 from .feedback import FOLDER, gradebook
 from .points import Marking, figure
 from .submissions import some
@@ -33,6 +35,15 @@ def _plain(cell: str) -> str:
 
 def _is_number(cell: str) -> bool:
     return bool(re.fullmatch(r"\d+(?:[.,]\d+)?", cell))
+
+
+def _may_be_resaved(cell: str, student: str) -> bool:
+    """Whether a spreadsheet can make this of an id: a rounded number, a date, another encoding."""
+    with suppress(ValueError):
+        share = 0.05 if "E+" in cell else 1e-14
+        return math.isclose(float(cell.replace(",", ".")), float(student), rel_tol=share)
+    own, theirs = (re.sub(r"[^a-z0-9]", "", each.lower()) for each in (cell, student))
+    return own == theirs or bool(damage(cell))
 
 
 def _entries(rows: Rows) -> Iterator[_Entry]:
@@ -85,7 +96,10 @@ def typed_into(path: Path, recorded: Sequence[Rows], marking: Marking) -> Iterat
             continue
         for name, cell in entry.items():
             ours = {"review", *(_plain(each.get(name, "")) for each in known)}
-            if name != "student" and _plain(cell) not in ours:
+            resaved = name == "student" and any(
+                _may_be_resaved(cell, each[name]) for each in known if name in each
+            )
+            if not resaved and _plain(cell) not in ours:
                 mark = students[letter].marks.get(name) if letter in students else None
                 key = f" (the answer's key is {mark.key})" if mark else ""
                 yield f"{who}: {some([cell])} under {some([name])}{key}"

@@ -42,6 +42,12 @@ _UNREAL = re.compile(
     r"|impossible|absurd|excluded|or(?!,? equivalently|,? in other words))\b",
     re.IGNORECASE,
 )
+# After these, an equation may be a condition on its symbols: "the solution of V = TV".
+_CONDITION = re.compile(
+    r"\b(?:(?:solutions?|roots?|zeros?) (?:of|to)|solves?|equality|tight|sharp|derivative|gradient"
+    r"|stationary|critical|characteri[sz]\w+|fixed.points?)\b(?!.*\b(?:so|hence|thus|therefore)\b)",
+    re.IGNORECASE,
+)
 
 
 class Around(NamedTuple):
@@ -50,6 +56,7 @@ class Around(NamedTuple):
     before: str
     after: str
     formula: Formula
+    opens_a_proof: bool  # the word "Proof" comes next
 
 
 def _line(pieces: Sequence[Prose | Formula]) -> str:
@@ -65,7 +72,7 @@ def words_around(
     after = "" if formula.display and after[:1].isupper() else after
     displays = [at for at, p in enumerate(earlier) if isinstance(p, Formula) and p.display]
     before = _BREAK.split(_line(earlier[max(displays, default=-1) + 1 :][-12:]))[-1]
-    return Around(before, after, formula)
+    return Around(before, after, formula, bool(re.match(r"(?i)\W*(proof|pf)\b", _line(later[:2]))))
 
 
 def compares_a_symbol(term: Term) -> bool:
@@ -79,7 +86,7 @@ def compares_a_symbol(term: Term) -> bool:
 
 
 def _is_spoken_of(relation: Relation, around: Around) -> bool:
-    before, after, formula = around
+    before, after, formula, _ = around
     if _UNREAL.search(f"{before} □ {after} □ {relation.remark}"):
         return True
     if re.search(r"\\(?:lor|vee)\b|∨", formula.latex) or before.count("(") > before.count(")"):
@@ -92,12 +99,14 @@ def _is_spoken_of(relation: Relation, around: Around) -> bool:
 
 def standing(relation: Relation, term: Term, around: Around) -> Literal["step", "aside", "heading"]:
     """A heading, such as "x ≥ 0.", opens a case if there is such a case, and is a claim if not."""
-    before, after, formula = around
+    before, after, formula, _ = around
     if _is_spoken_of(relation, around):
         return "aside"
     alone = relation.previous is None and all(r.previous is not relation for r in formula.relations)
     if not alone or relation is not formula.relations[0]:
         return "step"
+    if term.op is ops.EQ and _CONDITION.search(before):
+        return "aside"
     opens = _OPENING.fullmatch(before) is not None
     leads_on = _LEADING_ON.match(after) or any(r.arrow == "implies" for r in formula.relations[1:2])
     labels = re.search(r"(?<!\\):(?!=)|\\colon", formula.latex)

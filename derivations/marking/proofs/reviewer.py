@@ -56,6 +56,9 @@ class _Reviewer:
                     self.lost |= sure and self.looks[step] is not None
 
     def run(self) -> None:
+        stated = [step for step in self.proof.steps if step.role != "definition"]
+        if stated[1:] and stated[0].announced and self.target.is_stated_by(stated[0].term):
+            stated[0].role = "goal"
         steps = in_order_of_use(self.proof.steps)
         self._look_ahead(steps)
         if self.lost:
@@ -240,7 +243,11 @@ class _Reviewer:
             words = "may not be asserted, and a person must see what rests on it"
             return "undecided", (vague or assumed)[0], words
         leap, doubt = self._first("leap"), self._first("open", "follows")
-        if leap and leap is self._first("leap", "open") and not self.proof.indirect:
+        # A reason is judged before the line that it is given for.
+        earliest = next(
+            (s for s, size in self.sizes.items() if size.status in ("leap", "open")), None
+        )
+        if leap and earliest and self.sizes[earliest].status == "leap" and not self.proof.indirect:
             return "gap", leap, f"is not justified: {self.sizes[leap].message}"
         if step := doubt or leap:
             return "undecided", step, f"is in doubt: {self.sizes[step].message}"
@@ -249,6 +256,11 @@ class _Reviewer:
     def _ending(self) -> tuple[Outcome, None, str]:
         target = self.target
         numeric = [line for line in self.lines if is_scalar_relation(line)]
+        routine = target.follows_by_algebra([])
+        if routine and not self.sizer.shows_a_routine_claim(self.lines, self.proof.backward):
+            if all(line == target.claim for line in self.lines):
+                return "gap", None, "The claim is only stated."
+            return "undecided", None, "Every step holds, but they may not show why the claim does."
         if target.follows_by_algebra(self.lines) or target.follows_by_algebra(numeric):
             return "complete", None, "Every step holds, and together they give the claim."
         statement = target.state(target.claim, [*target.given, *self.lines])

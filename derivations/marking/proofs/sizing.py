@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
 
 from ...judge.decision import Grounds
@@ -14,10 +15,12 @@ from ...tactics.automatic import MODERATE, QUICK
 from ...tactics.prover import Effort
 from ...tactics.views import ascending
 from ...terms import Statement, Term, conditions, ops
-from ...terms.build import conjuncts
+from ...terms.build import conjuncts, eq
 from ...verdicts.prose import listed
 from . import weights
+from .asides import compares_a_symbol
 from .report import Status
+from .routine import is_a_chain, squares_in
 from .steps import Step
 from .target import Target, lemmas_stating
 
@@ -46,6 +49,7 @@ class Sizer:
         self.target, self.inquiry = target, inquiry
         self.barred = set(weights.everything()) - set(lemmas)
         self.lemmas = tuple(lemma for lemma in lemmas if lemma not in target.copies)
+        self._is_idle = cache(self._goes_without_saying)
 
     def _proof(
         self, step: Step, facts: Sequence[Term], lemmas: Sequence[Lemma], *efforts: Effort
@@ -105,15 +109,26 @@ class Sizer:
         """With any lemma at all."""
         return self._proof(step, facts, weights.everything(), QUICK, MODERATE) is not None
 
+    def _goes_without_saying(self, line: Term) -> bool:
+        """As n ≥ 1, ε² > 0 and a numerical example do. That a square is not negative is an idea."""
+        if line.op not in ops.RELATIONS or not self.target.claim.free or squares_in(line):
+            return False
+        if all(side.free for side in line.args) or not all(v.sort.is_scalar for v in line.free):
+            return False
+        ranges = self.target.state(line, [*self.target.numeric_givens, *conditions(line)])
+        return (
+            not line.free or self.inquiry.proof(ranges, QUICK, lemmas=weights.algebra()) is not None
+        )
+
     def _work_done(self, lines: Sequence[Term]) -> list[Term]:
-        """The lines that say something: not x = x, nor a given over again."""
+        """The lines that say something: not x = x, nor a given over again, nor a mere sign."""
         said = {normal_form(part) for part in (*self.target.given, ops.TRUE())}
-        return [line for line in lines if normal_form(line) not in said]
+        return [line for line in lines if normal_form(line) not in said and not self._is_idle(line)]
 
     def size(self, step: Step, lines: Sequence[Term], effort: Effort) -> Size | None:
         """None if no proof was found. `lines` are established, or assumed."""
         target, work = self.target, self._work_done(lines)
-        facts = [*target.given, *work]
+        facts = [*target.given, *work, *filter(self._is_idle, lines)]
         if self.by_algebra(step, facts):
             return Size("holds", "algebra")
         general = target.for_all(step.term, target.statement.free)
@@ -201,6 +216,23 @@ class Sizer:
     def _has_all_to_do(self, found: Grounds, work: Sequence[Term]) -> bool:
         """Whether it takes several moves, and the lines before it only rearrange what is given."""
         return weights.moves(found) > 1 and self._only_rearranges(work)
+
+    def shows_a_routine_claim(self, lines: Sequence[Term], backward: bool) -> bool:
+        """By a chain, or from a square that vanishes just where the claim is tight."""
+        claim = self.target.claim
+        if is_a_chain(lines, claim):
+            return True
+        estimates = [
+            line for line in lines if line.op is not ops.EQ and not compares_a_symbol(line)
+        ]
+        starts = (line for line in (estimates if backward else estimates[:1]) if line != claim)
+        bases = next(filter(None, map(squares_in, starts)), [])
+        if not bases or claim.op not in ops.RELATIONS:
+            return False
+        vanishing = [*self.target.given, *(eq(base, 0) for base in bases)]
+        slack = self.target.state(eq(*claim.args), vanishing)
+        met = self.inquiry.search(replace(slack, claim=ops.FALSE()), "quick").counterexample
+        return bool(met) and self.inquiry.proof(slack, QUICK, MODERATE) is not None
 
     def gives(self, premise: Step, step: Step) -> bool:
         """Whether the step is drawn from that line alone."""

@@ -12,7 +12,9 @@ from ...documents import Prose, Relation, split
 from ...judge.explanation import formula
 from ...syntax import ReadError, Reading, Scope
 from ...terms import BOOL, SortError, Term, Var, ops, substitute
+from ...terms.analysis import EULER
 from ...verdicts.verdict import Printed
+from ..struck_out import STRUCK_OUT
 from .asides import Around, standing, words_around
 
 Role = Literal["step", "definition", "supposition", "aside", "heading", "goal", "unreadable"]
@@ -33,6 +35,9 @@ _CONCLUDING = _words(r"then|so|hence|thus|therefore|gives?|get|have|obtain|yield
 _AIMING = _words(
     r"(?:to|will|shall|must|we|us|now|first|next) (?:show|prove|establish|verify|check)|goal|aim"
     r"|(?:we|i) (?:claim|want|need)|(?:the )?claim(?: is| says|:|\.|(?=\s*$))|suffices|enough"
+)
+_ANNOUNCING = _words(
+    r"claim|theorem|lemma|proposition|statement|problem|exercise|question|task|show|prove|wts|rtp"
 )
 _CLOSING = _words(r"prove[sd]|shown|shows|get|obtain|gives|hence|thus|therefore|so|which|this")
 _DENYING = _words(r"not|cannot|false|never|tempting|fails?|n't")
@@ -77,6 +82,7 @@ class Step:
     certain: bool = True  # whether it is surely asserted as it was read, and so may be condemned
     chosen: bool = False  # the words before it may have picked particular states or policies
     mirrored: bool = False  # it is said to follow as an earlier line did
+    announced: bool = False  # the words around it may make it the statement of the problem
     reason: bool = False  # it is offered in support of the formula before it
 
     @property
@@ -129,6 +135,7 @@ class _Reader:
             step.role = standing(relation, step.term, around)
         step.certain &= relation.certain and not self.narrowed and not _DENYING.search(clause[-24:])
         step.chosen, step.mirrored = self.chosen, bool(_MIRRORED.search(sentence))
+        step.announced = bool(_ANNOUNCING.search(lead) or around.opens_a_proof)
         self.taken |= step.term.free
         return step
 
@@ -243,8 +250,23 @@ class _Reader:
             lead, sentence = lead if carried else "", sentence if follows else ""
 
 
+def _perhaps_named(pieces: list[Prose | Written], scope: Scope, taken: frozenset[Var]) -> set[Term]:
+    """The letters, other than the problem's, to which words or an equation may give a meaning."""
+    formulas = [piece for piece in pieces if isinstance(piece, Written)]
+    equations = [r for each in formulas for r in each.relations if "=" in r.sign]
+    texts = [*(f.latex for f in formulas), *(side for r in equations for side in (r.left, r.right))]
+    letters = set()
+    for name in filter(_NAME.fullmatch, {text.strip(" .,") for text in texts}):
+        with suppress(ReadError):
+            letters.add(scope.read(name))
+    own = {v for v in letters if isinstance(v, Var) and not v.sort.is_index and v not in taken}
+    return own | (letters & {EULER()})
+
+
 def read_proof(text: str, scope: Scope, taken: frozenset[Var]) -> Proof:
     """`taken` are the symbols of the problem, which the proof cannot redefine."""
+    if STRUCK_OUT.search(text):
+        raise ReadError("some of it is struck out")
     # In a proof, a percent sign after a number is no comment.
     text = re.sub(r"(?<=\d)%", r"\\%", text.removeprefix("\ufeff"))
     pieces = [piece for piece in split(text) if isinstance(piece, Prose | Written)]
@@ -252,8 +274,11 @@ def read_proof(text: str, scope: Scope, taken: frozenset[Var]) -> Proof:
     if len(relations) > MOST_STEPS:
         raise ReadError(f"a proof may have at most {MOST_STEPS} relations")
     prose = " ".join(piece.text for piece in pieces if isinstance(piece, Prose))
+    steps, named = list(_Reader(scope, taken).steps(pieces)), _perhaps_named(pieces, scope, taken)
+    for step in steps:
+        step.certain &= not step.readings or named.isdisjoint(step.term.subterms())
     return Proof(
-        list(_Reader(scope, taken).steps(pieces)),
+        steps,
         bool(_BACKWARD.search(prose)) or any(relation.arrow == "iff" for relation in relations),
         bool(_INDIRECT.search(prose)),
         _ends_in_a_move(pieces),

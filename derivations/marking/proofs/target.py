@@ -113,7 +113,7 @@ class Target:
         if said.issuperset(clauses(self.claim)):
             return True
         for goal in [self.claim, *([all_of(*self._halves)] if self._halves else [])]:
-            whole = self.state(goal, [*facts, *conditions(self.claim), *self._numeric_givens])
+            whole = self.state(goal, [*facts, *conditions(self.claim), *self.numeric_givens])
             ranges = tuple(
                 part
                 for part in whole.ranges
@@ -125,7 +125,7 @@ class Target:
         return False
 
     @cached_property
-    def _numeric_givens(self) -> list[Term]:
+    def numeric_givens(self) -> list[Term]:
         """Those that only give a symbol its range or its meaning."""
         return [
             part
