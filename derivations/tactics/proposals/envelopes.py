@@ -11,12 +11,12 @@ import sympy
 
 from ...terms import INTEGER, Term, Var, as_term, lam, linear, open_with, ops, substitute, unbind
 from ...terms.build import conjuncts, sum_range
+from ...terms.declaration import Trait, has
 from ..views import ascending, is_scalar_relation, offset_of, shifted, typical, value_of
 from .algebra import ONE, ZERO, Algebra, same, tidy
 
 UPPER, LOWER, EXACT = 1, -1, 0
 DEEPEST = 3
-_NORMS = (linear.NORM_INF, linear.NORM_1, linear.NORM_2, linear.MATRIX_NORM)
 _INCREASING = (ops.ADD, ops.MAX, ops.MIN, ops.SQRT, ops.EXP, ops.LOG)
 
 
@@ -184,7 +184,7 @@ class Envelope:
         if term.op in (ops.MUL, ops.DIV) and is_explicit(first, self._index):
             turned = self._sign(first) * (1 if term.op is ops.MUL else -1)
             return term.func(first, self.bound(last, side * turned))
-        if side == LOWER and (term.op in (ops.ABS, ops.POW, *_NORMS)):
+        if side == LOWER and (term.op is ops.POW or has(term, Trait.NORM)):
             return ZERO
         size = self.size(term)
         if size == abs(term):
@@ -237,7 +237,7 @@ class Envelope:
         if (found := self._lookup(whole, UPPER)) is not None or term.sort.is_array:
             return found
         above, below = self._lookup(term, UPPER), self._lookup(term, LOWER)
-        if term.op in (ops.ABS, *_NORMS):
+        if has(term, Trait.NORM):
             return above
         if below is not None and (value_of(below) or 0) >= 0 and not below.free:
             return above if above is not None and is_explicit(above, self._index) else term
