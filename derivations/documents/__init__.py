@@ -6,7 +6,7 @@ r"""Documents as people write them: split into steps, and checked.
 `split` and `split_file` give the pieces of a text in order; `pieces.py` describes each kind.
 """
 
-from .pieces import (
+from .source.pieces import (
     Directive,
     DocumentError,
     Formula,
@@ -17,7 +17,7 @@ from .pieces import (
     Relation,
     Structure,
 )
-from .splitting import MARKUPS, Markup, relations, split, split_file
+from .source.splitting import MARKUPS, Markup, relations, split, split_file
 
 __all__ = [
     "MARKUPS", "Directive", "DocumentError", "Formula", "Markup", "Notice", "Piece", "Place",

@@ -25,11 +25,11 @@ from .equivalences import Pair, both_ways, links
 from .findings import Finding, Outcome, Report
 from .lines import Doubt, Line
 from .meanings import Meanings
-from .pieces import Notice, Piece
 from .questions import Question, Questions
 from .reading import read_document
 from .shapes import is_quoted
-from .splitting import relations, split_file
+from .source.pieces import Notice, Piece
+from .source.splitting import relations, split_file
 from .weighing import Weighed, weigh
 
 _JUSTIFIES = words("since|because|recall|us(?:e|es|ed|ing)|as")

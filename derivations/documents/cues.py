@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from .pieces import Formula, Piece, Prose, Structure
+from .source.pieces import Formula, Piece, Prose, Structure
 
 Cue = Literal["supposed", "wanted", "named", "mentioned", "goal", "concluded", ""]
 RELATION = "§"  # stands in a sentence for a formula with a relation; any other is there as $…$

@@ -9,8 +9,8 @@ from typing import Any, Literal, get_args
 
 from ..verdicts.prose import columns, counted, listed, readable
 from ..verdicts.verdict import Printed, Verdict, headline_of, notes_on, repair_in_words, values_of
-from .pieces import Notice, Piece, Place, Relation
-from .splitting import MARKUPS
+from .source.pieces import Notice, Piece, Place, Relation
+from .source.splitting import MARKUPS
 
 Outcome = Literal[
     "refuted", "needs-given", "proved", "follows", "assumed", "open", "ambiguous", "vacuous",

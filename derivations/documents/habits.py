@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 
 from ..syntax import Dialect
 from .abbreviations import with_sums, with_whole_backups
-from .pieces import Formula, Piece, Prose
 from .rewritings import ACTION, COUNTER, FINDERS, OF_POLICY, has
+from .source.pieces import Formula, Piece, Prose
 from .spelling import BRACKETED, LETTER, SCRIPT, canonical, replaced
 
 _COMMON = re.compile("the|and|of|is|we|for|that|to|then|by|with|this|be|are|it|let|suppose|any")

@@ -15,8 +15,8 @@ from .cues import Setting, words
 from .families import Families
 from .lines import MODEL, Line, closed, counters, tolerances, uses
 from .outline import Outline
-from .pieces import Relation
 from .roles import generalise, role_of
+from .source.pieces import Relation
 from .spelling import head_of
 from .vocabulary import Read, Vocabulary, entry_sort
 

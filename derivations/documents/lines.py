@@ -13,7 +13,7 @@ from ..terms.build import all_of, forall, implies
 from ..terms.declaration import Trait, operations
 from ..terms.standard import RANGES, R_max, pi_hat_star, pi_star
 from .cues import Setting
-from .pieces import Place, Relation
+from .source.pieces import Place, Relation
 
 MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max})
 NEXT_REWARD = Var("r_next", mdp.P.sort)  # r(s,a,s'), of which r is the mean

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Literal
 
 from .lines import Spot
-from .pieces import Structure
+from .source.pieces import Structure
 
 _RESULTS = (
     "theorem|thm|lemma|lem|proposition|prop|claim|fact|conjecture|corollary|cor|problem|exercise"

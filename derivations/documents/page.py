@@ -14,7 +14,7 @@ from markupsafe import Markup
 from ..publish.as_html import mathml as typeset
 from ..verdicts.prose import pieces as stretches
 from .findings import Finding, Report, is_alarming, summary
-from .pieces import Formula, Prose, Relation, Structure
+from .source.pieces import Formula, Prose, Relation, Structure
 
 _HARMLESS = re.compile(
     "displaystyle|linethickness|column.*|mathvariant|stretchy|fence|form|accent|[lr]space|width|m..size"

@@ -17,7 +17,7 @@ from .in_words import acting_policy, hypotheses_in
 from .interpreting import Interpreter
 from .lines import MODEL, Givens, Line, Spot
 from .outline import Outline
-from .pieces import Directive, Formula, Notice, Piece, Place, Prose, Structure
+from .source.pieces import Directive, Formula, Notice, Piece, Place, Prose, Structure
 from .vocabulary import Vocabulary
 
 SIGNS = ("=", r"\le", r"\ge", "<", ">", r"\ne", ":=", "=:", r"\in")

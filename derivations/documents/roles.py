@@ -10,7 +10,7 @@ from ..syntax.rereading import indices
 from ..terms import INTEGER, Var, ops
 from .cues import words
 from .lines import MODEL, Line, Role, closed, counters
-from .pieces import Relation
+from .source.pieces import Relation
 from .spelling import letters_in
 
 _PARTICULAR = words(

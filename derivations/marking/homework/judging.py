@@ -35,8 +35,8 @@ def compared(
 
 def _expanded(text: str) -> str:
     """A student's own macros stand at the start of an answer that uses them."""
-    from ...documents.macros import Macros
-    from ...documents.tokens import Source, tokenise, written
+    from ...documents.source.macros import Macros
+    from ...documents.source.tokens import Source, tokenise, written
 
     if not re.match(r"\\(?:[a-z]*command|def|let|Declare[A-Za-z]*)\b", text):
         return text

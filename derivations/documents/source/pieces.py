@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..runtime.errors import UsageError
+from ...runtime.errors import UsageError
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""A file in, its pieces out: prose, structure, and formulas cut into relations."""
