@@ -26,7 +26,7 @@ from ..symbols import (
     sum_over,
     supremum,
 )
-from ..tactics import Kind, Proof, calc, for_any, have, let, suppose, when
+from ..tactics import Proof, Weight, calc, for_any, have, let, suppose, when
 from ..terms import REAL, Term, lam, ops
 from ..terms.analysis import HAS_SUPREMUM
 from ..terms.build import choose
@@ -50,7 +50,7 @@ row_error = eq(epsilon_P, norm(P - P_hat))
     "a policy averages over actions",
     stochastic(Pi()),
     backward=True,
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 def _policy_matrix() -> Proof:
     x = Var("x", SA)
@@ -64,7 +64,7 @@ topic.fact(
     stochastic(P_pi()),
     steps=lambda: have(stochastic(P @ Pi())),
     backward=True,
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 
 
@@ -74,7 +74,7 @@ topic.fact(
     eq(M @ ones(Y), ones(X)),
     [stochastic(M)],
     use=when(cost=0),
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 def keeps_constants() -> Proof:
     r"""This applies to $P$, $\Pi$, $P^\pi$ and their products, whose rows are
@@ -90,7 +90,7 @@ def keeps_constants() -> Proof:
     "Averaging keeps order",
     M @ vy <= M @ wy,
     [stochastic(M), vy <= wy],
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 def keeps_order() -> Proof:
     yield for_any(
@@ -108,7 +108,7 @@ def keeps_order() -> Proof:
     norm(M @ vy) <= norm(vy),
     [stochastic(M)],
     use=when(cost=0),
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 def nonexpansive() -> Proof:
     """Every entry of $Mv$ is a weighted average of entries of $v$, so none is larger than the
@@ -125,7 +125,7 @@ def nonexpansive() -> Proof:
     norm((P - P_hat) @ V) <= epsilon_P * span(V) / 2,
     [row_error],
     use=when(norm(P - P_hat), P @ V, cost=2),
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 def holder_span() -> Proof:
     r"""Here $\epsilon_P$ is the largest $\ell_1$ distance between matching rows of the two models,
@@ -145,7 +145,7 @@ def holder_span() -> Proof:
     "Hölder's inequality",
     norm((P - P_hat) @ V) <= epsilon_P * norm(V),
     [row_error],
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 def holder_rows() -> Proof:
     """A small error in the transitions moves the expected next value only a little."""

@@ -20,7 +20,7 @@ from ..symbols import (
     sum_range,
     t,
 )
-from ..tactics import Kind, Proof, calc, have, induct, suppose
+from ..tactics import Proof, Weight, calc, have, induct, suppose
 from ..tactics.roots import roots
 from ..terms import Term, as_term, lam
 from .norms import triangle, triangle_l1, triangle_l2
@@ -42,7 +42,7 @@ topic = ProverTopic("Four basic steps")
     "reverse-triangle",
     "Reverse triangle inequality",
     norm(u - v) >= abs(norm(u) - norm(v)),
-    counts_as=Kind.TRIANGLE,
+    counts_as=Weight.TRIANGLE,
 )
 def reverse_triangle() -> Proof:
     """Two vectors are at least as far apart as their lengths are."""
@@ -63,7 +63,9 @@ def _reverse_triangle_in(order: int, inequality: Result) -> Result:
 
     title = rf"Reverse triangle inequality in $\ell_{order}$"
     claim = length(u - v) >= abs(length(u) - length(v))
-    return topic.result(f"reverse-triangle.l{order}", title, claim, counts_as=Kind.TRIANGLE)(steps)
+    return topic.result(f"reverse-triangle.l{order}", title, claim, counts_as=Weight.TRIANGLE)(
+        steps
+    )
 
 
 _reverse_triangle_in(1, triangle_l1)

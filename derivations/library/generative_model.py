@@ -29,7 +29,7 @@ from ..symbols import (
     sqrt,
     stochastic,
 )
-from ..tactics import Calc, Kind, Proof, Step, calc, for_any, have, let, suppose
+from ..tactics import Calc, Proof, Step, Weight, calc, for_any, have, let, suppose
 from ..tactics.script import Suppose
 from ..terms import SAMPLE, Term, Var, as_term, mdp, ops, standard, substitute
 from ..terms.linear import DISTRIBUTION
@@ -84,7 +84,7 @@ _is_average = topic.axiom("empirical-mean", "a mean under an empirical law is an
     stochastic(P_hat),
     [sampled_model],
     backward=True,
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 def estimate_is_stochastic() -> Proof:
     row = have(DISTRIBUTION(P_hat(pair)), by=_is_distribution(**_row))

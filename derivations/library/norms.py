@@ -1,7 +1,7 @@
 """Norms of vectors and matrices."""
 
 from ..symbols import eq, exists, forall, larger, norm, size, smaller, sum_over
-from ..tactics import Instance, Kind, Proof, calc, for_any, have, let, pick, when
+from ..tactics import Instance, Proof, Weight, calc, for_any, have, let, pick, when
 from ..tactics.views import value_of
 from ..terms import lam, ops
 from ..terms.linear import Y
@@ -22,7 +22,7 @@ topic.fact(
     "each entry is at most the norm",
     (u <= norm(u)) & (-norm(u) <= u),
     routine=True,
-    counts_as=Kind.DEFINING,
+    counts_as=Weight.DEFINING,
 )
 topic.fact(
     "norm-attained",
@@ -30,17 +30,17 @@ topic.fact(
     exists(ix, norm(u) <= abs(u(ix))),
     by=maximum_attained(u=abs(u)),
     routine=True,
-    counts_as=Kind.DEFINING | Kind.TRIANGLE,
+    counts_as=Weight.DEFINING | Weight.TRIANGLE,
 )
 topic.fact(
     "norm-nonnegative",
     "a norm is non-negative",
     norm(u) >= 0,
     steps=lambda: have(abs(u(ix)) <= norm(u)),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 triangle = topic.fact(
-    "triangle", "triangle inequality", norm(u + v) <= norm(u) + norm(v), counts_as=Kind.TRIANGLE
+    "triangle", "triangle inequality", norm(u + v) <= norm(u) + norm(v), counts_as=Weight.TRIANGLE
 )
 
 topic.fact(
@@ -48,14 +48,14 @@ topic.fact(
     "a norm is non-negative",
     norm(u, 1) >= 0,
     by=sum_nonnegative(u=abs(u)),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 triangle_l1 = topic.fact(
     "triangle-l1",
     "triangle inequality",
     norm(u + v, 1) <= norm(u, 1) + norm(v, 1),
     by=sum_monotone(u=abs(u + v), v=abs(u) + abs(v)),
-    counts_as=Kind.TRIANGLE,
+    counts_as=Weight.TRIANGLE,
 )
 holder = topic.fact(
     "holder",
@@ -63,7 +63,7 @@ holder = topic.fact(
     abs(u @ v) <= norm(u, 1) * norm(v),
     by=[sum_monotone(u=lam(ix, sign * u(ix) * v(ix)), v=norm(v) * abs(u)) for sign in (1, -1)],
     use=[when(), when(v @ u, cost=2)],
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 
 _squares = sum_over(ix, u(ix) ** 2)
@@ -73,7 +73,7 @@ l2_squared = topic.fact(
     (norm(u, 2) >= 0) & eq(norm(u, 2) ** 2, _squares),
     by=sum_nonnegative(u=lam(ix, u(ix) ** 2)),
     routine=True,
-    counts_as=Kind.DEFINING,
+    counts_as=Weight.DEFINING,
 )
 
 
@@ -109,7 +109,7 @@ triangle_l2 = topic.fact(
     "triangle inequality",
     norm(u + v, 2) <= norm(u, 2) + norm(v, 2),
     by=cauchy_schwarz,
-    counts_as=Kind.TRIANGLE,
+    counts_as=Weight.TRIANGLE,
 )
 
 row_at_most_norm = topic.fact(
@@ -130,7 +130,7 @@ topic.fact(
     "a norm is non-negative",
     norm(M) >= 0,
     steps=lambda: have(norm(M(ix), 1) <= norm(M), by=row_at_most_norm),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 
 
@@ -144,7 +144,7 @@ _largest = norm(M) * norm(vy)
     use=when(
         norm(M), vy, cost=0, propose=lambda v: v.op is not ops.FILL or value_of(v.args[0]) == 1
     ),
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 def holder_by_rows() -> Proof:
     row = (
@@ -156,7 +156,7 @@ def holder_by_rows() -> Proof:
 
 
 operator_norm = topic.corollary(
-    "operator-norm", norm(M @ vy) <= _largest, by=holder_by_rows, counts_as=Kind.AVERAGING
+    "operator-norm", norm(M @ vy) <= _largest, by=holder_by_rows, counts_as=Weight.AVERAGING
 )
 entry_at_most_norm = topic.fact(
     "entry-at-most-matrix-norm",

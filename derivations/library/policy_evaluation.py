@@ -25,7 +25,7 @@ from ..symbols import (
     t,
     vector,
 )
-from ..tactics import Kind, Lemma, Proof, calc, for_any, have, induct, let, suppose, when
+from ..tactics import Lemma, Proof, Weight, calc, for_any, have, induct, let, suppose, when
 from ..terms import Term, lam
 from .averaging import keeps_constants, nonexpansive
 from .basics import reverse_triangle
@@ -69,7 +69,7 @@ def kernel_is_trivial(discount: Term, matrix: Term) -> Proof:
     invertible(system),
     use=when(invertible(system), stochastic(pi), cost=0),
     backward=True,
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 def bellman_invertible() -> Proof:
     """So the Bellman equation of a policy has exactly one solution."""
@@ -114,7 +114,7 @@ def columns_are_images(inverse: Term, monotone: Lemma) -> Proof:
     "The inverse is non-negative",
     resolvent >= 0,
     backward=True,
-    counts_as=Kind.HORIZON_PART,
+    counts_as=Weight.HORIZON_PART,
 )
 def resolvent_nonnegative() -> Proof:
     yield from columns_are_images(resolvent, resolvent_monotone)
@@ -125,7 +125,7 @@ def resolvent_nonnegative() -> Proof:
     "Row sums of the inverse",
     eq(resolvent @ ones(SA), 1 / (1 - gamma) * ones(SA)),
     use=when(cost=0),
-    counts_as=Kind.HORIZON_PART,
+    counts_as=Weight.HORIZON_PART,
 )
 def resolvent_row_sums() -> Proof:
     r"""So $(1-\gamma)(I - \gamma P^\pi)^{-1}$ is itself a row-stochastic matrix."""
@@ -142,7 +142,7 @@ def resolvent_row_sums() -> Proof:
     "The evaluation operator",
     norm(resolvent @ v) <= norm(v) / (1 - gamma),
     use=when(cost=0),
-    counts_as=Kind.HORIZON_BOUND,
+    counts_as=Weight.HORIZON_BOUND,
 )
 def evaluation_operator() -> Proof:
     r"""Turning a reward into a value stretches it by at most the horizon $1/(1-\gamma)$. Like

@@ -26,7 +26,7 @@ from ..symbols import (
     sqrt,
     stochastic,
 )
-from ..tactics import Kind, Proof, Reasons, calc, for_any, have, let
+from ..tactics import Proof, Reasons, Weight, calc, for_any, have, let
 from ..terms import SAMPLE, Term, Var, as_term, mdp, ops
 from ..terms.sampling import SAMPLE_MEAN
 from ..terms.sorts import function
@@ -92,7 +92,7 @@ is_stochastic = topic.fact(
     [_sampled],
     by=[next_states, generative_model.estimate_is_stochastic],
     backward=True,
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 _estimate, _truth = r_hat + P_hat @ V, r + P @ V
 _averages = forall(pair, SAMPLE_MEAN(random(_estimate(pair)), _truth(pair), N, c, R_max + d))

@@ -13,7 +13,7 @@ from typing import Any, Literal, TypedDict, Unpack
 from .. import kernel
 from ..kernel import Theorem
 from ..syntax import latex
-from ..tactics import Instance, Kind, Lemma, ProofError, Step, check_proof
+from ..tactics import Instance, Lemma, ProofError, Step, Weight, check_proof
 from ..tactics.lemmas import Trigger
 from ..tactics.naming import named_by, replacement
 from ..tactics.script import Claiming, Reasons, following, induct, lines_of, reasons_of
@@ -32,11 +32,11 @@ class UnknownResult(LookupError):
 class Tags(TypedDict, total=False):
     """As the fields of `Lemma`, and `positive`: the proof needs γ > 0 even in a `ProverTopic`."""
 
-    use: Trigger | Sequence[Trigger]
+    use: Trigger | Sequence[Trigger] | bool
     backward: bool
     routine: bool
     narrows: bool
-    counts_as: Kind
+    counts_as: Weight
     positive: bool
 
 
@@ -226,7 +226,10 @@ class Topic:
     at_zero = False  # its lemmas are proved for γ = 0 too, and for ε = 0 where that makes sense
 
     def __init__(
-        self, title: str, after: Topic | Sequence[Topic] | None = None, counts_as: Kind = Kind.NONE
+        self,
+        title: str,
+        after: Topic | Sequence[Topic] | None = None,
+        counts_as: Weight = Weight.NONE,
     ) -> None:
         self.title, self.counts_as = title, counts_as
         self.after = [after] if isinstance(after, Topic) else list(after or ())

@@ -23,8 +23,8 @@ from .document import (
 )
 from .exercises import exercises
 from .figures import figures_for
-from .letters import letters_of
 from .proofs import CITED, proof_of
+from .relettering import letters_of
 from .running_order import Heading, arranged, family, mains, needed_by
 from .setting import setting
 from .shortcuts import shortcuts

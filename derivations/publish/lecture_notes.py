@@ -17,7 +17,7 @@ from .as_latex import as_latex
 from .as_markdown import as_markdown
 from .as_pdf import as_pdf, find_pdflatex
 from .document import Notes
-from .letters import in_letters
+from .relettering import in_letters
 from .running_order import needed_by
 from .snippets import macro_file
 

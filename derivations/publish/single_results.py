@@ -14,9 +14,9 @@ from ..terms.build import all_of
 from .appendices import axioms_among
 from .as_text import as_text
 from .document import ChainBlock, CheckerComment, Display, Items, Paragraph, words
-from .letters import in_letters
 from .phrases import phrase
 from .proofs import CITED, proof_of
+from .relettering import in_letters
 from .statements import statement_of
 
 

@@ -2,7 +2,7 @@
 
 from .budget import Budget, OutOfBudget
 from .checking import ProofError, check_proof
-from .lemmas import Instance, Kind, Lemma, Proposals, Proposer, Trigger, if_stated, when
+from .lemmas import Instance, Lemma, Proposals, Proposer, Trigger, Weight, if_stated, when
 from .script import (
     Calc,
     Proof,
@@ -19,7 +19,28 @@ from .script import (
 )
 
 __all__ = [
-    "Budget", "Calc", "Instance", "Kind", "Lemma", "OutOfBudget", "Proof", "ProofError",
-    "Proposals", "Proposer", "Reason", "Reasons", "Step", "Trigger", "calc", "check_proof",
-    "for_any", "have", "if_stated", "induct", "let", "pick", "suppose", "when",
+    "Budget",
+    "Calc",
+    "Instance",
+    "Lemma",
+    "OutOfBudget",
+    "Proof",
+    "ProofError",
+    "Proposals",
+    "Proposer",
+    "Reason",
+    "Reasons",
+    "Step",
+    "Trigger",
+    "Weight",
+    "calc",
+    "check_proof",
+    "for_any",
+    "have",
+    "if_stated",
+    "induct",
+    "let",
+    "pick",
+    "suppose",
+    "when",
 ]  # fmt: skip

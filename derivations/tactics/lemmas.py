@@ -90,7 +90,7 @@ def usual_patterns(conclusion: Term) -> tuple[Term, ...]:
     return () if missing else tuple(patterns)
 
 
-class Kind(Flag):
+class Weight(Flag):
     """What a lemma counts as, when the size of a written step is measured."""
 
     NONE = 0
@@ -111,17 +111,17 @@ class Lemma(ABC):
 
     name: str
     title: str  # how a proof refers to it in words
-    use: Trigger | Sequence[Trigger] | None = None  # a routine lemma has the usual one by default
+    use: Trigger | Sequence[Trigger] | bool | None = None  # True, or routine, for the usual one
     backward: bool = False  # settles a side condition that has the shape of its conclusion
     narrows: bool = False  # its premises may replace a goal that has the shape of its conclusion
     routine: bool = False  # bookkeeping: used without being cited, and left out of proofs
-    counts_as: Kind = Kind.NONE
+    counts_as: Weight = Weight.NONE
     _by_sorts: dict[frozenset[tuple[Sort, Sort]], list[Term]] = field(
         default_factory=dict, repr=False
     )
 
     def __post_init__(self) -> None:
-        self.routine |= Kind.EVIDENT in self.counts_as
+        self.routine |= Weight.EVIDENT in self.counts_as
         if self.use is None and self.routine and not (self.backward or self.narrows):
             self.use = when(cost=0)
 
@@ -140,7 +140,8 @@ class Lemma(ABC):
 
     @cached_property
     def triggers(self) -> tuple[Trigger, ...]:
-        use = (self.use,) if isinstance(self.use, Trigger) else tuple(self.use or ())
+        stated = when() if self.use is True else self.use
+        use = (stated,) if isinstance(stated, Trigger) else tuple(stated or ())
         if all(trigger.patterns for trigger in use):
             return use
         if not (usual := usual_patterns(self.conclusion)):

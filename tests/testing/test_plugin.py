@@ -132,7 +132,7 @@ def test_a_document_that_another_plugin_takes_is_left_to_it(tmp_path, run):
     (tmp_path / "README.md").write_text("Therefore $$1 > 2.$$\n\n>>> 1 + 1\n2\n", "utf-8")
     run("--doctest-glob=*.md", "README.md").assert_outcomes(passed=1)
     listed = run("--doctest-glob=*.md", "-o", "derive_documents=*.md", "--collect-only")
-    listed.stdout.fnmatch_lines(["*Doctest*", "*Step line-1*"])
+    listed.stdout.fnmatch_lines(["*Doctest*", "*StepItem line-1*"])
 
 
 def test_a_project_may_have_a_derivations_of_its_own(tmp_path):

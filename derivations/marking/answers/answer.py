@@ -157,7 +157,9 @@ def _put_forward(phrases: list[Phrase], wording: Wording, key: Key) -> _Said:
 def _aside(phrase: Phrase, key: Key) -> list[AnswerForm | None]:
     if form_if_readable(phrase.formula, key.scope) is None:
         return [None]
-    return [form for form in forms_in(phrase.formula, key) if form.term != key.subject]
+    value = form_if_readable(sides_and_signs(phrase.formula)[0][-1], key.scope)
+    bare = [value] if value and key.subject is None and key.form.term.sort != BOOL else []
+    return [form for form in (*forms_in(phrase.formula, key), *bare) if form.term != key.subject]
 
 
 def _unglossed(phrase: Phrase, key: Key) -> list[AnswerForm]:

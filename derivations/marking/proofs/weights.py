@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ... import library
 from ...judge.decision import Grounds
-from ...tactics import Kind, Lemma
+from ...tactics import Lemma, Weight
 from ...terms import ops
 from ...terms.build import conjuncts
 
@@ -23,7 +23,7 @@ NORMS = Idea("the triangle inequality or the definition of the norm", 1)
 AVERAGES = Idea("averaging by a stochastic matrix", 1)
 SCALARS = Idea("rules for powers and logarithms", 0.5)
 HYPOTHESIS = 0.5  # the weight of putting a value into a given that holds for all values
-_SHARED_IDEAS = {Kind.TRIANGLE: NORMS, Kind.AVERAGING: AVERAGES}
+_SHARED_IDEAS = {Weight.TRIANGLE: NORMS, Weight.AVERAGING: AVERAGES}
 
 
 def everything() -> tuple[Lemma, ...]:
@@ -35,25 +35,25 @@ def _idea(lemma: Lemma) -> Idea | None:
     shared = next((idea for kind, idea in _SHARED_IDEAS.items() if kind in lemma.counts_as), None)
     if shared or lemma.routine:
         return shared
-    if Kind.SCALAR_RULE in lemma.counts_as:
+    if Weight.SCALAR_RULE in lemma.counts_as:
         return SCALARS
     identity = all(part.op is ops.EQ for part in conjuncts(lemma.conclusion))
     return Idea(lemma.title, 0.5 if identity else 1)
 
 
 @cache
-def _of_kind(kinds: Kind) -> tuple[Lemma, ...]:
+def _of_kind(kinds: Weight) -> tuple[Lemma, ...]:
     return tuple(lemma for lemma in everything() if lemma.counts_as & kinds)
 
 
 def algebra() -> tuple[Lemma, ...]:
     """What goes without saying: signs, and that inverses exist."""
-    return _of_kind(Kind.EVIDENT)
+    return _of_kind(Weight.EVIDENT)
 
 
 def definitions() -> tuple[Lemma, ...]:
     """That, and what a norm, a maximum and an absolute value are."""
-    return _of_kind(Kind.EVIDENT | Kind.DEFINING)
+    return _of_kind(Weight.EVIDENT | Weight.DEFINING)
 
 
 def ideas_in(grounds: Grounds) -> list[Idea]:
@@ -69,14 +69,16 @@ def weight(grounds: Grounds) -> float:
 def moves(grounds: Grounds) -> int:
     """Its ideas, and besides: cancelling an inverse, and an estimate such as 1 - x ≤ exp(-x)."""
     used = {instance.lemma for instance in grounds.lemmas}
-    others = (not used.isdisjoint(_of_kind(kind)) for kind in (Kind.CANCELLATION, Kind.ESTIMATE))
+    others = (
+        not used.isdisjoint(_of_kind(kind)) for kind in (Weight.CANCELLATION, Weight.ESTIMATE)
+    )
     return len(ideas_in(grounds)) + sum(others)
 
 
 def least_weight(grounds: Grounds, citable: Sequence[Lemma]) -> float:
     """A writer may cite a result that the prover rebuilds from its parts, unless it is barred."""
-    used, parts = {each.lemma for each in grounds.lemmas}, set(_of_kind(Kind.HORIZON_PART))
-    if not parts <= used or set(_of_kind(Kind.HORIZON_BOUND)).isdisjoint(citable):
+    used, parts = {each.lemma for each in grounds.lemmas}, set(_of_kind(Weight.HORIZON_PART))
+    if not parts <= used or set(_of_kind(Weight.HORIZON_BOUND)).isdisjoint(citable):
         return weight(grounds)
     others = set(map(_idea, used - parts)) - {NORMS, AVERAGES}
     return 1 + sum(idea.weight for idea in filter(None, others))

@@ -26,7 +26,7 @@ from ....symbols import (
     s,
     stochastic,
 )
-from ....tactics import Instance, Kind, Proof, calc, for_any, have, suppose, when
+from ....tactics import Instance, Proof, Weight, calc, for_any, have, suppose, when
 from ....terms import Term, lam, mdp, ops
 from ....terms.linear import X
 from ....terms.mdp import S
@@ -53,7 +53,7 @@ from ..variables import M2, B, C, M, b, c, ix, u, v
 
 topic = ProverTopic("Other inverses")
 side_condition = partial(topic.fact, backward=True, routine=True)
-evident = partial(side_condition, counts_as=Kind.EVIDENT)
+evident = partial(side_condition, counts_as=Weight.EVIDENT)
 I = identity(X)
 _discounted = [stochastic(B), c >= 0, c < 1]
 _inverse = (I - c * B) ** -1
@@ -198,7 +198,7 @@ _pair = Var("y", SA)
         when(cost=0),
         when(norm(P_pi() - P_hat_pi()), cost=0, propose=lambda P, P_hat: [{"M": P - P_hat}]),
     ],
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 def _spreading() -> Proof:
     row = (_rows @ Pi())(ix)

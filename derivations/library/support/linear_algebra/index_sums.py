@@ -1,7 +1,7 @@
 """Sums and maxima over an index set."""
 
 from ....symbols import eq, exists, max_over, ones, size, sum_over
-from ....tactics import Kind, Proof, for_any, have, pick
+from ....tactics import Proof, Weight, for_any, have, pick
 from ....terms import lam, ops
 from ....terms.linear import X
 from ...topic import ProverTopic
@@ -25,7 +25,7 @@ weighted_sum_monotone = topic.fact(
     by=sum_nonnegative(u=lam(ix, w(ix) * (v(ix) - u(ix)))),
     backward=True,
     routine=True,
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 
 
@@ -42,7 +42,7 @@ size_positive = topic.fact(
     "no index set is empty",
     size(X) >= 1,
     by=term_at_most_sum(u=ones(X)),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 
 maximum = topic.axiom("maximum", "a maximum bounds each entry and is attained")
@@ -53,7 +53,7 @@ maximum_bounds = topic.fact(
     u <= _top,
     steps=lambda: for_any([ix], have(u(ix) <= _top, by=maximum)),
     routine=True,
-    counts_as=Kind.DEFINING,
+    counts_as=Weight.DEFINING,
 )
 maximum_attained = topic.fact(
     "maximum-attained",
@@ -61,5 +61,5 @@ maximum_attained = topic.fact(
     exists(ix, _top <= u(ix)),
     steps=lambda: pick(ix2, eq(u(ix2), _top), by=maximum),
     routine=True,
-    counts_as=Kind.DEFINING,
+    counts_as=Weight.DEFINING,
 )

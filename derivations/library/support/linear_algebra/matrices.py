@@ -3,7 +3,7 @@
 from functools import partial
 
 from ....symbols import distribution, eq, identity, invertible, ones, stochastic
-from ....tactics import Kind, for_any, have, induct, when
+from ....tactics import Weight, for_any, have, induct, when
 from ....tactics.proposals.counters import step_towards_name
 from ....tactics.views import is_plain, value_of
 from ....terms import Term, lam, unfold
@@ -15,7 +15,7 @@ from .index_sums import weighted_sum_monotone
 
 topic = ProverTopic("Matrices", after=elementary.topic)
 side_condition = partial(topic.fact, backward=True, routine=True)
-evident = partial(side_condition, counts_as=Kind.EVIDENT)
+evident = partial(side_condition, counts_as=Weight.EVIDENT)
 I = identity(X)
 
 rows_monotone = side_condition(
@@ -26,7 +26,7 @@ rows_monotone = side_condition(
     steps=lambda: for_any(
         [ix], have((M @ vy)(ix) <= (M @ wy)(ix), by=weighted_sum_monotone(w=M(ix), u=vy, v=wy))
     ),
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 
 
@@ -42,7 +42,7 @@ side_condition(
     _on_the_left,
     [L <= L2, M >= 0],
     steps=_entry_of_product(_on_the_left, w=M(ix), u=lam(iy, L(iy, iz)), v=lam(iy, L2(iy, iz))),
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 side_condition(
     "right-factor-monotone",
@@ -86,7 +86,7 @@ inverse_cancels = topic.fact(
     by=have(unfold(invertible(B))),
     use=when(B**-1, cost=0),
     routine=True,
-    counts_as=Kind.CANCELLATION,
+    counts_as=Weight.CANCELLATION,
 )
 
 

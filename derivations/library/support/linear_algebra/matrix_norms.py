@@ -1,7 +1,7 @@
 """The norms of sums, products and powers of matrices, and of multiples."""
 
 from ....symbols import Var, eq, exists, identity, norm, stochastic, vector
-from ....tactics import Instance, Kind, calc, for_any, have, induct, pick, when
+from ....tactics import Instance, Weight, calc, for_any, have, induct, pick, when
 from ....terms import Term, as_term
 from ....terms.linear import X, Z
 from ...norms import (
@@ -36,7 +36,7 @@ stochastic_norm = topic.fact(
         have(eq(norm(M), 1), by=[row_at_most_norm, distribution_l1(u=M(ix))]),
     ],
     use=when(cost=0),
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 submultiplicative = topic.fact(
     "submultiplicative",
@@ -88,7 +88,7 @@ matrix_triangle = topic.fact(
             ],
         ),
     ],
-    counts_as=Kind.TRIANGLE,
+    counts_as=Weight.TRIANGLE,
 )
 topic.fact(
     "stochastic-distance",
@@ -143,7 +143,7 @@ def _same_up_to_a_factor(kind: str, first: Term, second: Term, scales: Result | 
             by=scales(M=second, c=factor) if scales else (),
             routine=True,
             narrows=True,
-            counts_as=Kind.DEFINING,
+            counts_as=Weight.DEFINING,
         )
 
 

@@ -16,7 +16,7 @@ from ....symbols import (
     stochastic,
     sum_over,
 )
-from ....tactics import Kind, Proof, Proposals, calc, for_any, have, let, when
+from ....tactics import Proof, Proposals, Weight, calc, for_any, have, let, when
 from ....tactics.proposals.termwise import differences, through_operators
 from ....terms import Lam, Op, Term, lam, linear, ops
 from ....terms.linear import X, Y
@@ -58,7 +58,7 @@ topic.fact(
     "absolute values",
     (u <= abs(u)) & (-u <= abs(u)) & (abs(u) >= 0),
     routine=True,
-    counts_as=Kind.DEFINING,
+    counts_as=Weight.DEFINING,
 )
 topic.fact(
     "absolute-value-norm",
@@ -66,7 +66,7 @@ topic.fact(
     abs(u) <= norm(u),
     use=when(abs(u), norm(u), cost=0),
     routine=True,
-    counts_as=Kind.DEFINING,
+    counts_as=Weight.DEFINING,
 )
 
 
@@ -85,7 +85,7 @@ topic.fact(
         M @ wy,
         propose=lambda v, w: (_by_entry(v) or _by_entry(w)) and ops.FILL not in (v.op, w.op),
     ),
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 
 
@@ -108,7 +108,7 @@ topic.fact(
         ),
     ],
     routine=True,
-    counts_as=Kind.AVERAGING,
+    counts_as=Weight.AVERAGING,
 )
 
 
@@ -131,7 +131,7 @@ entry_at_most_l1 = topic.fact(
         [ix], have(abs(u(ix)) <= norm(u, 1), by=term_at_most_sum(u=abs(u), x=ix))
     ),
     use=when(cost=0),
-    counts_as=Kind.DEFINING,
+    counts_as=Weight.DEFINING,
 )
 _squares = lam(ix, u(ix) ** 2)
 topic.fact(
@@ -142,7 +142,7 @@ topic.fact(
         [ix], have(abs(u(ix)) <= norm(u, 2), by=term_at_most_sum(u=_squares, x=ix))
     ),
     use=when(cost=0),
-    counts_as=Kind.DEFINING,
+    counts_as=Weight.DEFINING,
 )
 topic.fact(
     "sum-at-most-l1",
@@ -215,7 +215,7 @@ topic.corollary(
     "triangle-as-written",
     by=triangle,
     use=when(x <= y, cost=0, quiet=True, wanted=True, propose=_triangles),
-    counts_as=Kind.TRIANGLE,
+    counts_as=Weight.TRIANGLE,
 )
 
 
@@ -235,7 +235,7 @@ def _any_norm(order: int, inequality: Result) -> None:
             when(),
             when(length(u - v), propose=lambda v: [{"v": -v}]),
         ],
-        counts_as=Kind.TRIANGLE,
+        counts_as=Weight.TRIANGLE,
     )
 
 

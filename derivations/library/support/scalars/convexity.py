@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from ....symbols import e, eq, exp, log
 from ....tactics import (
     Calc,
-    Kind,
     Proof,
     Proposals,
     Trigger,
+    Weight,
     have,
     if_stated,
     suppose,
@@ -38,7 +38,7 @@ from .powers import (
 )
 from .tangents import exp_convex, fine_bound, log_tangent
 
-topic = ProverTopic("Convexity", counts_as=Kind.SCALAR_RULE | Kind.ESTIMATE)
+topic = ProverTopic("Convexity", counts_as=Weight.SCALAR_RULE | Weight.ESTIMATE)
 _mixed, _weight = c * x + (1 - c) * y, [c >= 0, c <= 1]
 _share = Var("share")
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ....symbols import ceil, eq, exp, iff, implies, log, ne
-from ....tactics import Kind, if_stated, when
+from ....tactics import Weight, if_stated, when
 from ....tactics.proposals.counters import step_towards_name
 from ....tactics.proposals.factoring import factors, is_constant, is_exponential
 from ....tactics.triggers import stated
@@ -13,7 +13,7 @@ from ....terms.analysis import EULER
 from ...topic import ProverTopic
 from ..variables import j, m, x, y
 
-topic = ProverTopic("Numbers", counts_as=Kind.SCALAR_RULE)
+topic = ProverTopic("Numbers", counts_as=Weight.SCALAR_RULE)
 _n = Var("n", INTEGER)
 
 
@@ -37,7 +37,7 @@ def _logs_to_compare(x: Term, y: Term, goal: Term, given: Sequence[Term]) -> boo
 integers = topic.axiom(
     "integers",
     "integers differ by at least 1",
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
     use=[
         when(m < _n, cost=0, quiet=True),
         when(_n <= m, cost=0, quiet=True),
@@ -50,7 +50,7 @@ floor_bounds = topic.axiom(
     use=[when(cost=0), when(ceil(x), cost=0, propose=lambda x: [{"x": -x}])],
     routine=True,
 )
-square_root = topic.axiom("square-root", "square roots", counts_as=Kind.EVIDENT)
+square_root = topic.axiom("square-root", "square roots", counts_as=Weight.EVIDENT)
 
 exp_sum = topic.axiom(
     "exp-sum",
@@ -77,7 +77,7 @@ exp_positive = topic.fact(
     "exponentials are positive",
     exp(x) > 0,
     by=[exp_sum(x=x / 2, y=x / 2), exp_sum(y=-x)],
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 exp_monotone = topic.fact(
     "exp-monotone",
@@ -92,7 +92,7 @@ exp_sign = topic.corollary(
     iff(x <= 0, exp(x) <= 1) & iff(x < 0, exp(x) < 1),
     by=[exp_monotone(y=0), exp_monotone(x=0, y=x)],
     use=when(cost=0, quiet=True),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 
 logarithm = topic.axiom("logarithm", "the logarithm undoes the exponential", use=when(cost=0))
@@ -135,7 +135,7 @@ log_sign = topic.fact(
     [x > 0],
     by=exp_against_log(x=0, y=x),
     use=when(cost=0, quiet=True),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 log_product = topic.fact(
     "log-product",
@@ -178,7 +178,7 @@ power_sign = topic.fact(
     [j >= 0],
     induction_on=j,
     use=when(x**j, cost=0, propose=_is_symbolic),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 power_at_most_one = topic.fact(
     "power-at-most-one",
@@ -187,5 +187,5 @@ power_at_most_one = topic.fact(
     [x >= 0, x <= 1, j >= 0],
     induction_on=j,
     use=when(x**j, cost=0, propose=_is_symbolic),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )

@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from ....symbols import eq, exp, log
-from ....tactics import Kind, Proof, Trigger, have, when
+from ....tactics import Proof, Trigger, Weight, have, when
 from ....tactics.proposals.factoring import is_constant, is_written_out, numeral
 from ....tactics.views import value_of
 from ....terms import Definition, Op, Term, Var, ops, unfold
@@ -21,7 +21,7 @@ from .elementary import exp_against_log, exp_monotone, exp_sum
 from .power_order import whole_power_monotone
 from .powers import power_of_exp
 
-topic = ProverTopic("Numerical values", counts_as=Kind.SCALAR_RULE)
+topic = ProverTopic("Numerical values", counts_as=Weight.SCALAR_RULE)
 TITLE = "a numerical value"
 ROUGH, FINE = 5, 15  # significant digits
 POWERS = {ROUGH: 16, FINE: 64}

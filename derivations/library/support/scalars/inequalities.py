@@ -7,7 +7,7 @@ from functools import lru_cache, reduce
 from operator import add, mul
 
 from ....symbols import sqrt
-from ....tactics import Kind, Proof, Proposer, Trigger, calc, have, if_stated
+from ....tactics import Proof, Proposer, Trigger, Weight, calc, have, if_stated
 from ....tactics.proposals.factoring import (
     exact_root,
     factors,
@@ -23,7 +23,7 @@ from ..variables import b, c, x, y, z
 from .power_order import power_monotone
 from .roots_and_rounding import root_product
 
-topic = ProverTopic("Inequalities", counts_as=Kind.SCALAR_RULE)
+topic = ProverTopic("Inequalities", counts_as=Weight.SCALAR_RULE)
 CAUCHY_SCHWARZ, MEANS = "the Cauchy–Schwarz inequality", "the AM–GM inequality"
 MOST_TERMS = 6
 Values = dict[str, Term]

@@ -3,7 +3,7 @@
 import sympy
 
 from ....symbols import eq, exp, iff, log, ne, sqrt
-from ....tactics import Kind, Proposals, if_stated, when
+from ....tactics import Proposals, Weight, if_stated, when
 from ....tactics.proposals.factoring import (
     factored,
     factors,
@@ -22,7 +22,7 @@ from . import powers
 from .elementary import exp_against_log, exp_sum, log_monotone, log_product, logarithm
 from .powers import log_power
 
-topic = ProverTopic("Logarithms", counts_as=Kind.SCALAR_RULE)
+topic = ProverTopic("Logarithms", counts_as=Weight.SCALAR_RULE)
 LAWS = "laws of logarithms"
 LARGEST_PRIME = 1000
 

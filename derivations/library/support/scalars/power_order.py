@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ....symbols import delta, eq, exp, gamma, iff, implies, log
-from ....tactics import Kind, Proof, Reason, have, suppose, when
+from ....tactics import Proof, Reason, Weight, have, suppose, when
 from ....tactics.views import value_of
 from ....terms import INTEGER, Term, as_term
 from ...topic import ProverTopic, Result
@@ -11,7 +11,7 @@ from ..variables import j, x, y, z
 from .elementary import exp_monotone, log_monotone
 from .powers import is_general, is_symbolic, power_as_exp
 
-topic = ProverTopic("The order of powers", counts_as=Kind.SCALAR_RULE)
+topic = ProverTopic("The order of powers", counts_as=Weight.SCALAR_RULE)
 
 
 def _may_be_small(x: Term) -> bool:

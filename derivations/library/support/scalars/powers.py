@@ -1,7 +1,7 @@
 """Laws of powers, with whole and with real exponents."""
 
 from ....symbols import e, eq, exp, implies, log, sqrt
-from ....tactics import Kind, Proposals, have, suppose, when
+from ....tactics import Proposals, Weight, have, suppose, when
 from ....tactics.proposals.factoring import is_constant, is_written_out, same
 from ....tactics.views import value_of
 from ....terms import INTEGER, Term, ops
@@ -11,7 +11,7 @@ from ..variables import c, j, m, x, y, z
 from . import elementary
 from .elementary import exp_monotone, exp_sum, log_exp, log_monotone, log_product
 
-topic = ProverTopic("Powers", counts_as=Kind.SCALAR_RULE)
+topic = ProverTopic("Powers", counts_as=Weight.SCALAR_RULE)
 LAWS = "laws of powers"
 HIGHEST_ROOT = 6
 
@@ -53,7 +53,7 @@ power_of_e = topic.fact(
     eq(e**y, exp(y)),
     by=[have(eq(log(e), 1), by=log_exp(x=1)), power_as_exp(x=e), exp_monotone],
     use=when(e**y, cost=0, propose=lambda y: not is_written_out(y)),
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 real_power_sign = topic.fact(
     "real-power-sign",
@@ -67,7 +67,7 @@ real_power_sign = topic.fact(
         when(x**y, cost=0, quiet=True, propose=_is_real),
         when(x**y, cost=2, quiet=True, propose=is_general),
     ],
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 
 
@@ -97,7 +97,7 @@ power_congruent = topic.fact(
             propose=lambda x, y: [{"z": x, "c": c} for c in (0, 1) if is_symbolic(x, y)],
         ),
     ],
-    counts_as=Kind.EVIDENT,
+    counts_as=Weight.EVIDENT,
 )
 log_power = topic.fact(
     "log-power",

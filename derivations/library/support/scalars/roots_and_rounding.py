@@ -5,7 +5,7 @@ from functools import reduce
 from operator import add, mul
 
 from ....symbols import eq, floor, iff, sqrt
-from ....tactics import Kind, Proposals, if_stated, when
+from ....tactics import Proposals, Weight, if_stated, when
 from ....tactics.proposals.factoring import factors, is_constant, multiplicands, summands
 from ....tactics.rewriting import replaced
 from ....tactics.triggers import stated
@@ -16,7 +16,7 @@ from ..variables import b, c, j, m, x, y, z
 from .elementary import integers
 from .enclosures import FINE, enclosure
 
-topic = ProverTopic("Roots and rounding", counts_as=Kind.SCALAR_RULE)
+topic = ProverTopic("Roots and rounding", counts_as=Weight.SCALAR_RULE)
 LAWS = "laws of square roots"
 
 root_monotone = topic.fact(

@@ -1,7 +1,7 @@
 """Bounds on exp, log and powers by lines, parabolas and simple fractions."""
 
 from ....symbols import R_max, delta, e, epsilon, exp, log, ne, sqrt
-from ....tactics import Kind, Proof, Proposals, Trigger, have, if_stated, suppose, when
+from ....tactics import Proof, Proposals, Trigger, Weight, have, if_stated, suppose, when
 from ....tactics.proposals.factoring import is_constant, is_exponential, same, unknowns
 from ....terms import INTEGER, Term, ops
 from ...topic import ProverTopic
@@ -10,7 +10,7 @@ from .elementary import exp_monotone, exp_sum, exp_tangent, log_exp, log_quotien
 from .enclosures import exp_raised, exp_taylor, taylor
 from .logarithms import log_root
 
-topic = ProverTopic("Tangents and curvature", counts_as=Kind.SCALAR_RULE | Kind.ESTIMATE)
+topic = ProverTopic("Tangents and curvature", counts_as=Weight.SCALAR_RULE | Weight.ESTIMATE)
 
 
 def _is_simple(x: Term) -> bool:
