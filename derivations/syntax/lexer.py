@@ -13,7 +13,7 @@ from .faults import ReadError
 from .table import ACCENTS, BRACKETS, LETTERS, SIGNS
 from .tree import Gap, Node
 
-_SPELLINGS: dict[str, tuple[str, str]] = {
+SPELLINGS: dict[str, tuple[str, str]] = {
     spelling: (sign.kind, name)
     for name, sign in (
         *SIGNS.items(),
@@ -36,7 +36,7 @@ _SPELLINGS: dict[str, tuple[str, str]] = {
 }
 _SIGN = "|".join(
     re.escape(spelling)
-    for spelling in sorted(_SPELLINGS, key=len, reverse=True)
+    for spelling in sorted(SPELLINGS, key=len, reverse=True)
     if not re.search("[A-Za-z]", spelling)
 )
 _DECORATIONS = (*ACCENTS, "star", "prime")
@@ -91,7 +91,7 @@ def _script_of(char: str) -> str:
 
 
 def _plain(char: str) -> str:
-    if char.isascii() or char in _SPELLINGS:
+    if char.isascii() or char in SPELLINGS:
         return char
     plain = unicodedata.normalize("NFKD", char)
     if unicodedata.decomposition(char).startswith("<fraction>"):
@@ -110,7 +110,7 @@ def _normalised(source: str) -> tuple[str, list[int]]:
     return "".join(piece for _, piece in pieces), [at for at, piece in pieces for _ in piece]
 
 
-class _Lexer:
+class Lexer:
     def __init__(self, source: str, words: Collection[str], choices: Choices) -> None:
         self.text, self.origin = _normalised(source)
         self.words, self.choices = words, choices
@@ -128,32 +128,37 @@ class _Lexer:
 
     def scan(self, at: int, stop: int, *, as_text: bool = False) -> None:
         while at < stop:
-            found = _TOKEN.match(self.text, at, stop)
-            if found is None:
-                char = self.text[at]
-                shown = char if char.isprintable() else ascii(char)
-                raise self.error(f"the sign {shown} has no meaning here", at, at + 1)
-            at, group, written = found.end(), found.lastgroup, found[0]
-            if group in ("wide", "space"):
-                self.gap = max(self.gap, Gap.WIDE if group == "wide" else Gap.SPACE)
-            elif group == "size":
-                opens, closes = written.endswith(("left", "l")), written.endswith(("right", "r"))
-                self.side = "open" if opens else "close" if closes else ""
-            elif group == "phrase":
-                meaning = next(v for key, v in _PHRASES.items() if written.startswith(key))
-                self.emit(*meaning, *found.span())
-            elif group == "lim":
-                self.emit("OPERATOR", "lim" + found["lim_kind"], *found.span())
-            elif group == "text":
-                self.text_font(found)
-            elif group == "font":
-                self.math_font(found)
-            elif group == "number":
-                at = self.number(written, *found.span())
-            elif group == "word":
-                at = self.word(written, *found.span(), as_text)
-            else:
-                self.sign(written, *found.span())
+            at = self.step(at, stop, as_text)
+
+    def step(self, at: int, stop: int, as_text: bool) -> int:
+        """Take what stands here, and say where the next token starts."""
+        found = _TOKEN.match(self.text, at, stop)
+        if found is None:
+            char = self.text[at]
+            shown = char if char.isprintable() else ascii(char)
+            raise self.error(f"the sign {shown} has no meaning here", at, at + 1)
+        group, written = found.lastgroup, found[0]
+        if group in ("wide", "space"):
+            self.gap = max(self.gap, Gap.WIDE if group == "wide" else Gap.SPACE)
+        elif group == "size":
+            opens, closes = written.endswith(("left", "l")), written.endswith(("right", "r"))
+            self.side = "open" if opens else "close" if closes else ""
+        elif group == "phrase":
+            meaning = next(v for key, v in _PHRASES.items() if written.startswith(key))
+            self.emit(*meaning, *found.span())
+        elif group == "lim":
+            self.emit("OPERATOR", "lim" + found["lim_kind"], *found.span())
+        elif group == "text":
+            self.text_font(found)
+        elif group == "font":
+            self.math_font(found)
+        elif group == "number":
+            return self.number(written, *found.span())
+        elif group == "word":
+            return self.word(written, *found.span(), as_text)
+        else:
+            self.sign(written, *found.span())
+        return found.end()
 
     def number(self, written: str, start: int, end: int) -> int:
         """Emit a numeral, and say where the next token starts. `2e-1` may be 2e − 1."""
@@ -182,8 +187,8 @@ class _Lexer:
         blackboard = face in ("mathbb", "mathbbm", "mathds", "Bbb")
         if letter in "01":
             self.emit("CONSTANT", "ones" if letter == "1" else "zeros", *found.span())
-        elif blackboard and rf"\mathbb{{{letter}}}" in _SPELLINGS:
-            self.emit(*_SPELLINGS[rf"\mathbb{{{letter}}}"], *found.span())
+        elif blackboard and rf"\mathbb{{{letter}}}" in SPELLINGS:
+            self.emit(*SPELLINGS[rf"\mathbb{{{letter}}}"], *found.span())
         elif (blackboard and letter != "I") or letter == "e":  # a bold e is not Euler's
             raise self.error(f"{found[0]} has no meaning here", *found.span())
         else:
@@ -191,7 +196,7 @@ class _Lexer:
             self.emit("NAME", letter, *found.span(), "set" if is_set else "")
 
     def sign(self, written: str, start: int, end: int) -> None:
-        meaning = _SPELLINGS.get("".join(written.split()))
+        meaning = SPELLINGS.get("".join(written.split()))
         if meaning is None:
             raise self.error(f"the command {written} is not known", start, end)
         if written == "~" and not any(t.value in ("expectation", "E") for t in self.tokens[-5:]):
@@ -213,8 +218,8 @@ class _Lexer:
             self.emit("NAME", written[1], start + 1, end)
         elif written in SPELLED:
             self.emit("OPERATOR", written, start, end)
-        elif written in _SPELLINGS:
-            self.emit(*_SPELLINGS[written], start, end)
+        elif written in SPELLINGS:
+            self.emit(*SPELLINGS[written], start, end)
         elif written in _DECORATIONS:
             self.decoration(written, start, end)
         elif as_text or written in self.words or self.is_being_declared(written, end):
@@ -258,7 +263,7 @@ class _Lexer:
             if piece[0] in _DECORATIONS:
                 self.decoration(piece[0], *place)
             else:
-                meaning = _SPELLINGS.get(piece[0], ("NAME", piece[0]))
+                meaning = SPELLINGS.get(piece[0], ("NAME", piece[0]))
                 self.emit(*meaning, *place, "in a word" if wordy else "")
 
     def decoration(self, word: str, start: int, end: int) -> None:
@@ -273,6 +278,6 @@ def tokens_of(
     source: str, words: Collection[str] = (), choices: Choices | None = None
 ) -> list[Node]:
     """`words` are the declared names, without their hats and scripts."""
-    lexer = _Lexer(source, words, choices or Choices())
+    lexer = Lexer(source, words, choices or Choices())
     lexer.scan(0, len(lexer.text))
     return lexer.tokens

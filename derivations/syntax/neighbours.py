@@ -18,12 +18,18 @@ def _at(tokens: list[Node], position: int) -> Node:
     return tokens[position] if 0 <= position < len(tokens) else _NOTHING
 
 
-def settled(tokens: list[Node]) -> list[Node]:
+def in_place(tokens: list[Node]) -> list[Node]:
+    """With each mark, script and blank known for what it is."""
     while tokens and tokens[-1].kind in ("STOP", "COMMA"):
         tokens = tokens[:-1]
     tokens = _split_digits(_script_marks(_undersets(tokens)))
     for at, token in enumerate(tokens):
         tokens[at] = _in_place(_at(tokens, at - 1), token, _at(tokens, at + 1), tokens, at)
+    return tokens
+
+
+def settled(tokens: list[Node]) -> list[Node]:
+    tokens = in_place(tokens)
     pair_brackets(tokens)
     _stars(tokens)
     tokens = _quantifiers(_norm_orders(tokens))

@@ -28,7 +28,7 @@ _MAX_QUANTIFIERS = 20
 
 
 @cache
-def _parser() -> Lark:
+def grammar() -> Lark:
     from lark import Lark, Token
     from lark.lexer import Lexer
 
@@ -41,8 +41,8 @@ def _parser() -> Lark:
         def lex(self, tokens: list[Node]) -> Iterator[Token]:  # type: ignore[override]
             return (Token(token.kind, at) for at, token in enumerate(tokens))
 
-    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer=Positions, maybe_placeholders=False)
+    rules = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    return Lark(rules, parser="lalr", lexer=Positions, maybe_placeholders=False)
 
 
 def parse(
@@ -83,7 +83,7 @@ def _tree(tokens: list[Node], source: str) -> Node:
     if not tokens:
         raise ReadError("there is no formula here", "", 0, len(source))
     try:
-        return _node(_parser().parse(tokens), tokens, 0)
+        return _node(grammar().parse(tokens), tokens, 0)
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise fault(tokens[-1], "the formula stops short after this") from None
