@@ -15,6 +15,7 @@ _FOR_ALL = re.compile(r"[ ,(]*(?:and )?for(?: (?:all|every|each|any))?\b(.*)", r
 _SO = re.compile(r"[ ,]*(?:and )?(?:so|hence|thus|therefore|then|implies|i\.e\.),?", re.IGNORECASE)
 _PART = re.compile(r"\b(?:terms?|sides?|factors?|summands?|parts?|[lr]hs|latter|former)\b", re.I)
 _OPERATORS = ("+", "-", "−", r"\times", r"\cdot", "/", r"\pm")
+_DOTS = (r"\vdots", r"\cdots", r"\ldots", r"\dots", "⋮", "⋯", "…", ".")
 Arrow = Literal["", "implies", "iff", "because"]
 
 
@@ -156,6 +157,10 @@ class Chains:
 
     def _row(self, row: list[Mark], display: bool, later: bool) -> list[Relation]:
         found: list[Relation] = []
+        dots = [mark.tokens[0].text for mark in _solid(row) if mark.kind not in ("words", "comma")]
+        if later and dots and dots != ["."] and all(text in _DOTS for text in dots):
+            self._side, self._link, self._certain = r"\vdots", None, True  # steps are left out
+            return found
         remarks = [mark.value.strip() for mark in row if mark.kind in ("words", "exists")]
         clauses, started = _clauses(row), False
         while clauses:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 
+from .marks import is_sign
 from .tokens import Stream, Token, written
 
 
@@ -18,7 +19,7 @@ def _macros(names: str) -> set[str]:
 _DROPPED = _macros(
     "nonumber notag qedhere qed pause displaystyle textstyle scriptstyle limits nolimits "
     "allowbreak displaybreak small footnotesize scriptsize tiny large Large normalsize relax "
-    "xspace protect hfill mathstrut strut hline blacksquare square Box checkmark onslide nobreak"
+    "xspace protect hfill mathstrut strut hline blacksquare square Box checkmark nobreak"
 )
 _DROPPED_WITH_ARGUMENT = _macros(
     "label tag color phantom hphantom vphantom vspace footnote marginnote tikzmark noalign"
@@ -29,17 +30,25 @@ _WRAPPERS = dict.fromkeys(
     _macros(
         "boxed Aboxed lefteqn ensuremath mathclap mathllap mathrlap smash cancel bcancel xcancel "
         "alert only uncover visible mathrel mathbin underbrace overbrace underbracket overbracket "
-        "shoveleft shoveright bbox"
+        "shoveleft shoveright bbox structure action mathord mathinner"
     ),
     0,
 ) | dict.fromkeys(_macros("textcolor mathcolor colorbox cancelto class cssId htmlClass"), 1)
 _TEXT = _macros("text textrm textit textbf textsf textnormal textup mbox hbox emph")
 _BREAKS = _macros("intertext shortintertext")
+_OVERLAYS = _macros("onslide mode")  # which may have a group after them, or not
+_UPRIGHT = _macros("mathrm mathit mathsf operatorname mathop")
+_FONTS = _macros("mathbb mathcal mathbf mathscr mathfrak")
+_NAMED = re.compile(r"(?:arg ?)?(?:max|min|sup|inf)|arg|lim|log|exp|ln")
+_LINKING = re.compile(r"s\. ?t\.?|subject to|such that|if|and|where|for(?: all)?|otherwise")
+_MODE = r"presentation|article|beamer|handout|trans|all|alert"
 _OPERATORS = re.compile(
     r"\\(?:max|min|sup|inf|lim|sum|mathbb|mathrm|mathbf|operatorname|arg|mathop|E\b)|E$"
+    r"|\\(?:text[a-z]*|mbox)\{(?: ?arg|max|min|sup|inf|lim|E\})|arg|max|min|\\(?:prod|Pr|rm)"
 )
 _DEFINES = re.compile(r"def|Delta|triangle|Δ", re.IGNORECASE)
 _SIGNS = ("=", "<", ">", r"\le", r"\leq", r"\ge", r"\geq", "≤", "≥", "+", "-")
+_GAPS = ("&", ",", "~", "\\ ", *_macros(r"\ quad qquad , ;"))
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -56,6 +65,22 @@ def undecorated(tokens: list[Token]) -> list[Token]:
         script = last is not None and last.text in ("^", "_")
         if name in _DROPPED:
             _overlay(stream)
+        elif name in _OVERLAYS:
+            _overlay(stream)
+            stream.push(stream.until("}") if stream.takes("{") else [])
+        elif name in (r"\alt", r"\mathchoice"):
+            _overlay(stream)
+            choices = [stream.argument() for _ in range(2 if name == r"\alt" else 4)]
+            stream.push(choices[0])
+        elif name in _FONTS and (letter := stream.peek()) and letter.kind in ("space", "char"):
+            kept.append(token)
+            stream.push(_braced(stream.argument(), token))
+        elif name in _UPRIGHT and not script and (letter := stream.peek()) and letter.text != "*":
+            kept += _upright(token, stream)
+        elif (
+            token.text == "s" and (last is None or last.text in _GAPS) and _takes_such_that(stream)
+        ):
+            kept.append(token.becomes("words", " s.t."))
         elif name in _DROPPED_WITH_ARGUMENT:
             _overlay(stream)
             stream.takes("*"), stream.optional(), stream.argument()
@@ -76,9 +101,7 @@ def undecorated(tokens: list[Token]) -> list[Token]:
             rows = stream.argument()
             stream.push([t.becomes("char", ",") if t.text == r"\\" else t for t in rows])
         elif name in _TEXT and not script:
-            words = stream.argument()
-            kept.append(token.becomes("words", " " * (words[:1] != [] and words[0].kind == "space")
-                                      + plain_words(words)))  # fmt: skip
+            kept += _text(token, stream)
         elif name in _BREAKS:
             row = token.becomes("macro", r"\\")
             kept += [row, token.becomes("words", " " + plain_words(stream.argument())), row]
@@ -96,12 +119,52 @@ def undecorated(tokens: list[Token]) -> list[Token]:
     return kept
 
 
+def _letters(tokens: list[Token]) -> str:
+    """The words, without the switches of font and the spacing."""
+    return " ".join(re.sub(r"\\(?:rm|it|sf|[,;:! ])(?![a-z])|~", " ", plain_words(tokens)).split())
+
+
+def _text(token: Token, stream: Stream) -> list[Token]:
+    words = stream.argument()
+    text = plain_words(words)
+    if re.fullmatch(
+        r"\\ensuremath[^=]*|\$\\math[a-z]+ ?\w\$", text
+    ):  # a symbol, boxed for its size
+        stream.push(words)
+        return []
+    if _NAMED.fullmatch(name := _letters(words)):
+        return [token.becomes("char", rf"\text{{{name.replace(' ', '')}}}")]
+    return [token.becomes("words", " " * (words[:1] != [] and words[0].kind == "space") + text)]
+
+
+def _upright(token: Token, stream: Stream) -> list[Token]:
+    content = stream.argument()
+    words = _letters(content)
+    if _LINKING.fullmatch(words):
+        return [token.becomes("words", " " + words)]
+    if token.text != r"\mathop":
+        stream.push(_braced(content, token))
+        return [token]
+    if re.fullmatch("[A-Za-z ]{2,}", words):
+        return [token.becomes("char", rf"\operatorname{{{words.replace(' ', '')}}}")]
+    stream.push(content)
+    return []
+
+
+def _takes_such_that(stream: Stream) -> bool:
+    """After an `s`, the rest of a bare `s.t.`."""
+    taken = [token for _ in range(4) if (token := stream.take())]
+    found = re.match(r"\. ?t\.", "".join(token.text[:1] for token in taken))
+    stream.push(taken[found.end() if found else 0 :])
+    return found is not None
+
+
 def _overlay(stream: Stream) -> None:
     """Beamer's <2->."""
     first = stream.peek()
     if first is not None and first.text == "<":
-        taken = [token for _ in range(12) if (token := stream.take())]
-        found = re.match(r"<[-+\d,.|]+>", "".join(token.text[:1] for token in taken))
+        taken = [token for _ in range(40) if (token := stream.take())]
+        found = re.match(rf"<(?:[-+\d,.|:@() ]|{_MODE})+>", "".join(t.text[:1] for t in taken))
         stream.push(taken[found.end() if found else 0 :])
 
 
@@ -130,7 +193,8 @@ def _stacked(token: Token, stream: Stream) -> list[Token]:
     words = plain_words([t for t in over if t.text not in _TEXT])
     if written(base) == "=" and _DEFINES.search(words) and not re.search(r"ref|\d|of", words):
         return [base[0].becomes("macro", r"\coloneqq")]
-    if not _WORD.match(written(base).lstrip("\\")) and written(base) not in _SIGNS:
+    sign = written(base)
+    if not (_WORD.match(sign.lstrip("\\")) or sign in _SIGNS or is_sign(sign)):
         return [token, *_braced(over, token), *_braced(base, token)]
     stream.push(base)
     return [token.becomes("over", words)]

@@ -21,6 +21,7 @@ _NO_PROSE = re.compile(
     r"\\(?:label|(?:eq|auto|page|[cC])?ref|cite[a-z]*|[vh]space|includegraphics|documentclass"
     r"|(?:text)?color|usetheme|bibliography(?:style)?|index|setlength|definecolor|theoremstyle)"
 )
+_OVERLAID = (r"\mode", r"\only", r"\onslide", r"\uncover", r"\visible", r"\alert")
 _PICTURES = ("tikzpicture", "tikzcd", "picture", "thebibliography")
 _TEXT = re.compile(r"\\(?:text[a-z]*|[mhf]box|(?:short)?intertext|tag|colorbox|footnote)")
 
@@ -101,6 +102,9 @@ class _Latex:
                     kept = len(into.pieces)
                     self.include(token, f"{package}.sty")
                     del into.pieces[kept:]
+        elif name in _OVERLAID:
+            stream.optional("<", ">")
+            into.words(" ", token.source, token.offset)
         elif name == r"\iffalse":
             self.skip_branch()
         elif name == r"\ensuremath":

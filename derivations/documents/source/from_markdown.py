@@ -12,6 +12,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+from .escapes import TEMPLATE_TAG, Escapes
 from .gathering import Gathered
 from .marks import LAYOUTS
 from .pieces import Structure
@@ -25,14 +26,19 @@ _EVENT = re.compile(
     rf"""
     (?P<comment> <!--(?P<remark>.*?)(?:-->|\Z) )
   | (?P<raw> <(?P<tag>script|style|pre|code)\b.*?(?:</(?P=tag)>|\Z) )
+  | (?P<listing> \{{[{{%<\s]+(?:highlight|codeblock|comment)\b
+        .*?(?:(?:end|/)(?:highlight|codeblock|comment)[\s>%}}]+|\Z) )
+  | (?P<role> \{{math\}}`(?P<content>[^`]+)` )
   | (?P<code> (?<!`)(?P<ticks>`++){_IN_PARAGRAPH}{{1,2000}}?(?<!`)(?P=ticks)(?!`) )
   | (?P<include> \{{\{{<\s*include\s+(?P<file>[^\s>]+)\s*>\}}\}} )
+  | (?P<template> {TEMPLATE_TAG} )
   | (?P<div> ^[ \t]*:{{3,}}(?P<attributes>[^\n]*) )
   | (?P<item> ^[ \t]*(?:[-*+]|\d+[.)])[ \t] )
   | (?P<paragraph> \n(?=[ \t>]*\n) )
   | (?P<escape> \\[$`] )
   | (?P<definition> \\(?:(?:re)?newcommand|DeclareMathOperator|def)\b[^\n]* )
-  | (?P<math> \$\$? | \\{{1,2}}[(\[] | \\begin\{{(?P<environment>{LAYOUTS.pattern})\}} )
+  | (?P<math> \$\$? | \\{{1,2}}[(\[]
+        | \\{{1,2}}begin\{{(?P<environment>(?:{LAYOUTS.pattern})(?:\\\*)?)\}} )
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
@@ -60,6 +66,11 @@ class _Markdown:
             self.blank(0, front[0].count("\n") + 1)
         self.find_blocks(0, len(self.lines), 0)
         self.text = "\n".join(self.lines)
+        self.escapes = Escapes(self.text)
+        # Only kramdown sets $$…$$ within a line, and its authors have little use for $…$.
+        single = re.findall(r"(?<![$\\])\$(?!\$)", self.text)
+        jekyll = front and re.search(r"^layout:", front[0], re.MULTILINE)
+        self.kramdown = bool(jekyll) or len(single) <= self.text.count("$$")
         self.stops = sorted([*self.marks, *self.fenced, len(self.text)])
 
     def blank(self, first: int, stop: int) -> None:
@@ -112,15 +123,15 @@ class _Markdown:
                     at = self.event(found)
             if at == stop and stop in self.fenced:
                 at = self.fenced[stop]
-                self.formula(stop, stop, at, display=True)
+                self.formula(stop, stop, at, "```", display=True)
             elif at == stop and stop in self.marks:
-                self.heading(self.marks[stop])
+                self.heading(self.marks[stop], stop)
         self.into.flush()
 
-    def heading(self, mark: Structure) -> None:
+    def heading(self, mark: Structure, at: int) -> None:
         """Within a Quarto block, a heading is only the block's title."""
         if mark.kind == "heading" and self.blocks:
-            self.into.words(f" {mark.name}. ", self.source, self.source.starts[mark.place.line - 1])
+            self.into.words(f" {mark.name}. ", self.source, at)
         else:
             self.into.add(mark)
 
@@ -149,6 +160,8 @@ class _Markdown:
                 into.open_files.pop()
         elif kind == "definition":
             into.macros.expanded(list(tokenise(self.source, found[0], found.start())))
+        elif kind == "role":
+            self.formula(found.start(), *found.span("content"), "`", display=False)
         elif kind == "math":
             return self.math(found)
         else:
@@ -162,7 +175,9 @@ class _Markdown:
             if closed is None or _is_money(closed[0][:-1], text[closed.end() : closed.end() + 1]):
                 self.into.words("$", self.source, start)
                 return inside
-            self.formula(start, inside, closed.end() - 1, display=False)
+            ticks = closed[0][0] == "`" == closed[0][-2] and len(closed[0]) > 3  # GitHub's $`…`$
+            stop = closed.end() - 1 - ticks
+            self.formula(start, inside + ticks, stop, "`" if ticks else "$", display=False)
             return closed.end()
         closer = opener.replace("(", ")").replace("[", "]").replace("begin", "end")
         later = self.stops[bisect_right(self.stops, start) :][:1]
@@ -171,24 +186,26 @@ class _Markdown:
             return inside
         end = stop + len(closer)
         if found["environment"]:
-            self.formula(start, start, end, display=True)
+            self.formula(start, start, end, opener, display=True)
             return end
-        before = self.lines[self.source.place(start).line - 1][
-            : self.source.place(start).column - 1
-        ]
+        before = text[text.rfind("\n", 0, start) + 1 : start]
         alone = not before.strip(" \t>") and re.match(
             r"[ .,]*(\{#.*|\(.*\))?\s*$", text[end : end + 200].split("\n")[0]
         )
-        display = opener[-1] == "[" or (opener == "$$" and bool(alone or "\n" in text[inside:stop]))
-        self.formula(start, inside, stop, display=display)
+        apart = bool(alone) or "\n" in text[inside:stop] or not self.kramdown
+        display = opener[-1] == "[" or (opener == "$$" and apart)
+        self.formula(start, inside, stop, opener, display=display)
         return end
 
-    def formula(self, opener: int, start: int, stop: int, *, display: bool) -> None:
-        place, text = self.source.place(opener), self.text[start:stop]
-        if _QUOTE.match(place.source):
+    def formula(self, at: int, start: int, stop: int, opener: str, *, display: bool) -> None:
+        text = self.text[start:stop]
+        if _QUOTE.match(self.text, self.text.rfind("\n", 0, at) + 1):
             text = _QUOTE.sub(lambda quote: " " * len(quote[0]), text)
-        tokens = self.into.macros.expanded(list(tokenise(self.source, text, start)))
-        self.into.formula(tokens, display, place)
+        if "`" in opener:  # Markdown leaves code as it is
+            tokens = tokenise(self.source, text, start)
+        else:
+            tokens = tokenise(self.escapes.undone(self.source, text, start, opener))
+        self.into.formula(self.into.macros.expanded(list(tokens)), display, self.source.place(at))
 
 
 def _is_math(indented: str) -> bool:

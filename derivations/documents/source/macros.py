@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import NamedTuple
 
+from .marks import is_sign
+from .packages import BODIES, DERIVATIVES
 from .pieces import DocumentError
 from .tokens import Source, Stream, Token, tokenise, written
 
@@ -19,7 +22,9 @@ _DOCUMENT_COMMANDS = (r"\NewDocumentCommand", r"\RenewDocumentCommand", r"\Decla
 _KEPT = re.compile(
     r"\\(?:(?:sub)*section|chapter|paragraph|item|label|eqref|ref|qedhere|left|right)"
 )
-_PROGRAM = re.compile(r"\\(?:if(?!f$).*|@.*|csname|expandafter|futurelet|mathchoice|mathpalette)")
+_PROGRAM = re.compile(
+    r"\\(?:if(?!f$).*|If[A-Z].*|.*@.*|csname|expandafter|futurelet|mathpalette|ooalign|setbox)"
+)
 
 
 class Macro(NamedTuple):
@@ -33,11 +38,39 @@ def _made(latex: str) -> list[Token]:
     return list(tokenise(Source("", latex)))
 
 
+@cache
+def _standard(name: str) -> Macro:
+    body = BODIES[name]
+    return Macro(_made(body), len(set(re.findall(r"#\d", body))), sized="#" in body)
+
+
+def _in_math_mode(body: list[Token]) -> list[Token]:
+    r"""The body with the branch that `\ifmmode` takes in a formula."""
+    texts = [token.text for token in body]
+    if [text for text in texts if _PROGRAM.fullmatch(text)] != [r"\ifmmode"]:
+        return body
+    start = texts.index(r"\ifmmode")
+    ends = [at for at in range(start, len(texts)) if texts[at] in (r"\else", r"\fi")]
+    return body[:start] + body[start + 1 : ends[0]] + body[ends[-1] + 1 :] if ends else body
+
+
+def _drawn_sign(macro: Macro) -> Macro | None:
+    """Low-level TeX that is handed one sign, as in `{=}`, draws it with its argument above."""
+    body = [token.text for token in macro.body]
+    groups = zip(body, body[1:], body[2:], strict=False)
+    signs = [text for left, text, right in groups if left + right == "{}" and is_sign(text)]
+    if len(signs) != 1:
+        return None
+    over = f"#{macro.arity}" if macro.arity else ""
+    return macro._replace(body=_made(rf"\overset{{{over}}}{{{signs[0]}}}"))
+
+
 class Macros:
     def __init__(self) -> None:
         self.defined: dict[str, Macro] = {}
         self.theorems: dict[str, str] = {}  # the kind of each environment that \newtheorem made
         self._produced = self._by_call = 0
+        self._outer: list[dict[str, Macro]] = []  # what was defined at each open \begingroup
 
     def next(self, stream: Stream) -> Token | None:
         """The next token that is neither a definition nor a call."""
@@ -47,9 +80,20 @@ class Macros:
                 return token
             if name in self.defined:
                 stream.push(self._call(token, self.defined[name], stream))
+            elif name in BODIES and self._fits(name, stream):
+                stream.push(self._call(token, _standard(name), stream))
             elif not self._define(name, stream):
                 return token
         return None
+
+    @staticmethod
+    def _fits(name: str, stream: Stream) -> bool:
+        r"""Whether it is called as its package has it: a bare `\del` is something else."""
+        following = stream.peek()
+        openers = ("{",) if name in DERIVATIVES else ("{", "*", "[")
+        if "#" not in BODIES[name] or "bold" in BODIES[name]:
+            return True
+        return following is not None and following.text in openers
 
     def expanded(self, tokens: list[Token]) -> list[Token]:
         stream = Stream(tokens)
@@ -120,6 +164,12 @@ class Macros:
             self._add(name, Macro(body, 1, sized=True))
         elif command in (r"\newenvironment", r"\renewenvironment"):
             self._environment(stream)
+        elif command == r"\begingroup" and len(self._outer) < MAX_DEPTH:
+            self._outer.append(dict(self.defined))
+        elif command == r"\endgroup" and self._outer:
+            self.defined |= self._outer.pop()  # new names stay, as they may have been global
+            for name in (r"\input", r"\include"):
+                self.defined.pop(name, None)
         elif command == r"\newtheorem":
             stream.takes("*")
             name, _, title = written(stream.argument()), stream.optional(), stream.argument()
@@ -142,9 +192,10 @@ class Macros:
             self.defined[f"end {name}"] = Macro(closing)
 
     def _add(self, name: str, macro: Macro) -> None:
-        programs = any(t.kind == "macro" and _PROGRAM.fullmatch(t.text) for t in macro.body)
-        if programs or _KEPT.fullmatch(name):
+        body = _in_math_mode([token for token in macro.body if token.kind != "comment"])
+        programs = any(t.kind == "macro" and _PROGRAM.fullmatch(t.text) for t in body)
+        meant = _drawn_sign(macro) if programs else macro._replace(body=body)
+        if meant is None or _KEPT.fullmatch(name):
             self.defined.pop(name, None)
         elif name.startswith("\\"):
-            body = [token for token in macro.body if token.kind != "comment"]
-            self.defined[name] = macro._replace(body=body)
+            self.defined[name] = meant

@@ -54,6 +54,11 @@ _OPERANDS = ("+", "-", "=", "/", r"\cdot", r"\times", r"\le", r"\leq", r"\ge", r
 _SPACED, _NUMBER = re.compile(r"(?:(?:~|\\[,;: ]) ?){2}$"), re.compile(r"\((?:[\d.]+[a-z]?|\*+)\)")
 
 
+def is_sign(text: str) -> bool:
+    """Whether it is the sign of a relation, or an arrow between two."""
+    return _MEANINGS.get(text, ("",))[0] in ("sign", "arrow")
+
+
 @dataclass(eq=False)
 class Mark:
     """`kind` is sign, arrow, row, tab, gap, comma, colon, forall, exists, words, over, space, or
@@ -123,15 +128,20 @@ def _as_math(tokens: list[Token]) -> list[Token]:
     ]
 
 
+def _joins(text: str) -> bool:
+    return text in _OPERANDS or _MEANINGS.get(text, ("",))[0] == "sign"
+
+
 def _is_name(tokens: list[Token], at: int) -> bool:
     r"""Whether the words are part of an expression, as in `\text{Var}(X)` or `1 + \text{cost}`."""
     before = [t.text for t in tokens[max(0, at - 3) : at] if t.kind != "space" and t.text != "&"]
     after = [t.text for t in tokens[at + 1 : at + 4] if t.kind != "space" and t.text != "&"]
-    word = re.fullmatch(r"(?!(?:and|or|if|so|for|by|then|with|where)$)\w+", tokens[at].text)
-    if before[-1:] and before[-1] in _OPERANDS:
+    word = re.fullmatch(r"(?!(?:and|or|if|so|for|by|then|with|where)$)\w[\w-]*", tokens[at].text)
+    if before and _joins(before[-1]):
         return True
-    leads = bool(after) and (after[0] in _OPERANDS and after[0] != "-")
-    return (leads and not before) or bool(word and after and (leads or after[0] in "([_^"))
+    leads = bool(after) and _joins(after[0]) and after[0] != "-"
+    applied = re.match(r"(?:\\(?:left|[bB]igg?l?))?[(\[]|[_^']", "".join(after))
+    return (leads and not before) or bool(word and (leads or applied))
 
 
 def marks_of(undecorated: list[Token]) -> list[Mark]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from .pieces import Directive, DocumentError, Place
 MAX_BYTES = 5_000_000
 _VERBATIM = re.compile(r"[Vv]erbatim\*?|lstlisting|minted|comment|alltt|filecontents\*?|pycode")
 _DIRECTIVE = re.compile(r"[%\s]*derive\s*:\s*(\w*)\s*(.*?)\s*", re.IGNORECASE | re.DOTALL)
+_INTERNAL = re.compile(r"\\(?:[A-Za-z]+@|@[A-Za-z])[A-Za-z@]*")  # as after \makeatletter
 _KINDS = {
     "brace_open": "open",
     "brace_close": "close",
@@ -48,6 +49,37 @@ class Source:
     def place(self, offset: int, width: int = 1) -> Place:
         row = bisect_right(self.starts, offset) - 1
         return Place(self.name, row + 1, offset - self.starts[row] + 1, width, self.lines[row])
+
+
+class Excerpt(Source):
+    """Text that was decoded from a source. `origins` has the offset there of each character."""
+
+    def __init__(self, whole: Source, text: str, origins: list[int]) -> None:
+        super().__init__(whole.name, text)
+        self.whole, self.origins = whole, origins
+
+    @classmethod
+    def of_changes(
+        cls,
+        whole: Source,
+        text: str,
+        start: int,
+        pattern: re.Pattern[str],
+        change: Callable[[re.Match[str]], str],
+    ) -> Excerpt:
+        """`text`, which stands at `start` in the whole, with each match changed."""
+        parts, origins, at = [], list[int](), 0
+        for found in pattern.finditer(text):
+            new = change(found)
+            parts += [text[at : found.start()], new]
+            origins += range(start + at, start + found.start() + len(new))
+            at = found.end()
+        origins += range(start + at, start + len(text) + 1)
+        return cls(whole, "".join(parts) + text[at:], origins)
+
+    def place(self, offset: int, width: int = 1) -> Place:
+        first, stop = (self.origins[min(at, len(self.text))] for at in (offset, offset + width))
+        return self.whole.place(first, max(stop - first, 1))
 
 
 class Token(NamedTuple):
@@ -89,6 +121,8 @@ def tokenise(source: Source, text: str | None = None, start: int = 0) -> Iterato
         at = found.pos + found.len - len(getattr(found, "post_space", ""))
         if kind == "macro":
             written = "\\" + written
+            if internal := _INTERNAL.match(text, found.pos):
+                written, at = internal[0], internal.end()
             at = _after_verbatim(written, text, at)
         elif kind == "begin" and _VERBATIM.fullmatch(written):
             stop = text.find(rf"\end{{{written}}}", at)
