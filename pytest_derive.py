@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from derivations.testing.lock import Lock
 
 _LOCK = pytest.StashKey["Lock"]()
-_DOCUMENTS = (".tex", ".md", ".qmd")
+_DOCUMENTS = (".tex", ".md", ".markdown", ".qmd", ".rmd", ".rst", ".ipynb")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

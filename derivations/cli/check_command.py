@@ -44,9 +44,9 @@ def check(
     html: Path | None,
     **options: Any,
 ) -> None:
-    """Check every step of LaTeX, Markdown and Quarto documents.
+    """Check every step of LaTeX, Markdown and other documents.
 
-    Each FILE ends in .tex, .md or .qmd.
+    Each FILE ends in .tex, .md, .markdown, .qmd, .Rmd, .rst or .ipynb, or is - for standard input.
     """
     from ..documents import DocumentError, checker
     from ..documents.findings import SETTLED, Report, is_alarming, summary

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import os
 import re
+from functools import partial
 from pathlib import Path
 
 from .decoration import plain_words
@@ -18,7 +20,7 @@ _HEADINGS = {
     for name in names.split()
 }
 _NO_PROSE = re.compile(
-    r"\\(?:label|(?:eq|auto|page|[cC])?ref|cite[a-z]*|[vh]space|includegraphics|documentclass"
+    r"\\(?:label|(?:eq|auto|page|[cC])?ref|cite[a-z]*|[vh]space|includegraphics"
     r"|(?:text)?color|usetheme|bibliography(?:style)?|index|setlength|definecolor|theoremstyle)"
 )
 _OVERLAID = (r"\mode", r"\only", r"\onslide", r"\uncover", r"\visible", r"\alert")
@@ -94,13 +96,18 @@ class _Latex:
             braced = stream.takes("{")
             stream.takes(" ") if braced else stream.peek() and stream.take()
             file = written(into.macros.expanded(stream.until("}" if braced else " ")))
-            self.include(token, file if file.endswith((".tex", ".sty")) else file + ".tex")
-        elif name in (r"\usepackage", r"\RequirePackage"):
+            self.include(token, file)
+        elif name in (r"\import", r"\subimport"):
+            stream.takes("*")
+            folder, file = (written(into.macros.expanded(stream.argument())) for _ in range(2))
+            self.include(token, f"{folder or '.'}/{file}")
+        elif name in (r"\usepackage", r"\RequirePackage", r"\documentclass"):
             stream.optional()
+            suffix = ".cls" if name == r"\documentclass" else ".sty"
             for package in re.findall(r"[\w./-]{1,200}", written(stream.argument())):
-                if into.folder and (self.base / f"{package}.sty").is_file():
+                if into.folder and os.path.isfile(self.base / (package + suffix)):
                     kept = len(into.pieces)
-                    self.include(token, f"{package}.sty")
+                    self.include(token, package + suffix)
                     del into.pieces[kept:]
         elif name in _OVERLAID:
             stream.optional("<", ">")
@@ -115,11 +122,9 @@ class _Latex:
             into.words(name[1] if name[1:] in "$%&#_" else " ", token.source, token.offset)
 
     def include(self, token: Token, file: str) -> None:
-        source = self.into.include([self.base / file, self.folder / file], token.place)
-        if source is not None:
-            self.into.open_files.append(Path(source.name).resolve())
-            read_latex(source, self.into, self.base)
-            self.into.open_files.pop()
+        file += "" if file.endswith((".tex", ".sty", ".cls")) else ".tex"
+        names = [self.base / file, self.folder / file]
+        self.into.follow(names, token.place, partial(read_latex, base=self.base))
 
     def skip_branch(self) -> None:
         depth = 1

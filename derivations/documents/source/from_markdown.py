@@ -16,15 +16,16 @@ from .escapes import TEMPLATE_TAG, Escapes
 from .gathering import Gathered
 from .marks import LAYOUTS
 from .pieces import Structure
+from .sites import FRONT_MATTER
 from .tokens import Source, directive, tokenise
 
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w\"'-]+:).*?\n(?:---|\.\.\.)[ \t]*$", re.S | re.M)
 _MYST_BLOCK = re.compile(r"\{(?:prf:(\w+)|(note|admonition|tip|important|warning|exercise))\}")
 _QUOTE = re.compile(r"^[ \t]*(?:>[ \t]?)+", re.MULTILINE)
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n).)"
 _EVENT = re.compile(
     rf"""
     (?P<comment> <!--(?P<remark>.*?)(?:-->|\Z) )
+  | (?P<percent> ^%[ ]*(?P<order>derive:[^\n]*) )
   | (?P<raw> <(?P<tag>script|style|pre|code)\b.*?(?:</(?P=tag)>|\Z) )
   | (?P<listing> \{{[{{%<\s]+(?:highlight|codeblock|comment)\b
         .*?(?:(?:end|/)(?:highlight|codeblock|comment)[\s>%}}]+|\Z) )
@@ -62,7 +63,7 @@ class _Markdown:
         self.marks: dict[int, Structure] = {}  # by their offsets
         self.fenced: dict[int, int] = {}  # the start and end of each fenced formula
         self.blocks: list[str] = []
-        if front := _FRONT_MATTER.match(source.text):
+        if front := FRONT_MATTER.match(source.text):
             self.blank(0, front[0].count("\n") + 1)
         self.find_blocks(0, len(self.lines), 0)
         self.text = "\n".join(self.lines)
@@ -143,8 +144,8 @@ class _Markdown:
 
     def event(self, found: re.Match[str]) -> int:
         kind, into, place = found.lastgroup, self.into, self.source.place(found.start())
-        if kind == "comment":
-            into.add(directive(found["remark"], place))
+        if kind in ("comment", "percent"):
+            into.add(directive(found["remark"] or found["order"] or "", place))
         elif kind in ("paragraph", "item"):
             into.add(Structure("item" if kind == "item" else "paragraph", place))
         elif kind == "div" and (name := re.search(r"(?:prf:)?([A-Za-z]+)", found["attributes"])):
@@ -153,11 +154,7 @@ class _Markdown:
         elif kind == "div" and self.blocks:
             into.add(Structure("end", place, self.blocks.pop()))
         elif kind == "include":
-            source = into.include([Path(self.source.name).parent / found["file"]], place)
-            if source is not None:
-                into.open_files.append(Path(source.name).resolve())
-                read_markdown(source, into)
-                into.open_files.pop()
+            into.follow([Path(self.source.name).parent / found["file"]], place, read_markdown)
         elif kind == "definition":
             into.macros.expanded(list(tokenise(self.source, found[0], found.start())))
         elif kind == "role":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from pathlib import Path
 
 from .chains import Chains
@@ -65,6 +66,15 @@ class Gathered:
         self.flush()
         if len(self.open_files) <= 1:
             self.pieces = [p for p in self.pieces if isinstance(p, Directive | Notice)]
+
+    def follow(
+        self, names: list[Path], place: Place, read: Callable[[Source, Gathered], None]
+    ) -> None:
+        """Read a file that the text includes."""
+        if (source := self.include(names, place)) is not None:
+            self.open_files.append(Path(source.name).resolve())
+            read(source, self)
+            self.open_files.pop()
 
     def include(self, names: list[Path], place: Place) -> Source | None:
         """The first of these files that there is, if it may be read."""

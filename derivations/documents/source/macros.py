@@ -167,9 +167,7 @@ class Macros:
         elif command == r"\begingroup" and len(self._outer) < MAX_DEPTH:
             self._outer.append(dict(self.defined))
         elif command == r"\endgroup" and self._outer:
-            self.defined |= self._outer.pop()  # new names stay, as they may have been global
-            for name in (r"\input", r"\include"):
-                self.defined.pop(name, None)
+            self.defined = self._outer.pop()
         elif command == r"\newtheorem":
             stream.takes("*")
             name, _, title = written(stream.argument()), stream.optional(), stream.argument()

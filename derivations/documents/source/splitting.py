@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import os
+import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
 from .from_latex import read_latex
 from .from_markdown import read_markdown
+from .from_notebook import read_notebook
 from .gathering import Gathered
 from .pieces import DocumentError, Formula, Piece, Relation
+from .project import Project
+from .roots import inherit_from_root
+from .sites import inherit_from_header, inherit_from_site
 from .tokens import Source
 
-Markup = Literal["latex", "markdown"]
+Markup = Literal["latex", "markdown", "rst"]
 MARKUPS: dict[str, Markup] = {
     **dict.fromkeys((".tex", ".ltx", ".sty"), "latex"),
-    **dict.fromkeys((".md", ".qmd", ".markdown", ".rmd"), "markdown"),
+    **dict.fromkeys((".md", ".qmd", ".markdown", ".rmd", ".ipynb"), "markdown"),
+    ".rst": "rst",
 }
+STANDARD_INPUT = "<stdin>"
 
 
 def split(text: str, markup: Markup = "latex", name: str = "") -> list[Piece]:
@@ -25,23 +33,31 @@ def split(text: str, markup: Markup = "latex", name: str = "") -> list[Piece]:
 
     Raises `DocumentError` for a macro that never ends.
     """
-    into = Gathered()
-    _read(Source(name, text), markup, into)
+    source, into = Source(name, text), Gathered()
+    if markup == "markdown":
+        inherit_from_header(source, into.macros)
+    _read(source, markup, into)
     return into.pieces
 
 
 def split_file(
     file: str | os.PathLike[str], macros: Iterable[str | os.PathLike[str]] = ()
 ) -> list[Piece]:
-    """The pieces of a file and of those that it includes, with the macros of `macros` known."""
-    into = Gathered(_project_folder(Path(file)))
-    for name in [os.fspath(each) for each in (*macros, file)]:
-        path, into.pieces = Path(name), []
-        if path.suffix.lower() not in MARKUPS and not path.is_dir():
-            raise DocumentError(f"cannot read {name}: it is not a .tex, .md or .qmd file")
-        source = Source.of(path, name)
-        into.open_files = [path.resolve()]
-        _read(source, MARKUPS[path.suffix.lower()], into)
+    """The pieces of a file and of those that it includes; `-` is standard input.
+
+    It has the macros of its root document or site, and over them those of the files `macros`.
+    """
+    source, markup = _standard_input() if file == "-" else _opened(os.fspath(file))
+    project = Project(Path(source.name))
+    into, base = Gathered(project.folder), None
+    if markup != "latex":
+        inherit_from_site(source, project, into.macros)
+    elif file != "-":
+        base = inherit_from_root(source, project, into)
+    for name in macros:
+        _read(*_opened(os.fspath(name)), into)
+    into.pieces = []
+    _read(source, markup, into, base)
     return into.pieces
 
 
@@ -51,15 +67,42 @@ def relations(pieces: Iterable[Piece]) -> Iterator[Relation]:
             yield from piece.relations
 
 
-def _read(source: Source, markup: Markup, into: Gathered) -> None:
-    if markup == "latex":
-        read_latex(source, into, Path(source.name).parent)
+def _opened(name: str) -> tuple[Source, Markup]:
+    path = Path(name)
+    if path.suffix.lower() not in MARKUPS and not os.path.isdir(path):
+        kinds = ".tex, .md, .markdown, .qmd, .Rmd, .rst or .ipynb"
+        raise DocumentError(f"cannot read {name}: it is not a {kinds} file")
+    return Source.of(path, name), MARKUPS[path.suffix.lower()]
+
+
+def _standard_input() -> tuple[Source, Markup]:
+    """With no suffix to go by, the markup is told from the text."""
+    if sys.stdin is None:
+        raise DocumentError("cannot read standard input: it is closed")
+    source = Source.read(sys.stdin.buffer, STANDARD_INPUT)
+    if re.search(r"^\s*\.\. math::|:math:`", source.text, re.MULTILINE):
+        return source, "rst"
+    latex = r"\\(?:documentclass|(?:sub)*section|item|begin\{(?:document|proof|theorem|lemma)\})"
+    markdown = re.search(r"^(?:#+ |```|<!--)", source.text, re.MULTILINE)
+    is_latex = not markdown and re.search(rf"{latex}|^\s*%", source.text, re.MULTILINE)
+    return source, "latex" if is_latex and not _is_notebook(source) else "markdown"
+
+
+def _is_notebook(source: Source) -> bool:
+    if source.name == STANDARD_INPUT:
+        return bool(re.match(r'\s*\{\s*"(?:cells|metadata|nbformat)"', source.text))
+    return source.name.lower().endswith(".ipynb")
+
+
+def _read(source: Source, markup: Markup, into: Gathered, base: Path | None = None) -> None:
+    into.open_files = [Path(source.name).resolve()] if into.folder else []
+    if _is_notebook(source):
+        read_notebook(source, into)
+    elif markup == "latex":
+        read_latex(source, into, base or Path(source.name).parent)
+    elif markup == "rst":
+        from .from_rst import read_rst  # docutils is slow to import
+
+        read_rst(source, into)
     else:
         read_markdown(source, into)
-
-
-def _project_folder(file: Path) -> Path:
-    """The repository that holds the file, or else the working folder, or else the file's own."""
-    folders = file.resolve().parents
-    repository = next((folder for folder in folders if (folder / ".git").exists()), None)
-    return repository or (Path.cwd() if Path.cwd() in folders else folders[0])

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream, LatexWalkerParseError
 from pylatexenc.macrospec import LatexContextDb
@@ -14,6 +14,7 @@ from pylatexenc.macrospec import LatexContextDb
 from .pieces import Directive, DocumentError, Place
 
 MAX_BYTES = 5_000_000
+MAX_NOTEBOOK = 50_000_000  # most of a notebook is the pictures in its outputs
 _VERBATIM = re.compile(r"[Vv]erbatim\*?|lstlisting|minted|comment|alltt|filecontents\*?|pycode")
 _DIRECTIVE = re.compile(r"[%\s]*derive\s*:\s*(\w*)\s*(.*?)\s*", re.IGNORECASE | re.DOTALL)
 _INTERNAL = re.compile(r"\\(?:[A-Za-z]+@|@[A-Za-z])[A-Za-z@]*")  # as after \makeatletter
@@ -37,11 +38,16 @@ class Source:
     def of(cls, path: Path, name: str) -> Source:
         try:
             with path.open("rb") as file:
-                content = file.read(MAX_BYTES + 1)
+                notebook = path.suffix.lower() == ".ipynb"
+                return cls.read(file, name, MAX_NOTEBOOK if notebook else MAX_BYTES)
         except OSError as error:
             raise DocumentError(f"cannot read {name}: {error.strerror}") from None
-        if len(content) > MAX_BYTES:
-            raise DocumentError(f"cannot read {name}: it is larger than {MAX_BYTES:,} bytes")
+
+    @classmethod
+    def read(cls, file: BinaryIO, name: str, limit: int = MAX_BYTES) -> Source:
+        content = file.read(limit + 1)
+        if len(content) > limit:
+            raise DocumentError(f"cannot read {name}: it is larger than {limit:,} bytes")
         if b"\0" in content:
             raise DocumentError(f"cannot read {name}: it is not text in UTF-8")
         return cls(name, content.decode("utf-8", errors="replace"))
