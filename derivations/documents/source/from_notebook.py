@@ -6,10 +6,12 @@ import json
 import re
 from json.decoder import scanstring  # type: ignore[attr-defined]
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
+from typing import Any
 
 from .from_markdown import read_markdown
 from .gathering import Gathered
 from .pieces import DocumentError, Structure
+from .sites import inherit_from_header
 from .tokens import Excerpt, Source
 
 _CHARACTER = re.compile(r"\\u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|\\u\w{4}|\\.|.", re.DOTALL)
@@ -41,10 +43,11 @@ def read_notebook(source: Source, into: Gathered) -> None:
         if text:
             cut = Excerpt(source, text, [*origins, lines[-1].span[1]])
             into.add(Structure("paragraph", cut.place(0)))
+            inherit_from_header(cut, into.macros)
             read_markdown(cut, into)
 
 
-def _cells(source: Source) -> list[dict[str, object]]:
+def _cells(source: Source) -> list[dict[str, Any]]:
     decoder = json.JSONDecoder()
     decoder.parse_string = _located  # type: ignore[attr-defined]
     decoder.scan_once = py_make_scanner(decoder)  # type: ignore[attr-defined]

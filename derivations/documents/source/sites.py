@@ -148,12 +148,20 @@ def _of_python(text: str) -> Iterator[str]:
         elif isinstance(node, ast.Assign):
             named = [(node.targets[0], node.value)]
         for name, table in named:
-            if name and isinstance(table, ast.Dict) and "macros" in ast.unparse(name).lower():
+            if name and isinstance(table, ast.Dict) and "macros" in _name(name).lower():
                 for key, value in zip(table.keys, table.values, strict=True):
                     with suppress(ValueError, TypeError):
                         yield from _definition(
                             key and ast.literal_eval(key), ast.literal_eval(value)
                         )
+
+
+def _name(node: ast.expr) -> str:
+    """Of a variable, a key, or the last key of `config["tex"]["macros"]`."""
+    node = node.slice if isinstance(node, ast.Subscript) else node
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return node.value
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _definition(name: object, value: object) -> Iterator[str]:

@@ -50,7 +50,9 @@ def split_file(
     source, markup = _standard_input() if file == "-" else _opened(os.fspath(file))
     project = Project(Path(source.name))
     into, base = Gathered(project.folder), None
-    if markup != "latex":
+    if _is_notebook(source):
+        inherit_from_site(Source(source.name, ""), project, into.macros)  # its cells have the rest
+    elif markup != "latex":
         inherit_from_site(source, project, into.macros)
     elif file != "-":
         base = inherit_from_root(source, project, into)
