@@ -49,10 +49,73 @@ def display(rows):
         (r"a &= (b \\ &= c \\ &= d", ["a = (b", "(b = c", "c = d"]),
         ("a % = z\n = b", ["a = b"]),
         ("a <= b ≥ c", [r"a \le b", r"b \ge c"]),
+        (r"a &= (b \\ c &= d", ["a = (b", "c = d"]),
+        (r"a &= \left( b \right. \\ &\quad \left. + c \right)", [r"a = \left( b + c \right)"]),
+        (r"a = \left. f \right|_0", [r"a = \left. f \right|_0"]),
+        (r"a = \left< x, y \right>", [r"a = \left\langle x, y \right\rangle"]),
+        (r"a = b, \alpha, \beta \in S", ["a = b", r"\alpha, \beta \in S"]),
+        (r"a &= b \\ &\vdots \\ &= c", ["a = b", r"\vdots = c"]),
+        (r"a \xlongequal{\text{why}} b =^{(1)} c", ["a = b", "b = c"]),
+        (r"a \buildrel \rm def \over = b : = c", ["a := b", "b := c"]),
+        (r"a \only<2->{= b} \onslide<3->{\le c}", ["a = b", r"b \le c"]),
+        (r"a = \max_\action [r]", [r"a = \max_\action [r]"]),
+        (r"a = \underset{x}{\text{arg max}} \quad f", [r"a = \text{argmax}_{x} f"]),
+        (r"a = \max_x \qquad f", [r"a = \max_x f"]),
+        (r"a = \mathop{\text{\ensuremath{\mathbb{E}}}}_x f", [r"a = \mathbb{E}_x f"]),
+        (r"a = b \hspace{2pt} c \kern-1mm d", [r"a = b \, c \, d"]),
+        (r"a = \norm{x} + \del{y}", [r"a = \left\| x \right\| + \left( y \right)"]),
     ],
 )
 def test_rows_are_cut_into_relations(rows, expected):
     assert [relation.text for relation in display(rows)] == expected
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        r"a = b \hspace{1cm} c = d",
+        r"a = b \hskip 2em c = d \eqno(1)",
+        r"a = b \;\;\;\; c = d \qquad \cdots (1)",
+        r"a = b ~~~ (x > 0) \\ c = d",
+        r"a = b \quad s.t. \quad c = d",
+        r"a = b, \ where \ c = d",
+        "a = b， c = d。",
+        r"{\small a = b \\ c = d}.",
+        r"\resizebox{5cm}{!}{$a = b, c = d$}",
+        r"\left\{\begin{array}{l} a = b \\ c = d \end{array}\right.",
+        r"\left.\begin{aligned} a &= b \\ c &= d \end{aligned}\right\}",
+        r"\begin{cases} a = b \\ c = d \end{cases}",
+    ],
+)
+def test_layout_leaves_no_trace(rows):
+    assert [(r.text, r.certain) for r in display(rows)] == [("a = b", True), ("c = d", True)]
+
+
+def test_cases_are_one_side():
+    cases = r"\left\{\begin{array}{ll} 1 & x > 0 \\ 0 & x = 0 \end{array}\right."
+    assert [(r.left, r.right) for r in display(rf"a &= {cases} \\ c &= d")] == [
+        ("a", cases),
+        ("c", "d"),
+    ]
+
+
+def test_a_quantifier_after_an_arrow_binds_the_conclusion():
+    found = display(r"a = b \rightarrow \forall_x f(x) \le 1")
+    assert [(r.text, r.arrow, r.quantifier) for r in found] == [
+        ("a = b", "", ""),
+        (r"f(x) \le 1", "implies", "x"),
+    ]
+
+
+def test_a_sign_that_is_drawn_keeps_its_meaning():
+    drawn = r"\newcommand{\eqdef}{\overset{d}{\resizebox{\widthof{d}}{\heightof{=}}{=}}}"
+    assert links(drawn + r"$a \eqdef b$") == ["a := b"]
+
+
+def test_the_escapes_of_markdown_are_undone():
+    text = r"$$\begin{align\*} v\_\* &= \\{x\_1\\} \\\\ &&lt; y \end{align\*}$$"
+    assert links(text, "markdown") == [r"v_* = \{x_1\}", r"\{x_1\} < y"]
+    assert links(r"$\text{a\_long\_name} = 1$", "markdown") == [r"\text{a\_long\_name} = 1"]
 
 
 def test_arrows_quantifiers_and_remarks():

@@ -14,7 +14,11 @@ from .tokens import Token, written
 _FOR_ALL = re.compile(r"[ ,(]*(?:and )?for(?: (?:all|every|each|any))?\b(.*)", re.IGNORECASE)
 _SO = re.compile(r"[ ,]*(?:and )?(?:so|hence|thus|therefore|then|implies|i\.e\.),?", re.IGNORECASE)
 _PART = re.compile(r"\b(?:terms?|sides?|factors?|summands?|parts?|[lr]hs|latter|former)\b", re.I)
-_OPERATORS = ("+", "-", "−", r"\times", r"\cdot", "/", r"\pm")
+_OPERATORS = ("+", "-", "−", "–", r"\times", r"\cdot", "/", r"\pm")
+_MINUS = ("-", "−", "–")
+_LETTER = re.compile(r"[^\W\d_]|\\(?!.?dots|infty|frac)[A-Za-z]")
+_AWAITS = re.compile(r"\\(?:arg|text\{(?:arg)?)?(?:max|min|sup|inf|lim|sum|prod)\}?|\{arg[^{}]*\}")
+_NUMBERED = re.compile(r"(?:\\.?dots|[. ⋯…])*[(\[]")  # also after a line of dots
 _DOTS = (r"\vdots", r"\cdots", r"\ldots", r"\dots", "⋮", "⋯", "…", ".")
 Arrow = Literal["", "implies", "iff", "because"]
 
@@ -38,6 +42,14 @@ def _is_operator(mark: Mark) -> bool:
     return mark.kind == "math" and mark.tokens[0].text in _OPERATORS
 
 
+def _awaits_operand(marks: list[Mark]) -> bool:
+    r"""Whether they end in `\max_x` or its like, which is often set apart from its objective."""
+    texts = [written(mark.tokens) for mark in _solid(marks[-12:])]
+    while texts and (texts[-1][:1] in "_^" or texts[-2:-1] in (["_"], ["^"])):
+        texts.pop()
+    return bool(texts) and _AWAITS.fullmatch(texts[-1]) is not None
+
+
 def _rows(marks: list[Mark]) -> list[list[Mark]]:
     """The rows, with each that carries on an expression joined to the one before."""
     cut: list[list[Mark]] = [[]]
@@ -47,7 +59,7 @@ def _rows(marks: list[Mark]) -> list[list[Mark]]:
     for row in filter(_solid, cut):
         first, last = _solid(row)[0], _solid(rows[-1])[-1] if rows else None
         indented = _has(row[: row.index(first)], "tab") and not (last and last.kind == "comma")
-        negative = first.tokens[0].text in "-−" and _has(row, "sign") and not indented
+        negative = first.tokens[0].text in _MINUS and _has(row, "sign") and not indented
         if last is not None and last.kind == "sign" == first.kind and last.value == first.value:
             rows[-1].remove(last)  # the sign is repeated after the break
             rows.append(row)
@@ -81,9 +93,11 @@ def _clauses(row: list[Mark]) -> list[_Clause]:
     last: Mark | None = None
     for mark, following in zip(row, reversed(ahead[:-1]), strict=True):
         beside = [m for m in (last, following) if m and (m.kind == "sign" or _is_operator(m))]
-        joins = any(m is last or m.tokens[0].text not in "-−" for m in beside)
+        joins = any(m is last or m.tokens[0].text not in _MINUS for m in beside)
         if mark.kind in ("gap", "tab") and (joins or (mark.kind == "tab" and mark.value == "1")):
             continue
+        if mark.kind in ("gap", "tab") and _awaits_operand(clauses[-1].marks):
+            mark = Mark("space", "", [mark.tokens[0].becomes("space", " ")])
         if mark.kind in ("math", "sign", "space", "over"):
             if mark.kind != "space" or clauses[-1].marks:
                 clauses[-1].marks.append(mark)
@@ -102,7 +116,7 @@ def _with_lists(clauses: list[_Clause]) -> list[_Clause]:
         if done and clause.marks and [mark.kind for mark in clause.lead] == ["comma"]:
             before, after = done[-1], clauses[at + 1 : at + 2]
             named = not _has(before.marks, "sign") and not _has(before.lead, "forall")
-            heads = after and _has(after[0].marks, "sign") and _text(clause.marks)[:1].isalpha()
+            heads = after and _has(after[0].marks, "sign") and _LETTER.match(_text(clause.marks))
             if named or not (_has(clause.marks, "sign") or heads):
                 space = Mark("space", "", [clause.lead[0].tokens[0].becomes("space", " ")])
                 before.marks += [*clause.lead, space, *clause.marks]
@@ -171,7 +185,7 @@ class Chains:
                 self._arrow = arrows[0] if arrows else "implies"  # type: ignore[assignment]
             bound = _FOR_ALL.fullmatch(words)
             if bound or _has(clause.lead, "forall"):
-                self._bind(clause, clauses, bound[1] if bound else "", found)
+                self._bind(clause, clauses, bound[1] if bound else "", [] if arrows else found)
             elif _has(clause.marks, "sign"):
                 aside = started and not self._arrow
                 found += self._chain(clause.marks, display, aside)
@@ -184,7 +198,7 @@ class Chains:
                 self._side, self._link, started = _text(clause.marks), None, True
             elif clause.marks:
                 remarks.append(_text(clause.marks))
-                if not words and _text(clause.marks)[:1] not in "([":
+                if not words and not _NUMBERED.match(_text(clause.marks) or "("):
                     self._doubt()
         self._ended = (
             _solid(row)[-1].kind in ("comma", "words") or _solid(row)[-1].tokens[0].text == "."

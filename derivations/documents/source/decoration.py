@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 
 from .marks import is_sign
+from .spacing import with_gaps
 from .tokens import Stream, Token, written
 
 
@@ -19,7 +20,8 @@ def _macros(names: str) -> set[str]:
 _DROPPED = _macros(
     "nonumber notag qedhere qed pause displaystyle textstyle scriptstyle limits nolimits "
     "allowbreak displaybreak small footnotesize scriptsize tiny large Large normalsize relax "
-    "xspace protect hfill mathstrut strut hline blacksquare square Box checkmark nobreak"
+    "xspace protect hfill mathstrut strut hline blacksquare square Box checkmark nobreak "
+    "LARGE huge Huge IEEEnonumber IEEEyesnumber numberthis"
 )
 _DROPPED_WITH_ARGUMENT = _macros(
     "label tag color phantom hphantom vphantom vspace footnote marginnote tikzmark noalign"
@@ -30,18 +32,26 @@ _WRAPPERS = dict.fromkeys(
     _macros(
         "boxed Aboxed lefteqn ensuremath mathclap mathllap mathrlap smash cancel bcancel xcancel "
         "alert only uncover visible mathrel mathbin underbrace overbrace underbracket overbracket "
-        "shoveleft shoveright bbox structure action mathord mathinner"
+        "shoveleft shoveright bbox structure action mathord mathinner fbox displaylines eqalign"
     ),
     0,
-) | dict.fromkeys(_macros("textcolor mathcolor colorbox cancelto class cssId htmlClass"), 1)
+)
+_WRAPPERS |= dict.fromkeys(_macros("textcolor mathcolor colorbox cancelto scalebox raisebox"), 1)
+_WRAPPERS |= dict.fromkeys(_macros("class cssId htmlClass"), 1)
+_WRAPPERS |= dict.fromkeys(_macros("resizebox fcolorbox"), 2)
+_ALSO_LETTERS = _macros("action class structure")  # as authors often define them
 _TEXT = _macros("text textrm textit textbf textsf textnormal textup mbox hbox emph")
 _BREAKS = _macros("intertext shortintertext")
 _OVERLAYS = _macros("onslide mode")  # which may have a group after them, or not
 _UPRIGHT = _macros("mathrm mathit mathsf operatorname mathop")
 _FONTS = _macros("mathbb mathcal mathbf mathscr mathfrak")
-_NAMED = re.compile(r"(?:arg ?)?(?:max|min|sup|inf)|arg|lim|log|exp|ln")
+_NAMED = re.compile(r"(?:arg ?)?(?:max|min|sup|inf)|arg|lim(?: ?sup| ?inf)?|log|exp|ln")
 _LINKING = re.compile(r"s\. ?t\.?|subject to|such that|if|and|where|for(?: all)?|otherwise")
-_MODE = r"presentation|article|beamer|handout|trans|all|alert"
+_OVERLAY = re.compile(r"<(?:[-+\d,.|:@() ]|presentation|article|beamer|handout|trans|all|alert)+>")
+# Words that authors leave in italics, after a gap or a comma.
+_BARE = re.compile(r"s\. ?t\.|a\.s\.|i\.e\.|(?:where|if|and|for(?:[ \\~]*all)?)(?=[ \\~])")
+_SIZES = re.compile(r"\\(?:left|right|[Bb]igg?[lr]?)")
+_ANGLES = {"<": r"\langle", ">": r"\rangle"}
 _OPERATORS = re.compile(
     r"\\(?:max|min|sup|inf|lim|sum|mathbb|mathrm|mathbf|operatorname|arg|mathop|E\b)|E$"
     r"|\\(?:text[a-z]*|mbox)\{(?: ?arg|max|min|sup|inf|lim|E\})|arg|max|min|\\(?:prod|Pr|rm)"
@@ -57,19 +67,19 @@ def plain_words(tokens: list[Token]) -> str:
 
 
 def undecorated(tokens: list[Token]) -> list[Token]:
-    stream = Stream(token for token in tokens if token.kind != "comment")
+    stream = Stream(with_gaps([token for token in tokens if token.kind != "comment"]))
     kept: list[Token] = []
     while (token := stream.take()) is not None:
         name = token.text if token.kind == "macro" else ""
         last = next((t for t in reversed(kept[-3:]) if t.kind != "space"), None)
         script = last is not None and last.text in ("^", "_")
         if name in _DROPPED:
-            _overlay(stream)
+            stream.takes_match(_OVERLAY)
         elif name in _OVERLAYS:
-            _overlay(stream)
+            stream.takes_match(_OVERLAY)
             stream.push(stream.until("}") if stream.takes("{") else [])
         elif name in (r"\alt", r"\mathchoice"):
-            _overlay(stream)
+            stream.takes_match(_OVERLAY)
             choices = [stream.argument() for _ in range(2 if name == r"\alt" else 4)]
             stream.push(choices[0])
         elif name in _FONTS and (letter := stream.peek()) and letter.kind in ("space", "char"):
@@ -77,22 +87,30 @@ def undecorated(tokens: list[Token]) -> list[Token]:
             stream.push(_braced(stream.argument(), token))
         elif name in _UPRIGHT and not script and (letter := stream.peek()) and letter.text != "*":
             kept += _upright(token, stream)
-        elif (
-            token.text == "s" and (last is None or last.text in _GAPS) and _takes_such_that(stream)
-        ):
-            kept.append(token.becomes("words", " s.t."))
+        elif token.kind == "char" and (words := _bare_words(token, last, stream)):
+            kept.append(token.becomes("words", " " + words))
+        elif token.text in _ANGLES and last is not None and _SIZES.fullmatch(last.text):
+            kept.append(token.becomes("macro", _ANGLES[token.text]))
+        elif token.text in ("^", "_") and last and is_sign(last.text) and _remark_follows(stream):
+            over = token.becomes("over", plain_words(stream.argument()))
+            kept.insert(len(kept) - 1 - (kept[-1] is not last), over)
+        elif name in (r"\forall", r"\exists") and stream.takes("_"):
+            stream.push([token, *stream.argument(), token.becomes("char", ":")])
+        elif name == r"\buildrel":
+            stream.push(
+                [token.becomes("macro", r"\overset"), *_braced(stream.until(r"\over"), token)]
+            )
+        elif name in (r"\eqno", r"\leqno"):
+            stream.until(")") if stream.takes("(") else stream.argument()
         elif name in _DROPPED_WITH_ARGUMENT:
-            _overlay(stream)
+            stream.takes_match(_OVERLAY)
             stream.takes("*"), stream.optional(), stream.argument()
             if name == r"\color" and stream.takes("{"):  # often written as if it took the group
                 content = stream.until("}")
                 stream.push(_braced(content, token) if script else content)
         elif name in _REFERENCES:
             kept.append(token.becomes("words", f"({plain_words(stream.argument())})"))
-        elif name == r"\hspace":
-            stream.takes("*"), stream.argument()
-            kept.append(token.becomes("macro", r"\quad"))
-        elif name in _WRAPPERS:
+        elif name in _WRAPPERS and not (name in _ALSO_LETTERS and _is_bare(stream)):
             content = _content(token, stream)
             stream.push(_braced(content, token) if script else content)
         elif name in (r"\stackrel", r"\overset", r"\underset"):
@@ -114,6 +132,10 @@ def undecorated(tokens: list[Token]) -> list[Token]:
             kept.append(token)
         elif token.kind == "open" and not script and _is_only_for_looks(stream, last):
             stream.push(stream.until("}"))
+        elif token.text == "=" and last and last.text == ":" and kept[-1].kind == "space":
+            kept[-1] = token  # `: =`, as tools for recognising formulas write it
+        elif token.text == "。":
+            kept.append(token.becomes("char", "."))
         elif token.kind != "math":
             kept.append(token.becomes("space", " ") if token.kind == "par" else token)
     return kept
@@ -151,21 +173,26 @@ def _upright(token: Token, stream: Stream) -> list[Token]:
     return []
 
 
-def _takes_such_that(stream: Stream) -> bool:
-    """After an `s`, the rest of a bare `s.t.`."""
-    taken = [token for _ in range(4) if (token := stream.take())]
-    found = re.match(r"\. ?t\.", "".join(token.text[:1] for token in taken))
-    stream.push(taken[found.end() if found else 0 :])
-    return found is not None
+def _bare_words(first: Token, last: Token | None, stream: Stream) -> str:
+    if first.text not in "saiwf" or not (last is None or last.text in _GAPS):
+        return ""
+    stream.push([first])
+    found = stream.takes_match(_BARE)
+    if found is None:
+        stream.take()
+    return re.sub(r"[ \\~]*all", " all", found[0]).replace(". ", ".") if found else ""
 
 
-def _overlay(stream: Stream) -> None:
-    """Beamer's <2->."""
-    first = stream.peek()
-    if first is not None and first.text == "<":
-        taken = [token for _ in range(40) if (token := stream.take())]
-        found = re.match(rf"<(?:[-+\d,.|:@() ]|{_MODE})+>", "".join(t.text[:1] for t in taken))
-        stream.push(taken[found.end() if found else 0 :])
+def _remark_follows(stream: Stream) -> bool:
+    r"""On a sign, `^{(a)}` gives a reason, whereas `_P` makes another relation of it."""
+    script = stream.argument()
+    stream.push(_braced(script, script[0]) if script else [])
+    return bool(script) and (script[0].text == "(" or script[0].text in _TEXT | _REFERENCES)
+
+
+def _is_bare(stream: Stream) -> bool:
+    following = stream.peek()
+    return following is None or following.text not in ("{", "<")
 
 
 def _braced(tokens: list[Token], at: Token) -> list[Token]:
@@ -173,7 +200,7 @@ def _braced(tokens: list[Token], at: Token) -> list[Token]:
 
 
 def _content(wrapper: Token, stream: Stream) -> list[Token]:
-    _overlay(stream)
+    stream.takes_match(_OVERLAY)
     stream.optional()
     for _ in range(_WRAPPERS[wrapper.text]):
         stream.argument()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .decoration import plain_words
 from .gathering import Gathered
-from .marks import LAYOUTS
+from .layout import LAYOUTS
 from .pieces import Structure
 from .tokens import Source, Stream, Token, directive, tokenise, written
 

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 from .escapes import TEMPLATE_TAG, Escapes
 from .gathering import Gathered
-from .marks import LAYOUTS
+from .layout import LAYOUTS
 from .pieces import Structure
 from .sites import FRONT_MATTER
 from .tokens import Source, directive, tokenise

@@ -23,7 +23,8 @@ _KEPT = re.compile(
     r"\\(?:(?:sub)*section|chapter|paragraph|item|label|eqref|ref|qedhere|left|right)"
 )
 _PROGRAM = re.compile(
-    r"\\(?:if(?!f$).*|If[A-Z].*|.*@.*|csname|expandafter|futurelet|mathpalette|ooalign|setbox)"
+    r"\\(?:if(?!f$).*|If[A-Z].*|.*@.*|csname|expandafter|futurelet|mathpalette|ooalign|setbox"
+    r"|widthof|heightof)"
 )
 
 
@@ -193,7 +194,7 @@ class Macros:
         body = _in_math_mode([token for token in macro.body if token.kind != "comment"])
         programs = any(t.kind == "macro" and _PROGRAM.fullmatch(t.text) for t in body)
         meant = _drawn_sign(macro) if programs else macro._replace(body=body)
-        if meant is None or _KEPT.fullmatch(name):
+        if meant is None or (programs and is_sign(name)) or _KEPT.fullmatch(name):
             self.defined.pop(name, None)
         elif name.startswith("\\"):
             self.defined[name] = meant

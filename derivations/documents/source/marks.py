@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from .layout import CLOSERS, OPENERS, follows_environment, without_layout
 from .pieces import Place
 from .tokens import Token, written
 
@@ -23,6 +24,7 @@ _SPELLINGS = {
 _OTHER_SIGNS = (
     r"\approx \simeq \sim \propto \to \rightarrow \longrightarrow \leftarrow \gets \mapsto "
     r"\subset \subseteq \supset \supseteq \notin \ll \gg \lesssim \gtrsim \asymp \cong \preceq "
+    r"\lneq \gneq \nless \ngtr \subsetneq \supsetneq "
     r"\succeq \prec \succ \nleq \ngeq \not\le \not\leq \not\ge \not\geq \not< \not> \not\in ≈ → ← ∼"
 )
 _ARROWS = {
@@ -36,19 +38,13 @@ _MEANINGS = {
     **{text: ("arrow", arrow) for arrow, texts in _ARROWS.items() for text in texts.split()},
     **dict.fromkeys((r"\\", r"\cr", r"\newline"), ("row", "")),
     **dict.fromkeys((r"\quad", r"\qquad"), ("gap", "")),
-    **dict.fromkeys((",", ";"), ("comma", "")),
+    **dict.fromkeys((",", ";", "，", "；"), ("comma", "")),
     **dict.fromkeys((":", r"\colon", r"\land", r"\wedge"), ("colon", "")),
     **dict.fromkeys((r"\forall", "∀"), ("forall", "")),
     **dict.fromkeys((r"\exists", "∃", r"\lor", r"\vee", r"\neg"), ("exists", "")),
     **dict.fromkeys((" ", "~", r"\,", r"\;", r"\:", r"\!", "\\ ", "\\\n"), ("space", "")),
 }
-_OPENERS = ("(", "[", r"\{", r"\langle", r"\lbrace", r"\lbrack", "⟨")
-_CLOSERS = (")", "]", r"\}", r"\rangle", r"\rbrace", r"\rbrack", "⟩")
-LAYOUTS = re.compile(
-    r"(?:equation|displaymath|math|(?:fl|x|xx)?align(?:at|ed|edat)?|gather(?:ed)?|split|array"
-    r"|multline(?:d)?|(?:IEEE)?eqnarray|dmath)\*?"
-)
-_COLUMNS = re.compile(r"array|(?:x|xx)?align(?:ed)?at\*?|IEEEeqnarray\*?")
+_TO = (r"\to", r"\rightarrow", r"\longrightarrow", "→")
 _OPERANDS = ("+", "-", "=", "/", r"\cdot", r"\times", r"\le", r"\leq", r"\ge", r"\geq", "<", ">")
 # An equation's number that is pushed aside by hand is no factor.
 _SPACED, _NUMBER = re.compile(r"(?:(?:~|\\[,;: ]) ?){2}$"), re.compile(r"\((?:[\d.]+[a-z]?|\*+)\)")
@@ -71,29 +67,8 @@ class Mark:
     @property
     def place(self) -> Place:
         first, last = self.tokens[0], self.tokens[-1]
-        return replace(first.place, width=max(first.width, last.offset + last.width - first.offset))
-
-
-def _without_layout(tokens: list[Token]) -> list[Token]:
-    """`aligned` and its like only arrange rows, unless a bracket makes cases or a matrix of it."""
-    kept: list[Token] = []
-    dropped: list[bool] = []
-    at = 0
-    while at < len(tokens):
-        token, at = tokens[at], at + 1
-        if token.kind == "begin":
-            last = next((t.text for t in reversed(kept[-3:]) if t.kind != "space"), "")
-            dropped.append(bool(LAYOUTS.fullmatch(token.text)) and last not in _OPENERS)
-            if dropped[-1]:
-                ahead = "".join(t.text[:1] for t in tokens[at : at + 60])
-                columns = (
-                    r"( ?\{(?:[^{}]|\{[^{}]*\})*\})?" if _COLUMNS.fullmatch(token.text) else ""
-                )
-                at += re.match(r"(\[[tbc]\])?" + columns, ahead).end()  # type: ignore[union-attr]
-                continue
-        if not (token.kind == "end" and dropped and dropped.pop()):
-            kept.append(token)
-    return kept
+        width = max(first.width, last.offset + last.width - first.offset)
+        return first._replace(width=width).place
 
 
 def _starts_link(tokens: list[Token], at: int) -> bool:
@@ -104,17 +79,24 @@ def _starts_link(tokens: list[Token], at: int) -> bool:
 
 def _group_end(tokens: list[Token], start: int) -> int:
     depth = nested = 0
+    row = aligned = 0  # the last break, and the first that has an aligned sign in its row
     for at in range(start, len(tokens)):
         token = tokens[at]
         nested += (token.kind == "begin") - (token.kind == "end")
         if token.kind != "words":
-            depth += token.kind in ("open", "begin") or token.text in _OPENERS
-            depth -= token.kind in ("close", "end") or token.text in _CLOSERS
+            depth += token.kind in ("open", "begin") or token.text in OPENERS
+            depth -= token.kind in ("close", "end") or token.text in CLOSERS
         if depth <= 0:
             return at + 1
-        if token.text == r"\\" and not nested and _starts_link(tokens, at + 1):
-            return at
-    return len(tokens)
+        if token.text == r"\right" and follows_environment(tokens, at) and depth == 1:
+            return at + 2  # the end of cases, which is mostly a dot
+        if token.text == r"\\" and not nested:
+            if _starts_link(tokens, at + 1):
+                return aligned or at
+            row = at
+        elif token.text == "&" and not nested and _starts_link(tokens, at + 1):
+            aligned = aligned or row
+    return aligned or len(tokens)  # a bracket that is never closed costs only its own row
 
 
 def _as_math(tokens: list[Token]) -> list[Token]:
@@ -145,14 +127,14 @@ def _is_name(tokens: list[Token], at: int) -> bool:
 
 
 def marks_of(undecorated: list[Token]) -> list[Mark]:
-    tokens, marks = _without_layout(undecorated), []
+    tokens, marks = without_layout(undecorated), []
     at = tabs = 0
     while at < len(tokens):
         token, stop = tokens[at], at + 1
         pair = tokens[at : at + 2]
         if token.kind == "over" or (token.kind == "words" and not _is_name(tokens, at)):
             mark = Mark(token.kind, token.text, [token])
-        elif token.kind in ("open", "begin", "words") or token.text in _OPENERS:
+        elif token.kind in ("open", "begin", "words") or token.text in OPENERS:
             stop = _group_end(tokens, at)
             group = tokens[at:stop]
             words = [t.text for t in group if t.kind == "words"]
@@ -163,6 +145,8 @@ def marks_of(undecorated: list[Token]) -> list[Mark]:
                 mark = Mark("math", "", _as_math(group))
         elif token.text in ("^", "_") and pair[1:] and pair[1].kind in ("char", "macro"):
             mark, stop = Mark("math", "", pair), at + 2
+        elif token.text in _TO and r"\forall" in [t.text for t in tokens[stop : stop + 2]]:
+            mark = Mark("arrow", "implies", [token])
         elif token.text == "&":
             tabs += 1
             mark = Mark("tab", str(tabs), [token])

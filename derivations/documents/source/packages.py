@@ -25,6 +25,8 @@ _SIGNS = {
 _BODIES = {
     **{names: r"\left{} #1 \right{}".format(*pair.split()) for names, pair in _FENCES.items()},
     **{names: rf"\overset{{#1}}{{{sign}}}" for names, sign in _SIGNS.items()},
+    "thinspace negthinspace negmedspace negthickspace": r"\,",
+    "medspace thickspace enspace enskip": r"\;",
     # commath and physics
     "dif dd": r"\mathrm{d}",
     "od dod tod dv": r"\frac{\mathrm{d} #1}{\mathrm{d} #2}",

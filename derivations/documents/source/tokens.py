@@ -189,6 +189,12 @@ class Stream:
         del self._waiting[at:]
         return True
 
+    def takes_match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Take the next few characters, if they match. A macro counts as its backslash."""
+        found = pattern.match("".join(token.text[:1] or " " for token in self._waiting[:-41:-1]))
+        del self._waiting[len(self._waiting) - (found.end() if found else 0) :]
+        return found
+
     def argument(self) -> list[Token]:
         if self.takes("{"):
             return self.until("}")
