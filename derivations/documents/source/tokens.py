@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream, LatexWalkerParseError
 from pylatexenc.macrospec import LatexContextDb
@@ -14,8 +14,10 @@ from pylatexenc.macrospec import LatexContextDb
 from .pieces import Directive, DocumentError, Place
 
 MAX_BYTES = 5_000_000
+MAX_NOTEBOOK = 50_000_000  # most of a notebook is the pictures in its outputs
 _VERBATIM = re.compile(r"[Vv]erbatim\*?|lstlisting|minted|comment|alltt|filecontents\*?|pycode")
 _DIRECTIVE = re.compile(r"[%\s]*derive\s*:\s*(\w*)\s*(.*?)\s*", re.IGNORECASE | re.DOTALL)
+_INTERNAL = re.compile(r"\\(?:[A-Za-z]+@|@[A-Za-z])[A-Za-z@]*")  # as after \makeatletter
 _KINDS = {
     "brace_open": "open",
     "brace_close": "close",
@@ -36,11 +38,16 @@ class Source:
     def of(cls, path: Path, name: str) -> Source:
         try:
             with path.open("rb") as file:
-                content = file.read(MAX_BYTES + 1)
+                notebook = path.suffix.lower() == ".ipynb"
+                return cls.read(file, name, MAX_NOTEBOOK if notebook else MAX_BYTES)
         except OSError as error:
             raise DocumentError(f"cannot read {name}: {error.strerror}") from None
-        if len(content) > MAX_BYTES:
-            raise DocumentError(f"cannot read {name}: it is larger than {MAX_BYTES:,} bytes")
+
+    @classmethod
+    def read(cls, file: BinaryIO, name: str, limit: int = MAX_BYTES) -> Source:
+        content = file.read(limit + 1)
+        if len(content) > limit:
+            raise DocumentError(f"cannot read {name}: it is larger than {limit:,} bytes")
         if b"\0" in content:
             raise DocumentError(f"cannot read {name}: it is not text in UTF-8")
         return cls(name, content.decode("utf-8", errors="replace"))
@@ -48,6 +55,37 @@ class Source:
     def place(self, offset: int, width: int = 1) -> Place:
         row = bisect_right(self.starts, offset) - 1
         return Place(self.name, row + 1, offset - self.starts[row] + 1, width, self.lines[row])
+
+
+class Excerpt(Source):
+    """Text that was decoded from a source. `origins` has the offset there of each character."""
+
+    def __init__(self, whole: Source, text: str, origins: list[int]) -> None:
+        super().__init__(whole.name, text)
+        self.whole, self.origins = whole, origins
+
+    @classmethod
+    def of_changes(
+        cls,
+        whole: Source,
+        text: str,
+        start: int,
+        pattern: re.Pattern[str],
+        change: Callable[[re.Match[str]], str],
+    ) -> Excerpt:
+        """`text`, which stands at `start` in the whole, with each match changed."""
+        parts, origins, at = [], list[int](), 0
+        for found in pattern.finditer(text):
+            new = change(found)
+            parts += [text[at : found.start()], new]
+            origins += range(start + at, start + found.start() + len(new))
+            at = found.end()
+        origins += range(start + at, start + len(text) + 1)
+        return cls(whole, "".join(parts) + text[at:], origins)
+
+    def place(self, offset: int, width: int = 1) -> Place:
+        first, stop = (self.origins[min(at, len(self.text))] for at in (offset, offset + width))
+        return self.whole.place(first, max(stop - first, 1))
 
 
 class Token(NamedTuple):
@@ -89,6 +127,8 @@ def tokenise(source: Source, text: str | None = None, start: int = 0) -> Iterato
         at = found.pos + found.len - len(getattr(found, "post_space", ""))
         if kind == "macro":
             written = "\\" + written
+            if internal := _INTERNAL.match(text, found.pos):
+                written, at = internal[0], internal.end()
             at = _after_verbatim(written, text, at)
         elif kind == "begin" and _VERBATIM.fullmatch(written):
             stop = text.find(rf"\end{{{written}}}", at)
@@ -148,6 +188,12 @@ class Stream:
             return False
         del self._waiting[at:]
         return True
+
+    def takes_match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Take the next few characters, if they match. A macro counts as its backslash."""
+        found = pattern.match("".join(token.text[:1] or " " for token in self._waiting[:-41:-1]))
+        del self._waiting[len(self._waiting) - (found.end() if found else 0) :]
+        return found
 
     def argument(self) -> list[Token]:
         if self.takes("{"):
