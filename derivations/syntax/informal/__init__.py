@@ -1,0 +1,20 @@
+"""Reading mathematics as it is published, where nothing is declared.
+
+    text ─▶ tokens ─▶ tree ─▶ how the text uses its letters ─▶ a search for sorts ─▶ terms
+
+What cannot be interpreted becomes an unknown. A proof with unknowns holds whatever they mean, and
+a counterexample with unknowns refutes nothing.
+"""
+
+from .grouping import grouped
+from .parsing import parse
+from .reader import Knowledge
+from .search import Understanding, understand, understood
+from .survey import survey
+from .trees import Tree, spelled
+from .usage import Usage
+
+__all__ = [
+    "Knowledge", "Tree", "Understanding", "Usage", "grouped", "parse", "spelled", "survey",
+    "understand", "understood",
+]  # fmt: skip

@@ -43,6 +43,7 @@ def _parse(source: str, meanings: tuple[tuple[str, str], ...], typeset: bool) ->
     for way in mends(tokens):
         with suppress(ReadError):
             mended.add(_tree(way, source))
+    mended = {tree for tree in mended if not any("-" in x.value for x in tree.walk())}
     if len(mended) != 1:
         raise errors[0]
     return mended.pop()

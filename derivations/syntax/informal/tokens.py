@@ -185,6 +185,11 @@ def _among(tokens: list[Node], at: int) -> Node:
     if listed and (token.matches("TIMES", "asterisk") or token.matches("MARK", "star")):
         return token.retyped("CONSTANT", "star")
     braced = (before.kind, after.kind) == ("OPEN", "CLOSE")
+    raised = before.kind == "SUP" or (braced and tokens[at - 2].kind == "SUP")
+    if token.kind == "OPERATOR" and raised:
+        return token.retyped("NAME", token.value)
+    if token.matches("TIMES", "asterisk") and after.matches("CLOSE", "brace") and not braced:
+        return replace(token) if before.kind == "MARK" else token.retyped("MARK", "star")
     last = before.kind == "SUP" and (after.kind not in ("NUMBER", "NAME") or after is tokens[0])
     if token.matches("SIGN", "sub") and (braced or last):
         return token.retyped("CONSTANT", "minus")

@@ -1,0 +1,136 @@
+"""The search for sorts under which a whole relation has a meaning."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from ...terms import BOOL, INTEGER, Term, Var, conditions, ops
+from ...terms.build import conjuncts
+from ..choices import Choices, each_way
+from ..faults import MAX_DEPTH, ReadError
+from . import arithmetic, binders, derivatives, expectations  # noqa: F401 - they file their rules
+from .grouping import grouped
+from .reader import Knowledge, MisfitError, Reader
+from .relations import relation
+from .trees import Tree, arguments, key, spelled
+
+_ATTEMPTS = 40  # before a part is given up
+_GIVEN_UP = 6  # parts of one relation
+
+
+@dataclass(frozen=True)
+class Understanding:
+    """One reading of a relation."""
+
+    term: Term
+    tree: Tree
+    implied: tuple[Term, ...]  # such as k ≥ 1, for an index k-1
+    ranges: dict[Var, tuple[Term, ...]]
+    unknowns: frozenset[Var]
+    frozen: frozenset[str]
+    guesses: tuple[str, ...]
+    opaque: tuple[Tree, ...]
+    meanings: dict[str, str]
+    sorts: dict[Hashable, Any]
+    misfit: str = ""  # why a part was given up
+
+    @property
+    def is_sure(self) -> bool:
+        return not (self.unknowns or self.guesses)
+
+    @property
+    def unread(self) -> Tree | None:
+        """A whole compound side that became one unknown."""
+        return next((x for x in (self.tree, *self.tree.parts) if x in self.opaque), None)
+
+
+def understand(left: Tree, sign: str, right: Tree, known: Knowledge) -> list[Understanding]:
+    """Each sensible reading, the usual one first. The sides are as `parse` gives them."""
+
+    def read(choices: Choices) -> Understanding:
+        first, second = grouped([left, right], choices, balanced=sign == "eq")
+        return understood(relation(first, sign, second), known)
+
+    found: dict[Term, Understanding] = {}
+    for _, each in each_way(read):
+        if not found or len(each.opaque) <= len(next(iter(found.values())).opaque):
+            found.setdefault(each.term, each)
+    return list(found.values())
+
+
+def understood(tree: Tree, known: Knowledge) -> Understanding:
+    """A part that fits under no choice of sorts becomes an unknown, and the search begins again."""
+    hopeless, why = frozenset[Tree](), ""
+    for _ in range(_GIVEN_UP):
+        try:
+            return _searched(tree, known, hopeless, why)
+        except MisfitError as misfit:
+            why = why or f"in {spelled(misfit.tree)}, {misfit.message}"
+            if misfit.tree == tree or misfit.tree in hopeless:
+                break
+            hopeless |= {misfit.tree}
+    raise ReadError(why)
+
+
+def _searched(tree: Tree, known: Knowledge, hopeless: frozenset[Tree], why: str) -> Understanding:
+    order = count()
+    waiting: list[tuple[float, int, dict[Hashable, Any]]] = [(0, next(order), {})]
+    tried: set[frozenset[Any]] = set()
+    farthest: tuple[int, MisfitError] | None = None
+    while waiting and len(tried) < _ATTEMPTS:
+        cost, _, decisions = heapq.heappop(waiting)
+        if frozenset(decisions.items()) in tried:
+            continue
+        tried.add(frozenset(decisions.items()))
+        reader = Reader(known, decisions, hopeless)
+        reader.letters = {x._replace(below=None, above=None, marks=()) for x in tree.walk() if x.kind == "name" and not x.scripts}
+        reader.parameters = _parameters(tree)
+        try:
+            return _understanding(reader, tree, reader.term(tree), why)
+        except MisfitError as misfit:
+            gained = farthest is not None and reader.progress > farthest[0]
+            if farthest is None or gained:
+                farthest = reader.progress, misfit
+            # A change that got further is built on before others are tried.
+            base = min(cost, waiting[0][0] if waiting else cost) - 2 if gained else cost
+            for about in dict.fromkeys(reversed(misfit.suspects)):
+                for rank, option in enumerate(reader.options[about]):
+                    if option != decisions.get(about, reader.options[about][0]):
+                        heapq.heappush(waiting, (base + 1 + rank / 3, next(order), {**decisions, about: option}))
+    assert farthest is not None
+    raise farthest[1]
+
+
+def _parameters(tree: Tree) -> set[str]:
+    """The x of `f(x) = …`, which must not be hidden in a label or an unknown on the right."""
+    left, sign, _ = tree.parts
+    given: Sequence[Tree] = arguments(left.parts[1]) if left.kind == "call" and sign.value == "eq" else ()
+    return {key(x) for x in given if x.is_plain}
+
+
+def _understanding(r: Reader, tree: Tree, term: Term, why: str) -> Understanding:
+    if term.sort != BOOL:
+        term = term > 0 if term.sort.is_scalar else ops.TRUE()
+    if term.depth > MAX_DEPTH:
+        raise ReadError("the formula is nested too deeply")
+    needed = (part for condition in conditions(term) for part in conjuncts(condition))
+    whole = [x for x in needed if x.op is ops.GE and x.args[0].sort == INTEGER and x.args[0].op in (ops.SUB, ops.NEG)]
+    implied = [x for x in (*r.implied, *whole) if x.free and x.free <= term.free]
+    ranges = {v: tuple(dict.fromkeys(facts)) for v, facts in r.ranges.items() if v in term.free}
+    return Understanding(
+        term,
+        tree,
+        tuple(dict.fromkeys(implied)),
+        ranges,
+        frozenset(r.unknowns & term.free),
+        frozenset(r.frozen),
+        tuple(dict.fromkeys(r.guesses)),
+        tuple(r.opaque),
+        r.meanings,
+        r.sorts,
+        why,
+    )
