@@ -91,6 +91,11 @@ def test_layout_leaves_no_trace(rows):
     assert [(r.text, r.certain) for r in display(rows)] == [("a = b", True), ("c = d", True)]
 
 
+@pytest.mark.parametrize("rows", [r"= \\ =", r"a > \text{\quad}"])
+def test_rows_with_nothing_in_them_do_no_harm(rows):
+    assert len(display(rows)) == 1
+
+
 def test_cases_are_one_side():
     cases = r"\left\{\begin{array}{ll} 1 & x > 0 \\ 0 & x = 0 \end{array}\right."
     assert [(r.left, r.right) for r in display(rf"a &= {cases} \\ c &= d")] == [

@@ -74,7 +74,7 @@ def _rows(marks: list[Mark]) -> list[list[Mark]]:
             rows[-1][end:] = [space, *row[row.index(first) :], *rows[-1][end:]]
         else:
             rows.append(row)
-    return rows
+    return list(filter(_solid, rows))
 
 
 @dataclass

@@ -106,7 +106,7 @@ def _as_math(tokens: list[Token]) -> list[Token]:
     return [
         token.becomes("char", rf"\text{{{token.text}}}") if token.kind == "words" else token
         for token in tokens
-        if token.kind != "over" and token.text not in layout
+        if token.kind == "words" or (token.kind != "over" and token.text not in layout)
     ]
 
 

@@ -30,7 +30,7 @@ _DEFINES = re.compile(r"\\(?:(?:re)?newcommand|providecommand|g?def|let|Declare[
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?:String\.raw)?`[^`]*`)"""
 _TABLE = re.compile(r"""macros["']?\s*[:=]\s*\{""", re.IGNORECASE)
 _ENTRY = re.compile(
-    rf"""(?:[\s,]|//.*|/\*[\s\S]*?\*/)*+(?P<name>\w+|{_STRING})\s*:\s*
+    rf"""(?:[\s,]|//.*|/\*[\s\S]{{0,2000}}?\*/)*+(?P<name>\w+|{_STRING})\s*:\s*
     (?:(?P<body>{_STRING})|\[(?P<list>(?:{_STRING}|[\s\d,])*+)\])""",
     re.VERBOSE,
 )
