@@ -15,7 +15,7 @@ from .from_notebook import read_notebook
 from .gathering import Gathered
 from .pieces import DocumentError, Formula, Piece, Relation
 from .project import Project
-from .roots import inherit_from_root
+from .root_file import inherit_from_root
 from .sites import inherit_from_header, inherit_from_site
 from .tokens import Source
 
