@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 @click.option("--html", type=PATH, metavar="FILE", help="Also write a page with each step marked.")
 @click.option("--macros", multiple=True, metavar="FILE", help="A file of macros. Repeatable.")
 @click.option("--notation", type=PATH, metavar="FILE", help="Your letters, givens and macro files.")
+@click.option("--cache/--no-cache", default=True, help="Keep verdicts between runs.")
 @seed_option
 @timeout_option(help="Limit a search.")
 def check(

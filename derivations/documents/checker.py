@@ -3,35 +3,40 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..api.proving import SEARCH_SHARE
-from ..judge.decision import warm_up
 from ..judge.explanation import formula
 from ..runtime.options import TIMEOUT, Progress, check_options
-from ..runtime.workers import Done, Job, shared_pool
-from ..syntax import Notation
 from ..syntax.notation_file import load_notation
 from ..terms import ops
+from ..terms.binding import sort_variables
 from ..verdicts.verdict import Printed, Verdict
+from .cache import Cache
 from .context import Context
 from .cues import words
 from .deciding import prove_all, repaired
 from .doubts import Doubts
 from .equivalences import Pair, both_ways, links
 from .findings import Finding, Outcome, Report
-from .lines import Doubt, Line
-from .meanings import Meanings
+from .lines import Line
+from .meanings import gives_own_meaning, is_changed_by
+from .mending_steps import Mended, mend
 from .questions import Question, Questions
-from .reading import read_document
+from .reading import Document, read_document
+from .roles import is_by_chance
 from .shapes import is_quoted
-from .source.pieces import Notice, Piece
-from .source.splitting import relations, split_file
-from .weighing import Weighed, weigh
+from .slips import stray_index
+from .source.pieces import Notice
+from .source.splitting import split_file
+from .suspicion import Suspicion
+from .weighing import Case, Weighed, weigh
+from .workers import Workers
 
+_FINITE = "it is proved on finite spaces"
+_NEAR_USUAL = "this is one slip away from the usual definition"
 _JUSTIFIES = words("since|because|recall|us(?:e|es|ed|ing)|as")
 
 
@@ -42,20 +47,21 @@ def check(
     notation: str | os.PathLike[str] | None = None,
     seed: int = 0,
     timeout: float = TIMEOUT,
+    cache: bool = True,
     progress: Progress | None = None,
 ) -> Report:
-    """Check every step of a `.tex`, `.md` or `.qmd` file, which is only read.
+    """Check every step of a document, which is only read.
 
-    `macros` names files of macros, and `notation` a notation file.
+    `macros` names files of macros, and `notation` a notation file. With `cache`, a step that was
+    judged before under the same premises is not judged again.
     """
     check_options(seed, timeout)
     own = load_notation(notation)
     pieces = split_file(file, [*own.macros, *macros])
-    checker = _Checker(
-        pieces, own.notation, own.given, seed, timeout, progress or (lambda *_: None)
-    )
+    workers = Workers(seed, timeout, Cache(cache))
+    checker = _Checker(read_document(pieces, own.notation, own.given), workers, progress)
     findings = checker.findings()
-    crashes = [Notice(why, line.place) for line, why in checker.crashed.items()]
+    crashes = [Notice(why, line.place) for line, why in workers.crashed.items()]
     return Report(os.fspath(file), findings, checker.document.notices, pieces, crashes)
 
 
@@ -67,92 +73,59 @@ def _is_taken_for_granted(line: Line) -> bool:
 
 
 class _Checker:
-    def __init__(
-        self,
-        pieces: Sequence[Piece],
-        notation: Notation,
-        given: Sequence[str],
-        seed: int,
-        timeout: float,
-        progress: Progress,
-    ) -> None:
-        self.document = read_document(pieces, notation, given)
-        self.lines, self.context = self.document.lines, Context(self.document)
-        self.questions = Questions(self.document)
-        self.seed, self.timeout, self.progress = seed, timeout, progress
-        claims = [line for line in self.lines if line.readings and line.role != "definition"]
-        self.steps = [line for line in claims if not line.departure]
+    def __init__(self, document: Document, workers: Workers, progress: Progress | None) -> None:
+        self.document, self.workers, self.progress = document, workers, progress
+        self.lines, self.context = document.lines, Context(document)
+        self.questions = Questions(document)
+        self.steps = [line for line in self.lines if line.readings and line.role != "definition"]
         self.found: dict[Line, Finding] = {}
         self.asked: dict[Line, list[Question]] = {}
         self.attempts: dict[Line, Verdict] = {}
         self.rests: dict[Line, list[Line]] = {}
-        self.crashed: dict[Line, str] = {}
-        self.cut_short: set[Line] = set()
+        self.slips: dict[Line, Mended] = {}
+        self.own: list[Line] = []  # the lines that give standard symbols other meanings
 
     def findings(self) -> list[Finding]:
-        self.progress(0, len(self.steps))
         self.prove(self.steps, self.context.hypotheses)
         first, questions = dict(self.attempts), dict(self.asked)
-        meanings = Meanings(self.document, first)
+        named = self.document.conventions.usage.named
+        self.own = [x for x in self.steps if gives_own_meaning(x, first.get(x), named)]
         true = {line.number for line in self.found}
-        rest = [
-            line for line in self.steps if line not in self.found and line.role in ("claim", "goal")
-        ]
-        rest = [line for line in rest if meanings.changed(line) is None]
+        rest = [x for x in self.steps if x not in self.found and x.role in ("claim", "goal")]
+        rest = [line for line in rest if self.changed(line) is None]
         hard = {line for line in rest if first[line].verdict == "open"}
-        self.prove(rest, lambda x: self.context.premises(x, true, hard=x in hard), again=True)
-        self.condemn([line for line in rest if line not in self.found], first, true)
-        self.repair(questions)
+        self.prove(rest, lambda line: self.context.premises(line, true, hard=line in hard))
+        unproved = [line for line in rest if line not in self.found]
+        self.condemn(unproved, first, true, questions)
         self.compare_conditions()
         for line in self.lines:
-            self.found[line] = self.final(line, meanings)
-        for line in self.cut_short:
+            self.found[line] = self.final(line)
+        for line in self.workers.cut_short:
             if self.found[line].verdict not in ("proved", "follows", "refuted"):
                 self.found[line] = replace(self.found[line], timed_out=True)
-        self.progress(len(self.steps), len(self.steps))
-        shown = [line for line in self.lines if line.relation or line.role == "unreadable"]
-        order = {id(r): at for at, r in enumerate(relations(self.document.pieces))}
-        position = 0
-        places = {line: (position := order.get(id(line.relation), position)) for line in shown}
-        return [self.found[line] for line in sorted(shown, key=places.__getitem__)]
+        if self.progress:
+            self.progress(len(self.steps), len(self.steps))
+        return [self.found[line] for line in self.document.in_order()]
 
-    def run(self, tasks: dict[Line, Callable[..., Any]]) -> Iterator[tuple[Line, Any]]:
-        """Each task's result, or an open verdict if it overran or crashed."""
-        jobs = (
-            Job(partial(task, self.seed, self.timeout), self.timeout, warm_up)
-            for task in tasks.values()
-        )
-        for line, outcome in zip(tasks, shared_pool().map(jobs), strict=True):
-            if isinstance(outcome, Done):
-                result = outcome.value
-            else:
-                result = Verdict("open", message=outcome.message, timed_out=outcome.cause == "time")
-                if not result.timed_out:
-                    self.crashed[line] = f"this step was not checked: {outcome.message}"
-            # A search that runs out of its share of the time ends with what it has.
-            late = isinstance(outcome, Done) and outcome.seconds >= SEARCH_SHARE * self.timeout
-            if late or (result if isinstance(result, Verdict) else result.verdict).timed_out:
-                self.cut_short.add(line)
-            yield line, result
-            # A step is half done once it has been tried.
-            self.progress((len(self.attempts) + len(self.found)) // 2, len(self.steps))
+    def changed(self, line: Line) -> Line | None:
+        """The line that has given a symbol in this one another meaning."""
+        return next((other for other in self.own if is_changed_by(line, other)), None)
 
-    def prove(
-        self, lines: list[Line], premises: Callable[[Line], list[Line]], again: bool = False
-    ) -> None:
-        tasks: dict[Line, Callable[..., Any]] = {}
+    def run(self, tasks: dict[Line, partial[Any]]) -> Iterator[tuple[Line, Any]]:
+        for result in self.workers.run(tasks):
+            yield result
+            if self.progress:  # a step is half done once it has been tried
+                self.progress((len(self.attempts) + len(self.found)) // 2, len(self.steps))
+
+    def prove(self, lines: list[Line], premises: Callable[[Line], list[Line]]) -> None:
+        tasks: dict[Line, partial[Any]] = {}
         for line in lines:
-            example = self.attempts[line].counterexample if again else None
-            at_edge = example is not None and example.undefined is not None
-            questions = [
-                self.questions.question(line, reading, premises(line), defined=at_edge)
-                for reading in sorted(line.readings, key=lambda reading: reading.remote)
-            ]
+            around = premises(line)
+            questions = [self.questions.question(line, each, around) for each in line.readings]
             if questions != self.asked.get(line):
                 self.asked[line] = questions
                 statements = [question.statement for question in questions]
-                costs_too = self.document.habits.costs_unclear
-                tasks[line] = partial(prove_all, statements, len(line.sensible), costs_too)
+                tasks[line] = partial(prove_all, statements, self.document.conventions.costs_unclear)
         for line, verdict in self.run(tasks):
             self.attempts[line] = verdict
             if verdict.verdict == "proved":
@@ -162,70 +135,74 @@ class _Checker:
         question = self.asked[line][0]
         sources = {question.sources[at] for at in verdict.used} | {*question.written_out}
         used = [self.lines[at] for at in sorted(at for at in sources if at is not None)]
-        finding = self.finding(line, "follows" if used else "proved", verdict.message, verdict)
+        finite = _FINITE * any(x.kind == "index" and x.name in "ΩR" for x in sort_variables(question.statement.claim))
+        finding = self.finding(line, "follows" if used else "proved", verdict.message or finite, verdict)
         self.rests[line] = used
         return replace(finding, rests_on=tuple(other.place for other in used))
 
-    def condemn(self, lines: list[Line], first: dict[Line, Verdict], true: set[int]) -> None:
-        doubts, tasks = Doubts(self.document), dict[Line, Callable[..., Any]]()
-        reasons: dict[Line, Doubt | None] = {}
+    def condemn(
+        self,
+        lines: list[Line],
+        first: dict[Line, Verdict],
+        true: set[int],
+        questions: dict[Line, list[Question]],
+    ) -> None:
+        doubts, cases = Doubts(self.document), dict[Line, Case]()
         # A claim that no instance broke excludes none, and would only hinder the search.
         unbroken = [o for o, a in first.items() if a.verdict == "open" and a.tried]
         true = true | {other.number for other in unbroken}
         # A hypothesis binds the counterexample even so, unless it is proved from nothing else.
         outright = {other for other, found in self.found.items() if found.verdict == "proved"}
         true -= {other.number for other in self.steps if other.assumed and other not in outright}
+        suspicions: dict[Line, Suspicion] = {}
         for line in lines:
             filters = self.context.filters(line, true)
-            doubt = reasons[line] = doubts.gravest(line, filters)
-            false = first[line].verdict == "refuted"
+            doubt, false = doubts.gravest(line, filters), first[line].verdict == "refuted"
             if doubt and false and _is_taken_for_granted(line):
                 self.found[line] = self.finding(line, "assumed", doubt.reason)
-            elif false or doubt is None:
-                tasks[line] = partial(
-                    weigh, self.questions.case(line, filters, doubt, doubts.mentions)
-                )
-        for line, result in self.run(tasks):
-            weighed = result if isinstance(result, Weighed) else Weighed(result, reasons[line])
-            verdict, doubt, alone = *weighed, first[line]
-            example = alone.counterexample
-            if verdict.verdict == "refuted":
-                self.found[line] = self.accused(line, doubt, verdict)
-            elif verdict.message:  # the search overran or failed
-                self.found[line] = self.finding(line, "open", verdict.message, verdict)
-            elif verdict.counterexample is not None:
-                message = "it can be read in more than one way, and not every reading is false"
-                self.found[line] = self.finding(line, "ambiguous", message)
-            elif example is not None and example.undefined is None and not verdict.tried:
-                doubt = doubt or Doubt("no counterexample was found that meets the lines around it")
-                self.found[line] = self.accused(line, doubt, alone)
-            elif example is not None:
-                message = "it is false at most in cases that the text around it seems to exclude"
-                self.found[line] = self.finding(line, "open", message, verdict)
+                continue
+            case = self.questions.case(line, filters, doubt, doubts.mentions)
+            explained = {v for other in filters if other.assumed for v in other.term.free if other.fact is not None and v in other.fact.free}
+            excused = doubts.excuses(line) or line.inline and doubt is not None
+            suspicions[line] = Suspicion(doubt, case.unknown, excused, stray_index(line, explained))
+            if (false and not (case.unknown and excused)) or not (doubt or case.unknown):
+                cases[line] = case
+        for line, result in self.run({line: partial(weigh, case) for line, case in cases.items()}):
+            weighed = result if isinstance(result, Weighed) else Weighed(result, cases[line].doubt)
+            suspicions[line].note(weighed, first[line])
+        self.seek_repairs(suspicions, first, questions)
+        for line, suspicion in suspicions.items():
+            if (said := suspicion.verdict(line)) is not None:
+                doubt = suspicion.doubt if said[0] == "needs-given" else None
+                found = self.finding(line, *said)
+                self.found[line] = replace(found, given=doubt.given, sentence=doubt.sentence) if doubt else found
+        for line in self.own:
+            if (mended := self.slips.get(line)) and mended.slip == "arithmetic":
+                self.found[line] = self.finding(line, "suspect", _NEAR_USUAL, mended.verdict)
 
-    def accused(self, line: Line, doubt: Doubt | None, verdict: Verdict) -> Finding:
-        if doubt is None:
-            return self.finding(line, "refuted", "", verdict)
-        outcome: Outcome = "open" if doubt.condition else "needs-given"
-        finding = self.finding(line, outcome, doubt.reason, verdict)
-        return replace(finding, given=doubt.given or line.text.replace(":=", "="))
-
-    def repair(self, questions: dict[Line, list[Question]]) -> None:
-        wrong = [line for line, found in self.found.items() if found.verdict == "refuted"]
-        tasks: dict[Line, Callable[..., Any]] = {
-            line: partial(repaired, questions[line][0].statement)
-            for line in wrong
-            if not self.document.habits.costs
-        }
-        for line, verdict in self.run(tasks):
-            found = self.found[line]
-            assert found.evidence is not None
-            self.found[line] = replace(
-                found, evidence=replace(found.evidence, repair=verdict.repair)
-            )
+    def seek_repairs(
+        self,
+        suspicions: dict[Line, Suspicion],
+        first: dict[Line, Verdict],
+        questions: dict[Line, list[Question]],
+    ) -> None:
+        tasks: dict[Line, partial[Any]] = {}
+        for line in (*self.own, *suspicions):
+            suspicion, attempt = suspicions.get(line), self.attempts[line]
+            untested = attempt.verdict == "open" and not attempt.tried
+            if suspicion is None or (not suspicion.excused and (suspicion.is_false or untested)):
+                asked, last = (self.asked[line], attempt) if attempt.counterexample else (questions[line], first[line])
+                tasks[line] = partial(mend, asked[0].statement, last.counterexample)
+        self.slips = {line: x for line, x in self.run(tasks) if isinstance(x, Mended)}
+        for line in self.slips.keys() & suspicions.keys():
+            suspicions[line].mended = self.slips[line]
+        plain = [x for x, y in suspicions.items() if y.is_mistake and not self.document.conventions.costs]
+        for line, verdict in self.run({x: partial(repaired, questions[x][0].statement) for x in plain}):
+            if verdict.repair:
+                suspicions[line].mended = Mended(verdict, "other")
 
     def compare_conditions(self) -> None:
-        pairs, tasks = links(self.lines), dict[Line, Callable[..., Any]]()
+        pairs, tasks = links(self.lines), dict[Line, partial[Any]]()
         rivals = {*pairs, *(link.earlier for link in pairs.values())}
         for line, (other, said, required) in pairs.items():
             earlier, later = (
@@ -246,21 +223,18 @@ class _Checker:
                 message = f"it may not be equivalent to {other_line}"
                 self.found[line] = self.finding(line, "open", message)
 
-    def final(self, line: Line, meanings: Meanings) -> Finding:
+    def final(self, line: Line) -> Finding:
         found, attempt = self.found.get(line), self.attempts.get(line)
         if line.role in ("unreadable", "skipped"):
             return self.finding(line, line.role, line.message)
         if line.role == "marked-false":
             message = "it is marked false, and yet it is proved" if found else line.message
             return self.finding(line, line.role, message, attempt)
-        if line.departure and not line.assumed:
-            message = f'the text ("{line.departure}") gives its notation another meaning'
-            return self.finding(line, "open", message)
-        if (changed := meanings.changed(line)) is line:
-            return self.finding(line, "assumed", f"it gives {line.introduces} a meaning of its own")
+        if (changed := self.changed(line)) is line:
+            return found or self.finding(line, "assumed", "it gives a standard symbol a meaning of its own")
         if changed is not None and not line.assumed:
-            message = f"line {changed.place.line} gives {changed.introduces} a meaning of its own"
-            return self.finding(line, "unreadable", message)
+            message = f"line {changed.place.line} gives one of its symbols a meaning of its own"
+            return self.finding(line, "open", message)
         if found and found.verdict == "follows":
             for other in self.rests[line]:
                 if other in self.found and self.is_suspect(other):
@@ -272,6 +246,10 @@ class _Checker:
                         found = replace(found, message=f"but {doubtful} is refuted")
         if found and changed is None:
             return found
+        if line.role == "hypothesis" and is_by_chance(line):
+            return self.finding(line, "open", "what holds with some probability is not checked")
+        if line.introduces and (line.setting.cue == "named" or ":=" in line.text):
+            return self.finding(line, "assumed", "it is read as the usual definition")
         if line.assumed or attempt is None:
             return self.finding(line, "assumed", f"it is read as a {line.role}")
         if attempt.verdict == "ambiguous":
@@ -290,8 +268,8 @@ class _Checker:
     def is_suspect(self, line: Line) -> bool:
         """A lone display for which the text very likely supplies a reason is not."""
         found = self.found[line]
-        supplied = line.alone and line.role == "claim" and bool(found.given)
-        return found.verdict in ("refuted", "needs-given", "ambiguous") or (
+        supplied = line.alone and line.role == "claim" and bool(found.evidence and found.evidence.counterexample)
+        return found.verdict in ("refuted", "suspect", "needs-given", "ambiguous") or (
             found.verdict == "open" and not supplied
         )
 
@@ -300,6 +278,6 @@ class _Checker:
         line: Line, verdict: Outcome, message: str, evidence: Verdict | None = None
     ) -> Finding:
         written = line.relation.text if line.relation else line.text
-        understood = line.readings and line.term.op is not ops.TRUE
+        understood = line.readings and line.term.op is not ops.TRUE and not line.readings[0].unknowns
         reading = formula(line.term) if understood else Printed(written, written)
         return Finding(line.place, verdict, reading, message, evidence, relation=line.relation)

@@ -115,7 +115,7 @@ class Context:
             and (other.number not in true or hard or line.chain == line.number)
             and other.relation is not None
             and other.relation.certain
-            and other.sensible[1:] == []
+            and not other.readings[1:]
         ]
         kept = [other for other in steps[-_RECENT:] if not self._outlives(other, line)]
         return _relevant(line, [*self.hypotheses(line), *kept], _MOST + _RECENT)

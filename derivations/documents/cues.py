@@ -159,7 +159,7 @@ class Setting:
         """Whether the sentence says "for every π", or "every policy"."""
         every = r"(?i:\b(?:all|every|any|each|arbitrary)\b)"
         named = (
-            rf"[^.,:$§]{{0,30}}(?:\$[^$]*\$ and )?\$[^$]*?(?<![A-Za-z_^])\\?{letter}(?![A-Za-z])"
+            rf"[^.,:$§]{{0,30}}(?:\$[^$]*\$ and )?\$[^$]*?(?<![A-Za-z_^])\\?{re.escape(letter)}(?![A-Za-z])"
         )
         return bool(re.search(rf"{every}(?:{named}| (?:\w+ )?{noun})", self.whole))
 

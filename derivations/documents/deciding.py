@@ -3,25 +3,33 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 from ..api.proving import LEMMA_SECONDS, SEARCH_SHARE
 from ..evidence import refute
 from ..judge.decision import judge
+from ..kernel import TooLarge, normal_form
 from ..runtime.workers import stop_clock
-from ..terms import Statement, Term, lam, linear, mdp, ops
+from ..terms import Statement, Term, Var, conditions, lam, linear, mdp, ops
+from ..terms.build import conjuncts
+from ..terms.standard import RANGES
 from ..verdicts.verdict import Verdict
 from .costs import minimising
+from .lines import MODEL
 
 _ALL_POLICIES = lam(mdp.pi, linear.STOCHASTIC(mdp.pi))
 _SUPREMUM = "with its maximum over policies read as a supremum"
 _DIFFER = "it can be read in more than one way, and not every reading is proved"
 
 
-class _Clock:
+class Clock:
     def __init__(self, seed: int, timeout: float) -> None:
         self.seed, self.timeout = seed, timeout
         self.deadline = time.monotonic() + SEARCH_SHARE * timeout
+
+    def is_late(self) -> bool:
+        return time.monotonic() > self.deadline
 
     def judge(self, statement: Statement, *, repair: bool = False) -> Verdict:
         return judge(
@@ -34,24 +42,47 @@ class _Clock:
         )
 
 
-def prove_all(
-    statements: list[Statement], sensible: int, costs_too: bool, seed: int, timeout: float
-) -> Verdict:
-    """The verdict on a step: proved only if each of its first `sensible` readings is.
+def prove_all(statements: list[Statement], costs_too: bool, seed: int, timeout: float) -> Verdict:
+    """The verdict on a step: proved only if each of its readings is.
 
     With `costs_too`, it must be proved whether optimal means greatest or least.
     """
-    clock = _Clock(seed, timeout)
-    verdicts = [_attempt(statement, costs_too, clock) for statement in statements[:sensible]]
+    clock = Clock(seed, timeout)
+    verdicts = [_attempt(statement, costs_too, clock) for statement in statements]
     if all(verdict.verdict == "proved" for verdict in verdicts):
         return verdicts[0]
-    verdicts += [_attempt(statement, costs_too, clock) for statement in statements[sensible:]]
     if any(verdict.verdict == "proved" for verdict in verdicts):
         return Verdict("ambiguous", message=_DIFFER, timed_out=any(v.timed_out for v in verdicts))
     return next((verdict for verdict in verdicts if verdict.verdict != "refuted"), verdicts[0])
 
 
-def _attempt(statement: Statement, costs_too: bool, clock: _Clock) -> Verdict:
+def is_identity(claim: Term) -> bool:
+    """Whether the kernel's normal form alone shows it."""
+    with suppress(TooLarge):
+        if claim.op in (ops.EQ, ops.LE, ops.GE):
+            return normal_form(claim.args[0]) == normal_form(claim.args[1])
+    return False
+
+
+def where_defined(claim: Term) -> list[Term]:
+    """What an author takes for granted: that it has a value. The model's own ranges see to the rest."""
+    parts = [part for condition in conditions(claim) for part in conjuncts(condition)]
+    parts = [part for part in parts if not _is_of_model(part)]
+    return [part for part in parts if not part.free <= MODEL]
+
+
+def _is_of_model(condition: Term) -> bool:
+    """That I − γP^π has an inverse, or that P is stochastic."""
+    inner = condition
+    while inner.op in (ops.FORALL, ops.IMPLIES):
+        inner = inner.args[-1].args[0] if inner.op is ops.FORALL else inner.args[1]
+    standard = any(v.sort == mdp.P.sort for v in inner.free) and mdp.gamma in inner.free
+    others = {v for v in inner.free - MODEL if v.sort.is_matrix} - {*RANGES}
+    ours = standard and all(v.sort == mdp.pi.sort for v in others)
+    return inner.op is linear.STOCHASTIC or (inner.op is linear.INVERTIBLE and ours)
+
+
+def _attempt(statement: Statement, costs_too: bool, clock: Clock) -> Verdict:
     verdict = clock.judge(statement)
     if verdict.verdict == "open" and (loose := _with_suprema(statement)) != statement:
         other = clock.judge(loose)
@@ -83,10 +114,21 @@ def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
     """Lines that contradict each other prove anything."""
     if not used:
         return True
-    witness = Statement(ops.FALSE(), tuple(statement.given[at] for at in used), statement.ranges)
+    defined = where_defined(statement.claim)
+    given = tuple(statement.given[at] for at in used if statement.given[at] not in defined)
+    letters = frozenset().union(MODEL, *(fact.free for fact in given))
+    witness = Statement(ops.FALSE(), given, tuple(x for x in statement.ranges if x.free <= letters))
+    # No instance is ever made of an unknown function, so there the judge's own check must do.
+    if not given or not all(map(is_testable, letters)):
+        return True
     search = refute(witness, seed, "quick")
     return bool(search.tried or search.counterexample)
 
 
+def is_testable(variable: Var) -> bool:
+    sort = variable.sort.codomain if variable.sort.is_sequence else variable.sort
+    return sort.shape is not None or variable.sort.is_index
+
+
 def repaired(statement: Statement, seed: int, timeout: float) -> Verdict:
-    return replace(_Clock(seed, timeout).judge(statement, repair=True), counterexample=None)
+    return replace(Clock(seed, timeout).judge(statement, repair=True), counterexample=None)

@@ -1,15 +1,14 @@
-"""Where the prose gives standard notation another meaning, so that our verdicts are not its own."""
+"""Where the prose gives standard notation another meaning, so that it is read as unknown."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import NamedTuple
 
-from ..terms import Var, linear, ops
-from ..terms.standard import STANDARD, P_hat, r_hat
+from ..terms import Var
+from ..terms.standard import STANDARD
 from .cues import words
-from .lines import DISCOUNTED, VALUES, Line, uses
 
 _NOT_DISCOUNTED = (
     r"(?:finite|fixed)[ -]+horizons?|undiscounted|(?:not|no|without|never) discount\w*"
@@ -21,7 +20,6 @@ _LEADS = (
     r"\b[^.;]{0,60}?|(?:returns?|rewards?|costs?|problem|MDP|setting) (?:is|are) (?:\w+ )?"
 )
 _BARE_NORM = r"\$\\(?:\||lVert) ?\\cdot ?\\(?:\||rVert)\$"
-_OWN_NORM = re.compile(r"\\(?:\||lVert) ?[A-Za-z] ?\\(?:\||rVert) :?= \\s(?:um|qrt)")
 _DESCRIBED = re.compile(
     r"\$\\?(?P<letter>[tknN]|epsilon|delta)\$ (?:be|is|denotes?) (?P<kind>(?:[\w-]+ ){0,3}"
     r"(?:real|scalar|constant|noise|Gaussian|residual|difference|TD error)\b)"
@@ -29,22 +27,18 @@ _DESCRIBED = re.compile(
 
 
 class _Kind(NamedTuple):
-    """The first group of `sets` that matches is quoted. A heading needs only `heads`."""
+    """The words that give some notation another meaning. A heading needs only `heads`."""
 
     sets: re.Pattern[str]
     restores: re.Pattern[str]
-    affects: Callable[[Line], bool]
+    affects: str
     heads: re.Pattern[str] | None = None
-
-
-def _has_bare_norm(line: Line) -> bool:
-    return uses(line.term, [linear.NORM_INF, linear.MATRIX_NORM]) and r"\infty" not in line.text
 
 
 _NORM = _Kind(
     words(rf"{_BARE_NORM}[^.;]{{0,30}}?((?:Euclidean|weighted|\S*[12p]\$?)[ -]norm)|(any norm)"),
     words(r"(?:max\w*|sup\w*|infinity|\S*infty\S*)[ -]norm"),
-    _has_bare_norm,
+    "norm",
 )
 _KINDS = (
     _Kind(
@@ -53,19 +47,19 @@ _KINDS = (
             r"|(discount(?: factor)? (?:of|is|equal to) (?:one|\$?1\$?)(?![ -]half|[./]\d))"
         ),
         words(r"infinite[ -]+horizons?|(?<!not )discounted(?! sum| return| reward)|^discount\w*"),
-        lambda line: uses(line.term, DISCOUNTED),
+        "values",
         words(_NOT_DISCOUNTED),
     ),
     _Kind(
         words(r"(?:use|with|all) (normali[sz]ed (?:values?|returns?))"),
         words("unnormali[sz]ed"),
-        lambda line: uses(line.term, DISCOUNTED),
+        "values",
     ),
     _NORM,
     _Kind(
         words(r"log\w*[^.;]{0,30}?(base (?:two|ten|\$?(?:2|10)\$?))"),
         words("natural log\\w*"),
-        lambda line: uses(line.term, [ops.LOG]) and r"\ln" not in line.text,
+        "log",
     ),
     _Kind(
         words(
@@ -73,7 +67,7 @@ _KINDS = (
             r"|sample (?:mean|average)|regression)|(estimate both (?:the )?(?:rewards|transitions))"
         ),
         words(r"\$\\hat r\S*"),
-        lambda x: uses(x.term, VALUES) and P_hat in x.term.free and r_hat not in x.term.free,
+        "hat",
     ),
 )
 
@@ -105,12 +99,11 @@ class Departures:
         for found in _DESCRIBED.finditer(text):
             self._said[STANDARD[found["letter"]]] = found["kind"]
 
-    def note(self, line: Line) -> None:
-        """Say on a line that has been read what of all this bears on it."""
-        if line.setting.cue == "named" and _OWN_NORM.match(line.text):
-            self._said[_NORM] = f"a norm of its own, on line {line.place.line}"
-        for subject, said in self._said.items() if line.readings else ():
-            if isinstance(subject, Var):
-                line.described[subject] = said
-            elif subject.affects(line):
-                line.departure = said
+    @property
+    def described(self) -> dict[Var, str]:
+        return {letter: said for letter, said in self._said.items() if isinstance(letter, Var)}
+
+    def own(self, operators: Collection[str]) -> frozenset[str]:
+        """The kinds of notation that are not standard here."""
+        kinds = {kind.affects for kind in self._said if isinstance(kind, _Kind)}
+        return frozenset([*kinds, *(operators if "values" in kinds else ())])

@@ -15,10 +15,9 @@ from ..terms.binding import sort_variables
 from ..terms.standard import STANDARD, P_hat, r_hat
 from .cues import RELATION, words
 from .lines import DETERMINED, OPTIMAL, Doubt, Line, counters, uses
-from .mentions import Mentions
+from .mentions import Mentions, letters_in
 from .reading import Document
 from .shapes import lone_doubts, settled_by, symbol_doubts
-from .spelling import head_of, letters_in
 
 _ASSUMES = words(r"(?<!n't )(?<!not )(?:suppose|assume|assuming)|special case|restrict\w*")
 _HARMLESS = words(
@@ -76,25 +75,34 @@ class Doubts:
     def __init__(self, document: Document) -> None:
         self.document, self.mentions = document, Mentions(document)
         self.unread: dict[str, list[Line]] = defaultdict(list)  # by the letters they may constrain
-        self.discounted = any(r"\gamma" in line.text for line in document.lines)
+        discount = document.conventions.usage.discount
+        self.discounted = any(discount in letters_in(line.text) | line.letters for line in document.lines)
         for line in document.lines:
             if line.role in ("unreadable", "skipped") and line.relation and not line.introduces:
-                head = head_of(document.habits.standard(line.relation.left))
+                head = line.sides[0].letter if line.sides else ""
                 opens = line.chain == line.number and (head or line.alone or line.inline)
                 opens = opens and (head or line.setting.cue != "concluded")
-                for letter in ({head.letter} if head else letters_in(line.text)) if opens else ():
+                for letter in ({head} if head else letters_in(line.text)) if opens else ():
                     self.unread[letter].append(line)
 
     def gravest(self, line: Line, filters: Sequence[Line]) -> Doubt | None:
         recent = self.document.lines[max(0, line.number - 12) : line.number]
         found = chain(
             self._wording(line),
+            (Doubt(guess, True) for guess in line.readings[0].guesses),
             symbol_doubts(line, filters, self.mentions),
             self._unread(line, filters),
             self._prose(line, filters),
             lone_doubts(line, filters, recent, self.mentions),
         )
         return min(found, key=lambda doubt: (doubt.slight, not doubt.condition), default=None)
+
+    def excuses(self, line: Line) -> bool:
+        """Whether the text may not mean it to be true, so that even a slip in it is no mistake."""
+        relation, near = line.relation, (x.text for x in self.mentions.said(line) if x.is_near(line))
+        assert relation is not None
+        marked = line.setting.denied or "?" in relation.remark or not relation.certain
+        return marked or _may_be_rounded(line) or any(map(_EXERCISE.search, near))
 
     def _wording(self, line: Line) -> Iterator[Doubt]:
         relation, setting = line.relation, line.setting
@@ -121,9 +129,9 @@ class Doubts:
         if relation.sign in (r"\ne", r"\in"):
             yield Doubt("it may be meant of particular values", True)
         chosen = any(not (v.sort.is_scalar or v.sort.is_index) for v in line.term.free - DETERMINED)
-        if not self.document.habits.english and chosen and not line.givens.facts:
+        if not self.document.conventions.english and chosen and not line.givens.facts:
             yield Doubt("the prose is not in English, and may hold a hypothesis", slight=True)
-        if self.document.habits.costs_unclear and uses(line.term, OPTIMAL):
+        if self.document.conventions.costs_unclear and uses(line.term, OPTIMAL):
             yield Doubt("the text speaks of costs, so optimal may mean least")
         if mdp.gamma in line.term.free and not (self.discounted or line.givens.facts):
             yield Doubt(

@@ -13,11 +13,12 @@ from .source.pieces import Notice, Piece, Place, Relation
 from .source.splitting import MARKUPS
 
 Outcome = Literal[
-    "refuted", "needs-given", "proved", "follows", "assumed", "open", "ambiguous", "vacuous",
-    "unreadable", "skipped", "marked-false",
+    "refuted", "suspect", "needs-given", "proved", "follows", "assumed", "open", "ambiguous",
+    "vacuous", "unreadable", "skipped", "marked-false",
 ]  # fmt: skip
 SETTLED = ("proved", "follows", "assumed", "skipped", "marked-false")
-_LEVELS = {"refuted": "error", "needs-given": "warning", "vacuous": "warning"}
+_LEVELS = {"refuted": "error", "suspect": "warning", "needs-given": "warning", "vacuous": "warning"}
+_COMMENTS = {"latex": "% {}", "markdown": "<!-- {} -->", "rst": ".. {}"}
 _WIDEST = 100  # of a source line as it is shown
 
 
@@ -30,26 +31,25 @@ class Finding:
     evidence: Verdict | None = None  # with the proof, or the counterexample and a repair
     rests_on: tuple[Place, ...] = ()
     given: str = ""  # that would settle it
+    sentence: str = ""  # of the text, which may state that given
     relation: Relation | None = field(default=None, repr=False)
     timed_out: bool = False  # with more time, it might have been proved or refuted
 
     @property
     def comment(self) -> str:
         """The given as a comment, ready to paste before the step."""
-        markdown = MARKUPS.get("." + self.place.file.rpartition(".")[2].lower()) == "markdown"
-        return (
-            f"<!-- derive: given {self.given} -->" if markdown else f"% derive: given {self.given}"
-        )
+        markup = MARKUPS.get("." + self.place.file.rpartition(".")[2].lower(), "latex")
+        return _COMMENTS[markup].format(f"derive: given {self.given}")
 
     @property
     def headline(self) -> str:
         example = self.evidence and self.evidence.counterexample
-        if self.verdict in ("refuted", "needs-given", "open") and self.evidence and example:
+        if self.verdict in ("refuted", "suspect", "needs-given", "open") and self.evidence and example:
             false = headline_of(self.evidence).replace("it ", "this step ", 1)
             return (
                 (self.message or false)
                 if self.verdict == "refuted"
-                else f"{false}, but {self.message}"
+                else f"{false} as it is read, {'and' if self.verdict == 'suspect' else 'but'} {self.message}"
             )
         if self.verdict == "follows":
             lines = [
@@ -82,7 +82,8 @@ class Finding:
                 repair_in_words(evidence.repair, lambda shown: shown.text, readable),
             )
         if self.given:
-            yield "help", "if the text supplies this, say so before the step:"
+            yield "text", f'"{readable(self.sentence)}"'.replace("§", "…")
+            yield "help", "if that is what it means, say so before the step:"
             yield "", self.comment
 
     def as_dict(self) -> dict[str, Any]:
@@ -93,6 +94,7 @@ class Finding:
             "message": self.headline,
             "rests_on": [{"file": other.file, "line": other.line} for other in self.rests_on],
             "comment": self.given and self.comment,
+            "sentence": self.sentence,
             **{name: evidence.get(name) for name in kept},
             "timed_out": self.timed_out,
         }

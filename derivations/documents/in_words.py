@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from ..syntax import ReadError
-from .definitions import declaration, greedy_for
-from .vocabulary import Read, Vocabulary
+from ..syntax.informal import Tree, Understanding
+from ..terms import mdp
+from .conventions import tree_of
+from .vocabulary import Vocabulary
 
 _POLICY = r"\$((?:\\(?:hat|bar|tilde) )?\\(?:pi|mu)[^$(]*)\$"
 _IS = r",?(?: (?:is|be|to|being|as|a|an|the|any|its|that|which|denotes?|policy|acts?|chosen))*"
@@ -37,39 +40,36 @@ _INEXACT = re.compile(
 )
 
 
-def acting_policy(sentence: str) -> str:
-    """The policy in "let a be the action that π takes"."""
+def acting_policy(sentence: str, vocabulary: Vocabulary) -> tuple[Tree, Tree] | None:
+    """The name and the action in "let a be the action that π takes"."""
     named = rf"\$a\$ (?:for|be|denote) the action (?:\w+ ){{1,2}}(?:{_POLICY}|the policy (?!\$))"
     found = re.search(named, sentence)
-    return (found[1] or r"\pi") if found else ""
+    action = found and tree_of((found[1] or r"\pi") + "(s)", vocabulary.notation)
+    return (Tree("name", "a"), action) if action else None
 
 
-def hypotheses_in(sentence: str, heading: str, vocabulary: Vocabulary) -> Iterator[Read]:
-    habits = vocabulary.habits
-    reads = [
-        greedy_for(vocabulary, *filter(None, found.groups()))
-        for found in _GREEDY.finditer(sentence)
-    ]
-    iterates = "policy iteration" in heading.lower() and "pi" in habits.sequences
-    if iterates and not reads and "greed" in sentence and not _INEXACT.search(heading + sentence):
-        values = r"V^{\pi_k}" if habits.over_states else r"Q^{\pi_k}"
-        reads.append(greedy_for(vocabulary, r"\pi_{k+1}", values))
+def hypotheses_in(
+    sentence: str, heading: str, vocabulary: Vocabulary
+) -> Iterator[list[Understanding]]:
+    usage = vocabulary.usage
+    greedy = [tuple(filter(None, found.groups())) for found in _GREEDY.finditer(sentence)]
+    iterates = "policy iteration" in heading.lower() and "pi" in usage.sequences
+    if iterates and not greedy and "greed" in sentence and not _INEXACT.search(heading + sentence):
+        greedy.append((r"\pi_{k+1}", r"V^{\pi_k}" if usage.over_states else r"Q^{\pi_k}"))
     if _OPTIMAL_FOR_ESTIMATE.search(sentence) and _ESTIMATE.search(sentence):
-        reads.append(greedy_for(vocabulary, r"\hat \pi", r"\hat Q^*"))
-    iterated = habits.sequences & {*"VQvqJ"}
-    if (
-        _FROM_ZERO.search(sentence)
-        and len(iterated) == 1
-        and "$" not in sentence.replace("$0$", "")
-    ):
-        with suppress(ReadError):
-            reads.append(vocabulary.read(f"{min(iterated)}_0 = 0"))
-    for found in _SCALAR.finditer(sentence):
-        reads.append(declaration(vocabulary, found[1], r"\mathbb{R}"))
+        greedy.append((r"\hat \pi", r"\hat Q^*"))
+    facts = [rf"{found[1]} \in \mathbb{{R}}" for found in _SCALAR.finditer(sentence)]
+    iterated = usage.sequences & {*"VQvqJ"}
+    if _FROM_ZERO.search(sentence) and len(iterated) == 1 and "$" not in sentence.replace("$0$", ""):
+        facts.append(f"{min(iterated)}_0 = 0")
     for found in _DISTRIBUTION.finditer(sentence):
         written = found[1] or found[2]
-        starts = bool(re.search("initial|start", sentence)) and "action" not in sentence
-        over = {1: "S", 2: r"S \times A"}.get(habits.over.get(written.strip("\\_0"), starts))
-        if over:
-            reads.append(declaration(vocabulary, written, rf"\Delta({over})"))
-    return filter(None, reads)
+        starts = re.search("initial|start", sentence) and "action" not in sentence
+        sort = usage.entries.get(written.strip("\\_0"), mdp.V.sort if starts else None)
+        if over := {mdp.V.sort: "S", mdp.Q.sort: r"S \times A", None: ""}.get(sort):
+            facts.append(rf"{written} \in \Delta({over})")
+    reads = [partial(vocabulary.greedy, *pair) for pair in greedy]
+    for read in (*reads, *(partial(vocabulary.read_text, fact) for fact in facts)):
+        with suppress(ReadError):
+            if not (understood := read())[0].opaque:
+                yield understood

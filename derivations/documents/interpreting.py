@@ -2,46 +2,38 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from ..syntax import Name, ReadError
+from ..syntax.informal import Tree, Understanding, spelled
+from ..syntax.informal.trees import bound_by, items, substituted
 from ..terms import INTEGER, Num, Term, Var, mdp, ops
-from ..terms.analysis import EULER
-from ..terms.build import conjuncts
-from ..terms.standard import RANGES, STANDARD
-from . import definitions
-from .cues import Setting, words
-from .families import Families
+from ..terms.build import conjuncts, eq
+from ..terms.standard import RANGES, STANDARD, R_max
+from .conventions import SIGNS, tree_of
+from .cues import words
+from .definitions import Defined, defined_by, is_foreign, parameters, standard_on_left, written_out
 from .lines import MODEL, Line, closed, counters, tolerances, uses
 from .outline import Outline
 from .roles import generalise, role_of
 from .source.pieces import Relation
-from .spelling import head_of
-from .vocabulary import Read, Vocabulary, entry_sort
+from .vocabulary import Vocabulary
 
 _GENERIC = {*"VQvqfuwg", "pi", "s", "a"}  # letters that each result uses afresh
 _ONCE = words(r"(?:for|at|in|after) some (?:\$[a-z]\$|iteration|step|round|point|time)")
 _RECALLED = 200  # lines
 _COINS = words(r"defin\w+|denot\w+")
-_TRANSPOSED = re.compile(r"\((.+)\)\^(?:T|\{?\\(?:top|intercal)\}?)")
-_USUAL_RANGES = {fact for within in RANGES.values() for fact in within}
-_USUAL_WRITTEN = re.compile(
-    r"r\(s,a\) \\in \[0,(?:1|R_\{\\max\})\]|0 (?:<|\\le) \\gamma|\\gamma \\in \[0,1\)"
-)
+_REWARD = mdp.r(mdp.s, mdp.a)
+_USUAL_RANGES = {fact for within in RANGES.values() for fact in within} | {
+    *(_REWARD >= 0, _REWARD <= 1, _REWARD <= R_max, mdp.gamma >= 0),
+    *(ops.LE(0, mdp.gamma), ops.LT(0, mdp.gamma)),
+}
 
 
 def _has_arrays(term: Term) -> bool:
-    return any(not entry_sort(variable).is_scalar for variable in term.free)
-
-
-def _spreads_euler(term: Term) -> bool:
-    """Whether the number e is added to a vector, or compared with one."""
-    spread = (part for fill in term.subterms() if fill.op is ops.FILL for part in fill.subterms())
-    return any(
-        part.op in (ops.FILL, ops.MUL) and any(arg.op is EULER for arg in part.args)
-        for part in spread
-    )
+    sorts = (v.sort.codomain if v.sort.is_sequence else v.sort for v in term.free)
+    return not all(sort.is_scalar for sort in sorts)
 
 
 class Interpreter:
@@ -49,78 +41,96 @@ class Interpreter:
         self, vocabulary: Vocabulary, outline: Outline, next_link: Mapping[int, Relation]
     ) -> None:
         self.vocabulary, self.outline, self.next_link = vocabulary, outline, next_link
-        self.families = Families()
-        self.action = "", -1  # the policy's action that `a` names, and in which paragraph
+        self.usage = vocabulary.usage
+        self.action: tuple[Tree, Tree, int] | None = None  # a name for π(s), and its paragraph
         self.defined: dict[tuple[Var, Term | None], Line] = {}
         self.introduced: set[str] = set()
         self.live: list[Line] = []  # lines of which no symbol has been redefined
 
-    def with_action(self, left: str, right: str, setting: Setting) -> tuple[str, str]:
-        """After "let a = π(s)", the pair (s,a) is (s,π(s)) to the end of the paragraph."""
-        policy, paragraph = self.action
-        if paragraph != setting.paragraph or re.search(r"_(?:a|\{\(?(?:s,)?a(?!'))", left + right):
-            return left, right
-        return left.replace("s,a)", f"s,{policy})"), right.replace("s,a)", f"s,{policy})")
-
     def relation(self, line: Line, left: str, sign: str, right: str, marked: bool) -> None:
-        vocabulary, opens = self.vocabulary, line.chain == line.number or sign == ":="
-        quantifier = line.relation.quantifier if line.relation else ""
-        if sign == r"\approx":
-            raise ReadError("an approximation is not checked")
-        if left == "a" and sign in ("=", ":=") and re.fullmatch(r"\\pi[^()]*\(s\)", right):
-            if line.setting.cue != "named":
-                raise ReadError("it is unclear how long this action keeps its name")
-            self.action, line.role = (right, line.setting.paragraph), "definition"
-            return None
-        if (row := _TRANSPOSED.fullmatch(left)) and self.is_family(row[1]):
-            left = row[1]
-        if opens and sign in ("=", ":=") and not marked and self.is_family(left):
-            bodies = self.families.definition(left, right)
-            vocabulary.read([*bodies.values()][-1])
-            self.families.bodies |= bodies
-            line.role = "definition"
-            return None
-        left, right = self.families.expanded(left), self.families.expanded(right)
-        if opens and sign in ("=", ":=", r"\in") and not marked:
-            if read := definitions.argmax(vocabulary, left, right):
-                return self.greedy(line, read)
-            supposed = line.setting.cue not in ("concluded", "goal", "") and line.alone
-            attained = definitions.attains(vocabulary, left, right) if sign == "=" else None
-            if attained and supposed and counters(attained.readings[0].term):
-                return self.greedy(line, attained)
-            if sign == r"\in":
-                if read := definitions.declaration(vocabulary, left, right):
-                    return self.declaration(line, read)
-            elif attained:
-                pass
-            elif quantity := definitions.quantity_on_left(vocabulary, left):
-                explicit = sign == ":=" or line.setting.cue == "named"
-                stated = line.setting.cue != "supposed" and head_of(right) is None
-                first = quantity not in self.introduced and (stated or r"\sum_{t" in right)
-                line.introduces = quantity * (explicit or first)
-                self.introduced.add(quantity)
-            elif (
-                defined := definitions.defined_by(vocabulary, left, right)
-            ) and self.is_definition(line, defined, sign):
-                return self.definition(line, defined)
-        read = vocabulary.read(f"{left} {sign.lstrip(':')} {right}")
-        if _spreads_euler(read.readings[0].term):
-            raise ReadError(r"e may be the vector of ones: write \mathbf{1}, or \exp(1)")
-        self.accept(line, read)
-        line.restricted |= bool(self.action[0]) and mdp.a in line.term.free
-        line.role = role_of(line, read.new, self.next_link)
+        opens = (line.chain == line.number or sign == ":=") and not marked
+        written = f"{left} {sign.lstrip(':')} {right}"
+        try:
+            sides = [self.vocabulary.tree(left), self.vocabulary.tree(right)]
+        except ReadError:
+            if not (found := self.vocabulary.as_declared(written)):
+                raise
+            return self.claim(line, self.accept(line, found))
+        shown = [tree_of(side, self.vocabulary.notation) for side in (left, right)]
+        first, second = (x or y for x, y in zip(shown, sides, strict=True))
+        line.text = f"{spelled(first)} {sign} {spelled(second)}"
+        line.sides = first, second
+        if opens and SIGNS[sign] == "eq":
+            if self.names_action(line, first, second):
+                return None
+            self.note_standard(line, sign, first, second)
+        if self.action and self.action[2] == line.setting.paragraph:
+            sides = [substituted(side, *self.action[:2]) for side in sides]
+        found = self.vocabulary.read(sides[0], SIGNS[sign], sides[1], written)
+        if unread := found[0].unread:
+            raise ReadError(found[0].misfit or f"{spelled(unread)} is not understood")
+        new = self.accept(line, found)
+        if opens and uses(line.term, [mdp.GREEDY]) and second.kind == "operator":
+            return self.greedy(line)
+        if opens and self.attains(line):
+            return self.greedy(line)
+        if opens and sign == r"\in" and (new or line.term.op is ops.TRUE):
+            return self.declaration(line)
+        defined = defined_by(line.term) if opens and not line.introduces else None
+        if defined and self.is_definition(line, defined, defined.variable in new, sign):
+            return self.definition(line, defined)
+        return self.claim(line, new, explicit=sign == ":=")
+
+    def claim(self, line: Line, new: tuple[Var, ...], *, explicit: bool = False) -> None:
+        line.role = role_of(line, new, self.next_link)
         # A bound by an ε of which nothing has been said can only say what ε is.
         if line.role == "claim" and line.alone and tolerances(line) - self.known(line):
             line.role = "hypothesis"
-        usual = set(conjuncts(line.term)) <= _USUAL_RANGES or _USUAL_WRITTEN.fullmatch(line.text)
+        usual = set(conjuncts(line.term)) <= _USUAL_RANGES
         if usual and line.inline and line.alone:
             line.role = "definition"
         elif usual and line.role in ("claim", "goal"):
             line.role = "hypothesis"
-        if not (usual or (line.introduces and (sign == ":=" or line.setting.cue == "named"))):
-            generalise(line, self.live[-10:], self.vocabulary.habits.standard(quantifier))
+        if line.introduces and explicit:
+            line.role = "claim"  # it has to agree with the usual meaning
+        if not (usual or (line.introduces and (explicit or line.setting.cue == "named"))):
+            generalise(line, self.live[-10:])
             line.lasting |= line.role == "hypothesis" and self.outline.in_assumption
-        return None
+
+    def names_action(self, line: Line, left: Tree, right: Tree) -> bool:
+        """After "let a = π(s)", the pair (s,a) is (s,π(s)) to the end of the paragraph."""
+        taken = right.kind == "call" and self.usage.role(right) == mdp.A
+        if not (taken and left.is_plain and self.usage.role(left) == mdp.A):
+            return False
+        self.action, line.role = (left, right, line.setting.paragraph), "definition"
+        return True
+
+    def note_standard(self, line: Line, sign: str, left: Tree, right: Tree) -> None:
+        """The first formula for a standard symbol may give it another meaning."""
+        own, kind = self.vocabulary.own, standard_on_left(self.usage, left)
+        head = left.parts[0] if left.kind == "call" and kind != left.letter else left
+        symbol = spelled(next(x for x in head.walk() if x.kind == "name"))if kind else ""
+        explicit = sign == ":=" or line.setting.cue == "named"
+        stated = line.setting.cue != "supposed" and right.kind not in ("name", "call")
+        if kind and kind not in own and (explicit or (stated and symbol not in self.introduced)):
+            if is_foreign(self.usage, kind, right, "costs" in own):
+                own |= {kind, *(self.usage.operators if kind == "values" else ())}
+            elif kind not in ("G", "norm"):
+                line.introduces = kind
+        self.introduced.add(symbol)
+
+    def attains(self, line: Line) -> bool:
+        """`T^{π_k} V_k = T V_k`, where it is supposed, says what π_k is."""
+        supposed = line.setting.cue not in ("concluded", "goal", "") and line.alone
+        if line.term.op is not ops.EQ or not (supposed and counters(line.term)):
+            return False
+        own, best = line.term.args
+        backups = own.op is best.op is ops.APPLY and own.args[1] == best.args[1]
+        if not (backups and (own.args[0].op, best.args[0].op) == (mdp.BELLMAN_POLICY_V, mdp.BELLMAN_V)):
+            return False
+        greed = mdp.GREEDY(own.args[0].args[-1], mdp.r + mdp.gamma * (mdp.P @ own.args[1]))
+        line.readings = [replace(line.readings[0], term=greed & eq(own, best))]
+        return True
 
     def known(self, line: Line) -> set[Var]:
         """The symbols that a given or an earlier line relates to others."""
@@ -128,126 +138,105 @@ class Interpreter:
         defined = {variable for variable, _ in self.defined}
         return defined.union(*(fact.free for fact in facts if len(fact.free) > 1))
 
-    def is_family(self, left: str) -> bool:
-        """Whether this is the first formula for a symbol such as d^π."""
-        pattern, letter = self.families.pattern(left), left[0]
-        standard = letter in self.vocabulary.habits.quantities and "(\\pi)" not in left
-        return bool(pattern) and pattern not in self.families.bodies and not standard
-
-    def in_words(self, line: Line, read: Read) -> None:
-        is_greedy = uses(read.readings[0].term, [mdp.GREEDY])
-        (self.greedy if is_greedy else self.declaration)(line, read)
+    def in_words(self, line: Line, found: list[Understanding]) -> None:
+        self.accept(line, found)
+        (self.greedy if uses(line.term, [mdp.GREEDY]) else self.declaration)(line)
         self.live += [line] * (line.fact is not None)
 
-    def accept(self, line: Line, read: Read) -> None:
-        for variable in read.new:
-            for earlier in self.live:
-                same = {(v.name, v.sort.is_sequence) for v in earlier.term.free - {variable}}
-                if (variable.name, variable.sort.is_sequence) in same:
-                    earlier.ends = min(earlier.ends, line.number)
-            self.vocabulary.declare(variable)
+    def accept(self, line: Line, found: list[Understanding]) -> tuple[Var, ...]:
+        new = self.vocabulary.accept(found[0])
         guards = tuple(self.guards(line))
-        line.readings = [each._replace(implied=each.implied + guards) for each in read.readings]
-        line.ranges = {
-            v: self.vocabulary.ranges[v] for v in line.term.free & {*self.vocabulary.ranges}
-        }
+        line.readings = [replace(each, implied=each.implied + guards) for each in found]
+        line.ranges = {v: within for v, within in found[0].ranges.items() if v not in line.givens.declared}
+        return new
 
     def guards(self, line: Line) -> Iterator[Term]:
         r"""What the variables of `\forall k \ge 1` are said to meet."""
-        written = self.vocabulary.habits.standard(line.relation.quantifier) if line.relation else ""
-        written = re.sub(r"= ?(\d),[\d,]* ?\\[lc]?dots ?$", r"\\ge \1", written)
-        whole = r"\\in ?(?:S ?\\times A|S|A|\\Pi|\\mathbb\{[RN]\}(?:\^\S+)?)(?= ?(?:,|$))"
-        for part in re.sub(whole, "", written).split(","):
-            if re.search(r"\\(?:[lg]eq?|in|neq?)\b|[<>=]", part):
-                try:
-                    yield self.vocabulary.scope.read(part)
-                except ReadError:
-                    line.restricted = True
+        written = line.relation.quantifier if line.relation else ""
+        tree = tree_of(written, self.vocabulary.notation)
+        line.restricted |= bool(written) and tree is None
+        clauses = items(tree)
+        line.quantified = {x.value for x in bound_by(Tree("operator", "sum", below=tree))}
+        if any(x.matches("constant", "dots") for x in clauses) and clauses[0].kind == "chain":
+            clauses = (clauses[0]._replace(parts=(clauses[0].parts[0], Tree("sign", "ge"), clauses[0].parts[2])),)
+        for clause in (x for x in clauses if x.kind == "chain"):
+            try:
+                guard = self.vocabulary.read_text(spelled(clause))[0]
+            except ReadError:
+                line.restricted = True
+            else:
+                whole = clause.parts[1].value == "in" and clause.parts[2].kind in ("name", "product", "constant", "call")
+                yield from () if whole and guard.unknowns else conjuncts(guard.term)
 
-    def is_definition(self, line: Line, defined: definitions.Defined, sign: str) -> bool:
-        variable, cue = defined.variable, line.setting.cue
+    def is_definition(self, line: Line, defined: Defined, new: bool, sign: str) -> bool:
+        variable, value, cue = defined.variable, defined.body, line.setting.cue
         given = {v for fact in line.givens.facts for v in fact.free} | line.givens.declared
-        if (
-            variable in given
-            or variable in MODEL
-            or (Name.of(variable.name).star and not defined.new)
-        ):
+        if variable in given or variable in MODEL or (Name.of(variable.name).star and not new):
             return False
-        if defined.new or sign == ":=":
+        if variable.name.startswith("⟦"):
+            return False
+        if new or sign == ":=":
             return True
-        value = defined.read.readings[0].term.args[1]
         if counters(value) and (variable in value.args[:1] or _ONCE.search(line.setting.before)):
             return False  # "suppose that π_{k+1} = π_k" is no recurrence
-        earlier, whole = self.defined.get(self.key(defined)), self.defined.get((variable, None))
-        start = self.defined.get((variable, Num(0)))
-        later = isinstance(defined.position, Num) and defined.position != Num(0)
+        earlier = self.defined.get((variable, defined.position))
+        whole, start = self.defined.get((variable, None)), self.defined.get((variable, Num(0)))
+        later = defined.position not in (None, Num(0))
         fixed = whole and (whole.meaning is not None or (later and start and not earlier))
         earlier = whole if fixed else earlier
         if earlier is None or earlier.ends <= line.number:
             plain = not variable.sort.is_sequence and variable.name.split("_")[0] in _GENERIC
             standard = STANDARD.get(variable.name) == variable and not variable.sort.is_sequence
-            circular = variable in defined.read.readings[0].term.args[1].free
+            circular = variable in value.free and not variable.sort.is_sequence
+            worked_out = not line.inline and (cue == "concluded" or not line.alone) and not variable.sort.is_sequence
             return (
                 cue == "named"
                 or (cue == "mentioned" and plain and not circular)
-                or not (plain or standard)
+                or not (plain or standard or circular or worked_out)
             )
-        elsewhere = earlier.spot.section != line.spot.section or earlier.spot.block not in (
-            0,
-            line.spot.block,
-        )
+        elsewhere = earlier.spot.section != line.spot.section
+        elsewhere |= earlier.spot.block not in (0, line.spot.block)
         # A formula in numbers alone gives the values of an example.
         worked = _has_arrays(earlier.term.args[1]) and not _has_arrays(value)
         return line.alone and (cue == "named" or (elsewhere and not (cue or line.inline or worked)))
 
-    @staticmethod
-    def key(defined: definitions.Defined) -> tuple[Var, Term | None]:
-        return defined.variable, defined.position if isinstance(defined.position, Num) else None
-
-    def definition(self, line: Line, defined: definitions.Defined) -> None:
-        variable = defined.variable
-        left, right = defined.read.readings[0].term.args
+    def definition(self, line: Line, defined: Defined) -> None:
+        variable, (left, right), found = defined.variable, line.term.args, line.readings[0]
         if right.op is ops.ADD and left in right.args:
             line.role, line.message = "skipped", "it is an assignment, not an equation"
             return
-        earlier = self.defined.get(self.key(defined))
+        earlier = self.defined.get((variable, defined.position))
         if earlier is not None:
             for other in self.live:
                 kept = other.defines == variable and other is not earlier
                 if variable in other.term.free and not kept:
                     other.ends = min(other.ends, line.number)
             self.live = [other for other in self.live if other.ends > line.number]
-        self.accept(line, Read(defined.read.readings, (variable,) * defined.new + defined.read.new))
-        self.defined[self.key(defined)] = line
+        self.defined[variable, defined.position] = line
+        taken = {v for (v, _), other in self.defined.items() if other.ends > line.number and other.meaning is not None}
+        general = parameters(defined, found, taken)
+        if line.setting.cue == "supposed":
+            general = {v for v in general if v.sort == INTEGER or v.sort.is_index}
         line.role, line.defines = "definition", variable
-        line.fact = line.strongest = definitions.definition_fact(defined)
-        line.meaning = None if line.restricted else definitions.written_out(defined)
+        line.fact = line.strongest = closed(found, general, from_zero=True)
+        partial = line.restricted or any(not general.isdisjoint(x.free) for x in found.implied)
+        line.meaning = None if partial else written_out(defined, general)
         generic = variable.name in _GENERIC or variable in STANDARD.values()
-        coined = (
-            variable.name in "fguw" and not line.spot.block and _COINS.search(line.setting.before)
-        )
+        coined = variable.name in "fguw" and not line.spot.block and _COINS.search(line.setting.before)
         line.lasting = variable.sort.is_sequence or not generic or bool(coined)
         # "c = 2" picks a value for the passage at hand.
-        line.lasting &= not self.outline.in_proof and (
-            bool(right.free) or not variable.sort.is_scalar
-        )
-        line.brief = (
-            variable in STANDARD.values() and not line.term.args[1].free and variable.sort.is_scalar
-        )
+        line.lasting &= not self.outline.in_proof and (bool(right.free) or not variable.sort.is_scalar)
+        line.brief = variable in STANDARD.values() and not right.free and variable.sort.is_scalar
 
-    def declaration(self, line: Line, read: Read) -> None:
-        self.accept(line, read)
+    def declaration(self, line: Line) -> None:
         line.role, line.lasting = "definition", not line.spot.block
         line.fact = line.strongest = line.term
-        line.defines = read.new[0] if len(read.new) == 1 and not line.relation else None
-        line.ranges |= {variable: () for variable in read.new if variable not in line.ranges}
 
-    def greedy(self, line: Line, read: Read) -> None:
-        self.accept(line, read)
+    def greedy(self, line: Line) -> None:
         line.role = "definition"
         policy = next(part for part in line.term.subterms() if part.op is mdp.GREEDY).args[0]
-        (variable,) = [v for v in policy.free if v.sort != INTEGER]
-        if Name.of(variable.name).star:
+        variable = min((v for v in policy.free if v.sort != INTEGER), key=str)
+        if variable in RANGES and Name.of(variable.name).star:
             return
         for other in self.live:
             if other.defines == variable:
@@ -256,7 +245,6 @@ class Interpreter:
         reading, running = line.readings[0], counters(policy)
         line.fact = closed(reading, running, from_zero=True)
         # The equation that may come with it follows from it, and would only hinder the search.
-        line.strongest = closed(
-            reading._replace(term=conjuncts(line.term)[0]), running, from_zero=True
-        )
+        greed = replace(reading, term=conjuncts(line.term)[0])
+        line.strongest = closed(greed, running, from_zero=True)
         line.lasting = variable not in (mdp.pi, STANDARD["pi_prime"]) and not self.outline.in_proof

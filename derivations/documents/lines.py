@@ -7,7 +7,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ..syntax import Reading
+from ..syntax.informal import Tree, Understanding
+from ..syntax.informal.quantities import NEXT_REWARD
 from ..terms import INTEGER, REAL, Term, Var, mdp, ops
 from ..terms.build import all_of, forall, implies
 from ..terms.declaration import Trait, operations
@@ -16,7 +17,6 @@ from .cues import Setting
 from .source.pieces import Place, Relation
 
 MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max})
-NEXT_REWARD = Var("r_next", mdp.P.sort)  # r(s,a,s'), of which r is the mean
 DETERMINED = MODEL | {pi_star, pi_hat_star, NEXT_REWARD}
 VALUES, OPERATORS = operations(Trait.VALUE_FUNCTION), operations(Trait.BACKUP)
 DISCOUNTED, OPTIMAL = [*VALUES, *OPERATORS], operations(Trait.OPTIMAL)
@@ -57,17 +57,18 @@ class Line:
     role: Role = "claim"
     alone: bool = True  # it is the only link of its chain
     chain: int = 0  # the number of its chain's first link
-    readings: list[Reading] = field(default_factory=list)
+    readings: list[Understanding] = field(default_factory=list)
+    sides: tuple[Tree, ...] = ()
+    quantified: set[str] = field(default_factory=set)  # the letters after its ∀
     ranges: dict[Var, tuple[Term, ...]] = field(default_factory=dict)
     fact: Term | None = None  # the least that it can mean: later steps may rest on this
     strongest: Term | None = None  # the most that it can mean: a counterexample must meet this
     defines: Var | None = None
     meaning: Term | None = None  # of `defines`, if that can be written out
-    introduces: str = ""  # the standard quantity, such as V^\pi, whose meaning it states
+    introduces: str = ""  # the kind of standard notation, such as "values", that it defines
     lasting: bool = False  # it holds beyond its block and section
     brief: bool = False  # it holds only within its paragraph
     conditional: bool = False  # it is the "if" of its sentence, and holds for what that concludes
-    departure: str = ""  # the words that have given some of its notation another meaning
     described: dict[Var, str] = field(
         default_factory=dict
     )  # standard letters, as the prose has them
@@ -81,8 +82,8 @@ class Line:
         return self.readings[0].term
 
     @property
-    def sensible(self) -> list[Reading]:
-        return [reading for reading in self.readings if not reading.remote]
+    def letters(self) -> set[str]:
+        return {x.value for side in self.sides for x in side.walk() if x.kind == "name"}
 
     @property
     def inline(self) -> bool:
@@ -98,7 +99,8 @@ class Doubt(NamedTuple):
 
     reason: str
     condition: bool = False  # the text most likely supplies what the step lacks
-    given: str = ""  # that would settle it, if not the step itself
+    given: str = ""  # a hypothesis that would settle it
+    sentence: str = ""  # of the text, which may state that hypothesis
     slight: bool = False  # a slip of arithmetic outweighs it
 
 
@@ -106,13 +108,13 @@ def uses(term: Term, operations: Collection[object]) -> bool:
     return any(part.op in operations for part in term.subterms())
 
 
-def closed(reading: Reading, variables: Iterable[Var], *, from_zero: bool = False) -> Term:
+def closed(reading: Understanding, variables: Iterable[Var], *, from_zero: bool = False) -> Term:
     """The reading for every value of these variables, where what it implies holds."""
     term, waiting = reading.term, list(reading.implied)
     for variable in sorted(variables, key=lambda v: (v.sort.is_index, v.name), reverse=True):
         guards = [fact for fact in waiting if variable in fact.free]
         waiting = [fact for fact in waiting if fact not in guards]
-        usual = RANGES.get(variable, ())
+        usual = RANGES.get(variable) or reading.ranges.get(variable, ())
         if variable.sort == INTEGER and (from_zero or not usual):
             usual = (variable >= 0,)
         within = [*usual, *guards]
@@ -133,3 +135,8 @@ def counters(term: Term) -> set[Var]:
     """Its free integers that index a sequence."""
     entries = [p for p in term.subterms() if p.args[1:] and p.args[0].sort.is_sequence]
     return {v for entry in entries for v in entry.args[1].free if v.sort == INTEGER}
+
+
+def indices(term: Term) -> set[Var]:
+    """Its free states, actions and other indices, but not named ones such as s_0 and a*."""
+    return {v for v in term.free if v.sort.is_index and "_" not in v.name.replace("_prime", "")}

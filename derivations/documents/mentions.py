@@ -12,12 +12,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..syntax import Name
+from ..syntax.informal import spelled
+from ..syntax.table import LETTERS
 from ..terms import Var, mdp
 from ..terms.standard import P_hat
 from .cues import RELATION, words
 from .lines import MODEL, Line, Spot
 from .reading import Document
-from .spelling import letters_in
 
 _FARTHEST = 300  # sentences that are looked back on
 _NEUTRAL = words(
@@ -86,6 +87,13 @@ class Said(NamedTuple):
         return self.is_near(line) or not self.spot.block or line.spot.far
 
 
+def letters_in(text: str) -> set[str]:
+    r"""The letters of a formula, as `V` or `epsilon`. The V of `V^\pi` and `V^*` is not one."""
+    text = re.sub(r"[VQvq](?=[_^]\{?(?:\*|(?:\\hat )?\\pi))|\\pi(?=\^\*)", " ", text)
+    pieces = re.findall(r"\\(?:text|mathbb)\{[^{}]*\}|\\[A-Za-z]+|[A-Za-z]", text)
+    return {x.lstrip("\\") for x in pieces if len(x) == 1 or x[1:] in LETTERS}
+
+
 @lru_cache(maxsize=4096)
 def _symbols(text: str) -> set[tuple[str, int]]:
     """The letters in its formulas, each with its number of primes."""
@@ -131,10 +139,12 @@ class Mentions:
         supposed: dict[int, list[str]] = defaultdict(list)
         for line in document.lines:
             if line.relation and line.inline and line.role not in ("claim", "goal"):
-                supposed[line.setting.sentence].append(line.relation.left.replace("$", ""))
+                left = spelled(line.sides[0]) if line.sides else line.relation.left
+                supposed[line.setting.sentence].append(left.replace("$", ""))
         self._sections: dict[int, list[Said]] = defaultdict(list)
         self._all: list[Said] = []
-        self._introduced: dict[str, int] = {}  # the first section that may give a letter a meaning
+        # The first section that may give a letter a meaning, and its sentence.
+        self._introduced: dict[str, tuple[int, str]] = {}
         self._spelled: dict[Said, str] = {}  # the sentence, with the symbols that it declares
         for sentence, spot in document.sentences:
             said = Said(sentence.text, sentence.paragraph, spot)
@@ -142,12 +152,12 @@ class Mentions:
             self._all.append(said)
             text = sentence.text
             for left in supposed[sentence.number]:
-                text = text.replace(RELATION, f"${document.habits.standard(left)}$", 1)
+                text = text.replace(RELATION, f"${left}$", 1)
             self._spelled[said] = text
             if not spot.block and _INTRODUCES.search(text) and not _is_neutral(text):
                 for written in re.findall(r"\$((?:\\\w+ )?\\?\w+'*)\$", text):
                     for letter in letters_in(written):
-                        self._introduced.setdefault(letter, spot.section)
+                        self._introduced.setdefault(letter, (spot.section, text))
 
     def said(self, line: Line) -> list[Said]:
         """The sentences of its section, to the end of its paragraph."""
@@ -174,24 +184,24 @@ class Mentions:
                         found = phrase[0].replace("$", "").strip()
         return "" if self._is_bound(variable, line) else found
 
-    def is_spoken_of(self, variable: Var, line: Line) -> bool:
+    def sentence_on(self, variable: Var, line: Line) -> str:
+        """The last one that may suppose something of it."""
         if self._is_bound(variable, line):
-            return False
+            return ""
         local = variable in MODEL or variable.sort.is_index
-        first = self._introduced.get(Name.of(variable.name).base, line.spot.section)
-        spoken, free = not local and first < line.spot.section, False
+        first = self._introduced.get(Name.of(variable.name).base, (line.spot.section, ""))
+        spoken, free = ("" if local or first[0] >= line.spot.section else first[1]), False
         for said in self.said(line):
             text = self._spelled[said]
             if not (said.is_near(line) if local else said.bears_on(line)):
                 continue
             if variable not in MODEL and _frees(text, variable):
-                spoken, free = False, said.is_near(line)
+                spoken, free = "", said.is_near(line)
             elif _mentions(text, variable) and not _is_neutral(text):
                 meant = _names(text, variable) or "$" not in text
-                spoken |= not free or (meant and bool(_NARROWS.search(text)))
+                spoken = text if not free or (meant and _NARROWS.search(text)) else spoken
         return spoken
 
     @staticmethod
     def _is_bound(variable: Var, line: Line) -> bool:
-        letter = Name.of(variable.name).base
-        return line.relation is not None and letter in letters_in(line.relation.quantifier)
+        return Name.of(variable.name).base in line.quantified

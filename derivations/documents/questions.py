@@ -7,15 +7,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..syntax import Reading
+from ..syntax.informal import Understanding
+from ..syntax.informal.quantities import MEAN_REWARD, NEXT_REWARD
 from ..terms import Statement, Term, Var, conditions, mdp, ops, state, substitute
 from ..terms.build import conjuncts, eq, forall
 from ..terms.defaults import overridden
 from ..terms.standard import RANGES, N, P_hat, R_max, delta, epsilon, k, n, pi_hat_star, r_hat, t
 from ..terms.wholeness import as_real, may_count, must_be_whole
+from .conventions import Conventions
 from .costs import minimising
 from .cues import words
-from .habits import Habits
+from .deciding import where_defined
 from .lines import DETERMINED, MODEL, VALUES, Doubt, Line, counters
 from .mentions import Mentions
 from .reading import Document
@@ -37,30 +39,26 @@ class Question(NamedTuple):
 
 class Questions:
     def __init__(self, document: Document) -> None:
-        self.habits = document.habits
+        self.conventions = document.conventions
         self._estimating = {line.spot.section for line in document.lines if r"\hat r" in line.text}
         self._counting = {
-            line.spot.section for line in document.lines if _T_COUNTS.search(line.text)
+            line.spot.section for line in document.lines if _T_COUNTS.search(line.text) or _counts_t(line)
         }
         self._equations = [line for line in document.lines if _names_an_error(line)]
 
-    def question(
-        self, line: Line, reading: Reading, premises: Sequence[Line], *, defined: bool = False
-    ) -> Question:
-        """With `defined`, the claim is only for where it has a value."""
+    def question(self, line: Line, reading: Understanding, premises: Sequence[Line]) -> Question:
+        """The claim is only for where it has a value."""
         facts = [(other.fact, other) for other in premises if other.fact is not None]
-        asked = self._question(
-            line, reading, facts, _where_defined(reading.term) if defined else []
-        )
+        asked = self._question(line, reading, facts, [])
         statement = asked.statement
         gone = self._overridden(line, reading, premises)
         statement = replace(statement, ranges=tuple(x for x in statement.ranges if x not in gone))
         counts = line.spot.section in self._counting and may_count(t, [statement.claim])
         for letter in {*line.described, *[t] * (not counts)}:
             statement = _with_real(letter, statement, line)
-        return asked._replace(statement=minimising(statement) if self.habits.costs else statement)
+        return asked._replace(statement=minimising(statement) if self.conventions.costs else statement)
 
-    def _overridden(self, line: Line, reading: Reading, premises: Sequence[Line]) -> set[Term]:
+    def _overridden(self, line: Line, reading: Understanding, premises: Sequence[Line]) -> set[Term]:
         """The defaults on which a proof may not rest. A counterexample still keeps to them.
 
         A course states γ ∈ [0, 1] once and then goes on to discount, so only a range of γ that is
@@ -79,14 +77,13 @@ class Questions:
         for letter, said in line.described.items():
             signed = not re.search("positive|non-?negative|small", said)
             gone.update(RANGES[letter] if signed or letter in (n, N) else ())
-        if self.habits.real_rewards and mdp.r not in line.givens.declared:
+        if self.conventions.real_rewards and mdp.r not in line.givens.declared:
             gone.add(mdp.r >= 0)
-        return gone - ({mdp.r <= R_max} if self.habits.unit_rewards else set())
+        return gone - ({mdp.r <= R_max} if self.conventions.unit_rewards else set())
 
     def condition(self, line: Line, premises: Sequence[Line]) -> Statement:
         """The line, where it is defined."""
-        asked = self.question(line, line.readings[0], premises).statement
-        return replace(asked, given=(*asked.given, *_where_defined(asked.claim)))
+        return self.question(line, line.readings[0], premises).statement
 
     def case(
         self, line: Line, filters: Sequence[Line], doubt: Doubt | None, mentions: Mentions
@@ -94,39 +91,36 @@ class Questions:
         """All that is needed to say whether a step that is not always true is a mistake."""
         statements = [self._challenge(line, reading, filters) for reading in line.readings]
         free, settled = statements[0].free, settled_by(line, filters)
-        spoken = frozenset(
-            variable
-            for variable in free - settled - (DETERMINED - MODEL)
-            if (doubt and variable not in MODEL) or mentions.is_spoken_of(variable, line)
-        )
-        starts = [v(0) for v in _unstarted(free, filters) if mentions.is_spoken_of(v, line)]
+        said = {v: mentions.sentence_on(v, line) for v in free - settled - (DETERMINED - MODEL)}
+        spoken = {v: text for v, text in said.items() if text or (doubt and v not in MODEL)}
+        starts = [v(0) for v in _unstarted(free, filters) if mentions.sentence_on(v, line)]
         bounded = settled.union(*(other.term.free for other in filters if other.assumed))
         usual, opens = usual_values(line.term, bounded), line.chain == line.number
-        greed = any(
-            "greed" in said.text.lower() and said.is_near(line) for said in mentions.said(line)
-        )
-        return Case(
-            statements, spoken, starts, usual, doubt, self.habits.costs, line.alone, opens, greed
-        )
+        near = (said.text for said in reversed(mentions.said(line)) if said.is_near(line))
+        greed = next((text for text in near if "greed" in text.lower()), "")
+        unknowns = frozenset().union(*(x.readings[0].unknowns for x in (line, *filters)))
+        unknown = not unknowns.isdisjoint(statements[0].claim.free)
+        costs = self.conventions.costs
+        return Case(statements, spoken, starts, usual, doubt, costs, line.alone, opens, greed, unknown)
 
-    def _challenge(self, line: Line, reading: Reading, filters: Sequence[Line]) -> Statement:
+    def _challenge(self, line: Line, reading: Understanding, filters: Sequence[Line]) -> Statement:
         """What must be false before the step is called so: the mildest claim, on the most usual
         instances. It is still in terms of rewards."""
         claim = reading.term
         if claim.op in (ops.LT, ops.GT):
             claim = (ops.LE if claim.op is ops.LT else ops.GE)(*claim.args)
         facts = [(other.strongest, other) for other in filters if other.strongest is not None]
-        mild = Reading(claim, reading.implied)
+        mild = Understanding(claim, reading.implied)
         free = self._question(line, mild, facts, []).statement.free
-        usual = [*_where_defined(claim), *_usual(self.habits, line, free, filters)]
+        usual = _usual(self.conventions, line, free, filters)
         statement = self._question(line, mild, facts, usual).statement
         real = _REAL_T.search(line.setting.whole) and line.spot.section not in self._counting
         return _with_real(t, statement, line) if real else statement
 
     def _question(
-        self, line: Line, reading: Reading, facts: list[tuple[Term, Line]], extra: list[Term]
+        self, line: Line, reading: Understanding, facts: list[tuple[Term, Line]], extra: list[Term]
     ) -> Question:
-        habits, claim = self.habits, reading.term
+        conventions, claim = self.conventions, reading.term
         given = [(fact, other.number) for fact, other in facts if other.meaning is None]
         unsourced = [*_relevant_givens(line, claim, facts), *reading.implied, *extra]
         parts: list[tuple[Term, int | None]] = [*((fact, None) for fact in unsourced), *given]
@@ -139,23 +133,26 @@ class Questions:
                 parts = [(substitute(fact, values), source) for fact, source in parts]
         stated = {v for fact in line.givens.facts for v in fact.free} | {*line.givens.replaced}
         estimating = line.spot.section in self._estimating or r_hat in claim.free
-        estimating &= habits.estimated_rewards and not line.givens.facts
-        if not habits.estimated_rewards and not line.givens.facts:
+        estimating &= conventions.estimated_rewards and not line.givens.facts
+        if not conventions.estimated_rewards and not line.givens.facts:
             claim = substitute(claim, {r_hat: mdp.r})
             parts = [(substitute(fact, {r_hat: mdp.r}), source) for fact, source in parts]
         elif estimating:
             claim, parts = _estimated(claim), [(_estimated(fact), source) for fact, source in parts]
+        parts += [(fact, None) for fact in where_defined(claim)]
         free = claim.free.union(*(fact.free for fact, _ in parts))
-        ranges = {
-            v: within for o in (line, *(o for _, o in facts)) for v, within in o.ranges.items()
-        }
+        ranges: dict[Var, tuple[Term, ...]] = {}
+        for variable, within in (x for o in (line, *(o for _, o in facts)) for x in o.ranges.items()):
+            ranges[variable] = tuple(dict.fromkeys((*ranges.get(variable, ()), *within)))
+        if NEXT_REWARD in free and conventions.signed_rewards:
+            ranges[NEXT_REWARD] = (NEXT_REWARD >= -R_max, NEXT_REWARD <= R_max, MEAN_REWARD)
         if estimating:
             ranges[pi_hat_star] = (_estimated(*RANGES[pi_hat_star]),)
-        if delta in free - stated and not habits.delta_is_chance and not line.givens.facts:
+        if delta in free - stated and not conventions.delta_is_chance and not line.givens.facts:
             ranges[delta] = (delta > 0,)
-        if mdp.r in free - stated and habits.signed_rewards:
+        if mdp.r in free - stated and conventions.signed_rewards:
             ranges[mdp.r] = (mdp.r >= -R_max, mdp.r <= R_max, R_max > 0)
-        if habits.unit_rewards and not free.isdisjoint({mdp.r, R_max}) and R_max not in stated:
+        if conventions.unit_rewards and not free.isdisjoint({mdp.r, R_max}) and R_max not in stated:
             parts.append((eq(R_max, 1), None))
         replaced = [*line.givens.replaced, *ranges]
         own = [fact for v in sorted(free & {*ranges}, key=str) for fact in ranges[v]]
@@ -168,6 +165,10 @@ class Questions:
             tuple(sources.get(fact) for fact in kept),
             tuple(written_out),
         )
+
+
+def _counts_t(line: Line) -> bool:
+    return bool(line.readings) and t in line.term.free and must_be_whole(t, [line.term])
 
 
 def _names_an_error(line: Line) -> bool:
@@ -207,17 +208,7 @@ def _relevant_givens(line: Line, claim: Term, facts: list[tuple[Term, Line]]) ->
     return [fact for fact in line.givens.facts if fact in chosen]
 
 
-def _where_defined(claim: Term) -> list[Term]:
-    """The conditions on numbers. Those on matrices follow from the standard ranges."""
-    parts = [part for condition in conditions(claim) for part in conjuncts(condition)]
-    return [
-        part
-        for part in parts
-        if part.op in ops.RELATIONS and part.free and not part.free <= {mdp.gamma}
-    ]
-
-
-def _usual(habits: Habits, line: Line, free: frozenset[Var], filters: Sequence[Line]) -> list[Term]:
+def _usual(conventions: Conventions, line: Line, free: frozenset[Var], filters: Sequence[Line]) -> list[Term]:
     """What authors often take for granted."""
     found = []
     if R_max in free - line.term.free:
@@ -226,7 +217,7 @@ def _usual(habits: Habits, line: Line, free: frozenset[Var], filters: Sequence[L
         part.op in (mdp.Q_STAR, mdp.V_STAR, mdp.Q_VALUE, mdp.V_VALUE) and part.args[0] != mdp.P
         for part in line.term.subterms()
     )
-    if r_hat in free and (estimated or not habits.estimated_rewards):
+    if r_hat in free and (estimated or not conventions.estimated_rewards):
         found.append(eq(r_hat, mdp.r))
     for variable in sorted(free, key=str):
         mixes = any(

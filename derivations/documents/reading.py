@@ -10,17 +10,17 @@ from ..runtime.errors import internal_error
 from ..syntax import Notation, ReadError, Scope
 from ..terms import SortError, Var, mdp, ops
 from ..terms.build import all_of
+from .conventions import SIGNS, Conventions, canonical, conventions_of
 from .cues import Sentence, Setting, read_sentences, words
 from .departures import Departures
-from .habits import Habits, habits_of
 from .in_words import acting_policy, hypotheses_in
 from .interpreting import Interpreter
 from .lines import MODEL, Givens, Line, Spot
 from .outline import Outline
 from .source.pieces import Directive, Formula, Notice, Piece, Place, Prose, Structure
+from .source.splitting import relations
 from .vocabulary import Vocabulary
 
-SIGNS = ("=", r"\le", r"\ge", "<", ">", r"\ne", ":=", "=:", r"\in")
 _OTHERWISE = words(
     r"instead|conversely|otherwise|on the other hand|now (?:suppose|assume)|induct\w+ step"
     r"|(?<!worst )(?<!best )(?<!this )(?<!that )(?<!which )case"
@@ -32,17 +32,25 @@ _IF = words(r"(?<!only )(?:if|when|whenever|unless|in case|provided|as long as)"
 _GOES_ON = words(r"then|hence|thus|therefore|so|consequently|in (?:this|that) case|it follows")
 _IN_GENERAL = words("in general|more generally|in the general case")
 _NOUNS = {"pi": "polic", "gamma": "discount", "V": "§", "Q": "§"}
-_COUNTING = re.compile(r"(?:\\\{)?([01]),[\d,]* ?(?:\\[lc]?dots|\.\.\.) ?(?:\\\})?")
+_OMITTED = re.compile(r"\\[vcl]?dots")  # rows of a chain
 _PART = re.compile(r"\(?[a-h]\)|(?:Part|Step|Case) \w+\b")
 
 
 @dataclass
 class Document:
     pieces: Sequence[Piece]
-    habits: Habits
+    conventions: Conventions
     lines: list[Line] = field(default_factory=list)
     sentences: list[tuple[Sentence, Spot]] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+
+    def in_order(self) -> list[Line]:
+        """The lines that are reported, as they stand in the text."""
+        shown = [line for line in self.lines if line.relation or line.role == "unreadable"]
+        order = {id(r): at for at, r in enumerate(relations(self.pieces))}
+        position = 0
+        places = {line: (position := order.get(id(line.relation), position)) for line in shown}
+        return sorted(shown, key=places.__getitem__)
 
 
 def read_document(pieces: Sequence[Piece], notation: Notation, given: Sequence[str]) -> Document:
@@ -61,9 +69,9 @@ def _limit_what_it_supposes(line: Line) -> None:
     last_clause = re.split(r"(?i)\b(?:then|let|where|defin\w+|denot\w+)\b", setting.before)[-1]
     if setting.cue in ("supposed", "mentioned") and _IF.search(last_clause):
         line.conditional, line.lasting = not line.spot.stating, False
-    if line.sensible[1:] and line.strongest is not None:
+    if line.readings[1:] and line.strongest is not None:
         line.restricted, line.meaning = True, None
-        line.strongest = all_of(line.strongest, *(reading.term for reading in line.sensible[1:]))
+        line.strongest = all_of(line.strongest, *(reading.term for reading in line.readings[1:]))
 
 
 def _lets_go(sentence: Sentence, line: Line) -> bool:
@@ -89,12 +97,11 @@ def _complaint(error: Exception) -> str:
 
 class _Reader:
     def __init__(self, pieces: Sequence[Piece], notation: Notation, given: Sequence[str]) -> None:
-        self.document = Document(pieces, habits := habits_of(pieces))
-        self.habits, self.lines = habits, self.document.lines
-        habits.trusted |= {letter for letter, meant in notation.meanings.items() if meant == "T"}
-        self.vocabulary, self.outline = Vocabulary(habits, notation), Outline()
+        self.document = Document(pieces, conventions := conventions_of(pieces, notation))
+        self.lines = self.document.lines
+        self.vocabulary, self.outline = Vocabulary(conventions, notation), Outline()
         spelled = {
-            at: habits.standard(piece.latex)
+            at: canonical(piece.latex, notation)
             for at, piece in enumerate(pieces)
             if isinstance(piece, Formula) and not piece.relations
         }
@@ -116,11 +123,7 @@ class _Reader:
         return self.vocabulary.scope.copy(), self.broken
 
     def restore(self, state: tuple[Scope, bool]) -> None:
-        given = {v for v in state[0].variables if v not in self.vocabulary.worked_out.values()}
-        names = {(v.name, v.sort.is_sequence) for v in given}
-        kept = {v for key, v in self.vocabulary.worked_out.items() if key not in names}
-        self.vocabulary.restore(state[0], kept)
-        self.broken = state[1]
+        self.vocabulary.scope, self.broken = state[0].copy(), state[1]
 
     def read(self) -> Document:
         pieces, done = self.document.pieces, set[int]()
@@ -163,7 +166,7 @@ class _Reader:
     def structure(self, piece: Structure) -> None:
         change = self.outline.structure(piece)
         if piece.kind == "heading":
-            self.part, self.meaning.action = 0, ("", -1)
+            self.part, self.meaning.action = 0, None
             self.departures.heading(piece.name, piece.level)
         if piece.kind == "item":
             self.end_item()
@@ -187,7 +190,7 @@ class _Reader:
     def directive(self, directive: Directive) -> None:
         if directive.name == "given":
             try:
-                self.vocabulary.give(self.habits.standard(directive.argument))
+                self.vocabulary.give(directive.argument)
             except ReadError as error:
                 line = self.line(directive.place, directive.argument, Setting())
                 line.role, line.message = "unreadable", f"in this given, {error.message}"
@@ -202,11 +205,13 @@ class _Reader:
             self.document.notices.append(Notice(message, directive.place))
 
     def line(self, place: Place, text: str, setting: Setting) -> Line:
-        scope, worked_out = self.vocabulary.scope, self.vocabulary.worked_out.values()
-        declared = frozenset(scope.variables) - {*worked_out} | {*scope.replaced}
+        scope = self.vocabulary.scope
+        declared = frozenset(scope.variables) | {*scope.replaced}
         givens = Givens(scope.given, scope.replaced, declared, self.broken)
         number = len(self.lines)
         line = Line(number, place, text, setting, self.outline.spot, givens, chain=number)
+        line.described = dict(self.departures.described)
+        self.vocabulary.departures = self.departures.own(self.vocabulary.usage.operators)
         self.lines.append(line)
         return line
 
@@ -229,8 +234,8 @@ class _Reader:
                 if line.role == "hypothesis" and line.spot == self.outline.spot:
                     line.dropped = min(line.dropped, len(self.lines))
             self.part = len(self.lines)
-        if policy := acting_policy(sentence.text):
-            self.meaning.action = f"{policy}(s)", sentence.paragraph
+        if action := acting_policy(sentence.text, self.vocabulary):
+            self.meaning.action = *action, sentence.paragraph
         setting = Setting(sentence.text, paragraph=sentence.paragraph)
         for read in hypotheses_in(sentence.text, self.outline.heading, self.vocabulary):
             if not setting.denied:
@@ -243,13 +248,11 @@ class _Reader:
         for relation in [*conditions, *(r for r in formula.relations if r not in conditions)]:
             if not (relation.left and relation.right) or relation.sign not in (*SIGNS, r"\approx"):
                 continue
-            left, right = self.habits.standard(relation.left), self.habits.standard(relation.right)
-            sign = relation.sign
+            left, sign, right = relation.left, relation.sign, relation.right
+            if _OMITTED.fullmatch(left) and relation.previous is None and self.lines:
+                left = self.lines[-1].relation.right if self.lines[-1].relation else left
             if sign == "=:":
                 left, sign, right = right, ":=", left
-            if sign in ("=", r"\in") and (counted := _COUNTING.fullmatch(right)):
-                sign, right = r"\ge", counted[1]
-            left, right = self.meaning.with_action(left, right, setting)
             local = replace(setting, before="where") if relation in conditions else setting
             line = self.line(relation.place, f"{left} {sign} {right}", local)
             line.relation = relation
@@ -260,9 +263,10 @@ class _Reader:
             line.chain = self.chains[id(relation)] = self.chains.get(
                 id(relation.previous), line.chain
             )
-            if mark == "skip" or self.outline.in_algorithm:
+            if mark == "skip" or self.outline.in_algorithm or sign not in SIGNS:
                 line.role = "skipped"
-                line.message = "it is marked skip" if mark else "it stands in an algorithm box"
+                boxed = "it stands in an algorithm box" * self.outline.in_algorithm
+                line.message = "it is marked skip" if mark else boxed or "it is an approximation"
                 continue
             try:
                 self.meaning.relation(line, left, sign, right, marked=bool(mark))
@@ -270,7 +274,6 @@ class _Reader:
                 line.role, line.readings = "unreadable", []
                 line.fact = line.strongest = None
                 line.message = _complaint(error)
-            self.departures.note(line)
             if mark:
                 line.role, line.fact, line.strongest = "marked-false", None, None
             elif line.fact is not None:

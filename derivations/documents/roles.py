@@ -6,12 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ..syntax import Name
-from ..syntax.rereading import indices
-from ..terms import INTEGER, Var, ops
+from ..terms import INTEGER, Var, mdp, ops
 from .cues import words
-from .lines import MODEL, Line, Role, closed, counters
+from .lines import MODEL, Line, Role, closed, counters, indices
 from .source.pieces import Relation
-from .spelling import letters_in
 
 _PARTICULAR = words(
     r"some|an? (?:state|action|pair)|attain\w*|achiev\w*|maximi[sz]\w+|exists?|worst"
@@ -21,6 +19,7 @@ _LASTING = words(
     "throughout|from now on|henceforth|in what follows|standing|in the rest|assumption"
 )
 _PASSING = words("if|iff|when|whenever|unless|until|called|we say|for example|for instance")
+_ASSERTED = words(r"with (?:high )?probability[^§]*§?,? *$")
 _NOUNS = {"pi": "polic", "V": "(?:vector|function)", "Q": "(?:vector|function|table)"}
 
 
@@ -46,7 +45,13 @@ def role_of(line: Line, new: Sequence[Var], next_link: Mapping[int, Relation]) -
     return "goal" if (line.spot.stating and single) or (cue == "goal" and line.alone) else "claim"
 
 
-def generalise(line: Line, recent: Sequence[Line], quantifier: str) -> None:
+def is_by_chance(line: Line) -> bool:
+    """Whether it is asserted with some probability. Later steps may rest on it as on a hypothesis."""
+    supposed = line.setting.cue in ("supposed", "wanted", "named", "mentioned")
+    return line.setting.by_chance and not (supposed and not _ASSERTED.search(line.setting.before)) and line.term.op is not ops.EQ
+
+
+def generalise(line: Line, recent: Sequence[Line]) -> None:
     """Say what the line states. A free letter in it may stand for every value, or for one."""
     reading, words_around = line.readings[0], line.setting.whole
     term, supposed = reading.term, line.role == "hypothesis"
@@ -55,16 +60,17 @@ def generalise(line: Line, recent: Sequence[Line], quantifier: str) -> None:
         assert other.fact is not None
         fixed |= indices(other.fact) if other.assumed and other.spot == line.spot else set()
         fixed |= {v for v in other.fact.free if v == other.defines and not v.sort.is_scalar}
-    every = {v for v in term.free - MODEL - fixed if _is_quantified(v, line, quantifier)}
+    every = {v for v in term.free - MODEL - fixed if _is_quantified(v, line)}
     states = indices(term)
     on_model = (term.free - states <= MODEL and term.op is not ops.EQ) or _bounds_the_model(line)
     displayed = not (line.inline or _PARTICULAR.search(words_around))
     if displayed or on_model or _EVERY_STATE.search(words_around):
         every |= states - fixed
-    if not supposed:
-        every &= states
+    if not supposed:  # in an equation, an index on one side only may be a slip
+        every &= states.intersection(*(side.free for side in term.args if term.op is ops.EQ))
     elif re.search("(?i)induct|for some", words_around):
         every -= counters(term)
+    every = {v for v in every if Name.of(v.name).base not in reading.frozen}
     line.fact = closed(reading, every)
     line.strongest = closed(reading, every | counters(term) | (states if supposed else set()))
     if supposed:
@@ -78,15 +84,16 @@ def generalise(line: Line, recent: Sequence[Line], quantifier: str) -> None:
         line.lasting = bool(standing or _LASTING.search(words_around))
 
 
-def _is_quantified(variable: Var, line: Line, quantifier: str) -> bool:
+def _is_quantified(variable: Var, line: Line) -> bool:
     name = Name.of(variable.name)
     letter = name.base
     if name.label or name.star or name.accent or variable.sort.is_sequence:
         return False
-    if variable.sort != INTEGER and letter not in (*_NOUNS, "s", "a"):
+    if letter in line.quantified:
+        return True
+    if variable.sort.is_function and not variable.sort.is_array:
         return False
-    noun = _NOUNS.get(letter, "§")
-    return letter in letters_in(quantifier) or line.setting.quantifies(letter, noun)
+    return line.setting.quantifies(letter, _NOUNS.get(letter, "§"))
 
 
 def _bounds_the_model(line: Line) -> bool:
@@ -94,6 +101,6 @@ def _bounds_the_model(line: Line) -> bool:
     others = line.term.free - indices(line.term) - MODEL
     return (
         line.term.op is not ops.EQ
-        and "r(s,a)" in line.text
+        and mdp.r(mdp.s, mdp.a) in line.term.subterms()
         and all(v.sort.is_scalar for v in others)
     )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from ..syntax import Name, latex, text
+from ..syntax import Name, text
 from ..terms import INTEGER, Num, Term, Var, linear, mdp, ops
 from ..terms.standard import STANDARD, N, P_hat, Q_hat, R_max, delta, n, r_hat
 from .lines import DETERMINED, OPTIMAL, Doubt, Line, counters, uses
@@ -17,12 +17,6 @@ _WELL_KNOWN = re.compile(r"(?:elementary|standard|known|basic|handy|familiar) in
 
 def _shown(variable: Var) -> str:
     return text(variable).replace("•", "k")
-
-
-def _range_of(variable: Var) -> str:
-    if variable.sort.is_scalar:
-        return f"{latex(variable)} > 0"
-    return ""
 
 
 def settled_by(line: Line, filters: Sequence[Line]) -> frozenset[Var]:
@@ -77,7 +71,7 @@ def symbol_doubts(line: Line, filters: Sequence[Line], mentions: Mentions) -> It
             numbered = variable.sort == mdp.pi.sort and parts.label.isdigit()
             if not (plain and (numbered or (vector and parts.label in ("", "1", "2")))):
                 yield Doubt(
-                    f"no formula says what {name} is", given=_range_of(variable), slight=True
+                    f"no formula says what {name} is", slight=True
                 )
     for variable in unknown:
         entries = {part for part in term.subterms() if variable in part.args[:1]}

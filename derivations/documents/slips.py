@@ -5,45 +5,95 @@ A step that needs a hypothesis is seldom so near to a general truth, and a mista
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import chain
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..judge import edits
-from ..terms import Term, mdp, ops
+from ..syntax.informal import Tree, spelled
+from ..syntax.informal.trees import bound_by, free_names, key
+from ..terms import Lam, SortError, Term, Var, lam, mdp, ops, unbind
+from .lines import Line
 
 # No hypothesis on a vector or policy mimics a slip of "arithmetic", such as a lost factor. One that
 # makes an inequality tight mimics a wrong "direction", and many mimic any "other" slip.
 Slip = Literal["arithmetic", "direction", "other"]
 
 
-def neighbours(claim: Term) -> Iterator[tuple[Slip, Term]]:
+class Neighbour(NamedTuple):
+    slip: Slip
+    words: str  # for the mistake that it mends
+    claim: Term
+
+
+def neighbours(claim: Term) -> Iterator[Neighbour]:
     """The most telling come first."""
     if claim.op not in (ops.EQ, ops.LE, ops.GE):
         return
-    left, right = claim.args
     exact = claim.op is ops.EQ
     # x ≤ γx is how one shows that x = 0.
-    vanishing = _unscaled(left) == _unscaled(right) and any(v.sort.is_array for v in claim.free)
+    left, right = map(_unscaled, claim.args)
+    vanishing = not exact and left == right and any(v.sort.is_array for v in claim.free)
+    sure: Slip = "other" if vanishing else "arithmetic"
     # Enlarging one summand or other mends many an inequality that lacks a hypothesis.
-    telling: list[edits.Edit] = [
-        edits.counts,
-        *([edits.factors, edits.signs] if exact else [edits.discounts]),
+    inner: Slip = "arithmetic" if exact else "other"
+    numbers = sorted((v for v in claim.free - {mdp.gamma} if v.sort.kind == "real"), key=str)
+    ways: list[tuple[Slip, str, Iterator[Term]]] = [
+        (sure, "a count is off by one", edits.anywhere(edits.counts, claim)),
+        (sure, "there is a factor too many", edits.anywhere(edits.without_factor if exact else edits.discounts, claim)),
+        (sure, "a factor is wrong", edits.factors(claim)),
+        (inner, "a factor is wrong", edits.anywhere(edits.factors, claim)),
+        (inner, "a sign is wrong", edits.anywhere(edits.signs, claim)),
+        (inner, "a factor is missing", edits.anywhere(partial(edits.with_factor, numbers), claim)),
+        ("other", "it holds as an inequality", edits.weakenings(claim)),
+        ("direction", "the inequality holds the other way", edits.direction(claim)),
+        (inner, "an index is wrong", _reindexed(claim, sorted(claim.free, key=str))),
+        ("other", "a symbol is wrong", edits.anywhere(partial(edits.symbols, sorted(claim.free, key=str)), claim)),
     ]
-    scaled = () if exact else edits.factors(claim)
-    for changed in chain(scaled, *(edits.anywhere(edit, claim) for edit in telling)):
-        yield "other" if vanishing and not exact else "arithmetic", changed
-    for changed in edits.weakenings(claim) if exact else edits.direction(claim):
-        yield "other" if exact else "direction", changed
-    swaps: edits.Edit = partial(edits.symbols, sorted(claim.free, key=str))
-    for edit in [swaps] if exact else [edits.factors, edits.signs, swaps]:
-        for changed in edits.anywhere(edit, claim):
-            if changed.args[0] != changed.args[1]:
-                yield "other", changed
+    seen = {claim}
+    for slip, words, changed in ways:
+        for each in changed:
+            if each not in seen and (slip == "arithmetic" or each.args[0] != each.args[1]):
+                seen.add(each)
+                yield Neighbour(slip, words, each)
 
 
 def _unscaled(term: Term) -> Term:
     if term.op is ops.MUL and term.args[0].free <= {mdp.gamma}:
         return _unscaled(term.args[1])
     return term
+
+
+def _reindexed(term: Term, outside: Sequence[Var], bound: Sequence[Var] = ()) -> Iterator[Term]:
+    """With a bound index in the place of another, in one entry or throughout one factor."""
+    if isinstance(term, Lam):
+        index, body = unbind(term, [*outside, *bound])
+        yield from (lam(index, x) for x in _reindexed(body, outside, [*bound, index]))
+        return
+    for old in sorted(term.free, key=str) if term.sort.is_scalar and term.op in (ops.APPLY, ops.SUM_OVER) else ():
+        for new in bound:
+            if old.sort.is_index and new.sort == old.sort and new != old:
+                yield term.xreplace({old: new})
+    for at, part in enumerate(term.args):
+        for changed in _reindexed(part, outside, bound):
+            with suppress(SortError):
+                yield edits.with_part(term, at, changed)
+
+
+def stray_index(line: Line, explained: set[Var]) -> str:
+    """Words for an index that is free on one side only, and looks as if it were to be summed."""
+    if len(line.sides) != 2 or line.term.op not in ops.RELATIONS:
+        return ""
+    operators = [x for side in line.sides for x in side.walk() if bound_by(x)]
+    bound = {key(name) for operator in operators for name in bound_by(operator)}
+    idle = any(key(x) not in free_names(y.parts[0]) for y in operators for x in bound_by(y) if x.is_plain)
+    left, right = (side.free for side in line.term.args)
+    for variable in sorted((left ^ right) - explained, key=str):
+        base, *marks = variable.name.split("_")
+        if variable.sort.is_index and {*marks} <= {"prime"}:
+            written = spelled(Tree("name", base, marks=tuple(marks)))
+            gained = variable in right and line.term.op is ops.EQ
+            if (idle and operators) or (gained and (marks or written in bound)):
+                return f"{written} is free on one side only"
+    return ""

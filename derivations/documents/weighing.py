@@ -27,14 +27,15 @@ from .slips import Slip, neighbours
 @dataclass(frozen=True)
 class Case:
     statements: list[Statement]  # one for each reading
-    spoken: frozenset[Var]  # the symbols of which the prose may have supposed something
+    spoken: dict[Var, str]  # symbols of which something may be supposed, and in which sentence
     starts: list[Term]  # of iterations, where they are taken to be zero and the prose may differ
     usual: Term | None  # what goes without saying
     doubt: Doubt | None
     costs: bool
     alone: bool  # it is the only link of its chain
     opens: bool  # it is the first
-    greed: bool  # the text around it speaks of a greedy policy
+    greed: str  # a sentence near it that speaks of a greedy policy
+    unknown: bool  # it holds something of which no instance says anything
 
 
 class Weighed(NamedTuple):
@@ -48,20 +49,16 @@ class Weighed(NamedTuple):
 def weigh(case: Case, seed: int, timeout: float) -> Weighed:
     scales = _Scales(case, seed, time.monotonic() + SEARCH_SHARE * timeout)
     for statement in case.statements:
-        search = scales.search(statement, simplify=not scales.known)
-        if search.counterexample is None and case.doubt is None:
+        search = scales.search(statement, simplify=not (scales.known or case.unknown))
+        if search.counterexample is None and case.doubt is None and not case.unknown:
             search = scales.search(statement, "thorough", simplify=not scales.known)
         if search.counterexample is None or search.counterexample.undefined is not None:
             shown = next(iter(scales.known), None)
             verdict = Verdict("open", tried=search.tried, timed_out=search.timed_out)
             return Weighed(replace(verdict, counterexample=shown), case.doubt)
         scales.known.append(search.counterexample)
-    return Weighed(Verdict("refuted", counterexample=scales.known[0]), scales.doubt())
-
-
-def _meaning(hypothesis: Term) -> Doubt:
-    shown = formula(hypothesis)
-    return Doubt(f"the text may mean that {shown.text}", given=shown.latex)
+    doubt = case.doubt if case.unknown else scales.doubt()
+    return Weighed(Verdict("refuted", counterexample=scales.known[0], timed_out=scales.is_late()), doubt)
 
 
 class _Scales:
@@ -100,6 +97,14 @@ class _Scales:
         # In a proof by contradiction, the hypothesis conflicts with the lines around the step.
         return self.saves(hypothesis, ()) if found is None and kept else bool(found)
 
+    def meaning(self, hypothesis: Term, sentence: str = "") -> Doubt:
+        """A hypothesis is offered only with a sentence that may state it."""
+        said = (self.case.spoken.get(v) for v in sorted(hypothesis.free, key=lambda v: (v in MODEL, str(v))))
+        sentence, shown = sentence or next(filter(None, said), ""), formula(hypothesis)
+        if not sentence:
+            return self.case.doubt or Doubt(f"it holds if {shown.text}")
+        return Doubt(f"the text may mean that {shown.text}", given=shown.latex, sentence=sentence)
+
     def is_late(self) -> bool:
         return time.monotonic() > self.deadline
 
@@ -108,22 +113,20 @@ class _Scales:
         ways = rescues(self.statement, case.spoken)
         for way in ways if case.doubt and case.greed else ():
             if way.hypothesis.op is mdp.GREEDY and not way.pins and self.saves(way.hypothesis):
-                return _meaning(way.hypothesis)
+                return self.meaning(way.hypothesis, case.greed)
         if not claim.free or (case.doubt and not case.doubt.slight):
             return case.doubt
         if case.usual is not None and self.saves(case.usual):
-            return Doubt("it fails only at unusual values", given=formula(case.usual).latex)
-        nearby = (pair for pair in neighbours(claim) if pair[1].free <= self.statement.free)
-        slip = next(
-            (slip for slip, near in nearby if self.holds(replace(self.statement, claim=near))), None
-        )
+            return Doubt(f"it holds where {formula(case.usual).text}")
+        nearby = (x for x in neighbours(claim) if x.claim.free <= self.statement.free)
+        slip = next((x.slip for x in nearby if self.holds(replace(self.statement, claim=x.claim))), None)
         for way in ways:
             if self.saves(way.hypothesis) and not self.explains_nothing(way, slip):
-                return _meaning(way.hypothesis)._replace(condition=bool(case.doubt and case.alone))
+                return self.meaning(way.hypothesis)._replace(condition=bool(case.doubt and case.alone))
         for start in case.starts:
             given = [fact for fact in self.statement.given if fact != eq(start, 0)]
             if mdp.r in self.statement.free and self.saves(from_above(start), given):
-                return _meaning(from_above(start))
+                return self.meaning(from_above(start))
         if self.is_late():
             return Doubt("there was no time to try what the text may suppose")
         if slip == "arithmetic":

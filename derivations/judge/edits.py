@@ -75,6 +75,19 @@ def discounts(term: Term) -> Iterator[Term]:
         yield term.args[1]
 
 
+def without_factor(term: Term) -> Iterator[Term]:
+    """A factor or a divisor that is a plain number is left out."""
+    places = (0, 1) if term.op is ops.MUL else (1,) if term.op is ops.DIV else ()
+    for at in places:
+        if term.args[at].sort.is_scalar and all(v.sort.is_scalar for v in term.args[at].free):
+            yield term.args[1 - at]
+
+
+def with_factor(numbers: Sequence[Var], term: Term) -> Iterator[Term]:
+    if term.op in (ops.ADD, ops.SUB) and term.sort != INTEGER:
+        yield from (with_part(term, at, x * term.args[at]) for x in numbers for at in (1, 0))
+
+
 def counts(term: Term) -> Iterator[Term]:
     """A coefficient, an exponent or the end of a sum is off by one."""
     if term.op in _COUNTS:

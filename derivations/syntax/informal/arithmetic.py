@@ -14,7 +14,7 @@ from ...terms.nodes import level
 from ...terms.sorts import function, index_set, matrix, vector
 from ..faults import MAX_DIGITS
 from ..rereading import indices as free_indices
-from ..table import ENCLOSED
+from ..table import ENCLOSED, LETTERS
 from .ellipses import completed
 from .entries import BLANK, abstracted, entry, over_pairs
 from .quantities import is_matrix_like, role
@@ -38,7 +38,7 @@ def _constant(r: Reader, tree: Tree, want: Sort | None) -> Term:
     if tree == BLANK and "·" in r.bound:
         return r.bound["·"]
     if tree == DOTS:
-        return anew(r, "dots", want)
+        return r.anew("dots", want)
     if tree.value not in ("ones", "zeros"):
         raise NoMeaningError
     if tree.below is not None and tree.below.value not in r.usage.sets and tree.below.kind != "product":
@@ -47,19 +47,10 @@ def _constant(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return raised(r, fill(int(tree.value == "ones"), sort), tree.above)
 
 
-def anew(r: Reader, name: str, want: Sort | None) -> Term:
-    """An unknown that is like no other, and depends on all that is bound."""
-    r.fresh += 1
-    sort = want if want is not None and want.is_array else REAL
-    found = r.function(f"{name}_{r.known.place}.{r.fresh}", list(r.bound.values()), sort)
-    r.unknowns.add(head_of(found))
-    return found
-
-
 @reads("signed")
 def _signed(r: Reader, tree: Tree, want: Sort | None) -> Term:
     value = r.term(tree.parts[0], want)
-    return -value if tree.value == "sub" else anew(r, "sign", REAL) * value
+    return -value if tree.value == "sub" else r.anew("sign", REAL) * value
 
 
 def _fits_anything(summand: Tree) -> bool:
@@ -120,7 +111,7 @@ def _with_calls(r: Reader, parts: tuple[Tree, ...]) -> list[Tree]:
     for part in parts:
         head = done[-1] if done else TIMES
         called = head.kind == "name" and part.matches("group", "round") and key(head) not in r.bound
-        if called and (is_order(head) or head.value.startswith("\\") or _is_function(r, head)):
+        if called and (is_order(head) or _is_command(r, head) or _is_function(r, head)):
             done[-1] = part._replace(kind="call", parts=(head, part.parts[0]))
         else:
             done.append(part)
@@ -134,11 +125,15 @@ def _with_calls(r: Reader, parts: tuple[Tree, ...]) -> list[Tree]:
     return done
 
 
+def _is_command(r: Reader, tree: Tree) -> bool:
+    return tree.letter.startswith("\\") and tree.letter not in r.usage.operands
+
+
 def _is_function(r: Reader, head: Tree) -> bool:
     declared = (head.value, False) in r.known.declared
     if declared or is_matrix_like(r, head) or head.value == r.usage.discount:
         return False
-    named = head.value in r.usage.functions or head.value in "fg" or (len(head.value) > 1 and head.value[1:].islower() and not r.usage.is_number(head) and head.value not in r.usage.arrays)
+    named = head.value in r.usage.functions or head.value in "fg" or (len(head.value) > 1 and head.value.isalpha() and head.value not in LETTERS)
     number = key(head) in r.usage.numbers or head.value in r.usage.counters
     return named and not number and not r.usage.role(head) and head.value not in r.usage.entries
 
@@ -146,11 +141,13 @@ def _is_function(r: Reader, head: Tree) -> bool:
 @reads("product")
 def _product(r: Reader, tree: Tree, want: Sort | None) -> Term:
     parts = _with_calls(r, tree.parts)
-    commands = [at for at, x in enumerate(parts[:-1]) if x.kind == "name" and x.value.startswith("\\")]
+    commands = [at for at, x in enumerate(parts[:-1]) if _is_command(r, x)]
     if commands:  # it may be a function, or a sign between two operands
         if commands[0]:
             raise NoMeaningError
         return r.term(Tree("call", "round", (parts[0], product(parts[1:]))), want)
+    if want is not None and want.is_index:
+        raise NoMeaningError  # such as a word of actions
     value, row, doubtful = r.term(parts[-1], want), _is_row(parts[-1]), 0
     doubtful += _may_be_more(r, parts[-1], value)
     scalars: list[Term] = []
@@ -179,7 +176,7 @@ def _may_be_more(r: Reader, tree: Tree, value: Term) -> bool:
     """Read as a number, a matrix would commute."""
     if tree.kind != "name" or value.sort != REAL or r.usage.is_number(tree) or tree.below:
         return False
-    return (tree.value.isupper() and not tree.value.startswith("\\")) or "bold" in tree.marks
+    return not tree.value[0].islower() or "bold" in tree.marks
 
 
 def _times(r: Reader, left: Term, right: Term, left_row: bool, right_row: bool) -> tuple[Term, bool]:
@@ -225,7 +222,7 @@ def _root(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return _scripted(r, tree, ops.POW(inside, 1 / order[0]) if order else ops.SQRT(inside))
 
 
-@reads("operator", "log", "exp")
+@reads("operator", "log", "ln", "exp")
 def _function(r: Reader, tree: Tree, want: Sort | None) -> Term:
     inside = r.term(tree.parts[0], REAL)
     index = r.variable("x_entry", inside.sort.domain) if inside.sort.is_vector else None
@@ -234,7 +231,7 @@ def _function(r: Reader, tree: Tree, want: Sort | None) -> Term:
         value = ops.EXP(value)
     elif tree.below is not None:
         value = LOG_BASE(r.exactly(tree.below, REAL), value)
-    elif "log" in r.known.own:
+    elif tree.value == "log" and "log" in r.known.own:
         r.unknowns.add(scale := Var("c_base"))
         r.ranges[scale] = [scale > 0]
         value = scale * ops.LOG(value)
@@ -262,9 +259,7 @@ def _infix(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 def _scripted(r: Reader, tree: Tree, value: Term) -> Term:
-    if {*tree.marks} - {"factorial", "prime"} or ("prime" in tree.marks and not value.sort.is_array):
-        raise NoMeaningError
-    if "prime" in tree.marks:
+    if {*tree.marks} - {"factorial"}:
         raise NoMeaningError
     if "factorial" in tree.marks:
         value = _factorial(value)
@@ -287,7 +282,7 @@ def _group(r: Reader, tree: Tree, want: Sort | None) -> Term:
     if "factorial" in tree.marks:
         return _scripted(r, tree, r.exactly(inside, INTEGER))
     if below is not None and not below.matches("constant", "plus"):
-        want = vector(role(r, below) or mdp.S)
+        want = vector(role(r, below) or r.term(below, mdp.S).sort)
     elif is_transposition(tree.above) and not (want and (want.is_array or want.is_operator)):
         want = r.vectors[0]
     return _scripted(r, tree, r.term(inside, want))

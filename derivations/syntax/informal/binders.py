@@ -54,7 +54,7 @@ def _likely(r: Reader, name: Tree) -> Iterator[Sort]:
         yield INTEGER
     if name.value in usage.arrays:
         yield from (vector(FEATURES), *r.vectors)
-    yield from (REAL,) if len(name.value) > 1 else ()
+    yield from (REAL,) if len(name.value) > 1 or name.value in "g" else ()
     yield from (INDICES, mdp.S, mdp.A, INTEGER, REAL, FEATURES)
 
 
@@ -66,7 +66,7 @@ def ranges(r: Reader, operator: Tree) -> list[Range]:
         below, extra = below.parts[0], list(items(below.parts[1]))
     found: list[Range] = []
     clauses, waiting = list(items(unwrapped(below))), list[Tree]()
-    if any(x == DOTS for x in clauses):
+    if clauses[1:] and (DOTS in clauses or all(x.kind == "number" for x in clauses[1:])):
         if clauses[0].kind != "chain" or clauses[0].parts[1].value != "eq":
             raise NoMeaningError
         name, _, first = clauses[0].parts[:3]
@@ -137,11 +137,15 @@ def condition(r: Reader, tree: Tree) -> Term:
     signs = [sign.value for sign in tree.parts[1::2]] if tree.kind == "chain" else [""]
     if not all(sign in RELATIONS for sign in signs) or tree in r.hopeless:
         return r.unknown(tree, REAL) > 0
+    tuples = [items(unwrapped(side)) for side in tree.parts[::2]]
+    if signs == ["eq"] and len(tuples[0]) == len(tuples[1]) > 1:
+        pairs = zip(*tuples, strict=True)
+        return all_of(*(condition(r, tree._replace(parts=(x, tree.parts[1], y))) for x, y in pairs))
     sides = [r.term(tree.parts[0], r.usage.role(tree.parts[0]))]
     for side in tree.parts[2::2]:
         sides.append(r.term(side, REAL if sides[-1].sort == INTEGER else sides[-1].sort))
-    pairs = zip(signs, sides, sides[1:], strict=False)
-    return all_of(*(RELATIONS[sign](*alike(r, x, y, compared=True)) for sign, x, y in pairs))
+    links = zip(signs, sides, sides[1:], strict=False)
+    return all_of(*(RELATIONS[sign](*alike(r, x, y, compared=True)) for sign, x, y in links))
 
 
 def _ends(r: Reader, each: Range, operator: Tree, body: Term) -> tuple[Term, Term | None]:

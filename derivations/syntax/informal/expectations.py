@@ -27,6 +27,7 @@ Draw = tuple[Tree, Tree | None]  # a name, and its law
 
 @reads("operator", "expectation")
 def _expectation(r: Reader, tree: Tree, want: Sort | None) -> Term:
+    tree = tree._replace(above=Tree("list", "", (*items(tree.above), Tree("name", "hat"))), marks=()) if tree.marks else tree
     body, given = unwrapped(tree.parts[0]), list[Tree]()
     if body.kind == "conditional":
         body, given = body.parts[0], list(items(body.parts[1]))
@@ -58,6 +59,8 @@ def _draws(r: Reader, tree: Tree, body: Tree, given: list[Tree]) -> list[Draw]:
     timed = {key(x) for x in body.walk() if x.kind == "name" and role(r, x) and x.below and r.varies(x.below)}
     whole = all(x.kind == "name" and (role(r, x) or x.value.islower()) and x.value != "tau" for x in names)
     along = any(r.usage.is_policy(law) and role(r, name) != mdp.A for name, law in found if law and name.below)
+    roles = [[r.usage.role(x) for x in items(unwrapped(name))] for name, _ in found]
+    whole &= all(len(each) == 1 or each == [mdp.S, mdp.A] for each in roles)
     return found if whole and not (along and timed - {key(x) for x in names}) else []
 
 
@@ -122,8 +125,7 @@ def _weight(r: Reader, law: Tree | None, names: Sequence[Tree], variables: Seque
     index = variables[0] if len(variables) == 1 else None
     if [v.sort for v in variables] == [mdp.S, mdp.A]:
         index = ops.PAIR(*variables)
-    if index is None:
-        raise NoMeaningError
+    assert index is not None
     name, weight = names[0], None
     if law is not None and not (r.usage.is_policy(law) and index.sort != mdp.A) and index.sort in (mdp.S, mdp.A, mdp.SA):
         written = _filled(law, name) if len(names) == 1 else law

@@ -53,7 +53,7 @@ def _tree(tokens: list[Node], source: str) -> Tree:
     from lark import UnexpectedToken
 
     try:
-        return _Builder(tokens).tree(grammar().parse(tokens), 0)
+        return _invisible(_Builder(tokens).tree(grammar().parse(tokens), 0))
     except UnexpectedToken as error:
         if error.token.type == "$END":
             raise fault(tokens[-1], "the formula stops short") from None
@@ -122,7 +122,7 @@ def _group(bracket: str, inside: Tree) -> Tree:
 
 
 def _invisible(tree: Tree) -> Tree:
-    return tree.parts[0] if tree.matches("group", "brace") else tree
+    return _invisible(tree.parts[0]) if tree.matches("group", "brace") else tree
 
 
 def _visible(tree: Tree) -> Tree:
@@ -188,7 +188,10 @@ def _flat(parts: list[Tree], gaps: list[bool]) -> Tree:
         if gap and SLASH in flat and "sign" not in (last.kind, part.kind):
             flat.append(SPACE)
         shown = _visible(part)
-        encloses = last.matches("operator", "exp", "log") or last == SLASH
+        if part.matches("group", "brace") and last.letter.startswith("\\") and not last.scripts:
+            flat[-1] = Tree("call", "round", (last, _invisible(part)))  # a macro's argument
+            continue
+        encloses = last.matches("operator", "exp", "log", "ln") or last == SLASH
         if shown.kind == "product":
             flat += [bracketed(shown)] if encloses else shown.parts
         else:
@@ -205,6 +208,8 @@ def _as_operator(flat: list[Tree], at: int) -> Tree:
     name, following = flat[at], flat[at + 1 : at + 2]
     if name.kind != "name" or not following:
         return name
+    if name.value in (r"\nabla", r"\expectation"):  # an estimate of one, with a hat
+        return name._replace(kind="operator", value=name.value[1:])
     clause = any(part.kind == "chain" for part in items(name.below))
     inside = following[0].parts[0] if following[0].matches("group", "round", "curly") else name
     averaged = following[0].matches("group", "square") or inside.kind == "conditional" or clause

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from ...terms import INTEGER, REAL, Sort, SortError, Term, Var, mdp, ops
 from ...terms.build import all_of, forall
-from ...terms.sorts import function, product
+from ...terms.sorts import function
 from .trees import Tree, bound_by, key, spelled
 from .usage import Usage
 
@@ -99,7 +99,7 @@ class Reader:
 
     def exactly(self, tree: Tree, sort: Sort) -> Term:
         found = self.term(tree, sort)
-        if sort == INTEGER and found.sort == REAL and tree.kind == "call":
+        if sort == INTEGER and found.sort == REAL and any(x.op is ops.APPLY for x in found.subterms()):
             return ops.FLOOR(found)  # no function has whole values by its sort
         if not sort.accepts(found.sort):
             raise SortError(f"{spelled(tree)} is no {sort}")
@@ -139,6 +139,14 @@ class Reader:
         skeleton = self._punched(tree, holes, {})
         values = [self.term(hole, self.usage.role(hole)) for hole in holes]
         found = self.function(f"⟦{spelled(skeleton).replace('_', '↓')}⟧", values, sort)
+        self.unknowns.add(head_of(found))
+        return found
+
+    def anew(self, name: str, want: Sort | None) -> Term:
+        """An unknown that is like no other, and depends on all that is bound."""
+        self.fresh += 1
+        sort = want if want is not None and want.is_array else REAL
+        found = self.function(f"{name}_{self.known.place}.{self.fresh}", [*self.bound.values()], sort)
         self.unknowns.add(head_of(found))
         return found
 
@@ -197,7 +205,3 @@ def head_of(term: Term) -> Any:
     while term.op is ops.APPLY:
         term = term.args[0]
     return term
-
-
-def index_of(*sorts: Sort) -> Sort:
-    return sorts[0] if len(sorts) == 1 else product(*sorts)

@@ -26,7 +26,7 @@ def _relation(r: Reader, tree: Tree, want: Sort | None) -> Term:
     left, (_, sign, _), right = tree.parts[0], tree.parts[1][:3], tree.parts[2]
     if left.kind == "list" and sign != "eq" or (left.kind == "list" and right.kind != "list"):
         return all_of(*(r.term(relation(each, sign, right)) for each in left.parts))
-    if sign in ("eq", "in") and right.matches("operator", *_BEST) and not left.matches("operator", *_BEST):
+    if sign in ("eq", "in") and right.matches("operator", *_BEST) and left.kind != "operator":
         return _attained(r, left, right)
     listed = items(unwrapped(right) if sign == "in" else right)
     if sign in ("eq", "in") and DOTS in listed and listed[0].kind == "number":
@@ -98,7 +98,7 @@ def _attained(r: Reader, left: Tree, right: Tree) -> Term:
         state = r.exactly(left.parts[1], mdp.S)
         if isinstance(state, Var) and allowed == true:
             return greedy(r.exactly(left.parts[0], mdp.pi.sort), over_pairs(state, variable, value))
-    if left.kind == "call" and variable.sort == mdp.pi.sort:
+    if left.kind == "call" and (variable.sort == mdp.pi.sort or not left.letter):
         return r.unknown(relation(left, "eq", right), REAL) > 0
     best = r.exactly(left, variable.sort)
     if variable.sort.is_index and allowed == true:
@@ -131,3 +131,8 @@ def _greedy(r: Reader, tree: Tree, want: Sort | None) -> Term:
     if values.sort not in r.vectors:
         raise SortError(f"{spelled(tree.parts[2])} has no entry for each state")
     return greedy(policy, values)
+
+
+@reads("and")
+def _all(r: Reader, tree: Tree, want: Sort | None) -> Term:
+    return all_of(*(r.exactly(part, BOOL) for part in tree.parts))

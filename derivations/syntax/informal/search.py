@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
@@ -27,39 +27,42 @@ class Understanding:
     """One reading of a relation."""
 
     term: Term
-    tree: Tree
-    implied: tuple[Term, ...]  # such as k ≥ 1, for an index k-1
-    ranges: dict[Var, tuple[Term, ...]]
-    unknowns: frozenset[Var]
-    frozen: frozenset[str]
-    guesses: tuple[str, ...]
-    opaque: tuple[Tree, ...]
-    meanings: dict[str, str]
-    sorts: dict[Hashable, Any]
+    implied: tuple[Term, ...] = ()  # such as k ≥ 1, for an index k-1
+    ranges: Mapping[Var, tuple[Term, ...]] = field(default_factory=dict)
+    unknowns: frozenset[Var] = frozenset()
+    frozen: frozenset[str] = frozenset()  # letters on which something depends unseen
+    guesses: tuple[str, ...] = ()
+    opaque: tuple[Tree, ...] = ()
+    unread: Tree | None = None  # a whole compound side that became one unknown
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    sorts: Mapping[Hashable, Any] = field(default_factory=dict)
     misfit: str = ""  # why a part was given up
 
     @property
     def is_sure(self) -> bool:
         return not (self.unknowns or self.guesses)
 
-    @property
-    def unread(self) -> Tree | None:
-        """A whole compound side that became one unknown."""
-        return next((x for x in (self.tree, *self.tree.parts) if x in self.opaque), None)
 
-
-def understand(left: Tree, sign: str, right: Tree, known: Knowledge) -> list[Understanding]:
-    """Each sensible reading, the usual one first. The sides are as `parse` gives them."""
+def understand(sides: Sequence[Tree], signs: Sequence[str], known: Knowledge) -> list[Understanding]:
+    """Each sensible reading of a chain, the usual one first. The sides are as `parse` gives them."""
 
     def read(choices: Choices) -> Understanding:
-        first, second = grouped([left, right], choices, balanced=sign == "eq")
-        return understood(relation(first, sign, second), known)
+        parts = grouped(sides, choices, balanced={*signs} == {"eq"})
+        links = [*map(relation, parts, signs, parts[1:])]
+        return understood(Tree("and", "", tuple(links)) if links[1:] else links[0], known)
 
     found: dict[Term, Understanding] = {}
     for _, each in each_way(read):
         if not found or len(each.opaque) <= len(next(iter(found.values())).opaque):
             found.setdefault(each.term, each)
     return list(found.values())
+
+
+def understand_chain(chain: Tree, known: Knowledge) -> list[Understanding]:
+    if chain.kind != "chain":
+        raise ReadError("this is no relation")
+    signs = [sign.value.replace("define", "eq") for sign in chain.parts[1::2]]
+    return understand(chain.parts[::2], signs, known)
 
 
 def understood(tree: Tree, known: Knowledge) -> Understanding:
@@ -107,7 +110,7 @@ def _searched(tree: Tree, known: Knowledge, hopeless: frozenset[Tree], why: str)
 
 def _parameters(tree: Tree) -> set[str]:
     """The x of `f(x) = …`, which must not be hidden in a label or an unknown on the right."""
-    left, sign, _ = tree.parts
+    left, sign = tree.parts[:2]
     given: Sequence[Tree] = arguments(left.parts[1]) if left.kind == "call" and sign.value == "eq" else ()
     return {key(x) for x in given if x.is_plain}
 
@@ -123,13 +126,13 @@ def _understanding(r: Reader, tree: Tree, term: Term, why: str) -> Understanding
     ranges = {v: tuple(dict.fromkeys(facts)) for v, facts in r.ranges.items() if v in term.free}
     return Understanding(
         term,
-        tree,
         tuple(dict.fromkeys(implied)),
         ranges,
         frozenset(r.unknowns & term.free),
         frozenset(r.frozen),
         tuple(dict.fromkeys(r.guesses)),
         tuple(r.opaque),
+        next((x for x in (tree, *tree.parts) if x in r.opaque and x.parts), None),
         r.meanings,
         r.sorts,
         why,

@@ -13,7 +13,7 @@ from .usage import Usage
 
 Equation = tuple[Tree, Tree]
 KERNELS = ("P", "p", "Pr", "T")
-_GREEK = r"\\(alpha|beta|lambda|rho)(?![_(a-z])"
+_GREEK = r"(\\[a-z]+)(?![_(a-z])"
 _CAPITAL = r"\$(?:\\math[a-z]+\{)?([BLHFJMKUG])(?![A-Za-z(])"
 _DISCOUNT = (
     rf"discount(?:ing)?(?: factor| rate)?(?: is| by| of)?,? \$(?:0 ?(?:<|\\le) ?)?{_GREEK}",
@@ -33,6 +33,8 @@ def survey(trees: Iterable[Tree], equations: Sequence[Equation] = (), prose: str
     names = [node for node in nodes if node.kind == "name"]
     calls = [node for node in nodes if node.kind == "call" and node.letter]
     usage = Usage()
+    usage.policies.update(re.findall(r"[Pp]olicy \$(\\[a-z]+)\$", prose))
+    usage.policies &= {"pi", *(name.value for name in names)}  # a macro that is not defined
     _policies_and_values(usage, names)
     _states_and_actions(usage, nodes, calls)
     _counters(usage, nodes, names)
@@ -155,11 +157,11 @@ def _numbers(node: Tree) -> Iterator[Tree]:
     """The parts of a node that can only be numbers."""
     if node.kind == "frac":
         yield node.parts[1]
-    elif node.kind == "root" or node.matches("operator", "log", "exp"):
+    elif node.kind == "root" or node.matches("operator", "log", "ln", "exp"):
         yield node.parts[-1]
     elif node.kind == "product":
         *before, last = factors(node)
-        if last.matches("group", "norm", "abs") or last.matches("operator", "log", "exp"):
+        if last.matches("group", "norm", "abs") or last.matches("operator", "log", "ln", "exp"):
             yield from before
     elif node.kind == "sum" and any(part.kind == "number" for part in summands(node)):
         yield from (part for part in summands(node) if part.kind == "name")
@@ -180,6 +182,8 @@ def _kinds(usage: Usage, nodes: list[Tree], calls: list[Tree], equations: Sequen
             usage.functions.add(call.letter)
     usage.entries = {letter: sorts.pop() for letter, sorts in shapes.items() if len(sorts) == 1}
     for node in nodes:
+        ends = factors(node)[-1:] if node.kind == "product" else node.parts[node.kind == "call" :]
+        usage.operands.update(x.value for x in (*ends, *node.scripts, *[node] * bool(node.scripts)) if x.kind == "name")
         for number in _numbers(node):
             for part in (x for summand in summands(number) for x in factors(summand)):
                 if part.kind == "name" and "bold" not in part.marks and part.value not in "VQP":
@@ -208,7 +212,8 @@ def _kinds(usage: Usage, nodes: list[Tree], calls: list[Tree], equations: Sequen
 
 def _model(usage: Usage, nodes: list[Tree], names: list[Tree], calls: list[Tree], prose: str) -> None:
     letters = {name.value for name in names}
-    named = [found[1] for pattern in _DISCOUNT if (found := re.search(pattern, prose, re.I))]
+    said = [found[1] for pattern in _DISCOUNT if (found := re.search(pattern, prose, re.I))]
+    named = [x for command in said for x in (command, command[1:]) if x in letters]
     for node in nodes:
         first, *rest = factors(node.parts[-1] if node.kind == "sum" else node)
         onward = rest and next((x.letter for x in rest[0].walk() if x.letter in ("P", "p")), "")
@@ -244,7 +249,7 @@ def _reward_timing(usage: Usage, node: Tree) -> None:
 def _operators(
     usage: Usage, nodes: list[Tree], names: list[Tree], equations: Sequence[Equation], prose: str
 ) -> None:
-    usage.operators.update(x for pattern in _BACKUP for x in re.findall(pattern, prose))
+    usage.named.update(x for pattern in _BACKUP for x in re.findall(pattern, prose))
     for left, right in equations:
         operator, _ = applied(left) or (left, None)
         used = [node for node in right.walk() if node.kind == "name"]
@@ -262,7 +267,8 @@ def _operators(
         scripted = "star" in operator.marks or any(map(usage.is_policy, operator.scripts))
         valued = operand.value in usage.values and operator.value in "BL"
         if valued and "Bellman" in prose and (scripted or operator.value == "B"):
-            usage.operators.add(operator.value)
+            usage.named.add(operator.value)
+    usage.operators |= usage.named
     usage.starred = {name.value for name in names if "star" in name.marks} & usage.operators
     operands = [y.value for x, y in pairs if x.value in (*usage.operators, "P")]
     on_pairs = sum(usage.values.get(letter) == "Q" for letter in operands)

@@ -12,6 +12,7 @@ from ...terms.standard import RANGES, for_every, k
 from ..names import Name
 from ..unsized import described
 from .entries import BLANK, Arguments, entry
+from .divergences import of_distributions
 from .quantities import is_matrix_like, quantity, role
 from .reader import NoMeaningError, Reader, head_of, reads
 from .scripts import is_transposition, raised
@@ -109,9 +110,9 @@ def _call(r: Reader, tree: Tree, want: Sort | None) -> Term:
     if head.kind != "name":
         return _applied(r, head, inside, want)
     if is_order(head):
-        r.fresh += 1
-        r.unknowns.add(found := Var(f"{head.value}_{r.known.place}.{r.fresh}"))
-        return found
+        return r.anew(head.value, want)
+    if (measure := of_distributions(r, head, inside)) is not None:
+        return measure
     if inside.kind == "call" and is_matrix_like(r, head):  # T(V(s))
         whole = Tree("call", "round", (head, inside.parts[0]))
         if all(role(r, index) for index in arguments(inside.parts[1])):
@@ -138,7 +139,8 @@ def _multiplies(r: Reader, head: Tree, inside: Tree) -> bool:
     if head.value == r.usage.discount or (key(head) in r.bound and r.bound[key(head)].sort.is_scalar):
         return True
     declared = r.known.declared.get((variable_name(head), False))
-    factor = inside.kind == "call" and r.usage.is_number(head) and head.value not in r.usage.functions
+    number = key(head) in r.usage.numbers or (r.usage.is_number(head) and len(head.value) > 1)
+    factor = inside.kind == "call" and number and head.value not in r.usage.functions
     return factor or (declared is not None and declared.sort.is_scalar and not head.scripts)
 
 
@@ -237,7 +239,9 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
     if declared is not None:
         found = entry(r, declared(*positions), arguments(inside) if inside else ())
         return raised(r, given.closed(found), power)
-    about = written, tuple(position.sort for position in positions)
+    # p(x), p(x, y) and p(x | y) are different functions.
+    shape = (len(arguments(inside)), len(items(inside.parts[0])) * (inside.kind == "conditional")) if inside and (letter in "pqN" or letter == "Pr") else ()
+    about = written, tuple(position.sort for position in positions), shape
     earlier = r.sorts.get(about) or r.known.sorts.get(about)
     if usage.is_policy(name) and (inside or r.choose((about, "policy"), [want != REAL, want == REAL])):
         policy = r.function(written, positions, mdp.pi.sort, len(positions))
@@ -254,6 +258,8 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
     if inside is None and about in r.sorts:
         options = iter([r.sorts[about]])
     result = r.choose((about, len(values)), list(options))
+    if shape and inside is not None and letter != "N":
+        about, written = (about, *(x.sort for x in values)), written + "′" * shape[1]
     found = r.function(written, [*positions, *values], result, len(positions))
     _remember(r, name, about, head_of(found), len(positions), [*positions, *values])
     if inside is not None and inside.kind == "conditional" and found.sort == REAL and letter in "pq":
@@ -353,13 +359,13 @@ def _sorts(r: Reader, name: Tree, earlier: Sort | None, want: Sort | None, index
         yield usage.entries[letter]
     if letter in usage.values and not number and name.below != Tree("name", "max") and want != REAL:
         yield from [mdp.V.sort if usage.values[letter] == "V" else mdp.Q.sort] * (letter in "VQ")
-    if acts_on and not number and letter[0].isupper():
+    if acts_on and not number and not letter[0].islower():
         yield function(acts_on, acts_on)
     if not number and (letter in usage.arrays or (want is not None and want.is_vector)):
         yield vectors[0]
     yield REAL
     yield from vectors
-    if letter[0].isupper() or want is not None and want.is_matrix:
+    if not letter[0].islower() or (want is not None and want.is_matrix):
         yield from matrices
     if not indexed:
         yield from (mdp.A, mdp.S, INDICES, INTEGER)

@@ -26,7 +26,7 @@ _COMMANDS = {
     **_each("ACCENT", "check dot"),
     **_each("OPERATOR", "nabla argmax argmin int bigcup bigcap"),
     **_each("OPERATOR", "iint oint", "int"),
-    **_each("OPERATOR", "lg", "log"),
+    **_each("OPERATOR", "ln"),
     **_each("FRAC", "binom dbinom tbinom", "binom"),
     **_each("TIMES", "cup cap odot circ otimes oplus setminus wedge vee mod bmod"),
     **_each("SIGN", "pm mp", "pm"),
@@ -54,7 +54,8 @@ _TOKEN = re.compile(
   | (?P<arg> (?:\\(?:{_TEXT})\s*\{{\s*)?\\?arg\}}?{_SPACE}\\?(?P<extremum>max|min){_END} )
   | (?P<text> \\(?:{_TEXT}){_END}\s*\{{(?P<words>[^{{}}\\$_^]*)\}}
       | \{{\s*\\(?:rm|tt|sf|it)\s+(?P<old>[A-Za-z]+)\s*\}} )
-  | (?P<plain> \\(?:{_TEXT}|tt|sf|limits){_END} | \{{\s*\}} )
+  | (?P<script> \\(?:c|cal|mc|C)(?P<capital>[A-Z]){_END} )
+  | (?P<plain> \\(?:{_TEXT}|tt|sf|limits|[a-z]*font){_END} | \{{\s*\}} )
   | (?P<blackboard> \\(?:mathbbm?|mathds|Bbb)\s*(?:\{{\s*(?P<braced>[EVPRNZI])\s*\}}
       | \s(?P<bare>[EVPRNZI])) )
   | (?P<command> \\[A-Za-z]+ | \\[\#%] | [^\x00-\x7f] | [!\#] )
@@ -81,6 +82,9 @@ class _Lexer(Lexer):
             return closing.end() if closing and written.count("{") > written.count("}") else span[1]
         elif found["text"]:
             self.words_in_text(found)
+        elif found["script"]:  # the usual names of macros for \mathcal{X}
+            self.emit("ACCENT", "cal", *span)
+            self.emit("NAME", found["capital"], *span)
         elif found["blackboard"]:
             self.emit(*_BLACKBOARD[found["braced"] or found["bare"]], *span)
         elif found["plain"]:
@@ -186,6 +190,9 @@ def _among(tokens: list[Node], at: int) -> Node:
         return token.retyped("CONSTANT", "star")
     braced = (before.kind, after.kind) == ("OPEN", "CLOSE")
     raised = before.kind == "SUP" or (braced and tokens[at - 2].kind == "SUP")
+    accented = braced and tokens[at - 2].kind == "ACCENT"
+    if token.kind == "OPERATOR" and accented:
+        return token.retyped("NAME", "\\" + token.value)
     if token.kind == "OPERATOR" and raised:
         return token.retyped("NAME", token.value)
     if token.matches("TIMES", "asterisk") and after.matches("CLOSE", "brace") and not braced:

@@ -203,3 +203,12 @@ def _body(tree: Tree) -> str:
             return _beside(*parts)
     joints = {"list": ",", "conditional": "|", "such": ":"}
     return joints.get(tree.kind, f" {_sign(tree.value or tree.kind)} ").join(parts)
+
+
+def substituted(tree: Tree, name: Tree, value: Tree) -> Tree:
+    """With a value for a name wherever that is free."""
+    if tree == name or key(name) not in free_names(tree):
+        return value if tree == name else tree
+    below, above = (part and substituted(part, name, value) for part in (tree.below, tree.above))
+    parts = tuple(substituted(part, name, value) for part in tree.parts)
+    return tree._replace(parts=parts, below=below, above=above)

@@ -26,6 +26,7 @@ class Usage:
     rewards: set[str] = field(default_factory=lambda: {"r", "R"})
     policies: set[str] = field(default_factory=lambda: {"pi"})
     operators: set[str] = field(default_factory=lambda: {"T"})
+    named: set[str] = field(default_factory=lambda: {"T"})  # those that the prose calls so
     starred: set[str] = field(default_factory=set)  # operators that are optimal only with a star
     evaluating: set[str] = field(default_factory=set)  # and those that go without their π
     counters: set[str] = field(default_factory=lambda: {*"knN"})
@@ -35,6 +36,7 @@ class Usage:
     arrays: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
     functions: set[str] = field(default_factory=set)
+    operands: set[str] = field(default_factory=set)  # unknown macros that are seen to be symbols
     entries: dict[str, Sort] = field(default_factory=dict)  # the vector of which f(s) is an entry
     late_rewards: dict[str, bool] = field(default_factory=dict)  # R_{t+1} is paid for (S_t, A_t)
     over_states: bool = False  # operators and P^π act mostly on state values
@@ -60,7 +62,7 @@ class Usage:
     def role(self, tree: Tree) -> Sort | None:
         """Whether it is written as a state or as an action is."""
         if tree.kind == "call" and self.is_policy(tree.parts[0]):
-            return mdp.A
+            return None if tree.parts[1].kind in ("list", "conditional") else mdp.A
         letter = tree.value if tree.kind == "name" and "cal" not in tree.marks else ""
         if letter.isupper() and tree.below and (self.is_count(tree.below) or tree.below.kind == "number"):
             letter = letter.lower()  # S_t

@@ -1,0 +1,65 @@
+"""What is said of a step that was not proved, from all that was found against it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from ..verdicts.verdict import Verdict
+from .findings import Outcome
+from .lines import Doubt, Line
+from .mending_steps import Mended
+from .weighing import Weighed
+
+
+@dataclass
+class Suspicion:
+    doubt: Doubt | None
+    unknown: bool  # it holds something of which no instance says anything
+    excused: bool  # the text may not mean it to be true
+    stray: str  # words for an index that is free on one side only
+    evidence: Verdict | None = None  # refuted, if it is false under all that the text supposes
+    outcome: tuple[Outcome, str] | None = None  # if the search has settled on less than that
+    mended: Mended = field(default_factory=lambda: Mended(Verdict("open")))
+
+    @property
+    def is_false(self) -> bool:
+        return self.evidence is not None and self.evidence.verdict == "refuted"
+
+    @property
+    def is_mistake(self) -> bool:
+        return self.is_false and self.doubt is None and not self.unknown
+
+    def note(self, weighed: Weighed, alone: Verdict) -> None:
+        """`alone` is its verdict under the hypotheses in force and nothing else."""
+        self.evidence, self.doubt = weighed
+        example = alone.counterexample
+        if self.is_false:
+            return
+        if self.evidence.message:  # the search overran or failed
+            self.outcome = "open", self.evidence.message
+        elif self.evidence.counterexample is not None and not self.unknown:
+            message = "it can be read in more than one way, and not every reading is false"
+            self.outcome, self.evidence = ("ambiguous", message), None
+        elif example is not None and example.undefined is None and not self.evidence.tried:
+            unmet = Doubt("no counterexample was found that meets the lines around it", True)
+            self.evidence, self.doubt = alone, self.doubt or unmet
+        elif example is not None and not self.unknown:
+            self.outcome = "open", "it is false at most in cases that the text around it seems to exclude"
+
+    def verdict(self, line: Line) -> tuple[Outcome, str, Verdict | None] | None:
+        """None if there is nothing to say but that no proof was found."""
+        doubt, repair = self.doubt, self.mended.verdict.repair
+        shown = self.evidence if self.evidence and not self.unknown else Verdict("open")
+        shown = replace(shown, repair=repair)
+        if self.is_mistake:
+            return "refuted", "", shown
+        slipped = self.mended.slip == "arithmetic" and not (doubt and doubt.given)
+        if not self.excused and (slipped or self.stray):
+            return "suspect", self.stray or "one small change makes it provable", shown
+        if self.outcome is not None:
+            return *self.outcome, self.evidence and replace(self.evidence, counterexample=None)
+        if not self.is_false or doubt is None or self.unknown:
+            return None
+        if doubt.condition or self.excused:
+            return "open", doubt.reason, shown
+        return "needs-given" if doubt.given else "suspect", doubt.reason, shown
