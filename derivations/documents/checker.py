@@ -11,13 +11,13 @@ from typing import Any
 from ..judge.explanation import formula
 from ..runtime.options import TIMEOUT, Progress, check_options
 from ..syntax.notation_file import load_notation
-from ..terms import ops
+from ..terms import Statement, ops
 from ..terms.binding import sort_variables
 from ..verdicts.verdict import Printed, Verdict
 from .cache import Cache
 from .context import Context
 from .cues import words
-from .deciding import prove_all, repaired
+from .deciding import prove_all, repaired, where_defined
 from .doubts import Doubts
 from .equivalences import Pair, both_ways, links
 from .findings import Finding, Outcome, Report
@@ -35,6 +35,7 @@ from .suspicion import Suspicion
 from .weighing import Case, Weighed, weigh
 from .workers import Workers
 
+_LAST_STEPS = 4_000
 _FINITE = "it is proved on finite spaces"
 _NEAR_USUAL = "this is one slip away from the usual definition"
 _JUSTIFIES = words("since|because|recall|us(?:e|es|ed|ing)|as")
@@ -72,6 +73,13 @@ def _is_taken_for_granted(line: Line) -> bool:
     return line.inline and aside and not is_quoted(line)
 
 
+def _may_follow(statement: Statement, line: Line) -> bool:
+    """An equation does not, if nothing is given of an unknown that it has on one side only."""
+    left, right = (side.free for side in (*statement.claim.args, statement.claim, statement.claim)[:2])
+    spoken = frozenset().union(*(fact.free for fact in statement.given if fact not in where_defined(statement.claim)))
+    return not ((left ^ right) & line.readings[0].unknowns - spoken - {*line.ranges})
+
+
 class _Checker:
     def __init__(self, document: Document, workers: Workers, progress: Progress | None) -> None:
         self.document, self.workers, self.progress = document, workers, progress
@@ -86,7 +94,10 @@ class _Checker:
         self.own: list[Line] = []  # the lines that give standard symbols other meanings
 
     def findings(self) -> list[Finding]:
-        self.prove(self.steps, self.context.hypotheses)
+        self.prove(self.steps, self.context.hypotheses, alone=True)
+        # What no instance breaks is true without any hypothesis, which would only hinder its proof.
+        rest = [x for x in self.steps if x not in self.found and not (self.attempts[x].verdict == "open" and self.attempts[x].tried)]
+        self.prove([x for x in rest if not (x.assumed and x.inline)], self.context.hypotheses)
         first, questions = dict(self.attempts), dict(self.asked)
         named = self.document.conventions.usage.named
         self.own = [x for x in self.steps if gives_own_meaning(x, first.get(x), named)]
@@ -94,7 +105,7 @@ class _Checker:
         rest = [x for x in self.steps if x not in self.found and x.role in ("claim", "goal")]
         rest = [line for line in rest if self.changed(line) is None]
         hard = {line for line in rest if first[line].verdict == "open"}
-        self.prove(rest, lambda line: self.context.premises(line, true, hard=line in hard))
+        self.prove(rest, lambda line: self.context.premises(line, true, hard=line in hard), steps=_LAST_STEPS)
         unproved = [line for line in rest if line not in self.found]
         self.condemn(unproved, first, true, questions)
         self.compare_conditions()
@@ -117,15 +128,18 @@ class _Checker:
             if self.progress:  # a step is half done once it has been tried
                 self.progress((len(self.attempts) + len(self.found)) // 2, len(self.steps))
 
-    def prove(self, lines: list[Line], premises: Callable[[Line], list[Line]]) -> None:
+    def prove(self, lines: list[Line], premises: Callable[[Line], list[Line]], *, alone: bool = False, steps: int = 0) -> None:
         tasks: dict[Line, partial[Any]] = {}
         for line in lines:
             around = premises(line)
-            questions = [self.questions.question(line, each, around) for each in line.readings]
-            if questions != self.asked.get(line):
+            questions = [self.questions.question(line, each, around, alone=alone) for each in line.readings]
+            last = self.attempts.get(line)
+            untested = steps and last and last.verdict == "open" and not last.tried
+            hopeless = last and not _may_follow(questions[0].statement, line)
+            if (questions != self.asked.get(line) or untested) and not (hopeless and last and last.verdict == "open"):
                 self.asked[line] = questions
                 statements = [question.statement for question in questions]
-                tasks[line] = partial(prove_all, statements, self.document.conventions.costs_unclear)
+                tasks[line] = partial(prove_all, statements, self.document.conventions.costs_unclear, 0 if hopeless else steps)
         for line, verdict in self.run(tasks):
             self.attempts[line] = verdict
             if verdict.verdict == "proved":

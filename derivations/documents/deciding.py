@@ -11,8 +11,8 @@ from ..evidence import refute
 from ..judge.decision import judge
 from ..kernel import TooLarge, normal_form
 from ..runtime.workers import stop_clock
-from ..terms import Statement, Term, Var, conditions, lam, linear, mdp, ops
-from ..terms.build import conjuncts
+from ..terms import INTEGER, Statement, Term, Var, conditions, lam, linear, mdp, ops
+from ..terms.build import conjuncts, ne
 from ..terms.standard import RANGES
 from ..verdicts.verdict import Verdict
 from .costs import minimising
@@ -24,8 +24,8 @@ _DIFFER = "it can be read in more than one way, and not every reading is proved"
 
 
 class Clock:
-    def __init__(self, seed: int, timeout: float) -> None:
-        self.seed, self.timeout = seed, timeout
+    def __init__(self, seed: int, timeout: float, steps: int = 0) -> None:
+        self.seed, self.timeout, self.steps = seed, timeout, steps
         self.deadline = time.monotonic() + SEARCH_SHARE * timeout
 
     def is_late(self) -> bool:
@@ -39,15 +39,17 @@ class Clock:
             on_found=lambda: stop_clock(self.timeout + LEMMA_SECONDS),
             repair=repair,
             thorough=False,
+            untested_steps=self.steps,
         )
 
 
-def prove_all(statements: list[Statement], costs_too: bool, seed: int, timeout: float) -> Verdict:
+def prove_all(statements: list[Statement], costs_too: bool, steps: int, seed: int, timeout: float) -> Verdict:
     """The verdict on a step: proved only if each of its readings is.
 
-    With `costs_too`, it must be proved whether optimal means greatest or least.
+    With `costs_too`, it must be proved whether optimal means greatest or least. `steps` are
+    spent on a longer search even if no instance shows that the step is likely to be true.
     """
-    clock = Clock(seed, timeout)
+    clock = Clock(seed, timeout, steps)
     verdicts = [_attempt(statement, costs_too, clock) for statement in statements]
     if all(verdict.verdict == "proved" for verdict in verdicts):
         return verdicts[0]
@@ -67,15 +69,18 @@ def is_identity(claim: Term) -> bool:
 def where_defined(claim: Term) -> list[Term]:
     """What an author takes for granted: that it has a value. The model's own ranges see to the rest."""
     parts = [part for condition in conditions(claim) for part in conjuncts(condition)]
-    parts = [part for part in parts if not _is_of_model(part)]
-    return [part for part in parts if not part.free <= MODEL]
+    return [part for part in parts if not (part.free <= MODEL or _goes_without_saying(part))]
 
 
-def _is_of_model(condition: Term) -> bool:
-    """That I − γP^π has an inverse, or that P is stochastic."""
+def _goes_without_saying(condition: Term) -> bool:
+    """That I − γP^π has an inverse, that P is stochastic, or that k + 1 is not negative."""
     inner = condition
     while inner.op in (ops.FORALL, ops.IMPLIES):
         inner = inner.args[-1].args[0] if inner.op is ops.FORALL else inner.args[1]
+    if inner.op is ops.OR:
+        return inner.args[-1] == ne(mdp.gamma, 0)
+    if inner.op is ops.GE and inner.args[0].sort == INTEGER:
+        return all(x.op in (None, ops.ADD, ops.MUL) for x in inner.args[0].subterms())
     standard = any(v.sort == mdp.P.sort for v in inner.free) and mdp.gamma in inner.free
     others = {v for v in inner.free - MODEL if v.sort.is_matrix} - {*RANGES}
     ours = standard and all(v.sort == mdp.pi.sort for v in others)
@@ -115,11 +120,12 @@ def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
     if not used:
         return True
     defined = where_defined(statement.claim)
-    given = tuple(statement.given[at] for at in used if statement.given[at] not in defined)
-    letters = frozenset().union(MODEL, *(fact.free for fact in given))
-    witness = Statement(ops.FALSE(), given, tuple(x for x in statement.ranges if x.free <= letters))
-    # No instance is ever made of an unknown function, so there the judge's own check must do.
-    if not given or not all(map(is_testable, letters)):
+    # Instances of an unknown function seldom meet anything, so there the judge's own check must do.
+    given = (statement.given[at] for at in used if statement.given[at] not in defined)
+    testable = tuple(fact for fact in given if all(map(is_testable, fact.free)))
+    letters = frozenset().union(MODEL, *(fact.free for fact in testable))
+    witness = Statement(ops.FALSE(), testable, tuple(x for x in statement.ranges if x.free <= letters))
+    if not testable:
         return True
     search = refute(witness, seed, "quick")
     return bool(search.tried or search.counterexample)

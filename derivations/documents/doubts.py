@@ -78,7 +78,8 @@ class Doubts:
         discount = document.conventions.usage.discount
         self.discounted = any(discount in letters_in(line.text) | line.letters for line in document.lines)
         for line in document.lines:
-            if line.role in ("unreadable", "skipped") and line.relation and not line.introduces:
+            unread = line.role in ("unreadable", "skipped") or (line.restricted and line.fact is None)
+            if unread and line.relation and not line.introduces:
                 head = line.sides[0].letter if line.sides else ""
                 opens = line.chain == line.number and (head or line.alone or line.inline)
                 opens = opens and (head or line.setting.cue != "concluded")

@@ -114,7 +114,7 @@ def both_ways(pair: Pair, seed: int, timeout: float) -> Verdict:
         return Verdict("refuted", message="can fail where {} holds", counterexample=stronger)
     for known, wanted in ((later, earlier), (earlier, later)):
         statement = Statement(wanted.claim, (*given, known.claim), ranges)
-        verdict = prove_all([statement], False, seed, deadline - time.monotonic())
+        verdict = prove_all([statement], False, 0, seed, deadline - time.monotonic())
         if verdict.verdict != "proved":
             return Verdict("open")
     return verdict

@@ -74,6 +74,9 @@ class Interpreter:
             return self.greedy(line)
         if opens and self.attains(line):
             return self.greedy(line)
+        if sign == r"\in" and line.term.free & found[0].unknowns and second.kind != "operator" and "⟦" in str(line.term):
+            line.role, line.restricted = "definition", True  # nothing is known of the set
+            return None
         if opens and sign == r"\in" and (new or line.term.op is ops.TRUE):
             return self.declaration(line)
         defined = defined_by(line.term) if opens and not line.introduces else None
@@ -156,7 +159,7 @@ class Interpreter:
         tree = tree_of(written, self.vocabulary.notation)
         line.restricted |= bool(written) and tree is None
         clauses = items(tree)
-        line.quantified = {x.value for x in bound_by(Tree("operator", "sum", below=tree))}
+        line.quantified |= {x.value for x in bound_by(Tree("operator", "sum", below=tree))}
         if any(x.matches("constant", "dots") for x in clauses) and clauses[0].kind == "chain":
             clauses = (clauses[0]._replace(parts=(clauses[0].parts[0], Tree("sign", "ge"), clauses[0].parts[2])),)
         for clause in (x for x in clauses if x.kind == "chain"):

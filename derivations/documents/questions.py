@@ -46,9 +46,9 @@ class Questions:
         }
         self._equations = [line for line in document.lines if _names_an_error(line)]
 
-    def question(self, line: Line, reading: Understanding, premises: Sequence[Line]) -> Question:
-        """The claim is only for where it has a value."""
-        facts = [(other.fact, other) for other in premises if other.fact is not None]
+    def question(self, line: Line, reading: Understanding, premises: Sequence[Line], *, alone: bool = False) -> Question:
+        """The claim is only for where it has a value. `alone`, its premises only lift defaults."""
+        facts = [(other.fact, other) for other in premises if other.fact is not None and not alone]
         asked = self._question(line, reading, facts, [])
         statement = asked.statement
         gone = self._overridden(line, reading, premises)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ..runtime.errors import internal_error
 from ..syntax import Notation, ReadError, Scope
+from ..syntax.informal.trees import items
 from ..terms import SortError, Var, mdp, ops
 from ..terms.build import all_of
-from .conventions import SIGNS, Conventions, canonical, conventions_of
+from .conventions import SIGNS, Conventions, canonical, conventions_of, tree_of
 from .cues import Sentence, Setting, read_sentences, words
 from .departures import Departures
 from .in_words import acting_policy, hypotheses_in
@@ -33,6 +35,7 @@ _GOES_ON = words(r"then|hence|thus|therefore|so|consequently|in (?:this|that) ca
 _IN_GENERAL = words("in general|more generally|in the general case")
 _NOUNS = {"pi": "polic", "gamma": "discount", "V": "§", "Q": "§"}
 _OMITTED = re.compile(r"\\[vcl]?dots")  # rows of a chain
+_FOR_ALL = re.compile(r"(?i)\bfor (?:all|every|each|any)(?: [a-z]+){0,2}$")
 _PART = re.compile(r"\(?[a-h]\)|(?:Part|Step|Case) \w+\b")
 
 
@@ -117,7 +120,21 @@ class _Reader:
         links = [r for p in pieces if isinstance(p, Formula) for r in p.relations]
         self.next_link = {id(link.previous): link for link in links}
         self.meaning = Interpreter(self.vocabulary, self.outline, self.next_link)
+        self.quantified = self.quantified_in_words()
         self.chains: dict[int, int] = {}
+
+    def quantified_in_words(self) -> dict[int, set[str]]:
+        """The letters that each sentence takes for all values, as "for all $x, y \\in X$" does."""
+        found: dict[int, set[str]] = defaultdict(set)
+        for at, setting in self.settings.items():
+            piece = self.document.pieces[at]
+            assert isinstance(piece, Formula)
+            written = [r.left for r in piece.relations if r.sign == r"\in"] if piece.relations else [piece.latex]
+            lists = [r.quantifier.partition(r"\in")[0] for r in piece.relations if not piece.display]
+            for text in (*lists, *(written[:1] if _FOR_ALL.search(setting.before) or piece.latex.startswith(r"\forall") else ())):
+                names = items(tree_of(text.removeprefix(r"\forall"), self.vocabulary.notation))
+                found[setting.sentence].update(x.value for x in names if x.is_plain)
+        return found
 
     def saved(self) -> tuple[Scope, bool]:
         return self.vocabulary.scope.copy(), self.broken
@@ -210,6 +227,7 @@ class _Reader:
         givens = Givens(scope.given, scope.replaced, declared, self.broken)
         number = len(self.lines)
         line = Line(number, place, text, setting, self.outline.spot, givens, chain=number)
+        line.quantified = {*self.quantified.get(setting.sentence, ())}
         line.described = dict(self.departures.described)
         self.vocabulary.departures = self.departures.own(self.vocabulary.usage.operators)
         self.lines.append(line)
@@ -236,7 +254,7 @@ class _Reader:
             self.part = len(self.lines)
         if action := acting_policy(sentence.text, self.vocabulary):
             self.meaning.action = *action, sentence.paragraph
-        setting = Setting(sentence.text, paragraph=sentence.paragraph)
+        setting = Setting(sentence.text, sentence=sentence.number, paragraph=sentence.paragraph)
         for read in hypotheses_in(sentence.text, self.outline.heading, self.vocabulary):
             if not setting.denied:
                 self.meaning.in_words(self.line(place, sentence.text, setting), read)

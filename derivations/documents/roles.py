@@ -91,7 +91,7 @@ def _is_quantified(variable: Var, line: Line) -> bool:
         return False
     if letter in line.quantified:
         return True
-    if variable.sort.is_function and not variable.sort.is_array:
+    if variable.sort != INTEGER and letter not in (*_NOUNS, "s", "a"):
         return False
     return line.setting.quantifies(letter, _NOUNS.get(letter, "§"))
 

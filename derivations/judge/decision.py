@@ -69,6 +69,7 @@ class _Trial:
     deadline: float
     on_found: Callable[[], None]
     thorough: bool
+    untested_steps: int = _STEPS[MODERATE]
 
     def __post_init__(self) -> None:
         self._prover = Prover(self.statement, self.lemmas, self._survives)
@@ -83,8 +84,13 @@ class _Trial:
 
     def verdict(self) -> Verdict:
         first = refute(self.statement, self.seed, "quick", self.deadline)
-        found = self._refuted(first) or self._vacuous(first) or self._proved(QUICK)
-        if found := found or self._proved(MODERATE, share=0.4):
+        steps = _STEPS[MODERATE] if first.tried else self.untested_steps
+        sparing = self.untested_steps < _STEPS[MODERATE]
+        found = self._refuted(first) or (None if sparing else self._vacuous(first))
+        found = found or self._proved(QUICK) or (self._proved(MODERATE, 0.4, steps) if steps else None)
+        if found and sparing and found.used:
+            found = self._vacuous(first) or found
+        if found:
             return self._unless_empty(found)
         if not self.thorough:
             late = time.monotonic() > self.deadline
@@ -227,6 +233,7 @@ def judge(
     lemmas: Sequence[Lemma] | None = None,
     repair: bool = True,
     thorough: bool = True,
+    untested_steps: int = _STEPS[MODERATE],
 ) -> Verdict:
     """Prove or refute a statement, in this process, giving up soon after `timeout` seconds.
 
@@ -234,12 +241,14 @@ def judge(
     `on_refuted` gets a refutation before the search for a repair begins.
     `lemmas` are those that a proof may use: by default, all that are tagged for the prover.
     Without `thorough`, the longest searches are left out, so that `open` comes quickly.
+    `untested_steps` limits the search for a proof where no instance met the givens.
     """
     if max(part.depth for part in (statement.claim, *statement.hypotheses)) > DEEPEST_TERM:
         return Verdict("unreadable", message=f"it is nested more than {DEEPEST_TERM} deep")
     tools = library.lemmas_for(statement) if lemmas is None else lemmas
     deadline = time.monotonic() + timeout
-    trial = _Trial(statement, tools, seed, deadline, on_found or (lambda: None), thorough)
+    found = on_found or (lambda: None)
+    trial = _Trial(statement, tools, seed, deadline, found, thorough, untested_steps)
     with own_workspace():
         verdict = trial.verdict()
         if repair and verdict.counterexample is not None:

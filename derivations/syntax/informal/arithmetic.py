@@ -134,7 +134,7 @@ def _is_function(r: Reader, head: Tree) -> bool:
     if declared or is_matrix_like(r, head) or head.value == r.usage.discount:
         return False
     named = head.value in r.usage.functions or head.value in "fg" or (len(head.value) > 1 and head.value.isalpha() and head.value not in LETTERS)
-    number = key(head) in r.usage.numbers or head.value in r.usage.counters
+    number = (key(head) in r.usage.numbers and head.value not in "fg") or head.value in r.usage.counters
     return named and not number and not r.usage.role(head) and head.value not in r.usage.entries
 
 

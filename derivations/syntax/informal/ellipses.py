@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import reduce
 from itertools import product
 
-from ...terms import INTEGER, Lam, Num, Sort, SortError, Term, Var, ops, substitute
+from ...terms import INTEGER, Lam, Num, Sort, SortError, Term, Var, as_term, ops, substitute
 from ...terms.build import series, sum_range
 from .offsets import is_backward, steps_between, tidied
 from .reader import Reader
@@ -46,7 +46,7 @@ def _sums(shown: Sequence[Term], last: Sequence[Term], index: Var) -> dict[objec
     from ...kernel import TooLarge, normal_form
 
     def same(general: Term, position: Term | int, term: Term) -> bool:
-        return normal_form(_tidy(substitute(general, {index: index * 0 + position}))) == normal_form(_tidy(term))
+        return normal_form(_tidy(substitute(general, {index: as_term(position)}))) == normal_form(_tidy(term))
 
     found: dict[object, tuple[Term, Term | None]] = {}
     model = _with_exponents(shown[-1])
@@ -55,7 +55,8 @@ def _sums(shown: Sequence[Term], last: Sequence[Term], index: Var) -> dict[objec
     for steps in filter(any, moves):
         general = model
         for (path, position), step in zip(places, steps, strict=True):
-            general = _replaced(general, path, tidied(position + step * (index - (len(shown) - 1))))
+            moved = (ops.ADD if step > 0 else ops.SUB)(position, index - (len(shown) - 1))
+            general = _replaced(general, path, tidied(moved)) if step else general
         with suppress(SortError, TooLarge):
             if not all(same(general, at, term) for at, term in enumerate(shown[:-1])):
                 continue
