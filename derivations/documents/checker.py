@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,18 +11,21 @@ from typing import Any
 
 from ..judge.explanation import formula
 from ..runtime.options import TIMEOUT, Progress, check_options
+from ..syntax.informal import spelled
 from ..syntax.notation_file import load_notation
-from ..terms import Statement, ops
+from ..terms import Statement, mdp, ops
 from ..terms.binding import sort_variables
 from ..verdicts.verdict import Printed, Verdict
 from .cache import Cache
+from .conventions import SIGNS
 from .context import Context
 from .cues import words
 from .deciding import prove_all, repaired, where_defined
+from .definitions import defined_by
 from .doubts import Doubts
 from .equivalences import Pair, both_ways, links
 from .findings import Finding, Outcome, Report
-from .lines import Line
+from .lines import DETERMINED, Line
 from .meanings import gives_own_meaning, is_changed_by
 from .mending_steps import Mended, mend
 from .questions import Question, Questions
@@ -36,6 +40,8 @@ from .weighing import Case, Weighed, weigh
 from .workers import Workers
 
 _LAST_STEPS = 4_000
+_AROUND = 12  # lines that may say what an index is
+_PRINTABLE = re.compile(r"[A-Za-z0-9_]+")
 _FINITE = "it is proved on finite spaces"
 _NEAR_USUAL = "this is one slip away from the usual definition"
 _JUSTIFIES = words("since|because|recall|us(?:e|es|ed|ing)|as")
@@ -95,6 +101,7 @@ class _Checker:
 
     def findings(self) -> list[Finding]:
         self.prove(self.steps, self.context.hypotheses, alone=True)
+        self.context.truths = {x for x in self.found if x.assumed and x.term.free <= DETERMINED | {mdp.pi}}
         # What no instance breaks is true without any hypothesis, which would only hinder its proof.
         rest = [x for x in self.steps if x not in self.found and not (self.attempts[x].verdict == "open" and self.attempts[x].tried)]
         self.prove([x for x in rest if not (x.assumed and x.inline)], self.context.hypotheses)
@@ -176,7 +183,8 @@ class _Checker:
                 self.found[line] = self.finding(line, "assumed", doubt.reason)
                 continue
             case = self.questions.case(line, filters, doubt, doubts.mentions)
-            explained = {v for other in filters if other.assumed for v in other.term.free if other.fact is not None and v in other.fact.free}
+            around = self.lines[max(0, line.number - _AROUND) : line.number + _AROUND]
+            explained = {spelled(x.sides[0]) for x in around if x.sides and SIGNS.get(x.relation.sign) == "eq"} | doubts.mentions.singled_out(line)
             excused = doubts.excuses(line) or line.inline and doubt is not None
             suspicions[line] = Suspicion(doubt, case.unknown, excused, stray_index(line, explained))
             if (false and not (case.unknown and excused)) or not (doubt or case.unknown):
@@ -282,7 +290,9 @@ class _Checker:
     def is_suspect(self, line: Line) -> bool:
         """A lone display for which the text very likely supplies a reason is not."""
         found = self.found[line]
-        supplied = line.alone and line.role == "claim" and bool(found.evidence and found.evidence.counterexample)
+        false = found.evidence is not None and found.evidence.counterexample is not None
+        opens = line.alone or (line.chain == line.number and defined_by(line.term) is not None)
+        supplied = opens and line.role != "goal" and (false or bool(line.readings[0].unknowns) or line.assumed)
         return found.verdict in ("refuted", "suspect", "needs-given", "ambiguous") or (
             found.verdict == "open" and not supplied
         )
@@ -293,5 +303,6 @@ class _Checker:
     ) -> Finding:
         written = line.relation.text if line.relation else line.text
         understood = line.readings and line.term.op is not ops.TRUE and not line.readings[0].unknowns
+        understood = understood and all(_PRINTABLE.fullmatch(v.name) for v in line.term.free)
         reading = formula(line.term) if understood else Printed(written, written)
         return Finding(line.place, verdict, reading, message, evidence, relation=line.relation)

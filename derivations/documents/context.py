@@ -5,14 +5,21 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Collection, Iterable
 
-from ..terms import INTEGER, REAL, ops
+from ..terms import INTEGER, REAL, Term, Var, ops
 from ..terms.standard import epsilon
+from .definitions import defined_by
 from .lines import MODEL, Line, tolerances
 from .reading import Document
 
 _RECENT = 8  # earlier steps that a proof may use
 _MOST = 16  # hypotheses, or earlier steps, that a counterexample is made to meet
 _NEAR = 200  # lines within which those are looked for, apart from the lasting ones
+
+
+def _subjects(fact: Term) -> frozenset[Var]:
+    """What it is about. A counter or a state is in too many formulas to tie two together."""
+    symbols = fact.free - MODEL
+    return frozenset(v for v in symbols if not (v.sort.is_index or v.sort == INTEGER)) or symbols
 
 
 def _relevant(line: Line, candidates: Iterable[Line], most: int) -> list[Line]:
@@ -24,7 +31,7 @@ def _relevant(line: Line, candidates: Iterable[Line], most: int) -> list[Line]:
         before = len(chosen)
         for other in waiting:
             assert other.fact is not None
-            own = {other.defines} if other.defines else other.fact.free - MODEL
+            own = {other.defines} if other.defines else _subjects(other.fact)
             room = other.role == "definition" or len(chosen) < most
             if other not in chosen and room and (own & wanted or not own):
                 chosen.append(other)
@@ -50,6 +57,11 @@ def _may_last(other: Line, line: Line) -> bool:
     return not (withdrawn or other.brief or other.setting.cue == "wanted")
 
 
+def _unfolds(line: Line) -> bool:
+    """Whether it opens its chain by saying what a symbol is, as `V(s) = E[G_t | s_t = s]` does."""
+    return line.chain == line.number and defined_by(line.term) is not None
+
+
 def _binding(line: Line, filters: list[Line]) -> list[Line]:
     """Without the bounds by a tolerance that the step lacks, as a large one would meet them."""
     pinned = line.term.free.union(
@@ -66,6 +78,7 @@ def _binding(line: Line, filters: list[Line]) -> list[Line]:
 class Context:
     def __init__(self, document: Document) -> None:
         self.lines = document.lines
+        self.truths: set[Line] = set()  # hypotheses that are proved outright, and so add nothing
         self._lasting = [line.number for line in self.lines if line.lasting]
 
     def _earlier(self, line: Line) -> list[Line]:
@@ -89,7 +102,7 @@ class Context:
 
     def hypotheses(self, line: Line) -> list[Line]:
         """The definitions and hypotheses in force."""
-        assumed = [other for other in self._earlier(line) if other.assumed]
+        assumed = [other for other in self._earlier(line) if other.assumed and other not in self.truths]
         found = [o for o in assumed if self._in_force(o, line) and not _is_past_case(o, line)]
         # Where nothing in force says what ε bounds, it bounds what it did before.
         for tolerance in line.term.free:
@@ -111,7 +124,7 @@ class Context:
             and (other.role == "goal" or self._in_force(other, line))
             and not self._is_own(other, line)
             and other.term != line.term
-            and (other.number in true or (other.chain != line.chain and not other.spot.stating))
+            and (other.number in true or ((other.chain != line.chain or _unfolds(other)) and not other.spot.stating))
             and (other.number not in true or hard or line.chain == line.number)
             and other.relation is not None
             and other.relation.certain

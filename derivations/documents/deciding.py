@@ -122,13 +122,18 @@ def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
     defined = where_defined(statement.claim)
     # Instances of an unknown function seldom meet anything, so there the judge's own check must do.
     given = (statement.given[at] for at in used if statement.given[at] not in defined)
-    testable = tuple(fact for fact in given if all(map(is_testable, fact.free)))
+    testable = tuple(x for x in given if all(map(is_testable, x.free)) and not _rounds(x))
     letters = frozenset().union(MODEL, *(fact.free for fact in testable))
     witness = Statement(ops.FALSE(), testable, tuple(x for x in statement.ranges if x.free <= letters))
     if not testable:
         return True
     search = refute(witness, seed, "quick")
     return bool(search.tried or search.counterexample)
+
+
+def _rounds(fact: Term) -> bool:
+    """As H = log(1/ε) does, where H is a count: nobody writes the ceiling."""
+    return fact.op is ops.EQ and isinstance(fact.args[0], Var) and fact.args[0].sort == INTEGER != fact.args[1].sort
 
 
 def is_testable(variable: Var) -> bool:

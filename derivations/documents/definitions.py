@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ..syntax import Name
 from ..syntax.informal import Tree, Understanding, Usage
 from ..syntax.informal.entries import abstracted, over_pairs
-from ..syntax.informal.survey import applied, summands
-from ..syntax.informal.trees import factors, items, unwrapped
-from ..terms import INTEGER, Num, Term, Var, linear, ops
+from ..syntax.informal.survey import KERNELS, applied, summands
+from ..syntax.informal.trees import bound_by, factors, items, unwrapped
+from ..terms import INTEGER, Num, Term, Var, mdp, ops
 from ..terms.standard import STANDARD
 from .lines import counters
 
@@ -58,7 +58,7 @@ def parameters(defined: Defined, found: Understanding, taken: set[Var]) -> set[V
 def written_out(defined: Defined, general: set[Var]) -> Term | None:
     """What can stand for the symbol everywhere, unless it is defined from itself or in part."""
     body, used = defined.body, set[Term]()
-    if defined.variable in body.free or defined.variable in STANDARD.values():
+    if defined.variable in body.free or defined.variable in STANDARD.values() or defined.variable.sort == mdp.pi.sort:
         return None
     for argument in reversed(defined.arguments):
         parts = argument.args if argument.op is ops.PAIR else (argument,)
@@ -91,7 +91,11 @@ def standard_on_left(usage: Usage, left: Tree) -> str:
 def is_foreign(usage: Usage, kind: str, right: Tree, costs: bool) -> bool:
     """Whether this is plainly not the usual meaning, as that of soft or normalised values is not."""
     nodes = list(right.walk())
-    letters = {node.value for node in nodes if node.kind == "name"} - {usage.discount}
+    drawn = {x.value for node in nodes for x in bound_by(node)}
+    letters = {node.value for node in nodes if node.kind == "name"} - {usage.discount} - drawn
+    averages = letters & {*KERNELS, *usage.operators} or any(x.matches("operator", "expectation") for x in nodes)
+    if kind in usage.operators and not averages:
+        return True
     if kind == "norm":
         return not right.matches("operator", "max", "sup") and not right.matches("group", "norm")
     if kind == "hat":

@@ -79,6 +79,12 @@ class Interpreter:
             return None
         if opens and sign == r"\in" and (new or line.term.op is ops.TRUE):
             return self.declaration(line)
+        if opens and first.matches("group", "norm") and first.below and first.parts[0].kind == "name" and sign != r"\in" and line.term.op is ops.EQ and found[0].unknowns:
+            line.role = "definition"  # of a norm, of which only the laws of all norms are used
+            return None
+        if any(other.role == "definition" and other.term == line.term for other in self.live):
+            line.role, line.fact, line.strongest = "definition", None, None  # it is said again
+            return None
         defined = defined_by(line.term) if opens and not line.introduces else None
         if defined and self.is_definition(line, defined, defined.variable in new, sign):
             return self.definition(line, defined)
@@ -113,7 +119,7 @@ class Interpreter:
         own, kind = self.vocabulary.own, standard_on_left(self.usage, left)
         head = left.parts[0] if left.kind == "call" and kind != left.letter else left
         symbol = spelled(next(x for x in head.walk() if x.kind == "name"))if kind else ""
-        explicit = sign == ":=" or line.setting.cue == "named"
+        explicit = sign == ":=" or (line.setting.cue == "named" and right.kind != "name")
         stated = line.setting.cue != "supposed" and right.kind not in ("name", "call")
         if kind and kind not in own and (explicit or (stated and symbol not in self.introduced)):
             if is_foreign(self.usage, kind, right, "costs" in own):
@@ -155,7 +161,7 @@ class Interpreter:
 
     def guards(self, line: Line) -> Iterator[Term]:
         r"""What the variables of `\forall k \ge 1` are said to meet."""
-        written = line.relation.quantifier if line.relation else ""
+        written = (line.relation.quantifier if line.relation else "") or line.guard
         tree = tree_of(written, self.vocabulary.notation)
         line.restricted |= bool(written) and tree is None
         clauses = items(tree)
@@ -176,7 +182,7 @@ class Interpreter:
         given = {v for fact in line.givens.facts for v in fact.free} | line.givens.declared
         if variable in given or variable in MODEL or (Name.of(variable.name).star and not new):
             return False
-        if variable.name.startswith("⟦"):
+        if "⟦" in variable.name:
             return False
         if new or sign == ":=":
             return True
@@ -218,7 +224,7 @@ class Interpreter:
         self.defined[variable, defined.position] = line
         taken = {v for (v, _), other in self.defined.items() if other.ends > line.number and other.meaning is not None}
         general = parameters(defined, found, taken)
-        if line.setting.cue == "supposed":
+        if line.setting.cue == "supposed" or variable in defined.body.free:
             general = {v for v in general if v.sort == INTEGER or v.sort.is_index}
         line.role, line.defines = "definition", variable
         line.fact = line.strongest = closed(found, general, from_zero=True)

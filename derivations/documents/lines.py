@@ -59,6 +59,7 @@ class Line:
     chain: int = 0  # the number of its chain's first link
     readings: list[Understanding] = field(default_factory=list)
     sides: tuple[Tree, ...] = ()
+    guard: str = ""  # the condition in its sentence's "for all n ≥ N"
     quantified: set[str] = field(default_factory=set)  # the letters after its ∀
     ranges: dict[Var, tuple[Term, ...]] = field(default_factory=dict)
     fact: Term | None = None  # the least that it can mean: later steps may rest on this

@@ -165,6 +165,11 @@ class Mentions:
         end = bisect_right(found, line.setting.paragraph, key=lambda said: said.paragraph)
         return found[max(0, end - _FARTHEST) : end]
 
+    def singled_out(self, line: Line) -> set[str]:
+        """The symbols that stand alone in a sentence near it which says more than is neutral."""
+        near = (x.text for x in self.said(line) if x.is_near(line) and not _is_neutral(x.text))
+        return {symbol for text in near for symbol in re.findall(r"\$([a-z]'*)\$", text)}
+
     def is_arbitrary(self, variable: Var, line: Line) -> bool:
         """Whether its block or paragraph says "for any π"."""
         return self._is_bound(variable, line) or any(

@@ -129,8 +129,8 @@ class Questions:
             if other.meaning is not None and other.defines is not None:
                 written_out += [other.number] * (other.defines in claim.free)
                 values = {other.defines: other.meaning}
-                claim = substitute(claim, values)
-                parts = [(substitute(fact, values), source) for fact, source in parts]
+                claim = _unpaired(substitute(claim, values))
+                parts = [(_unpaired(substitute(fact, values)), source) for fact, source in parts]
         stated = {v for fact in line.givens.facts for v in fact.free} | {*line.givens.replaced}
         estimating = line.spot.section in self._estimating or r_hat in claim.free
         estimating &= conventions.estimated_rewards and not line.givens.facts
@@ -165,6 +165,14 @@ class Questions:
             tuple(sources.get(fact) for fact in kept),
             tuple(written_out),
         )
+
+
+def _unpaired(term: Term) -> Term:
+    """Without the first or second of a pair that is written out."""
+    term = term.with_args(tuple(map(_unpaired, term.args))) if term.args else term
+    if term.op in (ops.FIRST, ops.SECOND) and term.args[0].op is ops.PAIR:
+        return term.args[0].args[term.op is ops.SECOND]
+    return term
 
 
 def _counts_t(line: Line) -> bool:

@@ -19,7 +19,7 @@ from .in_words import acting_policy, hypotheses_in
 from .interpreting import Interpreter
 from .lines import MODEL, Givens, Line, Spot
 from .outline import Outline
-from .source.pieces import Directive, Formula, Notice, Piece, Place, Prose, Structure
+from .source.pieces import Directive, Formula, Notice, Piece, Place, Prose, Relation, Structure
 from .source.splitting import relations
 from .vocabulary import Vocabulary
 
@@ -28,7 +28,7 @@ _OTHERWISE = words(
     r"|(?<!worst )(?<!best )(?<!this )(?<!that )(?<!which )case"
     r"|(?:drop\w*|without|forget\w*|remov\w+) (?:\w+ ){1,2}(?:assumption|hypothesis)"
 )
-_CONDITION = words(r"if|where|when|for|with|provided|s\.t\.|such that|subject to")
+_CONDITION = words(r"if|where|when|for|with|provided|since|because|s\.t\.|such that|subject to")
 _PROVISO = words(r"provided|once|as long as|as soon as|whenever")
 _IF = words(r"(?<!only )(?:if|when|whenever|unless|in case|provided|as long as)")
 _GOES_ON = words(r"then|hence|thus|therefore|so|consequently|in (?:this|that) case|it follows")
@@ -123,18 +123,22 @@ class _Reader:
         self.quantified = self.quantified_in_words()
         self.chains: dict[int, int] = {}
 
-    def quantified_in_words(self) -> dict[int, set[str]]:
-        """The letters that each sentence takes for all values, as "for all $x, y \\in X$" does."""
-        found: dict[int, set[str]] = defaultdict(set)
+    def quantified_in_words(self) -> dict[int, list[Relation | str]]:
+        """What follows "for all" in each sentence: a relation, or some letters."""
+        found: dict[int, list[Relation | str]] = defaultdict(list)
         for at, setting in self.settings.items():
             piece = self.document.pieces[at]
             assert isinstance(piece, Formula)
-            written = [r.left for r in piece.relations if r.sign == r"\in"] if piece.relations else [piece.latex]
-            lists = [r.quantifier.partition(r"\in")[0] for r in piece.relations if not piece.display]
-            for text in (*lists, *(written[:1] if _FOR_ALL.search(setting.before) or piece.latex.startswith(r"\forall") else ())):
-                names = items(tree_of(text.removeprefix(r"\forall"), self.vocabulary.notation))
-                found[setting.sentence].update(x.value for x in names if x.is_plain)
+            if not piece.display and (_FOR_ALL.search(setting.before) or piece.latex.startswith(r"\forall")):
+                found[setting.sentence] += piece.relations[:1] or [piece.latex.removeprefix(r"\forall")]
         return found
+
+    def quantify(self, line: Line) -> None:
+        for said in self.quantified.get(line.setting.sentence, ()):
+            if said is not line.relation:
+                names = items(tree_of(said if isinstance(said, str) else said.left, self.vocabulary.notation))
+                line.quantified.update(x.value for x in names if x.is_plain)
+                line.guard = line.guard or ("" if isinstance(said, str) else said.text)
 
     def saved(self) -> tuple[Scope, bool]:
         return self.vocabulary.scope.copy(), self.broken
@@ -227,7 +231,6 @@ class _Reader:
         givens = Givens(scope.given, scope.replaced, declared, self.broken)
         number = len(self.lines)
         line = Line(number, place, text, setting, self.outline.spot, givens, chain=number)
-        line.quantified = {*self.quantified.get(setting.sentence, ())}
         line.described = dict(self.departures.described)
         self.vocabulary.departures = self.departures.own(self.vocabulary.usage.operators)
         self.lines.append(line)
@@ -267,13 +270,14 @@ class _Reader:
             if not (relation.left and relation.right) or relation.sign not in (*SIGNS, r"\approx"):
                 continue
             left, sign, right = relation.left, relation.sign, relation.right
-            if _OMITTED.fullmatch(left) and relation.previous is None and self.lines:
-                left = self.lines[-1].relation.right if self.lines[-1].relation else left
+            if _OMITTED.fullmatch(left) and self.lines and (last := self.lines[-1].relation):
+                left = last.left if last is relation.previous else last.right
             if sign == "=:":
                 left, sign, right = right, ":=", left
             local = replace(setting, before="where") if relation in conditions else setting
             line = self.line(relation.place, f"{left} {sign} {right}", local)
             line.relation = relation
+            self.quantify(line)
             later = formula.relations[formula.relations.index(relation) + 1 :][:1]
             if later and later[0].arrow == "iff" and not relation.previous:
                 line.setting = replace(local, before="suppose")  # "A ⟺ B" does not assert A
@@ -281,10 +285,10 @@ class _Reader:
             line.chain = self.chains[id(relation)] = self.chains.get(
                 id(relation.previous), line.chain
             )
-            if mark == "skip" or self.outline.in_algorithm or sign not in SIGNS:
+            if mark == "skip" or self.outline.in_algorithm or sign not in SIGNS or _OMITTED.fullmatch(right):
                 line.role = "skipped"
                 boxed = "it stands in an algorithm box" * self.outline.in_algorithm
-                line.message = "it is marked skip" if mark else boxed or "it is an approximation"
+                line.message = "it is marked skip" if mark else boxed or ("it leads to steps that are left out" if sign in SIGNS else "it is an approximation")
                 continue
             try:
                 self.meaning.relation(line, left, sign, right, marked=bool(mark))

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ..syntax import Name
-from ..terms import INTEGER, Var, mdp, ops
+from ..terms import INTEGER, Term, Var, mdp, ops
 from .cues import words
 from .lines import MODEL, Line, Role, closed, counters, indices
 from .source.pieces import Relation
@@ -20,6 +20,7 @@ _LASTING = words(
 )
 _PASSING = words("if|iff|when|whenever|unless|until|called|we say|for example|for instance")
 _ASSERTED = words(r"with (?:high )?probability[^§]*§?,? *$")
+_LEADS_IN = words(r"(?:where|with|when|given|choos\w+|pick\w*|fix|take|consider|for|at|from)(?: \S+){0,2}:? *$")
 _NOUNS = {"pi": "polic", "V": "(?:vector|function)", "Q": "(?:vector|function|table)"}
 
 
@@ -38,7 +39,9 @@ def role_of(line: Line, new: Sequence[Var], next_link: Mapping[int, Relation]) -
         return "claim"
     if (cue == "supposed" and one_row) or (cue == "wanted" and single):
         return "hypothesis"
-    if cue in ("named", "mentioned") and single and not line.introduces:
+    # Far before a display, "with" or "take" seldom has to do with it.
+    remote = not line.inline and not new and not _LEADS_IN.search(line.setting.before)
+    if cue in ("named", "mentioned") and single and not line.introduces and not (remote and cue == "mentioned"):
         return "hypothesis"
     if line.inline and any(v.sort.is_scalar for v in new):
         return "hypothesis"
@@ -62,6 +65,7 @@ def generalise(line: Line, recent: Sequence[Line]) -> None:
         fixed |= {v for v in other.fact.free if v == other.defines and not v.sort.is_scalar}
     every = {v for v in term.free - MODEL - fixed if _is_quantified(v, line)}
     states = indices(term)
+    every |= _compared(term) - fixed if supposed and not line.inline else set()
     on_model = (term.free - states <= MODEL and term.op is not ops.EQ) or _bounds_the_model(line)
     displayed = not (line.inline or _PARTICULAR.search(words_around))
     if displayed or on_model or _EVERY_STATE.search(words_around):
@@ -93,7 +97,7 @@ def _is_quantified(variable: Var, line: Line) -> bool:
         return True
     if variable.sort != INTEGER and letter not in (*_NOUNS, "s", "a"):
         return False
-    return line.setting.quantifies(letter, _NOUNS.get(letter, "§"))
+    return line.setting.quantifies(letter, _NOUNS.get(letter, "(?!)"))
 
 
 def _bounds_the_model(line: Line) -> bool:
@@ -104,3 +108,14 @@ def _bounds_the_model(line: Line) -> bool:
         and mdp.r(mdp.s, mdp.a) in line.term.subterms()
         and all(v.sort.is_scalar for v in others)
     )
+
+
+def _compared(term: Term) -> set[Var]:
+    """The x and y of ‖f(x) − f(y)‖ ≤ L‖x − y‖, which says what kind of function f is."""
+    for part in term.args[0].subterms() if term.op is ops.LE else ():
+        if part.op is ops.SUB and all(x.op is ops.APPLY and x.args[1].sort.is_vector for x in part.args):
+            (first, x), (second, y) = (side.args for side in part.args)
+            plain = all(isinstance(v, Var) and v.name.isalpha() for v in (x, y)) and isinstance(first, Var)
+            if first == second and plain and x - y in term.args[1].subterms():
+                return {*x.free, *y.free}
+    return set()

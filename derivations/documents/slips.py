@@ -5,16 +5,18 @@ A step that needs a hypothesis is seldom so near to a general truth, and a mista
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Literal, NamedTuple
 
 from ..judge import edits
 from ..syntax.informal import Tree, spelled
+from ..syntax.informal.expectations import OUTCOMES
 from ..syntax.informal.trees import bound_by, free_names, key
 from ..terms import Lam, SortError, Term, Var, lam, mdp, ops, unbind
-from .lines import Line
+from ..terms.binding import sort_variables
+from .lines import Line, indices
 
 # No hypothesis on a vector or policy mimics a slip of "arithmetic", such as a lost factor. One that
 # makes an inequality tight mimics a wrong "direction", and many mimic any "other" slip.
@@ -54,9 +56,14 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
     seen = {claim}
     for slip, words, changed in ways:
         for each in changed:
-            if each not in seen and (slip == "arithmetic" or each.args[0] != each.args[1]):
+            if each not in seen and (slip == "arithmetic" or not _is_empty(each)):
                 seen.add(each)
                 yield Neighbour(slip, words, each)
+
+
+def _is_empty(claim: Term) -> bool:
+    """Whether it compares something with itself."""
+    return any(x.op in (ops.SUB, *ops.RELATIONS) and x.args[0] == x.args[1] for x in claim.subterms())
 
 
 def _unscaled(term: Term) -> Term:
@@ -81,19 +88,21 @@ def _reindexed(term: Term, outside: Sequence[Var], bound: Sequence[Var] = ()) ->
                 yield edits.with_part(term, at, changed)
 
 
-def stray_index(line: Line, explained: set[Var]) -> str:
-    """Words for an index that is free on one side only, and looks as if it were to be summed."""
-    if len(line.sides) != 2 or line.term.op not in ops.RELATIONS:
+def stray_index(line: Line, explained: Collection[str]) -> str:
+    """Words for an index that is free on one side only, unless the text says which one it is."""
+    if len(line.sides) != 2 or line.term.op not in ops.RELATIONS or _has_unknown_law(line.term):
         return ""
     operators = [x for side in line.sides for x in side.walk() if bound_by(x)]
-    bound = {key(name) for operator in operators for name in bound_by(operator)}
-    idle = any(key(x) not in free_names(y.parts[0]) for y in operators for x in bound_by(y) if x.is_plain)
-    left, right = (side.free for side in line.term.args)
-    for variable in sorted((left ^ right) - explained, key=str):
+    idle = any(key(x) not in free_names(y.parts[0]) for y in operators for x in bound_by(y))
+    left, right = map(indices, line.term.args)
+    # One on the left alone may cancel, and an update has its sample on the right alone.
+    gained = right - left if left and line.term.op is ops.EQ else set()
+    for variable in sorted(left ^ right if idle else gained, key=str):
         base, *marks = variable.name.split("_")
-        if variable.sort.is_index and {*marks} <= {"prime"}:
-            written = spelled(Tree("name", base, marks=tuple(marks)))
-            gained = variable in right and line.term.op is ops.EQ
-            if (idle and operators) or (gained and (marks or written in bound)):
-                return f"{written} is free on one side only"
+        if (written := spelled(Tree("name", base, marks=tuple(marks)))) not in explained:
+            return f"{written} is free on one side only"
     return ""
+
+
+def _has_unknown_law(term: Term) -> bool:
+    return OUTCOMES in sort_variables(term)

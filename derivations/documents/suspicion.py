@@ -17,6 +17,7 @@ class Suspicion:
     unknown: bool  # it holds something of which no instance says anything
     excused: bool  # the text may not mean it to be true
     stray: str  # words for an index that is free on one side only
+    reason: Doubt | None = None  # the gravest in the text, before any search
     evidence: Verdict | None = None  # refuted, if it is false under all that the text supposes
     outcome: tuple[Outcome, str] | None = None  # if the search has settled on less than that
     mended: Mended = field(default_factory=lambda: Mended(Verdict("open")))
@@ -31,7 +32,7 @@ class Suspicion:
 
     def note(self, weighed: Weighed, alone: Verdict) -> None:
         """`alone` is its verdict under the hypotheses in force and nothing else."""
-        self.evidence, self.doubt = weighed
+        self.reason, (self.evidence, self.doubt) = self.doubt, weighed
         example = alone.counterexample
         if self.is_false:
             return
@@ -53,13 +54,16 @@ class Suspicion:
         shown = replace(shown, repair=repair)
         if self.is_mistake:
             return "refuted", "", shown
-        slipped = self.mended.slip == "arithmetic" and not (doubt and doubt.given)
-        if not self.excused and (slipped or self.stray):
+        slip, understood = self.mended.slip, self.is_false and not self.unknown
+        # A slight doubt is only that the text might have said something.
+        outweighs = slip == "arithmetic" or (slip and understood and self.reason and self.reason.slight)
+        offered = doubt is not None and bool(doubt.given)
+        if not self.excused and ((outweighs and not offered) or self.stray):
             return "suspect", self.stray or "one small change makes it provable", shown
         if self.outcome is not None:
             return *self.outcome, self.evidence and replace(self.evidence, counterexample=None)
         if not self.is_false or doubt is None or self.unknown:
             return None
-        if doubt.condition or self.excused:
+        if doubt.condition or self.excused or (self.reason is not None and not offered):
             return "open", doubt.reason, shown
-        return "needs-given" if doubt.given else "suspect", doubt.reason, shown
+        return "needs-given" if offered else "suspect", doubt.reason, shown

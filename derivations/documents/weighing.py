@@ -97,11 +97,11 @@ class _Scales:
         # In a proof by contradiction, the hypothesis conflicts with the lines around the step.
         return self.saves(hypothesis, ()) if found is None and kept else bool(found)
 
-    def meaning(self, hypothesis: Term, sentence: str = "") -> Doubt:
+    def meaning(self, hypothesis: Term, sentence: str = "", pins: bool = False) -> Doubt:
         """A hypothesis is offered only with a sentence that may state it."""
         said = (self.case.spoken.get(v) for v in sorted(hypothesis.free, key=lambda v: (v in MODEL, str(v))))
         sentence, shown = sentence or next(filter(None, said), ""), formula(hypothesis)
-        if not sentence:
+        if not sentence or (pins and hypothesis.op is not mdp.GREEDY and self.case.doubt):
             return self.case.doubt or Doubt(f"it holds if {shown.text}")
         return Doubt(f"the text may mean that {shown.text}", given=shown.latex, sentence=sentence)
 
@@ -122,7 +122,7 @@ class _Scales:
         slip = next((x.slip for x in nearby if self.holds(replace(self.statement, claim=x.claim))), None)
         for way in ways:
             if self.saves(way.hypothesis) and not self.explains_nothing(way, slip):
-                return self.meaning(way.hypothesis)._replace(condition=bool(case.doubt and case.alone))
+                return self.meaning(way.hypothesis, pins=way.pins)._replace(condition=bool(case.doubt and case.alone))
         for start in case.starts:
             given = [fact for fact in self.statement.given if fact != eq(start, 0)]
             if mdp.r in self.statement.free and self.saves(from_above(start), given):

@@ -88,10 +88,8 @@ class _Trial:
         sparing = self.untested_steps < _STEPS[MODERATE]
         found = self._refuted(first) or (None if sparing else self._vacuous(first))
         found = found or self._proved(QUICK) or (self._proved(MODERATE, 0.4, steps) if steps else None)
-        if found and sparing and found.used:
-            found = self._vacuous(first) or found
         if found:
-            return self._unless_empty(found)
+            return self._unless_contradictory(found) if sparing else self._unless_empty(found)
         if not self.thorough:
             late = time.monotonic() > self.deadline
             return replace(self._reading, message=_NEITHER, tried=first.tried, timed_out=late)
@@ -156,6 +154,17 @@ class _Trial:
         defaults = defaults_of(self.statement, theorem.hypotheses)
         message = "the givens contradict each other" + ", or the default ranges" * bool(defaults)
         return replace(self._reading, verdict="vacuous", message=message, defaults=defaults)
+
+    def _unless_contradictory(self, verdict: Verdict) -> Verdict:
+        """A brief look at just the givens that a proof has used."""
+        used = tuple(self.statement.given[at] for at in verdict.used)
+        if verdict.verdict != "proved" or not used:
+            return verdict
+        trial = replace(self, statement=replace(self.statement, given=used))
+        with suppress(OutOfBudget, TooLarge):
+            fact = trial._prover.contradiction(QUICK, Budget(_STEPS[QUICK], self._within(0.3)))
+            return (fact and trial._contradicted(fact)) or verdict
+        return verdict
 
     def _unless_empty(self, verdict: Verdict) -> Verdict:
         """Where no instance meets the givens exactly, the opposite of the claim may follow too, or

@@ -81,14 +81,15 @@ def alike(r: Reader, left: Term, right: Term, *, compared: bool = False) -> tupl
     if not (left.sort.is_scalar and right.sort.is_array):
         return left, right
     if right.sort.is_matrix and not compared and left != Num(0):
-        r.guesses.append("a number is added to a matrix")
-        return (linear.identity(right.sort.domain) if left == Num(1) else left * linear.identity(right.sort.domain)), right
+        if left != Num(1):
+            raise SortError("a number is added to a matrix")
+        return linear.identity(right.sort.domain), right
     states = [v for v in free_indices(left) if v.sort == right.sort.domain]
     if len(states) == 1 and states[0] not in right.free:
         r.guesses.append("a vector stands for one of its entries")
         return left, right(states[0])
     for part in _addends(left):
-        doubtful = isinstance(head_of(part), Var) and head_of(part).name.split("_")[0] in r.usage.arrays
+        doubtful = isinstance(head_of(part), Var) and head_of(part).name.split("_")[0] in r.usage.arrays - {r.usage.discount, "gamma"}
         if part.op is EULER or (doubtful and not (part.args and part.args[1].sort.is_index)):
             raise SortError(f"{part} may be a vector")
     return level(left, right)
@@ -126,7 +127,7 @@ def _with_calls(r: Reader, parts: tuple[Tree, ...]) -> list[Tree]:
 
 
 def _is_command(r: Reader, tree: Tree) -> bool:
-    return tree.letter.startswith("\\") and tree.letter not in r.usage.operands
+    return tree.kind == "name" and tree.value.startswith("\\") and tree.value not in r.usage.operands
 
 
 def _is_function(r: Reader, head: Tree) -> bool:
@@ -135,13 +136,13 @@ def _is_function(r: Reader, head: Tree) -> bool:
         return False
     named = head.value in r.usage.functions or head.value in "fg" or (len(head.value) > 1 and head.value.isalpha() and head.value not in LETTERS)
     number = (key(head) in r.usage.numbers and head.value not in "fg") or head.value in r.usage.counters
-    return named and not number and not r.usage.role(head) and head.value not in r.usage.entries
+    return named and not number and not r.usage.role(head) and (head.value in "fgh" or head.value not in r.usage.entries)
 
 
 @reads("product")
 def _product(r: Reader, tree: Tree, want: Sort | None) -> Term:
     parts = _with_calls(r, tree.parts)
-    commands = [at for at, x in enumerate(parts[:-1]) if _is_command(r, x)]
+    commands = [at for at, x in enumerate(parts[:-1]) if _is_command(r, x) or (at and x.matches("call", "curly"))]
     if commands:  # it may be a function, or a sign between two operands
         if commands[0]:
             raise NoMeaningError
@@ -347,7 +348,8 @@ def _norm(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 def _measured(r: Reader, tree: Tree, order: str) -> Term:
     """The array in a norm, which may be written by its entries, as in ‖Q(s,a) − Q̂(s,a)‖."""
-    if any(part == BLANK for part in tree.walk()) and r.choose((tree, BLANK), [False, True]):
+    shared = any(x.kind == "call" and r.usage.role(x) and x.parts[1] == BLANK for x in tree.walk())
+    if any(part == BLANK for part in tree.walk()) and r.choose((tree, BLANK), [shared, not shared]):
         blank = r.variable("s_blank", mdp.S)
         with r.binding({"·": blank}):
             return abstracted(blank, r.exactly(tree, REAL))

@@ -52,10 +52,10 @@ def _likely(r: Reader, name: Tree) -> Iterator[Sort]:
         yield REAL
     if name.value in usage.counters and name.value not in "ij":
         yield INTEGER
-    if name.value in usage.arrays:
+    if "bold" in name.marks or (name.value in usage.arrays and name.value not in "xy"):
         yield from (vector(FEATURES), *r.vectors)
     yield from (REAL,) if len(name.value) > 1 or name.value in "g" else ()
-    yield from (INDICES, mdp.S, mdp.A, INTEGER, REAL, FEATURES)
+    yield from (INDICES, mdp.S, mdp.A, INTEGER, REAL, *r.vectors, FEATURES)
 
 
 def ranges(r: Reader, operator: Tree) -> list[Range]:
@@ -72,8 +72,8 @@ def ranges(r: Reader, operator: Tree) -> list[Range]:
         name, _, first = clauses[0].parts[:3]
         return [Range(name, bound_variable(r, name, INTEGER), first, clauses[-1])]
     for clause in clauses:
-        if clause.kind == "name":
-            waiting.append(clause)
+        if clause.kind == "name" or (clause.kind == "chain" and clause.parts[1].value == "sim"):
+            waiting.append(clause.parts[0] if clause.parts else clause)
         elif clause.kind == "chain" and clause.parts[1].value == "in":
             found += _members(r, [*waiting, *items(unwrapped(clause.parts[0]))], clause.parts[2])
             waiting = []

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...terms import Term, mdp
+from ...terms import Term, Var, linear, mdp
 from ...terms.build import log, sum_over
+from ...terms.standard import RANGES
 from .entries import BLANK
 from .reader import Reader
 from .trees import Tree, factors, items
@@ -23,6 +24,9 @@ def of_distributions(r: Reader, head: Tree, inside: Tree) -> Term | None:
     laws = [first, *(r.term(part, first.sort) for part in given[1:])]
     if not all(law.sort.is_vector and law.sort == first.sort for law in laws):
         return None
+    for law in laws:
+        if isinstance(law, Var) and law not in RANGES:
+            r.within(law, linear.DISTRIBUTION(law))
     x = r.variable("x_outcome", first.sort.domain)
     p, q = laws[0](x), laws[-1](x)
     if kind == "TV":

@@ -38,18 +38,22 @@ class Arguments:
 
     def closed(self, term: Term) -> Term:
         for action, law in self.choices:
-            term = _averaged(action, law, term)
+            term = averaged(action, law, term)
         for blank in reversed(self.blanks):
             term = abstracted(blank, term)
         return term
 
 
-def _averaged(action: Var, law: Term, term: Term) -> Term:
+def averaged(action: Var, law: Term, term: Term) -> Term:
     policy, state = law.args
     if term.op is ops.APPLY and term.args[1] == ops.PAIR(state, action):
         whole = term.args[0]
         if action not in whole.free:
             return (mdp.POLICY_MATRIX(policy) @ whole)(state)
+    if term.op is ops.APPLY and term.args[0].op is ops.APPLY and action not in term.args[1].free:
+        row = averaged(action, law, term.args[0])
+        if row.op is ops.APPLY:
+            return row(term.args[1])
     return sum_over(action, law(action) * term)
 
 

@@ -107,7 +107,9 @@ def _law(r: Reader, name: Tree, law: Tree | None, body: Tree, given: list[Tree])
     if law is None or law.kind != "name" or any(role(r, x) for s in law.scripts for x in s.walk() if x is s):
         return law
     if kind == mdp.A:
-        before = [_before(r, name, mdp.S, body, 0)]
+        pairs = (arguments(x.parts[1]) for x in body.walk() if x.kind == "call")
+        states = [x[0] for x in pairs if len(x) == 2 and x[1] == name and key(x[0]) in free_names(body)]
+        before = states[:1] if len({*states}) == 1 else [_before(r, name, mdp.S, body, 0)]
     elif successor and law.value in KERNELS:
         before = given or [_before(r, name, sort, body, 1) for sort in (mdp.S, mdp.A)]
         before = before[:1] if law.scripts or r.usage.chain else before
@@ -170,7 +172,9 @@ def _averaged(r: Reader, tree: Tree, body: Tree, given: list[Tree], want: Sort |
 def _on_outcomes(r: Reader, tree: Tree, given: list[Tree], inside: Term) -> Term:
     """Under a law of which nothing is known, everything varies unless it is shown not to."""
     scripts = sorted(tree.scripts)
-    law = r.unknown(Tree("name", "law", below=Tree("list", "", tuple(scripts)), above=Tree("list", "", tuple(given))), vector(OUTCOMES))
+    drawing = tuple(x for x in scripts if x.kind == "chain")
+    named = Tree("list", "", (*(x for x in scripts if x not in drawing), *given))
+    law = r.unknown(Tree("operator", "expectation", (named,), Tree("list", "", drawing)), vector(OUTCOMES))
     r.within(law, linear.DISTRIBUTION(law))
     drawn = {x.value for script in scripts for name in _drawn_names(script) for x in [name]}
     fixed = {v for value in r.bound.values() for v in value.free} | r.settled | {mdp.gamma, mdp.P, mdp.r, R_max}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..choices import Choices, Fork
 from ..faults import ReadError
@@ -54,6 +54,13 @@ def _keys(operator: Tree) -> set[str]:
     return {key(name) for name in bound_by(operator)}
 
 
+def _spine(term: Tree) -> Iterator[Tree]:
+    """The term, its last factor, the body of that, and so on."""
+    yield term
+    if term.kind in ("product", "signed", "operator"):
+        yield from _spine(term.parts[-1])
+
+
 class _Grouper:
     def __init__(self, choices: Choices, outside: frozenset[str], balanced: bool) -> None:
         self.choices, self.outside, self.balanced = choices, outside, balanced
@@ -87,6 +94,7 @@ class _Grouper:
             elif first != SPACE:
                 done.append(first)
         done = done[:-1] if done[-1:] == [TIMES] else done
+        done = done[1:] if done[1:] and done[0].matches("constant", "dots") else done  # ≥ … x
         if not done:
             raise ReadError("an operator has nothing to act on")
         return product(done)
@@ -160,7 +168,9 @@ class _Grouper:
         if term.kind not in ("product", "signed", "operator") or not later:
             return term, later
         last, index = term.parts[-1], _keys(term)
-        users = [at for at, other in enumerate(later) if index & free_names(other)]
+        rivals = (at for at, x in enumerate(later) if any(index & _keys(y) for y in _spine(x)))
+        reach = later[: next(rivals, len(later)) + (term.value not in ("sum", "prod"))]
+        users = [at for at, other in enumerate(reach) if index & free_names(other)]
         if users and not last.matches("group", *_BRACKETS) and self.takes(term, later[0]):
             body = self.sum([last, *later[: users[-1] + 1]])
             return term._replace(parts=(body,)), later[users[-1] + 1 :]

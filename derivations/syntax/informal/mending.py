@@ -42,6 +42,8 @@ def mends(tokens: list[Node]) -> Iterator[list[Node]]:
             changed += [[*tokens[:at], token, *tokens[at:]]] * (token.value == "abs")
         elif token.kind == "CLOSE":
             changed.append([*tokens[:at], *tokens[at + 1 :]])
+    if bars := [token for token in tokens if token.kind == "BAR" and token.note != "given"]:
+        changed += [[*tokens, bars[0]]] * (tokens[0] is bars[0] and tokens[-1].kind != "BAR")
     for each in changed:
         with suppress(ReadError):
             yield next(paired(each))

@@ -189,7 +189,9 @@ def _flat(parts: list[Tree], gaps: list[bool]) -> Tree:
             flat.append(SPACE)
         shown = _visible(part)
         if part.matches("group", "brace") and last.letter.startswith("\\") and not last.scripts:
-            flat[-1] = Tree("call", "round", (last, _invisible(part)))  # a macro's argument
+            head, *given = last.parts or (last,)  # a macro takes it as an argument
+            inside = Tree("list", "", (*given, _invisible(part))) if given else _invisible(part)
+            flat[-1] = Tree("call", "curly", (head, inside))
             continue
         encloses = last.matches("operator", "exp", "log", "ln") or last == SLASH
         if shown.kind == "product":

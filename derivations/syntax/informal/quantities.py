@@ -145,7 +145,7 @@ def _operator(r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: S
     found = raised(r, _standard(r, "T", parts, on_states=sort == mdp.V.sort), parts.power)
     _noted(r, name, found, "the Bellman operator" + " of a policy" * bool(parts.policy))
     if operand is not None and operand.sort.is_scalar and inside is not None:
-        if operand.free - {mdp.gamma, R_max} and inside.kind != "name":
+        if any(v != mdp.gamma and not v.name.endswith("_max") for v in operand.free):
             raise SortError("an operator acts on a vector")
         operand = ops.FILL(operand, over=(sort,))
     return found if operand is None else ops.APPLY(found, operand)

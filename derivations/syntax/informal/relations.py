@@ -24,8 +24,10 @@ def relation(left: Tree, sign: str, right: Tree) -> Tree:
 @reads("chain", "relation")
 def _relation(r: Reader, tree: Tree, want: Sort | None) -> Term:
     left, (_, sign, _), right = tree.parts[0], tree.parts[1][:3], tree.parts[2]
-    if left.kind == "list" and sign != "eq" or (left.kind == "list" and right.kind != "list"):
-        return all_of(*(r.term(relation(each, sign, right)) for each in left.parts))
+    if left.kind == "list" and right.kind != "list":
+        last = left.parts[-1]  # in "v_n, n ≥ 0" only n is compared
+        meant = [last] if any(last in x.scripts or x.kind not in ("name", "call") for x in left.parts) else left.parts
+        return all_of(*(r.term(relation(each, sign, right)) for each in meant))
     if sign in ("eq", "in") and right.matches("operator", *_BEST) and left.kind != "operator":
         return _attained(r, left, right)
     listed = items(unwrapped(right) if sign == "in" else right)

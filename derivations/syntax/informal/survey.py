@@ -14,7 +14,7 @@ from .usage import Usage
 Equation = tuple[Tree, Tree]
 KERNELS = ("P", "p", "Pr", "T")
 _GREEK = r"(\\[a-z]+)(?![_(a-z])"
-_CAPITAL = r"\$(?:\\math[a-z]+\{)?([BLHFJMKUG])(?![A-Za-z(])"
+_CAPITAL = r"\$(?:\\math[a-z]+\{)?([BLHFJMKG])(?![A-Za-z(])"
 _DISCOUNT = (
     rf"discount(?:ing)?(?: factor| rate)?(?: is| by| of)?,? \$(?:0 ?(?:<|\\le) ?)?{_GREEK}",
     rf"\${_GREEK}[^$]*\$ (?:\w+ ){{1,3}}discount",
@@ -58,6 +58,8 @@ def applied(left: Tree) -> tuple[Tree, Tree] | None:
     """The operator and its operand in `T V`, `T(V)`, `(T V)(s)`, `T V(s)` and `T(V(s))`."""
     if left.kind == "call" and left.parts[0].kind != "name":
         left = unwrapped(left.parts[0])
+    if left.kind == "call" and left.parts[1].kind in ("list", "conditional"):
+        return None
     parts = list(left.parts) if left.kind == "call" else factors(left)
     if len(parts) != 2 or parts[0].kind != "name":
         return None
@@ -188,7 +190,7 @@ def _kinds(usage: Usage, nodes: list[Tree], calls: list[Tree], equations: Sequen
             for part in (x for summand in summands(number) for x in factors(summand)):
                 if part.kind == "name" and "bold" not in part.marks and part.value not in "VQP":
                     usage.numbers.add(key(part))
-        if node.matches("group", "norm", "angle"):
+        if node.matches("group", "norm", "angle") and len(items(node.parts[0])) < 3:
             for summand in (x for item in items(node.parts[0]) for x in summands(item)):
                 last = factors(summand)[-1]
                 if last.kind == "name":
@@ -226,6 +228,11 @@ def _model(usage: Usage, nodes: list[Tree], names: list[Tree], calls: list[Tree]
         usage.rewards = paid & {*"cgC"}
     usage.estimates = any("hat" in name.marks and name.value in "PpM" for name in names)
     usage.chain = not any(usage.role(name) == mdp.A or name.value in "Qq" for name in names)
+    gradients = [x for x in nodes if x.matches("operator", "nabla") and x.below and x.below.value == "theta"]
+    parameters = {x.below._replace(marks=()) for x in names if x.value == "pi" and x.below}
+    usage.parametrised = parameters == {Tree("name", "theta")} and any(
+        Tree("name", "pi") in gradient.walk() for gradient in gradients
+    )
     usage.projects = "project" in prose.lower()
     usage.ones = bool(re.search(rf"\$e\$[^.$]{{0,60}}{_ONES}|{_ONES}[^.$]{{0,30}}\$e\$", prose))
     usage.reward_bound = bool(re.search(_REWARD_BOUND, prose))

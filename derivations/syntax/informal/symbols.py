@@ -168,7 +168,7 @@ def _is_power(r: Reader, name: Tree, called: bool, indexed: bool) -> bool:
     iterate = name.value in usage.raised or usage.is_policy(name) or bool(role(r, name) and indexed)
     if above.kind in ("signed", "frac") or (above.kind == "number" and above.value not in "01"):
         valued = name.value in "VQq" and (name.below is None or called)
-        return not (called or valued or (iterate and above.kind == "number"))
+        return not (called or valued or (iterate and above.kind == "number" and (indexed or not name.below)))
     labels = above.kind in ("constant", "list", "number") or above.matches("group", "round")
     labels |= usage.is_policy(above) or bool(role(r, above) and not usage.is_number(above))
     labels |= len(label_of(above)) > 2 and label_of(above).isalpha() and name.value != "e"
@@ -229,6 +229,8 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
         timeline = r.averaging and name.below and not r.varies(name.above or BLANK)
         if (timeline or not r.varies(name)) and r.choose((name, "index"), [True, False]):
             return _timed(r, name, kind)
+    if usage.parametrised and name.value == "pi" and name.below and name.below.matches("name", "theta"):
+        name = name._replace(below=None)
     labels, scripts, power = _scripts(r, name, inside is not None)
     altered = "values" in r.known.own and usage.is_policy(name) and "star" in name.marks
     written = variable_name(name, [*labels, *["own"] * altered])
@@ -240,7 +242,8 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
         found = entry(r, declared(*positions), arguments(inside) if inside else ())
         return raised(r, given.closed(found), power)
     # p(x), p(x, y) and p(x | y) are different functions.
-    shape = (len(arguments(inside)), len(items(inside.parts[0])) * (inside.kind == "conditional")) if inside and (letter in "pqN" or letter == "Pr") else ()
+    outcomes = len(items(inside.parts[0])) if inside and inside.kind == "conditional" else 0
+    shape = (len(arguments(inside)), outcomes) if inside and letter in ("p", "q", "N", "Pr") else ()
     about = written, tuple(position.sort for position in positions), shape
     earlier = r.sorts.get(about) or r.known.sorts.get(about)
     if usage.is_policy(name) and (inside or r.choose((about, "policy"), [want != REAL, want == REAL])):
@@ -254,7 +257,9 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
     ]
     if inside is not None and is_matrix_like(r, name) and values[0].sort.is_scalar and not values[1:]:
         values = [ops.FILL(values[0], over=(want if want and want.is_vector else r.vectors[0],))]
-    options = _results(r, values, want) if inside else _sorts(r, name, earlier, want, bool(positions))
+    options = _results(r, values, want, "bold" in name.marks and letter not in usage.values) if inside else _sorts(r, name, earlier, want, bool(positions))
+    if inside and earlier and len(hints) >= len(values) and hints[0].accepts(values[0].sort):
+        options = iter([_after(earlier, len(values)), *options])
     if inside is None and about in r.sorts:
         options = iter([r.sorts[about]])
     result = r.choose((about, len(values)), list(options))
@@ -298,6 +303,13 @@ def _domains(sort: Sort | None, paired: bool = False) -> list[Sort]:
     return found
 
 
+def _after(sort: Sort, count: int) -> Sort:
+    """That of its value, once it has this many arguments."""
+    while count > 0:
+        sort, count = sort.codomain, count - 1 - (sort.domain.kind == "product")
+    return sort
+
+
 def _expected(r: Reader, tree: Tree, hint: Sort | None) -> Sort | None:
     if r.usage.is_policy(tree):
         return mdp.pi.sort
@@ -323,11 +335,11 @@ def _of_policy(r: Reader, name: Tree, policy: Term, inside: Tree | None) -> Term
     return entry(r, policy, arguments(inside)) if inside else policy
 
 
-def _results(r: Reader, values: list[Term], want: Sort | None) -> Iterator[Sort]:
+def _results(r: Reader, values: list[Term], want: Sort | None, bold: bool) -> Iterator[Sort]:
     operand = values[0].sort if len(values) == 1 and values[0].sort.is_vector else None
     if want is not None and (want.is_index or want == mdp.pi.sort):
         yield want
-    if want is not None and want.is_vector:
+    if want is not None and want.is_vector and (bold or not all(x.sort.is_index for x in values)):
         yield operand or want
     yield from (REAL, *([operand] if operand else []), vector(FEATURES), *r.vectors, vector(mdp.A))
 
@@ -336,12 +348,14 @@ def _sorts(r: Reader, name: Tree, earlier: Sort | None, want: Sort | None, index
     """What a lone symbol may be, the likeliest first."""
     usage, letter = r.usage, name.value
     number, kind = usage.is_number(name), usage.role(name)
-    if want is not None and (want.is_index or want == mdp.pi.sort):
+    if want is not None and ((want.is_index and (kind or letter not in usage.arrays)) or want == mdp.pi.sort):
         yield want
     if not indexed and (want == INTEGER or (letter in usage.counters and name._replace(above=None).is_plain)):
         yield INTEGER
     if kind and want is None and not number:
         yield kind
+    if indexed and letter in usage.rewards and "bold" not in name.marks and not (want and want.is_array):
+        yield REAL
     if earlier is not None and not (earlier.is_index and want is not None) and not (indexed and earlier == INTEGER):
         yield earlier
     acts_on = want.domain if want is not None and want.is_operator else None
@@ -353,7 +367,7 @@ def _sorts(r: Reader, name: Tree, earlier: Sort | None, want: Sort | None, index
         matrices = [*([] if acts_on else [want]), *(matrix(x, columns) for x in (columns, *_SPACES)), *matrices]
     if letter == "Phi":
         yield matrix(mdp.S, FEATURES)
-    if key(name) in usage.matrices and letter not in usage.entries:
+    if key(name) in usage.matrices and (acts_on or letter not in usage.entries or letter == "P"):
         yield from matrices
     if letter in usage.entries and not number and not (indexed and want == REAL):
         yield usage.entries[letter]

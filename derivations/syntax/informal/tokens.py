@@ -55,6 +55,7 @@ _TOKEN = re.compile(
   | (?P<text> \\(?:{_TEXT}){_END}\s*\{{(?P<words>[^{{}}\\$_^]*)\}}
       | \{{\s*\\(?:rm|tt|sf|it)\s+(?P<old>[A-Za-z]+)\s*\}} )
   | (?P<script> \\(?:c|cal|mc|C)(?P<capital>[A-Z]){_END} )
+  | (?P<given> \\(?:given|[a-z]+mid){_END} )
   | (?P<plain> \\(?:{_TEXT}|tt|sf|limits|[a-z]*font){_END} | \{{\s*\}} )
   | (?P<blackboard> \\(?:mathbbm?|mathds|Bbb)\s*(?:\{{\s*(?P<braced>[EVPRNZI])\s*\}}
       | \s(?P<bare>[EVPRNZI])) )
@@ -82,6 +83,8 @@ class _Lexer(Lexer):
             return closing.end() if closing and written.count("{") > written.count("}") else span[1]
         elif found["text"]:
             self.words_in_text(found)
+        elif found["given"]:
+            self.emit("BAR", "abs", *span, "given")
         elif found["script"]:  # the usual names of macros for \mathcal{X}
             self.emit("ACCENT", "cal", *span)
             self.emit("NAME", found["capital"], *span)
@@ -200,7 +203,7 @@ def _among(tokens: list[Node], at: int) -> Node:
     last = before.kind == "SUP" and (after.kind not in ("NUMBER", "NAME") or after is tokens[0])
     if token.matches("SIGN", "sub") and (braced or last):
         return token.retyped("CONSTANT", "minus")
-    closes = after.kind in ("CLOSE", "COMMA")
+    closes = after.kind in ("CLOSE", "COMMA") or before.value == after.value == "norm"
     if token.matches("TIMES", "cdot") and before.kind in ("BAR", "SUB") and closes:
         return token.retyped("CONSTANT", "blank")
     return replace(token)

@@ -7,12 +7,13 @@ matrix. What is said of the few steps after that is averaged one step at a time.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
 from ...terms import INTEGER, REAL, Lam, Num, Term, Var, lam, linear, mdp, ops, unbind
 from ...terms.build import sum_over
 from ...terms.sorts import sequence
-from .entries import Arguments, abstracted
+from .entries import Arguments, abstracted, averaged, over_pairs
 from .offsets import is_backward, steps_between, tidied
 from .quantities import role
 from .reader import Reader
@@ -56,6 +57,8 @@ class _Process:
             return term.with_args(tuple(map(self.mean, term.args)))
         if term.op is ops.DIV and steady[1]:
             return self.mean(term.args[0]) / term.args[1]
+        if term.op is ops.SERIES and steady[0] and (whole := self.discounted(term)) is not None:
+            return whole
         if term.op in (ops.SERIES, ops.SUM_RANGE, ops.SUM_OVER) and all(steady[:-1]):
             index, body = unbind(term.args[-1], [term, self.time])
             return term.with_args((*term.args[:-1], lam(index, self.mean(body))))
@@ -63,16 +66,37 @@ class _Process:
             time = tidied(term.args[1] - self.rewards[term.args[0]])
             return self.window(mdp.r(_STATES(time), _ACTIONS(time)))
         if term.op is ops.APPLY and term.args[0] == _RETURNS:
+            if self.reader.known.own & {"values", "G"}:
+                raise _BeyondError
             return self.window(self.value_at(term.args[1]))
         return self.window(term)
 
-    def value_at(self, time: Term) -> Term:
-        if self.reader.known.own & {"values", "G"}:
-            raise _BeyondError
-        model = mdp.P, mdp.r, mdp.gamma, self.policy
+    def value_at(self, time: Term, rewards: Term = mdp.r) -> Term:
+        model = mdp.P, rewards, mdp.gamma, self.policy
         if self.action is not None and steps_between(self.time, time) == 0:
             return mdp.Q_VALUE(*model)(_STATES(time), _ACTIONS(time))
         return mdp.V_VALUE(*model)(_STATES(time))
+
+    def discounted(self, series: Term) -> Term | None:
+        """A discounted sum of one function of each step is a value, with that for the reward."""
+        first, summand = series.args
+        index, body = unbind(summand, [series, self.time])
+        parts = _factors(body)
+        power = next((x for x in parts if x.op is ops.POW and x.args[0] == mdp.gamma), None)
+        if power is None or not parts[1:] or index in (lead := tidied(power.args[1] - index + first)).free:
+            return None
+        paid = reduce(ops.MUL, [x for x in parts if x is not power])
+        atoms = [x for x in paid.subterms() if x.op is ops.APPLY and self.is_random(x.args[0]) and not x.args[0].args]
+        times = [tidied(x.args[1] - self.rewards.get(x.args[0], 0)) for x in atoms]
+        shifts = [steps_between(times[0], time) for time in times]
+        if None in shifts or index in (start := tidied(times[0] + min(x or 0 for x in shifts) - index)).free:
+            return None
+        state, action = self.fresh("s", mdp.S, paid), self.fresh("a", mdp.A, paid)
+        rewards = replace(self, time=start + index, state=state, action=action).mean(paid)
+        if index in rewards.free or not rewards.sort.is_scalar:
+            return None
+        value = self.window(self.value_at(tidied(start + first), over_pairs(state, action, rewards)))
+        return value if lead == Num(0) else (mdp.gamma if lead == Num(1) else mdp.gamma**lead) * value
 
     def window(self, term: Term) -> Term:
         """The mean of what depends on the states and actions of a few steps in a row."""
@@ -89,11 +113,15 @@ class _Process:
         if isinstance(wait, Num):
             first, wait = self.time, Num(0)
         placed = {x: steps_between(first, x.args[1]) or 0 for x in atoms}
-        if max(placed.values()) > _LONGEST or (self.action is not None and wait != Num(0)):
+        if max(placed.values()) > _LONGEST:
             raise _BeyondError
         if wait == Num(0) and self.state is not None:
             return self.unrolled(term, placed, 0, self.state, self.action)
         state = self.fresh("s", mdp.S, term)
+        if self.action is not None:
+            action = self.fresh("a", mdp.A, term)
+            values = over_pairs(state, action, self.unrolled(term, placed, 0, state, action))
+            return (ops.MATRIX_POWER(mdp.TRANSITION(mdp.P, self.policy), wait) @ values)(self.state, self.action)
         values = abstracted(state, self.unrolled(term, placed, 0, state, None))
         if wait != Num(0):
             values = ops.MATRIX_POWER(mdp.POLICY_MATRIX(self.policy) @ mdp.P, wait) @ values
@@ -118,7 +146,11 @@ class _Process:
             following = self.fresh("s", mdp.S, term, state)
             rest = self.unrolled(term, placed, step + 1, following, None)
             term = sum_over(following, mdp.P(state, chosen)(following) * rest)
-        return term if action is not None else sum_over(chosen, self.policy(state)(chosen) * term)  # type: ignore[arg-type]
+        return term if action is not None else averaged(chosen, self.policy(state), term)  # type: ignore[arg-type]
+
+
+def _factors(term: Term) -> list[Term]:
+    return [x for arg in term.args for x in _factors(arg)] if term.op is ops.MUL else [term]
 
 
 def along_trajectory(r: Reader, scripts: Sequence[Tree], given: Sequence[Tree], inside: Term) -> Term | None:
@@ -138,8 +170,10 @@ def along_trajectory(r: Reader, scripts: Sequence[Tree], given: Sequence[Tree], 
         return None
     if any(v in r.unknowns and v.name.startswith(("⟦", "dots")) for v in inside.free):
         return None
+    if process.state is None and process.action is not None:
+        return None
     if process.state is None and process.start is None:
-        if process.named_policy is None or process.action is not None:
+        if process.named_policy is None:
             return None
         process.start = _START
         r.unknowns.add(_START)
@@ -167,8 +201,12 @@ def _take(process: _Process, clause: Tree, chosen: Arguments) -> bool:
         return False
     at = r.exactly(time, INTEGER)
     started = process.state is not None or process.action is not None
-    if started and steps_between(process.time, at) != 0:
+    later = steps_between(process.time, at) if started else 0
+    if later is None or (later > 0 and (kind != mdp.S or sign is None or sign.value != "eq")):
         return False
+    if later < 0:
+        return process.state is not None  # the past has no say, once the state is given
+    process.action = None if later else process.action
     if sign is not None and sign.value == "sim" and kind == mdp.S:
         process.time, process.start = at, r.exactly(right, mdp.V.sort)
         r.within(process.start, linear.DISTRIBUTION(process.start))

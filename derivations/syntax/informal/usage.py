@@ -43,6 +43,7 @@ class Usage:
     estimates: bool = False  # it has an estimated model
     chain: bool = False  # P and r are written with no action
     projects: bool = False  # Π is a projection
+    parametrised: bool = False  # π is short for π_θ
     ones: bool = False  # e is the vector of ones
     reward_bound: bool = False  # R is R_max
 
