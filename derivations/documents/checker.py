@@ -39,7 +39,7 @@ from .suspicion import Suspicion
 from .weighing import Case, Weighed, weigh
 from .workers import Workers
 
-_LAST_STEPS = 4_000
+_LAST_STEPS = 1_500
 _AROUND = 12  # lines that may say what an index is
 _PRINTABLE = re.compile(r"[A-Za-z0-9_]+")
 _FINITE = "it is proved on finite spaces"
@@ -104,14 +104,16 @@ class _Checker:
         self.context.truths = {x for x in self.found if x.assumed and x.term.free <= DETERMINED | {mdp.pi}}
         # What no instance breaks is true without any hypothesis, which would only hinder its proof.
         rest = [x for x in self.steps if x not in self.found and not (self.attempts[x].verdict == "open" and self.attempts[x].tried)]
-        self.prove([x for x in rest if not (x.assumed and x.inline)], self.context.hypotheses)
+        # A line with unknowns is never refuted, so it goes straight to the round with all premises.
+        rest = [x for x in rest if not (x.inline if x.assumed else x.readings[0].unknowns)]
+        self.prove(rest, self.context.hypotheses)
         first, questions = dict(self.attempts), dict(self.asked)
         named = self.document.conventions.usage.named
         self.own = [x for x in self.steps if gives_own_meaning(x, first.get(x), named)]
         true = {line.number for line in self.found}
         rest = [x for x in self.steps if x not in self.found and x.role in ("claim", "goal")]
         rest = [line for line in rest if self.changed(line) is None]
-        hard = {line for line in rest if first[line].verdict == "open"}
+        hard = {line for line in rest if first[line].verdict == "open" and first[line].tried}
         self.prove(rest, lambda line: self.context.premises(line, true, hard=line in hard), steps=_LAST_STEPS)
         unproved = [line for line in rest if line not in self.found]
         self.condemn(unproved, first, true, questions)
@@ -141,12 +143,12 @@ class _Checker:
             around = premises(line)
             questions = [self.questions.question(line, each, around, alone=alone) for each in line.readings]
             last = self.attempts.get(line)
-            untested = steps and last and last.verdict == "open" and not last.tried
+            untested = steps and not line.inline and last and last.verdict == "open" and not last.tried
             hopeless = last and not _may_follow(questions[0].statement, line)
             if (questions != self.asked.get(line) or untested) and not (hopeless and last and last.verdict == "open"):
                 self.asked[line] = questions
                 statements = [question.statement for question in questions]
-                tasks[line] = partial(prove_all, statements, self.document.conventions.costs_unclear, 0 if hopeless else steps)
+                tasks[line] = partial(prove_all, statements, self.document.conventions.costs_unclear, 0 if hopeless or line.inline else steps)
         for line, verdict in self.run(tasks):
             self.attempts[line] = verdict
             if verdict.verdict == "proved":
@@ -187,7 +189,7 @@ class _Checker:
             explained = {spelled(x.sides[0]) for x in around if x.sides and SIGNS.get(x.relation.sign) == "eq"} | doubts.mentions.singled_out(line)
             excused = doubts.excuses(line) or line.inline and doubt is not None
             suspicions[line] = Suspicion(doubt, case.unknown, excused, stray_index(line, explained))
-            if (false and not (case.unknown and excused)) or not (doubt or case.unknown):
+            if not case.unknown and (false or not doubt):
                 cases[line] = case
         for line, result in self.run({line: partial(weigh, case) for line, case in cases.items()}):
             weighed = result if isinstance(result, Weighed) else Weighed(result, cases[line].doubt)
@@ -212,7 +214,8 @@ class _Checker:
         for line in (*self.own, *suspicions):
             suspicion, attempt = suspicions.get(line), self.attempts[line]
             untested = attempt.verdict == "open" and not attempt.tried
-            if suspicion is None or (not suspicion.excused and (suspicion.is_false or untested)):
+            false = attempt.verdict == "refuted" or (suspicion and suspicion.is_false)
+            if suspicion is None or (not suspicion.excused and (false or untested)):
                 asked, last = (self.asked[line], attempt) if attempt.counterexample else (questions[line], first[line])
                 tasks[line] = partial(mend, asked[0].statement, last.counterexample)
         self.slips = {line: x for line, x in self.run(tasks) if isinstance(x, Mended)}
@@ -247,6 +250,8 @@ class _Checker:
 
     def final(self, line: Line) -> Finding:
         found, attempt = self.found.get(line), self.attempts.get(line)
+        if line.misshapen and not line.setting.denied:
+            return self.finding(line, "suspect", line.message)
         if line.role in ("unreadable", "skipped"):
             return self.finding(line, line.role, line.message)
         if line.role == "marked-false":

@@ -48,6 +48,15 @@ _CUES: dict[Cue, re.Pattern[str]] = {
         r"|as a result|note that|observe that|by"
     ),
 }
+# Chinese and Japanese have no spaces between words.
+_UNSPACED: dict[Cue, str] = {
+    "supposed": "假设|假定|如果|仮定",
+    "wanted": "希望|想要",
+    "named": "定义|定義|令",
+    "mentioned": "其中|ここで|ただし",
+    "concluded": "所以|因此|于是|得到|可得|那么|よって|従って|したがって",
+}
+_CUES |= {cue: re.compile(f"{_CUES[cue].pattern}|{more}", re.I) for cue, more in _UNSPACED.items()}
 _FOR_EVERY = re.compile(rf"(?<=that )for (?:all|every|each|any) {RELATION}")
 _OUTCOME = re.compile(r"(?i)\b(?:to get|to obtain|so that)$")
 _MANIPULATES = words(
@@ -77,7 +86,7 @@ _RESTRICTS = words(
 _PLACEHOLDER = re.compile("\0(\\d+)\0")
 _SENTENCE_END = re.compile(
     r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\bw\.p)(?<!\.r\.t)(?<!\b[Ee]q)(?<!\bcf)(?<!\bresp)"
-    r"(?<!\.i\.d)(?<!\.h\.p)([.!?])[\"')]*\s+|¶"
+    r"(?<!\.i\.d)(?<!\.h\.p)([.!?])[\"')]*\s+|¶|[。．]"
 )
 
 

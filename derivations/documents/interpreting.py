@@ -14,7 +14,7 @@ from ..terms.standard import RANGES, STANDARD, R_max
 from .conventions import SIGNS, tree_of
 from .cues import words
 from .definitions import Defined, defined_by, is_foreign, parameters, standard_on_left, written_out
-from .lines import MODEL, Line, closed, counters, tolerances, uses
+from .lines import DETERMINED, MODEL, Line, closed, counters, indices, tolerances, uses
 from .outline import Outline
 from .roles import generalise, role_of
 from .source.pieces import Relation
@@ -72,6 +72,10 @@ class Interpreter:
         new = self.accept(line, found)
         if opens and uses(line.term, [mdp.GREEDY]) and second.kind == "operator":
             return self.greedy(line)
+        if opens and second.matches("operator", "argmax", "argmin") and first.kind != "operator":
+            self.declaration(line)  # it says nothing of any other point
+            line.lasting = False
+            return None
         if opens and self.attains(line):
             return self.greedy(line)
         if sign == r"\in" and line.term.free & found[0].unknowns and second.kind != "operator" and "⟦" in str(line.term):
@@ -79,7 +83,7 @@ class Interpreter:
             return None
         if opens and sign == r"\in" and (new or line.term.op is ops.TRUE):
             return self.declaration(line)
-        if opens and first.matches("group", "norm") and first.below and first.parts[0].kind == "name" and sign != r"\in" and line.term.op is ops.EQ and found[0].unknowns:
+        if opens and first.matches("group", "norm") and first.parts[0].kind == "name" and line.term.op is ops.EQ and line.term.args[0].free & found[0].unknowns:
             line.role = "definition"  # of a norm, of which only the laws of all norms are used
             return None
         if any(other.role == "definition" and other.term == line.term for other in self.live):
@@ -119,7 +123,7 @@ class Interpreter:
         own, kind = self.vocabulary.own, standard_on_left(self.usage, left)
         head = left.parts[0] if left.kind == "call" and kind != left.letter else left
         symbol = spelled(next(x for x in head.walk() if x.kind == "name"))if kind else ""
-        explicit = sign == ":=" or (line.setting.cue == "named" and right.kind != "name")
+        explicit = sign == ":=" or (line.setting.cue == "named" and right.kind != "name" and symbol not in self.introduced)
         stated = line.setting.cue != "supposed" and right.kind not in ("name", "call")
         if kind and kind not in own and (explicit or (stated and symbol not in self.introduced)):
             if is_foreign(self.usage, kind, right, "costs" in own):
@@ -207,7 +211,9 @@ class Interpreter:
         elsewhere |= earlier.spot.block not in (0, line.spot.block)
         # A formula in numbers alone gives the values of an example.
         worked = _has_arrays(earlier.term.args[1]) and not _has_arrays(value)
-        return line.alone and (cue == "named" or (elsewhere and not (cue or line.inline or worked)))
+        strangers = value.free - earlier.term.free - DETERMINED - {v for v, _ in self.defined}
+        anew = any(v.sort.is_array and v.sort != mdp.pi.sort for v in strangers)
+        return line.alone and (cue == "named" or (elsewhere and not (line.inline or worked) and (anew or not cue)))
 
     def definition(self, line: Line, defined: Defined) -> None:
         variable, (left, right), found = defined.variable, line.term.args, line.readings[0]
@@ -223,6 +229,9 @@ class Interpreter:
             self.live = [other for other in self.live if other.ends > line.number]
         self.defined[variable, defined.position] = line
         taken = {v for (v, _), other in self.defined.items() if other.ends > line.number and other.meaning is not None}
+        # An index that was chosen nearby, such as a maximiser, is that one.
+        near = (other for other in self.live[-10:] if other.assumed and other.spot == line.spot)
+        taken.update(v for other in near if other.fact is not None for v in indices(other.fact))
         general = parameters(defined, found, taken)
         if line.setting.cue == "supposed" or variable in defined.body.free:
             general = {v for v in general if v.sort == INTEGER or v.sort.is_index}

@@ -76,6 +76,7 @@ class Line:
     ends: float = math.inf  # the number of the line that gives one of its symbols a new meaning
     dropped: float = math.inf  # the number of the line from which steps no longer rest on it
     restricted: bool = False  # by a condition that could not be read
+    misshapen: bool = False  # it is unreadable since its matrices do not fit
     message: str = ""
 
     @property

@@ -166,9 +166,9 @@ class Mentions:
         return found[max(0, end - _FARTHEST) : end]
 
     def singled_out(self, line: Line) -> set[str]:
-        """The symbols that stand alone in a sentence near it which says more than is neutral."""
-        near = (x.text for x in self.said(line) if x.is_near(line) and not _is_neutral(x.text))
-        return {symbol for text in near for symbol in re.findall(r"\$([a-z]'*)\$", text)}
+        """The letters that stand alone in its sentence or next to it, where more is said of them."""
+        near = (line.setting.previous, line.setting.whole, line.setting.following)
+        return {x for text in near if not _is_neutral(text) for x in re.findall(r"\$([a-z]'*)\$", text)}
 
     def is_arbitrary(self, variable: Var, line: Line) -> bool:
         """Whether its block or paragraph says "for any π"."""

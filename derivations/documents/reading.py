@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from ..runtime.errors import internal_error
 from ..syntax import Notation, ReadError, Scope
+from ..syntax.informal import ShapeError
 from ..syntax.informal.trees import items
 from ..terms import SortError, Var, mdp, ops
 from ..terms.build import all_of
@@ -295,7 +296,7 @@ class _Reader:
             except Exception as error:  # even a fault of ours costs only this relation
                 line.role, line.readings = "unreadable", []
                 line.fact = line.strongest = None
-                line.message = _complaint(error)
+                line.message, line.misshapen = _complaint(error), isinstance(error, ShapeError)
             if mark:
                 line.role, line.fact, line.strongest = "marked-false", None, None
             elif line.fact is not None:

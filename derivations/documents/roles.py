@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from ..syntax import Name
-from ..terms import INTEGER, Term, Var, mdp, ops
+from ..terms import INTEGER, Num, Term, Var, mdp, ops
 from .cues import words
 from .lines import MODEL, Line, Role, closed, counters, indices
 from .source.pieces import Relation
@@ -42,6 +42,9 @@ def role_of(line: Line, new: Sequence[Var], next_link: Mapping[int, Relation]) -
     # Far before a display, "with" or "take" seldom has to do with it.
     remote = not line.inline and not new and not _LEADS_IN.search(line.setting.before)
     if cue in ("named", "mentioned") and single and not line.introduces and not (remote and cue == "mentioned"):
+        return "hypothesis"
+    fixes = line.term.op is ops.EQ and isinstance(line.term.args[0], Var) and isinstance(line.term.args[1], Num)
+    if line.inline and line.alone and fixes and not cue:
         return "hypothesis"
     if line.inline and any(v.sort.is_scalar for v in new):
         return "hypothesis"

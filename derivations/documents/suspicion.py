@@ -64,6 +64,7 @@ class Suspicion:
             return *self.outcome, self.evidence and replace(self.evidence, counterexample=None)
         if not self.is_false or doubt is None or self.unknown:
             return None
-        if doubt.condition or self.excused or (self.reason is not None and not offered):
+        explained = self.reason is not None and (self.reason.condition or not offered)
+        if explained or self.excused or (doubt.condition and not offered):
             return "open", doubt.reason, shown
         return "needs-given" if offered else "suspect", doubt.reason, shown

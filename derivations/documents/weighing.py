@@ -49,15 +49,15 @@ class Weighed(NamedTuple):
 def weigh(case: Case, seed: int, timeout: float) -> Weighed:
     scales = _Scales(case, seed, time.monotonic() + SEARCH_SHARE * timeout)
     for statement in case.statements:
-        search = scales.search(statement, simplify=not (scales.known or case.unknown))
-        if search.counterexample is None and case.doubt is None and not case.unknown:
+        search = scales.search(statement, simplify=not scales.known)
+        if search.counterexample is None and case.doubt is None:
             search = scales.search(statement, "thorough", simplify=not scales.known)
         if search.counterexample is None or search.counterexample.undefined is not None:
             shown = next(iter(scales.known), None)
             verdict = Verdict("open", tried=search.tried, timed_out=search.timed_out)
             return Weighed(replace(verdict, counterexample=shown), case.doubt)
         scales.known.append(search.counterexample)
-    doubt = case.doubt if case.unknown else scales.doubt()
+    doubt = scales.doubt()
     return Weighed(Verdict("refuted", counterexample=scales.known[0], timed_out=scales.is_late()), doubt)
 
 

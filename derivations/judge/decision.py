@@ -87,7 +87,7 @@ class _Trial:
         steps = _STEPS[MODERATE] if first.tried else self.untested_steps
         sparing = self.untested_steps < _STEPS[MODERATE]
         found = self._refuted(first) or (None if sparing else self._vacuous(first))
-        found = found or self._proved(QUICK) or (self._proved(MODERATE, 0.4, steps) if steps else None)
+        found = found or self._proved(QUICK) or (self._proved(MODERATE, 1 if sparing else 0.4, steps) if steps else None)
         if found:
             return self._unless_contradictory(found) if sparing else self._unless_empty(found)
         if not self.thorough:
@@ -188,10 +188,9 @@ class _Trial:
         self, effort: Effort, share: float = 1, steps: int = 0
     ) -> tuple[Theorem, list[Fact]] | None:
         """The checked theorem, and the facts for the claim apart from its definedness."""
+        budget = Budget(steps or _STEPS[effort], self._within(share))
         try:
-            found = self._prover.attempt(
-                effort, Budget(steps or _STEPS[effort], self._within(share))
-            )
+            found = self._prover.attempt(effort, budget)
         except (OutOfBudget, TooLarge):
             return None
         if found is None or (theorem := self._checked(found[0], self.statement.goal)) is None:

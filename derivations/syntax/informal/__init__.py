@@ -9,12 +9,12 @@ a counterexample with unknowns refutes nothing.
 from .grouping import grouped
 from .parsing import parse
 from .reader import Knowledge
-from .search import Understanding, understand, understand_chain, understood
+from .search import ShapeError, Understanding, understand, understand_chain, understood
 from .survey import survey
 from .trees import Tree, spelled
 from .usage import Usage
 
 __all__ = [
-    "Knowledge", "Tree", "Understanding", "Usage", "grouped", "parse", "spelled", "survey",
+    "Knowledge", "ShapeError", "Tree", "Understanding", "Usage", "grouped", "parse", "spelled", "survey",
     "understand", "understand_chain", "understood",
 ]  # fmt: skip

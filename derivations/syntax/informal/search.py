@@ -19,7 +19,12 @@ from .relations import relation
 from .trees import Tree, arguments, key, spelled
 
 _ATTEMPTS = 40  # before a part is given up
+_MODEL = {*"PVQrI", "gamma", "pi", "Pi"}
 _GIVEN_UP = 6  # parts of one relation
+
+
+class ShapeError(ReadError):
+    """The model's own matrices and vectors are multiplied in a way that their sizes forbid."""
 
 
 @dataclass(frozen=True)
@@ -72,11 +77,19 @@ def understood(tree: Tree, known: Knowledge) -> Understanding:
         try:
             return _searched(tree, known, hopeless, why)
         except MisfitError as misfit:
+            if not hopeless and _is_misshapen(tree, misfit):
+                raise ShapeError(f"the sizes of the factors in {spelled(misfit.tree)} do not fit") from None
             why = why or f"in {spelled(misfit.tree)}, {misfit.message}"
             if misfit.tree == tree or misfit.tree in hopeless:
                 break
             hopeless |= {misfit.tree}
     raise ReadError(why)
+
+
+def _is_misshapen(tree: Tree, misfit: MisfitError) -> bool:
+    names = [x for x in tree.walk() if x.kind == "name"]
+    standard = all(x.value in _MODEL and {*x.marks} <= {"hat", "star"} and not x.below for x in names)
+    return standard and "mat_" in misfit.message and not any(x.kind == "call" for x in tree.walk())
 
 
 def _searched(tree: Tree, known: Knowledge, hopeless: frozenset[Tree], why: str) -> Understanding:
