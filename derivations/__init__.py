@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from .api.solving import scaling, solve
     from .api.verification import Verification, VerificationError, verify
     from .documents.checker import check
+    from .documents.symbol_table import read
     from .marking.comparing import compare, compare_batch, review, review_batch
     from .marking.homework import autograder, grade, sheet
     from .publish.lecture_notes import notes
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 __all__ = [
     "FalseKeyError", "UsageError", "Verdict", "Verification", "VerificationError", "autograder",
     "check", "compare", "compare_batch", "formula", "grade", "notes", "prove", "prove_batch",
-    "result", "review", "review_batch", "scaling", "sheet", "show", "solve", "verify",
+    "read", "result", "review", "review_batch", "scaling", "sheet", "show", "solve", "verify",
 ]  # fmt: skip
 
 _PLACES = {
@@ -46,6 +47,7 @@ _PLACES = {
     "notes": "publish.lecture_notes.notes",
     "prove": "api.proving.prove",
     "prove_batch": "api.proving.prove_batch",
+    "read": "documents.symbol_table.read",
     "result": "api.catalogue.result",
     "review": "marking.comparing.review",
     "review_batch": "marking.comparing.review_batch",

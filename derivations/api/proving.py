@@ -72,22 +72,29 @@ def _verdict(question: Question, seed: int, timeout: float, letters: Notation) -
     from ..terms import SortError
 
     start = time.monotonic()
+    unread: Verdict | None = None
     try:
         readings = interpretations(*question, letters)
     except (ReadError, SortError) as error:
-        return Verdict("unreadable", message=str(error))
+        unread = Verdict("unreadable", message=str(error))
+        try:
+            readings = interpretations(*question, letters, infer=True)
+        except (ReadError, SortError):
+            return unread
     left = SEARCH_SHARE * timeout - (time.monotonic() - start)
     statement = readings[0].statement
     if not is_about_numbers(statement.claim, *statement.hypotheses):
         prepare_once(prepare)
-    fall_back_on(unjudged(statement))
-    return judge_readings(
+    fall_back_on(unread or unjudged(statement))
+    verdict = judge_readings(
         readings,
         seed=seed,
         timeout=left,
         on_found=lambda: stop_clock(timeout + LEMMA_SECONDS),
-        on_refuted=fall_back_on,
+        on_refuted=lambda refuted: fall_back_on(unread or refuted),
     )
+    # What is proved with unknowns holds whatever they are. Anything else needs them declared.
+    return verdict if unread is None or verdict.verdict == "proved" else unread
 
 
 def _presented(

@@ -1,4 +1,4 @@
-"""The command that checks documents."""
+"""The commands that check and read documents."""
 
 import os
 import sys
@@ -24,6 +24,14 @@ if TYPE_CHECKING:
     from ..documents import Place
 
 
+macros_option = click.option(
+    "--macros", multiple=True, metavar="FILE", help="A file of macros. Repeatable."
+)
+notation_option = click.option(
+    "--notation", type=PATH, metavar="FILE", help="Your letters, givens and macro files."
+)
+
+
 @app.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @json_option
@@ -31,8 +39,8 @@ if TYPE_CHECKING:
 @flag("--all", "everything", help="Show every relation.")
 @flag("--github", help="Print annotations for GitHub Actions.")
 @click.option("--html", type=PATH, metavar="FILE", help="Also write a page with each step marked.")
-@click.option("--macros", multiple=True, metavar="FILE", help="A file of macros. Repeatable.")
-@click.option("--notation", type=PATH, metavar="FILE", help="Your letters, givens and macro files.")
+@macros_option
+@notation_option
 @click.option("--cache/--no-cache", default=True, help="Keep verdicts between runs.")
 @seed_option
 @timeout_option(help="Limit a search.")
@@ -101,6 +109,24 @@ def check(
 
         write_output(html, page(reports).encode())
     sys.exit(max(statuses))
+
+
+@app.command()
+@click.argument("file")
+@json_option
+@macros_option
+@notation_option
+def read(file: str, json: bool, **options: Any) -> None:
+    """Show how a document is understood, without proving anything."""
+    from ..documents import symbol_table
+
+    reading = symbol_table.read(file, **options)
+    for notice in reading.notices:
+        _complain("warning", "not read", notice.place, notice.message, github=False)
+    for relation in reading.relations if json else ():
+        print_json(relation.as_dict())
+    if not json:
+        print(reading)
 
 
 def _complain(level: str, title: str, place: "Place | str", message: str, github: bool) -> None:

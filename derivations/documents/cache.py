@@ -37,8 +37,15 @@ def _described(value: Any, seen: dict[int, bytes]) -> bytes:
     if isinstance(value, Term) and id(value) in seen:
         return seen[id(value)]
     if isinstance(value, Term):
-        own = (value.name, value.sort) if isinstance(value, Var | Lam) else value.__getnewargs__()[::2]
-        parts = [repr((type(value).__name__, own, value.sort)).encode(), *(_described(x, seen) for x in value.args)]
+        own = (
+            (value.name, value.sort)
+            if isinstance(value, Var | Lam)
+            else value.__getnewargs__()[::2]
+        )
+        parts = [
+            repr((type(value).__name__, own, value.sort)).encode(),
+            *(_described(x, seen) for x in value.args),
+        ]
         return seen.setdefault(id(value), hashlib.sha256(b"".join(parts)).digest())
     if isinstance(value, partial):
         return _described((value.func.__name__, value.args), seen)
@@ -72,8 +79,14 @@ class Cache:
 
     def get(self, keys: list[bytes]) -> dict[bytes, Any]:
         if self.file and keys:
-            with suppress(OSError, sqlite3.Error, pickle.UnpicklingError, EOFError), self._table() as table:
-                rows = (table.execute("select key, value from results where key = ?", [key]).fetchone() for key in keys)
+            with (
+                suppress(OSError, sqlite3.Error, pickle.UnpicklingError, EOFError),
+                self._table() as table,
+            ):
+                rows = (
+                    table.execute("select key, value from results where key = ?", [key]).fetchone()
+                    for key in keys
+                )
                 return {key: pickle.loads(value) for key, value in filter(None, rows)}
         return {}
 

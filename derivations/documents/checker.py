@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..judge.explanation import formula
 from ..runtime.options import TIMEOUT, Progress, check_options
 from ..syntax.informal import spelled
 from ..syntax.notation_file import load_notation
-from ..terms import Statement, mdp, ops
+from ..terms import Statement, mdp
 from ..terms.binding import sort_variables
-from ..verdicts.verdict import Printed, Verdict
+from ..verdicts.verdict import Verdict
 from .cache import Cache
-from .conventions import SIGNS
 from .context import Context
+from .conventions import SIGNS
 from .cues import words
 from .deciding import prove_all, repaired, where_defined
 from .definitions import defined_by
@@ -36,12 +34,12 @@ from .slips import stray_index
 from .source.pieces import Notice
 from .source.splitting import split_file
 from .suspicion import Suspicion
+from .symbol_table import shown
 from .weighing import Case, Weighed, weigh
 from .workers import Workers
 
 _LAST_STEPS = 1_500
 _AROUND = 12  # lines that may say what an index is
-_PRINTABLE = re.compile(r"[A-Za-z0-9_]+")
 _FINITE = "it is proved on finite spaces"
 _NEAR_USUAL = "this is one slip away from the usual definition"
 _JUSTIFIES = words("since|because|recall|us(?:e|es|ed|ing)|as")
@@ -81,8 +79,12 @@ def _is_taken_for_granted(line: Line) -> bool:
 
 def _may_follow(statement: Statement, line: Line) -> bool:
     """An equation does not, if nothing is given of an unknown that it has on one side only."""
-    left, right = (side.free for side in (*statement.claim.args, statement.claim, statement.claim)[:2])
-    spoken = frozenset().union(*(fact.free for fact in statement.given if fact not in where_defined(statement.claim)))
+    left, right = (
+        side.free for side in (*statement.claim.args, statement.claim, statement.claim)[:2]
+    )
+    spoken = frozenset().union(
+        *(fact.free for fact in statement.given if fact not in where_defined(statement.claim))
+    )
     return not ((left ^ right) & line.readings[0].unknowns - spoken - {*line.ranges})
 
 
@@ -101,9 +103,16 @@ class _Checker:
 
     def findings(self) -> list[Finding]:
         self.prove(self.steps, self.context.hypotheses, alone=True)
-        self.context.truths = {x for x in self.found if x.assumed and x.term.free <= DETERMINED | {mdp.pi}}
+        self.context.truths = {
+            x for x in self.found if x.assumed and x.term.free <= DETERMINED | {mdp.pi}
+        }
         # What no instance breaks is true without any hypothesis, which would only hinder its proof.
-        rest = [x for x in self.steps if x not in self.found and not (self.attempts[x].verdict == "open" and self.attempts[x].tried)]
+        rest = [
+            x
+            for x in self.steps
+            if x not in self.found
+            and not (self.attempts[x].verdict == "open" and self.attempts[x].tried)
+        ]
         # A line with unknowns is never refuted, so it goes straight to the round with all premises.
         rest = [x for x in rest if not (x.inline if x.assumed else x.readings[0].unknowns)]
         self.prove(rest, self.context.hypotheses)
@@ -114,7 +123,11 @@ class _Checker:
         rest = [x for x in self.steps if x not in self.found and x.role in ("claim", "goal")]
         rest = [line for line in rest if self.changed(line) is None]
         hard = {line for line in rest if first[line].verdict == "open" and first[line].tried}
-        self.prove(rest, lambda line: self.context.premises(line, true, hard=line in hard), steps=_LAST_STEPS)
+        self.prove(
+            rest,
+            lambda line: self.context.premises(line, true, hard=line in hard),
+            steps=_LAST_STEPS,
+        )
         unproved = [line for line in rest if line not in self.found]
         self.condemn(unproved, first, true, questions)
         self.compare_conditions()
@@ -137,18 +150,45 @@ class _Checker:
             if self.progress:  # a step is half done once it has been tried
                 self.progress((len(self.attempts) + len(self.found)) // 2, len(self.steps))
 
-    def prove(self, lines: list[Line], premises: Callable[[Line], list[Line]], *, alone: bool = False, steps: int = 0) -> None:
+    def prove(
+        self,
+        lines: list[Line],
+        premises: Callable[[Line], list[Line]],
+        *,
+        alone: bool = False,
+        steps: int = 0,
+    ) -> None:
         tasks: dict[Line, partial[Any]] = {}
         for line in lines:
             around = premises(line)
-            questions = [self.questions.question(line, each, around, alone=alone) for each in line.readings]
+            questions = [
+                self.questions.question(line, each, around, alone=alone) for each in line.readings
+            ]
             last = self.attempts.get(line)
-            untested = steps and not line.inline and last and last.verdict == "open" and not last.tried
+            untested = (
+                steps
+                and not line.inline
+                and line.role != "goal"
+                and last
+                and last.verdict == "open"
+                and not last.tried
+            )
             hopeless = last and not _may_follow(questions[0].statement, line)
-            if (questions != self.asked.get(line) or untested) and not (hopeless and last and last.verdict == "open"):
+            if (questions != self.asked.get(line) or untested) and not (
+                hopeless and last and last.verdict == "open"
+            ):
                 self.asked[line] = questions
                 statements = [question.statement for question in questions]
-                tasks[line] = partial(prove_all, statements, self.document.conventions.costs_unclear, 0 if hopeless or line.inline else steps)
+                tasks[line] = partial(
+                    prove_all,
+                    statements,
+                    self.document.conventions.costs_unclear,
+                    0
+                    if hopeless
+                    or line.inline
+                    or (line.role == "goal" and line.readings[0].unknowns)
+                    else steps,
+                )
         for line, verdict in self.run(tasks):
             self.attempts[line] = verdict
             if verdict.verdict == "proved":
@@ -158,8 +198,12 @@ class _Checker:
         question = self.asked[line][0]
         sources = {question.sources[at] for at in verdict.used} | {*question.written_out}
         used = [self.lines[at] for at in sorted(at for at in sources if at is not None)]
-        finite = _FINITE * any(x.kind == "index" and x.name in "ΩR" for x in sort_variables(question.statement.claim))
-        finding = self.finding(line, "follows" if used else "proved", verdict.message or finite, verdict)
+        finite = _FINITE * any(
+            x.kind == "index" and x.name in "ΩR" for x in sort_variables(question.statement.claim)
+        )
+        finding = self.finding(
+            line, "follows" if used else "proved", verdict.message or finite, verdict
+        )
         self.rests[line] = used
         return replace(finding, rests_on=tuple(other.place for other in used))
 
@@ -186,8 +230,12 @@ class _Checker:
                 continue
             case = self.questions.case(line, filters, doubt, doubts.mentions)
             around = self.lines[max(0, line.number - _AROUND) : line.number + _AROUND]
-            explained = {spelled(x.sides[0]) for x in around if x.sides and SIGNS.get(x.relation.sign) == "eq"} | doubts.mentions.singled_out(line)
-            excused = doubts.excuses(line) or line.inline and doubt is not None
+            explained = {
+                spelled(x.sides[0])
+                for x in around
+                if x.sides and SIGNS.get(x.relation.sign) == "eq"
+            } | doubts.mentions.singled_out(line)
+            excused = doubts.excuses(line) or (line.inline and doubt is not None)
             suspicions[line] = Suspicion(doubt, case.unknown, excused, stray_index(line, explained))
             if not case.unknown and (false or not doubt):
                 cases[line] = case
@@ -199,7 +247,9 @@ class _Checker:
             if (said := suspicion.verdict(line)) is not None:
                 doubt = suspicion.doubt if said[0] == "needs-given" else None
                 found = self.finding(line, *said)
-                self.found[line] = replace(found, given=doubt.given, sentence=doubt.sentence) if doubt else found
+                self.found[line] = (
+                    replace(found, given=doubt.given, sentence=doubt.sentence) if doubt else found
+                )
         for line in self.own:
             if (mended := self.slips.get(line)) and mended.slip == "arithmetic":
                 self.found[line] = self.finding(line, "suspect", _NEAR_USUAL, mended.verdict)
@@ -216,13 +266,21 @@ class _Checker:
             untested = attempt.verdict == "open" and not attempt.tried
             false = attempt.verdict == "refuted" or (suspicion and suspicion.is_false)
             if suspicion is None or (not suspicion.excused and (false or untested)):
-                asked, last = (self.asked[line], attempt) if attempt.counterexample else (questions[line], first[line])
+                asked, last = (
+                    (self.asked[line], attempt)
+                    if attempt.counterexample or untested
+                    else (questions[line], first[line])
+                )
                 tasks[line] = partial(mend, asked[0].statement, last.counterexample)
         self.slips = {line: x for line, x in self.run(tasks) if isinstance(x, Mended)}
         for line in self.slips.keys() & suspicions.keys():
             suspicions[line].mended = self.slips[line]
-        plain = [x for x, y in suspicions.items() if y.is_mistake and not self.document.conventions.costs]
-        for line, verdict in self.run({x: partial(repaired, questions[x][0].statement) for x in plain}):
+        plain = [
+            x for x, y in suspicions.items() if y.is_mistake and not self.document.conventions.costs
+        ]
+        for line, verdict in self.run(
+            {x: partial(repaired, questions[x][0].statement) for x in plain}
+        ):
             if verdict.repair:
                 suspicions[line].mended = Mended(verdict, "other")
 
@@ -258,7 +316,9 @@ class _Checker:
             message = "it is marked false, and yet it is proved" if found else line.message
             return self.finding(line, line.role, message, attempt)
         if (changed := self.changed(line)) is line:
-            return found or self.finding(line, "assumed", "it gives a standard symbol a meaning of its own")
+            return found or self.finding(
+                line, "assumed", "it gives a standard symbol a meaning of its own"
+            )
         if changed is not None and not line.assumed:
             message = f"line {changed.place.line} gives one of its symbols a meaning of its own"
             return self.finding(line, "open", message)
@@ -297,7 +357,11 @@ class _Checker:
         found = self.found[line]
         false = found.evidence is not None and found.evidence.counterexample is not None
         opens = line.alone or (line.chain == line.number and defined_by(line.term) is not None)
-        supplied = opens and line.role != "goal" and (false or bool(line.readings[0].unknowns) or line.assumed)
+        supplied = (
+            opens
+            and line.role != "goal"
+            and (false or bool(line.readings[0].unknowns) or line.assumed)
+        )
         return found.verdict in ("refuted", "suspect", "needs-given", "ambiguous") or (
             found.verdict == "open" and not supplied
         )
@@ -306,8 +370,4 @@ class _Checker:
     def finding(
         line: Line, verdict: Outcome, message: str, evidence: Verdict | None = None
     ) -> Finding:
-        written = line.relation.text if line.relation else line.text
-        understood = line.readings and line.term.op is not ops.TRUE and not line.readings[0].unknowns
-        understood = understood and all(_PRINTABLE.fullmatch(v.name) for v in line.term.free)
-        reading = formula(line.term) if understood else Printed(written, written)
-        return Finding(line.place, verdict, reading, message, evidence, relation=line.relation)
+        return Finding(line.place, verdict, shown(line), message, evidence, relation=line.relation)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 from ..terms import INTEGER, REAL, Term, Var, ops
-from ..terms.standard import epsilon
+from ..terms.standard import RANGES, epsilon
 from .definitions import defined_by
-from .lines import MODEL, Line, tolerances
+from .lines import DETERMINED, MODEL, Line, tolerances
 from .reading import Document
 
 _RECENT = 8  # earlier steps that a proof may use
@@ -38,6 +39,21 @@ def _relevant(line: Line, candidates: Iterable[Line], most: int) -> list[Line]:
                 wanted |= other.fact.free - MODEL
         if len(chosen) == before:
             return sorted(chosen, key=lambda other: other.number)
+
+
+def _useful(line: Line, premises: list[Line]) -> list[Line]:
+    """Without those that have an array or a function to themselves, which can be made to fit."""
+    counts = Counter(v for other in (line, *premises) for v in other.term.free)
+    counts.update(v for fact in line.givens.facts for v in fact.free)
+
+    def is_idle(other: Line) -> bool:
+        private = {v for v in other.term.free - DETERMINED if counts[v] == 1} - {*other.ranges}
+        return other.meaning is None and any(
+            v.sort.is_function and v not in RANGES for v in private
+        )
+
+    kept = [other for other in premises if not is_idle(other)]
+    return kept if kept == premises else _useful(line, _relevant(line, kept, len(kept)))
 
 
 def _is_past_case(other: Line, line: Line) -> bool:
@@ -102,7 +118,9 @@ class Context:
 
     def hypotheses(self, line: Line) -> list[Line]:
         """The definitions and hypotheses in force."""
-        assumed = [other for other in self._earlier(line) if other.assumed and other not in self.truths]
+        assumed = [
+            other for other in self._earlier(line) if other.assumed and other not in self.truths
+        ]
         found = [o for o in assumed if self._in_force(o, line) and not _is_past_case(o, line)]
         # Where nothing in force says what ε bounds, it bounds what it did before.
         for tolerance in line.term.free:
@@ -124,14 +142,17 @@ class Context:
             and (other.role == "goal" or self._in_force(other, line))
             and not self._is_own(other, line)
             and other.term != line.term
-            and (other.number in true or ((other.chain != line.chain or _unfolds(other)) and not other.spot.stating))
+            and (
+                other.number in true
+                or ((other.chain != line.chain or _unfolds(other)) and not other.spot.stating)
+            )
             and (other.number not in true or hard or line.chain == line.number)
             and other.relation is not None
             and other.relation.certain
             and not other.readings[1:]
         ]
         kept = [other for other in steps[-_RECENT:] if not self._outlives(other, line)]
-        return _relevant(line, [*self.hypotheses(line), *kept], _MOST + _RECENT)
+        return _useful(line, _relevant(line, [*self.hypotheses(line), *kept], _MOST + _RECENT))
 
     def _outlives(self, step: Line, line: Line) -> bool:
         """Whether the step was made under a supposition that has ended by this line."""

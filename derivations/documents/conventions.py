@@ -85,7 +85,9 @@ def conventions_of(pieces: Sequence[Piece], notation: Notation) -> Conventions:
     unclear = (True in extrema and not costs) or (_COSTS.search(prose) and not extrema)
     unit = re.search(_UNIT, prose) or re.search(rf"(?:{_FUNCTION}|r\(s,a\) \\in )\[0, ?1\]", text)
     signed = re.search(rf"{_REWARDS}(?:\$\[-|absolute value|(?<!non-)(?<!non)negative)", prose)
-    signed = signed or re.search(rf"\|r\(s,a\)\| (?:\\le|<)|(?:r(?:\(s,a\))? \\in |{_FUNCTION})\[-", text)
+    signed = signed or re.search(
+        rf"\|r\(s,a\)\| (?:\\le|<)|(?:r(?:\(s,a\))? \\in |{_FUNCTION})\[-", text
+    )
     bounded = unit or re.search(rf"{_REWARDS}(?:non-?negative|\$\[0,)", prose)
     spoken = re.findall(r"[^\W\d]{2,}", re.sub(r"\$[^$]*\$", " ", prose.lower()))
     return Conventions(
@@ -97,7 +99,8 @@ def conventions_of(pieces: Sequence[Piece], notation: Notation) -> Conventions:
         signed_rewards=bool(signed),
         real_rewards=bool(re.search(_FUNCTION + r"\\mathbb\{R\}(?![_^])", text)) and not bounded,
         delta_is_chance=bool(re.search(r"1-\\delta|/ ?\\delta|\}\{\\delta\}", text)),
-        english=len(spoken) < 10 or 12 * sum(bool(_COMMON.fullmatch(x)) for x in spoken) >= len(spoken),
+        english=len(spoken) < 10
+        or 12 * sum(bool(_COMMON.fullmatch(x)) for x in spoken) >= len(spoken),
     )
 
 

@@ -43,7 +43,9 @@ class Clock:
         )
 
 
-def prove_all(statements: list[Statement], costs_too: bool, steps: int, seed: int, timeout: float) -> Verdict:
+def prove_all(
+    statements: list[Statement], costs_too: bool, steps: int, seed: int, timeout: float
+) -> Verdict:
     """The verdict on a step: proved only if each of its readings is.
 
     With `costs_too`, it must be proved whether optimal means greatest or least. `steps` are
@@ -124,7 +126,9 @@ def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
     given = (statement.given[at] for at in used if statement.given[at] not in defined)
     testable = tuple(x for x in given if all(map(is_testable, x.free)) and not _rounds(x))
     letters = frozenset().union(MODEL, *(fact.free for fact in testable))
-    witness = Statement(ops.FALSE(), testable, tuple(x for x in statement.ranges if x.free <= letters))
+    witness = Statement(
+        ops.FALSE(), testable, tuple(x for x in statement.ranges if x.free <= letters)
+    )
     if not testable:
         return True
     search = refute(witness, seed, "quick")
@@ -133,7 +137,11 @@ def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
 
 def _rounds(fact: Term) -> bool:
     """As H = log(1/ε) does, where H is a count: nobody writes the ceiling."""
-    return fact.op is ops.EQ and isinstance(fact.args[0], Var) and fact.args[0].sort == INTEGER != fact.args[1].sort
+    return (
+        fact.op is ops.EQ
+        and isinstance(fact.args[0], Var)
+        and fact.args[0].sort == INTEGER != fact.args[1].sort
+    )
 
 
 def is_testable(variable: Var) -> bool:

@@ -8,7 +8,7 @@ from ..syntax import Name
 from ..syntax.informal import Tree, Understanding, Usage
 from ..syntax.informal.entries import abstracted, over_pairs
 from ..syntax.informal.survey import KERNELS, applied, summands
-from ..syntax.informal.trees import bound_by, factors, items, unwrapped
+from ..syntax.informal.trees import bound_by, factors, items
 from ..terms import INTEGER, Num, Term, Var, mdp, ops
 from ..terms.standard import STANDARD
 from .lines import counters
@@ -58,7 +58,11 @@ def parameters(defined: Defined, found: Understanding, taken: set[Var]) -> set[V
 def written_out(defined: Defined, general: set[Var]) -> Term | None:
     """What can stand for the symbol everywhere, unless it is defined from itself or in part."""
     body, used = defined.body, set[Term]()
-    if defined.variable in body.free or defined.variable in STANDARD.values() or defined.variable.sort == mdp.pi.sort:
+    if (
+        defined.variable in body.free
+        or defined.variable in STANDARD.values()
+        or defined.variable.sort == mdp.pi.sort
+    ):
         return None
     for argument in reversed(defined.arguments):
         parts = argument.args if argument.op is ops.PAIR else (argument,)
@@ -79,7 +83,11 @@ def standard_on_left(usage: Usage, left: Tree) -> str:
     head = left.parts[0] if left.kind == "call" else left
     if head.matches("name", "G") and head.below and usage.is_count(head.below) and not head.above:
         return "G"
-    labels = [x for x in head.scripts if not (usage.is_policy(x) or x.matches("name", usage.discount, "M"))]
+    labels = [
+        x
+        for x in head.scripts
+        if not (usage.is_policy(x) or x.matches("name", usage.discount, "M"))
+    ]
     optimal = "star" in head.marks or any(map(usage.is_policy, head.scripts))
     if not head.matches("name", *usage.values) or labels or not optimal:
         return ""
@@ -93,7 +101,9 @@ def is_foreign(usage: Usage, kind: str, right: Tree, costs: bool) -> bool:
     nodes = list(right.walk())
     drawn = {x.value for node in nodes for x in bound_by(node)}
     letters = {node.value for node in nodes if node.kind == "name"} - {usage.discount} - drawn
-    averages = letters & {*KERNELS, *usage.operators} or any(x.matches("operator", "expectation") for x in nodes)
+    averages = letters & {*KERNELS, *usage.operators} or any(
+        x.matches("operator", "expectation") for x in nodes
+    )
     if kind in usage.operators and not averages:
         return True
     if kind == "norm":
@@ -102,7 +112,9 @@ def is_foreign(usage: Usage, kind: str, right: Tree, costs: bool) -> bool:
         return not usage.estimates and not any("hat" in node.marks for node in nodes)
     if kind == "G" and not letters - usage.counters <= {*usage.rewards, "G"}:
         return True
-    soft = not letters.isdisjoint(_FOREIGN) or any(x.matches("operator", "log", "ln", "exp") for x in nodes)
+    soft = not letters.isdisjoint(_FOREIGN) or any(
+        x.matches("operator", "log", "ln", "exp") for x in nodes
+    )
     least = not costs and any(node.matches("operator", "min", "inf") for node in nodes)
     return soft or least or any(_is_rescaled(usage, x) or _is_other_sum(usage, x) for x in nodes)
 
@@ -125,7 +137,11 @@ def _is_other_sum(usage: Usage, node: Tree) -> bool:
     if clause is node or not time.matches("name", "t", "k", "h"):
         return False
     powers = [x.above for x in node.parts[0].walk() if x.matches("name", usage.discount)]
-    powers += [x.above for x in node.parts[0].walk() if x.above and Tree("name", usage.discount) in x.walk()]
+    powers += [
+        x.above
+        for x in node.parts[0].walk()
+        if x.above and Tree("name", usage.discount) in x.walk()
+    ]
     late = clause.kind == "chain" and clause.parts[2] == Tree("number", "1") and time in powers
     ends = node.above is not None and any(x.matches("name", "H", "N") for x in node.above.walk())
     return late or ends or not powers

@@ -76,9 +76,13 @@ class Doubts:
         self.document, self.mentions = document, Mentions(document)
         self.unread: dict[str, list[Line]] = defaultdict(list)  # by the letters they may constrain
         discount = document.conventions.usage.discount
-        self.discounted = any(discount in letters_in(line.text) | line.letters for line in document.lines)
+        self.discounted = any(
+            discount in letters_in(line.text) | line.letters for line in document.lines
+        )
         for line in document.lines:
-            unread = line.role in ("unreadable", "skipped") or (line.restricted and line.fact is None)
+            unread = line.role in ("unreadable", "skipped") or (
+                line.restricted and line.fact is None
+            )
             if unread and line.relation and not line.introduces:
                 head = line.sides[0].letter if line.sides else ""
                 opens = line.chain == line.number and (head or line.alone or line.inline)
@@ -100,7 +104,10 @@ class Doubts:
 
     def excuses(self, line: Line) -> bool:
         """Whether the text may not mean it to be true, so that even a slip in it is no mistake."""
-        relation, near = line.relation, (x.text for x in self.mentions.said(line) if x.is_near(line))
+        relation, near = (
+            line.relation,
+            (x.text for x in self.mentions.said(line) if x.is_near(line)),
+        )
         assert relation is not None
         marked = line.setting.denied or "?" in relation.remark or not relation.certain
         return marked or _may_be_rounded(line) or any(map(_EXERCISE.search, near))

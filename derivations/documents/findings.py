@@ -44,7 +44,11 @@ class Finding:
     @property
     def headline(self) -> str:
         example = self.evidence and self.evidence.counterexample
-        if self.verdict in ("refuted", "suspect", "needs-given", "open") and self.evidence and example:
+        if (
+            self.verdict in ("refuted", "suspect", "needs-given", "open")
+            and self.evidence
+            and example
+        ):
             false = headline_of(self.evidence).replace("it ", "this step ", 1)
             return (
                 (self.message or false)

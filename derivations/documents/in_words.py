@@ -60,7 +60,11 @@ def hypotheses_in(
         greedy.append((r"\hat \pi", r"\hat Q^*"))
     facts = [rf"{found[1]} \in \mathbb{{R}}" for found in _SCALAR.finditer(sentence)]
     iterated = usage.sequences & {*"VQvqJ"}
-    if _FROM_ZERO.search(sentence) and len(iterated) == 1 and "$" not in sentence.replace("$0$", ""):
+    if (
+        _FROM_ZERO.search(sentence)
+        and len(iterated) == 1
+        and "$" not in sentence.replace("$0$", "")
+    ):
         facts.append(f"{min(iterated)}_0 = 0")
     for found in _DISTRIBUTION.finditer(sentence):
         written = found[1] or found[2]

@@ -26,7 +26,7 @@ _RECALLED = 200  # lines
 _COINS = words(r"defin\w+|denot\w+")
 _REWARD = mdp.r(mdp.s, mdp.a)
 _USUAL_RANGES = {fact for within in RANGES.values() for fact in within} | {
-    *(_REWARD >= 0, _REWARD <= 1, _REWARD <= R_max, mdp.gamma >= 0),
+    *(_REWARD >= 0, _REWARD <= 1, R_max >= _REWARD, mdp.gamma >= 0),
     *(ops.LE(0, mdp.gamma), ops.LT(0, mdp.gamma)),
 }
 
@@ -78,12 +78,23 @@ class Interpreter:
             return None
         if opens and self.attains(line):
             return self.greedy(line)
-        if sign == r"\in" and line.term.free & found[0].unknowns and second.kind != "operator" and "⟦" in str(line.term):
+        if (
+            sign == r"\in"
+            and line.term.free & found[0].unknowns
+            and second.kind != "operator"
+            and "⟦" in str(line.term)
+        ):
             line.role, line.restricted = "definition", True  # nothing is known of the set
             return None
         if opens and sign == r"\in" and (new or line.term.op is ops.TRUE):
             return self.declaration(line)
-        if opens and first.matches("group", "norm") and first.parts[0].kind == "name" and line.term.op is ops.EQ and line.term.args[0].free & found[0].unknowns:
+        if (
+            opens
+            and first.matches("group", "norm")
+            and first.parts[0].kind == "name"
+            and line.term.op is ops.EQ
+            and line.term.args[0].free & found[0].unknowns
+        ):
             line.role = "definition"  # of a norm, of which only the laws of all norms are used
             return None
         if any(other.role == "definition" and other.term == line.term for other in self.live):
@@ -122,8 +133,10 @@ class Interpreter:
         """The first formula for a standard symbol may give it another meaning."""
         own, kind = self.vocabulary.own, standard_on_left(self.usage, left)
         head = left.parts[0] if left.kind == "call" and kind != left.letter else left
-        symbol = spelled(next(x for x in head.walk() if x.kind == "name"))if kind else ""
-        explicit = sign == ":=" or (line.setting.cue == "named" and right.kind != "name" and symbol not in self.introduced)
+        symbol = spelled(next(x for x in head.walk() if x.kind == "name")) if kind else ""
+        explicit = sign == ":=" or (
+            line.setting.cue == "named" and right.kind != "name" and symbol not in self.introduced
+        )
         stated = line.setting.cue != "supposed" and right.kind not in ("name", "call")
         if kind and kind not in own and (explicit or (stated and symbol not in self.introduced)):
             if is_foreign(self.usage, kind, right, "costs" in own):
@@ -139,7 +152,9 @@ class Interpreter:
             return False
         own, best = line.term.args
         backups = own.op is best.op is ops.APPLY and own.args[1] == best.args[1]
-        if not (backups and (own.args[0].op, best.args[0].op) == (mdp.BELLMAN_POLICY_V, mdp.BELLMAN_V)):
+        if not (
+            backups and (own.args[0].op, best.args[0].op) == (mdp.BELLMAN_POLICY_V, mdp.BELLMAN_V)
+        ):
             return False
         greed = mdp.GREEDY(own.args[0].args[-1], mdp.r + mdp.gamma * (mdp.P @ own.args[1]))
         line.readings = [replace(line.readings[0], term=greed & eq(own, best))]
@@ -160,7 +175,9 @@ class Interpreter:
         new = self.vocabulary.accept(found[0])
         guards = tuple(self.guards(line))
         line.readings = [replace(each, implied=each.implied + guards) for each in found]
-        line.ranges = {v: within for v, within in found[0].ranges.items() if v not in line.givens.declared}
+        line.ranges = {
+            v: within for v, within in found[0].ranges.items() if v not in line.givens.declared
+        }
         return new
 
     def guards(self, line: Line) -> Iterator[Term]:
@@ -171,14 +188,23 @@ class Interpreter:
         clauses = items(tree)
         line.quantified |= {x.value for x in bound_by(Tree("operator", "sum", below=tree))}
         if any(x.matches("constant", "dots") for x in clauses) and clauses[0].kind == "chain":
-            clauses = (clauses[0]._replace(parts=(clauses[0].parts[0], Tree("sign", "ge"), clauses[0].parts[2])),)
+            clauses = (
+                clauses[0]._replace(
+                    parts=(clauses[0].parts[0], Tree("sign", "ge"), clauses[0].parts[2])
+                ),
+            )
         for clause in (x for x in clauses if x.kind == "chain"):
             try:
                 guard = self.vocabulary.read_text(spelled(clause))[0]
             except ReadError:
                 line.restricted = True
             else:
-                whole = clause.parts[1].value == "in" and clause.parts[2].kind in ("name", "product", "constant", "call")
+                whole = clause.parts[1].value == "in" and clause.parts[2].kind in (
+                    "name",
+                    "product",
+                    "constant",
+                    "call",
+                )
                 yield from () if whole and guard.unknowns else conjuncts(guard.term)
 
     def is_definition(self, line: Line, defined: Defined, new: bool, sign: str) -> bool:
@@ -201,7 +227,11 @@ class Interpreter:
             plain = not variable.sort.is_sequence and variable.name.split("_")[0] in _GENERIC
             standard = STANDARD.get(variable.name) == variable and not variable.sort.is_sequence
             circular = variable in value.free and not variable.sort.is_sequence
-            worked_out = not line.inline and (cue == "concluded" or not line.alone) and not variable.sort.is_sequence
+            worked_out = (
+                not line.inline
+                and (cue == "concluded" or not line.alone)
+                and not variable.sort.is_sequence
+            )
             return (
                 cue == "named"
                 or (cue == "mentioned" and plain and not circular)
@@ -213,7 +243,9 @@ class Interpreter:
         worked = _has_arrays(earlier.term.args[1]) and not _has_arrays(value)
         strangers = value.free - earlier.term.free - DETERMINED - {v for v, _ in self.defined}
         anew = any(v.sort.is_array and v.sort != mdp.pi.sort for v in strangers)
-        return line.alone and (cue == "named" or (elsewhere and not (line.inline or worked) and (anew or not cue)))
+        return line.alone and (
+            cue == "named" or (elsewhere and not (line.inline or worked) and (anew or not cue))
+        )
 
     def definition(self, line: Line, defined: Defined) -> None:
         variable, (left, right), found = defined.variable, line.term.args, line.readings[0]
@@ -228,7 +260,11 @@ class Interpreter:
                     other.ends = min(other.ends, line.number)
             self.live = [other for other in self.live if other.ends > line.number]
         self.defined[variable, defined.position] = line
-        taken = {v for (v, _), other in self.defined.items() if other.ends > line.number and other.meaning is not None}
+        taken = {
+            v
+            for (v, _), other in self.defined.items()
+            if other.ends > line.number and other.meaning is not None
+        }
         # An index that was chosen nearby, such as a maximiser, is that one.
         near = (other for other in self.live[-10:] if other.assumed and other.spot == line.spot)
         taken.update(v for other in near if other.fact is not None for v in indices(other.fact))
@@ -240,10 +276,14 @@ class Interpreter:
         partial = line.restricted or any(not general.isdisjoint(x.free) for x in found.implied)
         line.meaning = None if partial else written_out(defined, general)
         generic = variable.name in _GENERIC or variable in STANDARD.values()
-        coined = variable.name in "fguw" and not line.spot.block and _COINS.search(line.setting.before)
+        coined = (
+            variable.name in "fguw" and not line.spot.block and _COINS.search(line.setting.before)
+        )
         line.lasting = variable.sort.is_sequence or not generic or bool(coined)
         # "c = 2" picks a value for the passage at hand.
-        line.lasting &= not self.outline.in_proof and (bool(right.free) or not variable.sort.is_scalar)
+        line.lasting &= not self.outline.in_proof and (
+            bool(right.free) or not variable.sort.is_scalar
+        )
         line.brief = variable in STANDARD.values() and not right.free and variable.sort.is_scalar
 
     def declaration(self, line: Line) -> None:

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ..syntax.informal import Tree, Understanding
-from ..syntax.informal.quantities import NEXT_REWARD
 from ..terms import INTEGER, REAL, Term, Var, mdp, ops
 from ..terms.build import all_of, forall, implies
 from ..terms.declaration import Trait, operations
-from ..terms.standard import RANGES, R_max, pi_hat_star, pi_star
+from ..terms.standard import NEXT_REWARD, RANGES, R_max, pi_hat_star, pi_star
 from .cues import Setting
 from .source.pieces import Place, Relation
 

@@ -22,7 +22,9 @@ def gives_own_meaning(line: Line, verdict: Verdict | None, named: Collection[str
         return False
     if line.introduces not in ("values", "hat", *named):
         return True
-    if any(x.matches("operator", "expectation") and "t" in line.letters for x in line.sides[1].walk()):
+    if any(
+        x.matches("operator", "expectation") and "t" in line.letters for x in line.sides[1].walk()
+    ):
         return False  # an episode's return is the usual one, if its last state absorbs
     explicit = ":=" in line.text or line.setting.cue == "named"
     return verdict.verdict == "refuted" and bool(explicit or _ALTERED.search(line.setting.whole))

@@ -21,6 +21,13 @@ class Mended(NamedTuple):
     slip: Slip | None = None
 
 
+def breaks(example: Counterexample, statement: Statement) -> bool:
+    """False too if the example has no value for one of its symbols."""
+    return statement.free <= example.values.keys() and Evaluation(
+        example.values, example.sizes
+    ).breaks(statement)
+
+
 def mend(statement: Statement, known: Counterexample | None, seed: int, timeout: float) -> Mended:
     """With no counterexample to go by, only an edit that makes an identity is found."""
     clock, tests, proofs = Clock(seed, timeout), _TESTS, _PROOFS
@@ -31,7 +38,7 @@ def mend(statement: Statement, known: Counterexample | None, seed: int, timeout:
         variant = replace(statement, claim=claim)
         if not claim.free <= statement.free:
             continue
-        if any(Evaluation(each.values, each.sizes).breaks(variant) for each in examples):
+        if any(breaks(each, variant) for each in examples):
             continue
         proved = is_identity(claim)
         if not proved and known and tests and proofs:

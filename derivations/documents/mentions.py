@@ -168,7 +168,9 @@ class Mentions:
     def singled_out(self, line: Line) -> set[str]:
         """The letters that stand alone in its sentence or next to it, where more is said of them."""
         near = (line.setting.previous, line.setting.whole, line.setting.following)
-        return {x for text in near if not _is_neutral(text) for x in re.findall(r"\$([a-z]'*)\$", text)}
+        return {
+            x for text in near if not _is_neutral(text) for x in re.findall(r"\$([a-z]'*)\$", text)
+        }
 
     def is_arbitrary(self, variable: Var, line: Line) -> bool:
         """Whether its block or paragraph says "for any π"."""

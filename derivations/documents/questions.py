@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ..syntax.informal import Understanding
 from ..syntax.informal.quantities import MEAN_REWARD, NEXT_REWARD
-from ..terms import Statement, Term, Var, conditions, mdp, ops, state, substitute
-from ..terms.build import conjuncts, eq, forall
+from ..terms import Statement, Term, Var, mdp, ops, state, substitute
+from ..terms.build import eq, forall
 from ..terms.defaults import overridden
 from ..terms.standard import RANGES, N, P_hat, R_max, delta, epsilon, k, n, pi_hat_star, r_hat, t
 from ..terms.wholeness import as_real, may_count, must_be_whole
@@ -42,11 +42,15 @@ class Questions:
         self.conventions = document.conventions
         self._estimating = {line.spot.section for line in document.lines if r"\hat r" in line.text}
         self._counting = {
-            line.spot.section for line in document.lines if _T_COUNTS.search(line.text) or _counts_t(line)
+            line.spot.section
+            for line in document.lines
+            if _T_COUNTS.search(line.text) or _counts_t(line)
         }
         self._equations = [line for line in document.lines if _names_an_error(line)]
 
-    def question(self, line: Line, reading: Understanding, premises: Sequence[Line], *, alone: bool = False) -> Question:
+    def question(
+        self, line: Line, reading: Understanding, premises: Sequence[Line], *, alone: bool = False
+    ) -> Question:
         """The claim is only for where it has a value. `alone`, its premises only lift defaults."""
         facts = [(other.fact, other) for other in premises if other.fact is not None and not alone]
         asked = self._question(line, reading, facts, [])
@@ -56,9 +60,13 @@ class Questions:
         counts = line.spot.section in self._counting and may_count(t, [statement.claim])
         for letter in {*line.described, *[t] * (not counts)}:
             statement = _with_real(letter, statement, line)
-        return asked._replace(statement=minimising(statement) if self.conventions.costs else statement)
+        return asked._replace(
+            statement=minimising(statement) if self.conventions.costs else statement
+        )
 
-    def _overridden(self, line: Line, reading: Understanding, premises: Sequence[Line]) -> set[Term]:
+    def _overridden(
+        self, line: Line, reading: Understanding, premises: Sequence[Line]
+    ) -> set[Term]:
         """The defaults on which a proof may not rest. A counterexample still keeps to them.
 
         A course states γ ∈ [0, 1] once and then goes on to discount, so only a range of γ that is
@@ -101,7 +109,9 @@ class Questions:
         unknowns = frozenset().union(*(x.readings[0].unknowns for x in (line, *filters)))
         unknown = not unknowns.isdisjoint(statements[0].claim.free)
         costs = self.conventions.costs
-        return Case(statements, spoken, starts, usual, doubt, costs, line.alone, opens, greed, unknown)
+        return Case(
+            statements, spoken, starts, usual, doubt, costs, line.alone, opens, greed, unknown
+        )
 
     def _challenge(self, line: Line, reading: Understanding, filters: Sequence[Line]) -> Statement:
         """What must be false before the step is called so: the mildest claim, on the most usual
@@ -121,11 +131,19 @@ class Questions:
         self, line: Line, reading: Understanding, facts: list[tuple[Term, Line]], extra: list[Term]
     ) -> Question:
         conventions, claim = self.conventions, reading.term
-        given = [(fact, other.number) for fact, other in facts if other.meaning is None]
+        # A number that is on both sides is better left as a letter.
+        sides = claim.args if claim.op in ops.RELATIONS else ()
+        both = {
+            v for v in claim.free if v.sort.is_scalar and sides and all(v in x.free for x in sides)
+        }
+        meant = [
+            other for _, other in facts if other.meaning is not None and other.defines not in both
+        ]
+        given = [(fact, other.number) for fact, other in facts if other not in meant]
         unsourced = [*_relevant_givens(line, claim, facts), *reading.implied, *extra]
         parts: list[tuple[Term, int | None]] = [*((fact, None) for fact in unsourced), *given]
         written_out = []
-        for _, other in reversed(facts):
+        for other in reversed(meant):
             if other.meaning is not None and other.defines is not None:
                 written_out += [other.number] * (other.defines in claim.free)
                 values = {other.defines: other.meaning}
@@ -142,10 +160,12 @@ class Questions:
         parts += [(fact, None) for fact in where_defined(claim)]
         free = claim.free.union(*(fact.free for fact, _ in parts))
         ranges: dict[Var, tuple[Term, ...]] = {}
-        for variable, within in (x for o in (line, *(o for _, o in facts)) for x in o.ranges.items()):
+        for variable, within in (
+            x for o in (line, *(o for _, o in facts)) for x in o.ranges.items()
+        ):
             ranges[variable] = tuple(dict.fromkeys((*ranges.get(variable, ()), *within)))
         if NEXT_REWARD in free and conventions.signed_rewards:
-            ranges[NEXT_REWARD] = (NEXT_REWARD >= -R_max, NEXT_REWARD <= R_max, MEAN_REWARD)
+            ranges[NEXT_REWARD] = (-R_max <= NEXT_REWARD, R_max >= NEXT_REWARD, MEAN_REWARD)
         if estimating:
             ranges[pi_hat_star] = (_estimated(*RANGES[pi_hat_star]),)
         if delta in free - stated and not conventions.delta_is_chance and not line.givens.facts:
@@ -216,7 +236,9 @@ def _relevant_givens(line: Line, claim: Term, facts: list[tuple[Term, Line]]) ->
     return [fact for fact in line.givens.facts if fact in chosen]
 
 
-def _usual(conventions: Conventions, line: Line, free: frozenset[Var], filters: Sequence[Line]) -> list[Term]:
+def _usual(
+    conventions: Conventions, line: Line, free: frozenset[Var], filters: Sequence[Line]
+) -> list[Term]:
     """What authors often take for granted."""
     found = []
     if R_max in free - line.term.free:

@@ -130,14 +130,20 @@ class _Reader:
         for at, setting in self.settings.items():
             piece = self.document.pieces[at]
             assert isinstance(piece, Formula)
-            if not piece.display and (_FOR_ALL.search(setting.before) or piece.latex.startswith(r"\forall")):
-                found[setting.sentence] += piece.relations[:1] or [piece.latex.removeprefix(r"\forall")]
+            if not piece.display and (
+                _FOR_ALL.search(setting.before) or piece.latex.startswith(r"\forall")
+            ):
+                found[setting.sentence] += piece.relations[:1] or [
+                    piece.latex.removeprefix(r"\forall")
+                ]
         return found
 
     def quantify(self, line: Line) -> None:
         for said in self.quantified.get(line.setting.sentence, ()):
             if said is not line.relation:
-                names = items(tree_of(said if isinstance(said, str) else said.left, self.vocabulary.notation))
+                names = items(
+                    tree_of(said if isinstance(said, str) else said.left, self.vocabulary.notation)
+                )
                 line.quantified.update(x.value for x in names if x.is_plain)
                 line.guard = line.guard or ("" if isinstance(said, str) else said.text)
 
@@ -286,10 +292,24 @@ class _Reader:
             line.chain = self.chains[id(relation)] = self.chains.get(
                 id(relation.previous), line.chain
             )
-            if mark == "skip" or self.outline.in_algorithm or sign not in SIGNS or _OMITTED.fullmatch(right):
+            if (
+                mark == "skip"
+                or self.outline.in_algorithm
+                or sign not in SIGNS
+                or _OMITTED.fullmatch(right)
+            ):
                 line.role = "skipped"
                 boxed = "it stands in an algorithm box" * self.outline.in_algorithm
-                line.message = "it is marked skip" if mark else boxed or ("it leads to steps that are left out" if sign in SIGNS else "it is an approximation")
+                line.message = (
+                    "it is marked skip"
+                    if mark
+                    else boxed
+                    or (
+                        "it leads to steps that are left out"
+                        if sign in SIGNS
+                        else "it is an approximation"
+                    )
+                )
                 continue
             try:
                 self.meaning.relation(line, left, sign, right, marked=bool(mark))

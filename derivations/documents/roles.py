@@ -20,7 +20,9 @@ _LASTING = words(
 )
 _PASSING = words("if|iff|when|whenever|unless|until|called|we say|for example|for instance")
 _ASSERTED = words(r"with (?:high )?probability[^§]*§?,? *$")
-_LEADS_IN = words(r"(?:where|with|when|given|choos\w+|pick\w*|fix|take|consider|for|at|from)(?: \S+){0,2}:? *$")
+_LEADS_IN = words(
+    r"(?:where|with|when|given|choos\w+|pick\w*|fix|take|consider|for|at|from)(?: \S+){0,2}:? *$"
+)
 _NOUNS = {"pi": "polic", "V": "(?:vector|function)", "Q": "(?:vector|function|table)"}
 
 
@@ -41,9 +43,18 @@ def role_of(line: Line, new: Sequence[Var], next_link: Mapping[int, Relation]) -
         return "hypothesis"
     # Far before a display, "with" or "take" seldom has to do with it.
     remote = not line.inline and not new and not _LEADS_IN.search(line.setting.before)
-    if cue in ("named", "mentioned") and single and not line.introduces and not (remote and cue == "mentioned"):
+    if (
+        cue in ("named", "mentioned")
+        and single
+        and not line.introduces
+        and not (remote and cue == "mentioned")
+    ):
         return "hypothesis"
-    fixes = line.term.op is ops.EQ and isinstance(line.term.args[0], Var) and isinstance(line.term.args[1], Num)
+    fixes = (
+        line.term.op is ops.EQ
+        and isinstance(line.term.args[0], Var)
+        and isinstance(line.term.args[1], Num)
+    )
     if line.inline and line.alone and fixes and not cue:
         return "hypothesis"
     if line.inline and any(v.sort.is_scalar for v in new):
@@ -54,7 +65,11 @@ def role_of(line: Line, new: Sequence[Var], next_link: Mapping[int, Relation]) -
 def is_by_chance(line: Line) -> bool:
     """Whether it is asserted with some probability. Later steps may rest on it as on a hypothesis."""
     supposed = line.setting.cue in ("supposed", "wanted", "named", "mentioned")
-    return line.setting.by_chance and not (supposed and not _ASSERTED.search(line.setting.before)) and line.term.op is not ops.EQ
+    return (
+        line.setting.by_chance
+        and not (supposed and not _ASSERTED.search(line.setting.before))
+        and line.term.op is not ops.EQ
+    )
 
 
 def generalise(line: Line, recent: Sequence[Line]) -> None:
@@ -116,9 +131,13 @@ def _bounds_the_model(line: Line) -> bool:
 def _compared(term: Term) -> set[Var]:
     """The x and y of ‖f(x) − f(y)‖ ≤ L‖x − y‖, which says what kind of function f is."""
     for part in term.args[0].subterms() if term.op is ops.LE else ():
-        if part.op is ops.SUB and all(x.op is ops.APPLY and x.args[1].sort.is_vector for x in part.args):
+        if part.op is ops.SUB and all(
+            x.op is ops.APPLY and x.args[1].sort.is_vector for x in part.args
+        ):
             (first, x), (second, y) = (side.args for side in part.args)
-            plain = all(isinstance(v, Var) and v.name.isalpha() for v in (x, y)) and isinstance(first, Var)
+            plain = all(isinstance(v, Var) and v.name.isalpha() for v in (x, y)) and isinstance(
+                first, Var
+            )
             if first == second and plain and x - y in term.args[1].subterms():
                 return {*x.free, *y.free}
     return set()

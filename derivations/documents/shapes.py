@@ -70,9 +70,7 @@ def symbol_doubts(line: Line, filters: Sequence[Line], mentions: Mentions) -> It
             vector = variable.sort.is_vector and parts.base in _FAMILIAR
             numbered = variable.sort == mdp.pi.sort and parts.label.isdigit()
             if not (plain and (numbered or (vector and parts.label in ("", "1", "2")))):
-                yield Doubt(
-                    f"no formula says what {name} is", slight=True
-                )
+                yield Doubt(f"no formula says what {name} is", slight=True)
     for variable in unknown:
         entries = {part for part in term.subterms() if variable in part.args[:1]}
         if variable.sort.is_sequence and len(entries) > 1 and variable not in constrained:

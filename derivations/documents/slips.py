@@ -43,7 +43,11 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
     numbers = sorted((v for v in claim.free - {mdp.gamma} if v.sort.kind == "real"), key=str)
     ways: list[tuple[Slip, str, Iterator[Term]]] = [
         (sure, "a count is off by one", edits.anywhere(edits.counts, claim)),
-        (sure, "there is a factor too many", edits.anywhere(edits.without_factor if exact else edits.discounts, claim)),
+        (
+            sure,
+            "there is a factor too many",
+            edits.anywhere(edits.without_factor if exact else edits.discounts, claim),
+        ),
         (sure, "a factor is wrong", edits.factors(claim)),
         (inner, "a factor is wrong", edits.anywhere(edits.factors, claim)),
         (inner, "a sign is wrong", edits.anywhere(edits.signs, claim)),
@@ -51,7 +55,11 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
         ("other", "it holds as an inequality", edits.weakenings(claim)),
         ("direction", "the inequality holds the other way", edits.direction(claim)),
         (inner, "an index is wrong", _reindexed(claim, sorted(claim.free, key=str))),
-        ("other", "a symbol is wrong", edits.anywhere(partial(edits.symbols, sorted(claim.free, key=str)), claim)),
+        (
+            "other",
+            "a symbol is wrong",
+            edits.anywhere(partial(edits.symbols, sorted(claim.free, key=str)), claim),
+        ),
     ]
     seen = {claim}
     for slip, words, changed in ways:
@@ -63,7 +71,9 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
 
 def _is_empty(claim: Term) -> bool:
     """Whether it compares something with itself."""
-    return any(x.op in (ops.SUB, *ops.RELATIONS) and x.args[0] == x.args[1] for x in claim.subterms())
+    return any(
+        x.op in (ops.SUB, *ops.RELATIONS) and x.args[0] == x.args[1] for x in claim.subterms()
+    )
 
 
 def _unscaled(term: Term) -> Term:
@@ -78,7 +88,11 @@ def _reindexed(term: Term, outside: Sequence[Var], bound: Sequence[Var] = ()) ->
         index, body = unbind(term, [*outside, *bound])
         yield from (lam(index, x) for x in _reindexed(body, outside, [*bound, index]))
         return
-    for old in sorted(term.free, key=str) if term.sort.is_scalar and term.op in (ops.APPLY, ops.SUM_OVER) else ():
+    for old in (
+        sorted(term.free, key=str)
+        if term.sort.is_scalar and term.op in (ops.APPLY, ops.SUM_OVER)
+        else ()
+    ):
         for new in bound:
             if old.sort.is_index and new.sort == old.sort and new != old:
                 yield term.xreplace({old: new})

@@ -45,7 +45,10 @@ class Suspicion:
             unmet = Doubt("no counterexample was found that meets the lines around it", True)
             self.evidence, self.doubt = alone, self.doubt or unmet
         elif example is not None and not self.unknown:
-            self.outcome = "open", "it is false at most in cases that the text around it seems to exclude"
+            self.outcome = (
+                "open",
+                "it is false at most in cases that the text around it seems to exclude",
+            )
 
     def verdict(self, line: Line) -> tuple[Outcome, str, Verdict | None] | None:
         """None if there is nothing to say but that no proof was found."""
@@ -56,7 +59,9 @@ class Suspicion:
             return "refuted", "", shown
         slip, understood = self.mended.slip, self.is_false and not self.unknown
         # A slight doubt is only that the text might have said something.
-        outweighs = slip == "arithmetic" or (slip and understood and self.reason and self.reason.slight)
+        outweighs = slip == "arithmetic" or (
+            slip and understood and self.reason and self.reason.slight
+        )
         offered = doubt is not None and bool(doubt.given)
         if not self.excused and ((outweighs and not offered) or self.stray):
             return "suspect", self.stray or "one small change makes it provable", shown

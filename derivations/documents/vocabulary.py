@@ -7,7 +7,16 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ..syntax import Notation, ReadError, Scope
-from ..syntax.informal import Knowledge, Tree, Understanding, parse, spelled, understand, understand_chain, understood
+from ..syntax.informal import (
+    Knowledge,
+    Tree,
+    Understanding,
+    parse,
+    spelled,
+    understand,
+    understand_chain,
+    understood,
+)
 from ..terms import Var
 from ..terms.build import all_of
 from ..terms.standard import RANGES
@@ -16,13 +25,18 @@ from .conventions import Conventions, tree_of
 
 class Vocabulary:
     def __init__(self, conventions: Conventions, notation: Notation) -> None:
-        self.usage, self.notation = conventions.usage, notation
-        self.usage.operators |= {x for x, meant in notation.meanings.items() if meant == "T"}
+        self.usage = conventions.usage
         self.scope = Scope((), notation)  # what the comments have given
         self.known = Knowledge(self.usage)
-        self.own = {"costs"} if conventions.costs else set()  # notation that a formula has redefined
+        self.own = (
+            {"costs"} if conventions.costs else set()
+        )  # notation that a formula has redefined
         self.departures: frozenset[str] = frozenset()  # and that the prose has
         self.seen: set[Var] = set(RANGES)
+
+    @property
+    def notation(self) -> Notation:
+        return self.scope.notation
 
     def tree(self, latex: str) -> Tree:
         return parse(latex, self.notation)
@@ -36,7 +50,9 @@ class Vocabulary:
 
     def read(self, left: Tree, sign: str, right: Tree, written: str = "") -> list[Understanding]:
         """Where comments declare symbols, the text is also tried as `prove` would read it."""
-        return self._best(lambda: understand([left, right], [sign], self._knowledge([left, right])), written)
+        return self._best(
+            lambda: understand([left, right], [sign], self._knowledge([left, right])), written
+        )
 
     def _best(self, infer: Callable[[], list[Understanding]], written: str) -> list[Understanding]:
         try:

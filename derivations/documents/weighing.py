@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from ..api.proving import SEARCH_SHARE
-from ..evidence import Counterexample, Evaluation, Search, refute
+from ..evidence import Counterexample, Search, refute
 from ..judge.decision import confirmed
 from ..judge.explanation import formula
 from ..terms import Statement, Term, Var, mdp, ops
@@ -20,6 +20,7 @@ from ..terms.build import eq
 from ..verdicts.verdict import Verdict
 from .costs import minimising
 from .lines import MODEL, Doubt
+from .mending_steps import breaks
 from .rescues import Rescue, from_above, rescues
 from .slips import Slip, neighbours
 
@@ -58,7 +59,9 @@ def weigh(case: Case, seed: int, timeout: float) -> Weighed:
             return Weighed(replace(verdict, counterexample=shown), case.doubt)
         scales.known.append(search.counterexample)
     doubt = scales.doubt()
-    return Weighed(Verdict("refuted", counterexample=scales.known[0], timed_out=scales.is_late()), doubt)
+    return Weighed(
+        Verdict("refuted", counterexample=scales.known[0], timed_out=scales.is_late()), doubt
+    )
 
 
 class _Scales:
@@ -82,7 +85,7 @@ class _Scales:
     def holds(self, statement: Statement) -> bool | None:
         """Whether no instance breaks it; None if none was found that meets its givens."""
         meant = self.meant(statement)
-        if self.is_late() or any(Evaluation(e.values, e.sizes).breaks(meant) for e in self.known):
+        if self.is_late() or any(breaks(each, meant) for each in self.known):
             return False
         search = self.search(statement)
         if search.counterexample is None:
@@ -99,7 +102,10 @@ class _Scales:
 
     def meaning(self, hypothesis: Term, sentence: str = "", pins: bool = False) -> Doubt:
         """A hypothesis is offered only with a sentence that may state it."""
-        said = (self.case.spoken.get(v) for v in sorted(hypothesis.free, key=lambda v: (v in MODEL, str(v))))
+        said = (
+            self.case.spoken.get(v)
+            for v in sorted(hypothesis.free, key=lambda v: (v in MODEL, str(v)))
+        )
         sentence, shown = sentence or next(filter(None, said), ""), formula(hypothesis)
         if not sentence or (pins and hypothesis.op is not mdp.GREEDY and self.case.doubt):
             return self.case.doubt or Doubt(f"it holds if {shown.text}")
@@ -119,10 +125,14 @@ class _Scales:
         if case.usual is not None and self.saves(case.usual):
             return Doubt(f"it holds where {formula(case.usual).text}")
         nearby = (x for x in neighbours(claim) if x.claim.free <= self.statement.free)
-        slip = next((x.slip for x in nearby if self.holds(replace(self.statement, claim=x.claim))), None)
+        slip = next(
+            (x.slip for x in nearby if self.holds(replace(self.statement, claim=x.claim))), None
+        )
         for way in ways:
             if self.saves(way.hypothesis) and not self.explains_nothing(way, slip):
-                return self.meaning(way.hypothesis, pins=way.pins)._replace(condition=bool(case.doubt and case.alone))
+                return self.meaning(way.hypothesis, pins=way.pins)._replace(
+                    condition=bool(case.doubt and case.alone)
+                )
         for start in case.starts:
             given = [fact for fact in self.statement.given if fact != eq(start, 0)]
             if mdp.r in self.statement.free and self.saves(from_above(start), given):

@@ -24,12 +24,17 @@ class Workers:
         keys = {line: key_of(task, self.seed) for line, task in tasks.items()}
         known = self.cache.get(list(keys.values()))
         waiting = {key: tasks[line] for line, key in keys.items() if key not in known}
-        jobs = [Job(partial(x, self.seed, self.timeout), self.timeout, prepare) for x in waiting.values()]
+        jobs = [
+            Job(partial(x, self.seed, self.timeout), self.timeout, prepare)
+            for x in waiting.values()
+        ]
         outcomes = iter(shared_pool().map(jobs) if jobs else ())
         fresh: dict[bytes, Any] = {}
         try:
             for line, key in keys.items():
-                outcome = Done(known[key], 0.0) if key in known else fresh.get(key) or next(outcomes)
+                outcome = (
+                    Done(known[key], 0.0) if key in known else fresh.get(key) or next(outcomes)
+                )
                 fresh[key] = outcome
                 yield line, self._result(line, outcome)
         finally:

@@ -87,7 +87,11 @@ class _Trial:
         steps = _STEPS[MODERATE] if first.tried else self.untested_steps
         sparing = self.untested_steps < _STEPS[MODERATE]
         found = self._refuted(first) or (None if sparing else self._vacuous(first))
-        found = found or self._proved(QUICK) or (self._proved(MODERATE, 1 if sparing else 0.4, steps) if steps else None)
+        found = (
+            found
+            or self._proved(QUICK)
+            or (self._proved(MODERATE, 1 if sparing else 0.4, steps) if steps else None)
+        )
         if found:
             return self._unless_contradictory(found) if sparing else self._unless_empty(found)
         if not self.thorough:

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from typing import overload
 
 from ..terms import BOOL, INTEGER, REAL, SAMPLE, Num, Sort, SortError, Term, Var, mdp, ops
-from ..terms.model import RANGES
+from ..terms.model import RANGES, Model
 from ..terms.nodes import level
 from ..terms.registry import Registry
 from ..terms.standard import omega
 from .choices import Choices
 from .faults import MAX_DEPTH, MAX_NESTING, MAX_STEPS, ReadError, Span, fault
-from .names import Dialect, Name
+from .names import Name
 from .printing import latex
 from .tree import Node
 from .unsized import NoSizeError, Unsized, Value, combine, described
@@ -78,10 +78,10 @@ class Reader:
     """Gives one formula its meaning. In a given, it also declares the new symbols."""
 
     def __init__(
-        self, source: str, tree: Node, symbols: Symbols, dialect: Dialect, choices: Choices
+        self, source: str, tree: Node, symbols: Symbols, model: Model, choices: Choices
     ) -> None:
         self.source, self.tree, self.symbols = source, tree, symbols
-        self.dialect, self.choices, self.model = dialect, choices, dialect.model
+        self.choices, self.model = choices, model
         self.awaited: Mapping[str, str] = {}  # what givens yet to be read declare, with which sign
         self.fixed_letters: set[str] = set()  # those that are free in the givens
         self.bindings: list[Binding] = []

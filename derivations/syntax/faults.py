@@ -33,7 +33,12 @@ class ReadError(ValueError):
         super().__init__(message)
         self.message, self.source, self.given = message, source, given
         self.start, self.end = start, end
-        self.undeclared: tuple[str, bool] | None = None  # a name, and whether it has an index
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it asks which of two things is meant, or names a limit, so that no other way
+        of reading may be tried."""
+        return any(sign in self.message for sign in ("?", "two ways", "at most", "too ", "deep"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ReadError, (self.message, self.source, self.start, self.end, self.given)

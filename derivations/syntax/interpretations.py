@@ -19,12 +19,21 @@ class Interpretation(NamedTuple):
 
 
 def interpretations(
-    claim: object, given: Sequence[object] = (), notation: Notation = STANDARD_NOTATION
+    claim: object,
+    given: Sequence[object] = (),
+    notation: Notation = STANDARD_NOTATION,
+    *,
+    infer: bool = False,
 ) -> list[Interpretation]:
-    """The usual one first. Raises its `ReadError`."""
+    """The usual one first. Raises its `ReadError`.
+
+    With `infer`, the claim may have symbols that nothing declares. They may stand for more than is
+    known of them, so a counterexample then refutes nothing.
+    """
 
     def stated(choices: Choices) -> Statement:
         scope = scope_for(claim, given, notation, choices)
+        scope.infers = infer
         scope.reread_givens()
         return scope.state(claim)
 

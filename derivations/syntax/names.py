@@ -8,8 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..terms.model import Model
-from ..terms.standard import DISCOUNTED
 from .table import ACCENTS, LETTERS
 
 
@@ -102,18 +100,6 @@ class Notation:
                 alike = [x for x in spare if x[0].isupper() == letter[0].isupper()] or spare
                 moved[letter] = spare.pop(spare.index(alike[0]))
         return Notation({**self.symbols, **moved})
-
-
-@dataclass(frozen=True)
-class Dialect:
-    """Habits of an author that change what the standard letters mean. They are only read."""
-
-    quantities: Mapping[str, str] = field(default_factory=dict)  # {"v": "V"} for v^π and v*
-    over_states: bool = False  # P^π is ΠP, a matrix over S
-    typeset: bool = False  # scripts stand where TeX puts them, and may be labels
-    labelled: frozenset[str] = frozenset()  # letters whose superscripts are seen to be labels
-    model: Model = DISCOUNTED
-    deterministic: bool = False  # π(s) is an action, so Q(s, π(s)) is (ΠQ)(s)
 
 
 STANDARD_NOTATION = Notation()

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import operator
-
-from ..terms import Lam, Sort, Term, Var, lam, mdp, open_with, ops, sampling, sorts
+from ..terms import Lam, Sort, Term, Var, lam, open_with, ops, sampling, sorts
 from ..terms.sorts import product
 from .environment import Reader
 from .faults import fault
@@ -64,12 +62,6 @@ def entry(r: Reader, array: Value, indices: Node, known: Value | None = None) ->
         given: list[Term | None] = [r.sized(indices, known)]
     else:
         given = [None if is_blank(node) else r.term(node) for node in written]
-    state, action = [*given, None][:2]
-    chosen = action is not None and action.op is ops.APPLY and action.args[0].sort == mdp.pi.sort
-    if r.dialect.deterministic and chosen and action is not None and action.args[1] == state:
-        policy = mdp.POLICY_MATRIX(action.args[0])
-        array = r.build(indices, "follow a policy in", operator.matmul, policy, array)
-        given, written = [state, *given[2:]], (written[0], *written[2:])
     if isinstance(array, Unsized):
         kinds = [index.sort for index in given if index is not None]
         whole = len(kinds) == 2 * len(array.sort.shape or ())

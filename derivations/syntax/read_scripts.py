@@ -54,10 +54,10 @@ def under_policy(r: Reader, array: Term, policy: Term) -> Term | None:
     """P^π, and r^π, which is the expected reward in each state."""
     if policy.sort != mdp.pi.sort:
         return None
-    if array.sort == mdp.P.sort and not r.dialect.over_states:
+    if array.sort == mdp.P.sort:
         return mdp.TRANSITION(array, policy)
     reward = isinstance(array, Var) and array.name in ("r", "r_hat") and array.sort == mdp.r.sort
-    return mdp.POLICY_MATRIX(policy) @ array if reward or array.sort == mdp.P.sort else None
+    return mdp.POLICY_MATRIX(policy) @ array if reward else None
 
 
 def _raised(r: Reader, base: Value, node: Node, place: Node) -> Value:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+from itertools import pairwise
 
 from ..terms import (
     INTEGER,
@@ -47,11 +48,7 @@ def _factor(r: Reader, node: Node) -> Value:
         r.implied += [Num(Fraction("3.14159")) < CIRCLE, Num(Fraction("3.1416")) > CIRCLE]
         return with_scripts(r, CIRCLE, symbol.raised, node)
     if symbol is not None:
-        if r.dialect.typeset:
-            _check_scripts(r, symbol, node)
         value, raised = _symbol(r, symbol, node)
-        if r.dialect.typeset and raised and value.sort.is_scalar:
-            _check_power(r, symbol, unwrapped(raised[0].parts[-1]), node)
         return with_scripts(r, sampled(value), raised, node)
     if node.kind == "accent":
         raise fault(node, "an accent goes on one letter")
@@ -70,23 +67,6 @@ def _factor(r: Reader, node: Node) -> Value:
         value = r.value(joined("bars", [base, *([order] if order else [])]))
         return with_scripts(r, value, [s for s in scripts if s is not order], node)
     return with_scripts(r, r.value(base), scripts, node)
-
-
-def _check_scripts(r: Reader, symbol: Symbol, place: Node) -> None:
-    r"""In `Q^\pi_t` the t is set under the Q, so these are no values of a policy π_t."""
-    for script in symbol.raised:
-        above = script.parts[-1]
-        if above.kind == "factor" and any(part.kind == "sub" for part in above.parts):
-            raise fault(place, f"{r.quote(place)} has a subscript of its own, such as a stage")
-
-
-def _check_power(r: Reader, symbol: Symbol, above: Node, place: Node) -> None:
-    """Nobody raises a letter of their own to 0 or 1, and α_t^i is seldom a power."""
-    own = symbol.sub is not None or symbol.name.base not in ("gamma", "lambda", "e")
-    counts = any(part.kind == "NAME" for part in above.walk())
-    labelled = symbol.name.base in r.dialect.labelled or is_indexed(r, symbol)
-    if own and (above.matches("NUMBER", "0", "1") or (counts and labelled)):
-        raise fault(place, f"is the superscript of {r.quote(place)} a power or a label?")
 
 
 def _is_circle(r: Reader, symbol: Symbol) -> bool:
@@ -180,7 +160,7 @@ def _hatted(r: Reader, quantity: Quantity) -> tuple[Var, ...]:
     """In a statement that has r̂, values with a hat may be those of r̂."""
     written = (symbol_of(part) for part in r.tree.walk() if part.kind in ("accent", "factor"))
     letters = r.fixed_letters | {str(symbol.name) for symbol in written if symbol}
-    if mdp.r in quantity.hatted and r_hat.name in letters and not r.dialect.typeset:
+    if mdp.r in quantity.hatted and r_hat.name in letters:
         r.choices.other(Fork.HAT)
     estimated = (Fork.HAT, "") in r.choices.taken
     return tuple(r_hat if estimated and x == mdp.r else x for x in quantity.hatted)
@@ -189,7 +169,7 @@ def _hatted(r: Reader, quantity: Quantity) -> tuple[Var, ...]:
 def _quantity(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ...]] | None:
     """Q^π, V*, T, Π and their like."""
     _, name, sub, raised = symbol
-    letter = r.dialect.quantities.get(name.base, name.base)
+    letter = name.base
     rows = [quantity for quantity in r.model.quantities if quantity.letter == letter]
     if not (rows or name.base == "Pi") or name.accent not in ("", "hat"):
         return None
@@ -321,10 +301,23 @@ def _undeclared(r: Reader, symbol: Symbol, variable: Var, indexed: bool) -> Read
     name = latex(variable) + "_k" * indexed
     sets = {mdp.Q.sort: r"\mathbb{R}^{|S||A|}", mdp.V.sort: r"\mathbb{R}^{|S|}", mdp.S: "S"}
     sets[mdp.pi.sort] = r"\operatorname{greedy}(Q)"
-    given = r"\forall k: " * indexed + rf"{name} \in " + sets.get(variable.sort, r"\mathbb{R}")
-    error = fault(place, f"{name} is not declared: add a given such as {given}")
-    error.undeclared = variable.name, indexed
-    return error
+    meant = _place_in_entry(r, letter) or sets.get(variable.sort, r"\mathbb{R}")
+    given = r"\forall k: " * indexed + rf"{name} \in {meant}"
+    return fault(place, f"{name} is not declared: add a given such as {given}")
+
+
+def _place_in_entry(r: Reader, letter: Node) -> str:
+    """The set from which it comes, if it is written as the x of V(x) or the u of Q(s, u) is."""
+    for node in r.tree.walk():
+        for head, group in pairwise(node.parts) if node.kind == "product" else ():
+            symbol = symbol_of(head)
+            if symbol and symbol.name.base in (*"VvQqrP", "pi") and group.kind == "group":
+                inside = group.parts[0]
+                sides = inside.parts[::-1] if inside.kind == "conditional" else (inside,)
+                for at, index in enumerate(x for side in sides for x in listed(side)):
+                    if letter in (index, *index.parts[:1]) and index.kind in ("NAME", "factor"):
+                        return "SA"[at % 2]
+    return ""
 
 
 @reads("NUMBER")

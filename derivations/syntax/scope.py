@@ -13,13 +13,13 @@ from ..terms.defaults import defined_as_real, overridden
 from ..terms.model import RANGES, Model
 from ..terms.nodes import require_closed
 from ..terms.plain import real_symbols
-from ..terms.standard import DISCOUNTED, t
+from ..terms.standard import DISCOUNTED, NEXT_REWARD, t
 from ..terms.wholeness import as_real, must_be_whole, positions
 from . import read_products  # noqa: F401 - files its rules
 from .choices import Choices, each_way
 from .environment import Reader, Symbols, TooEarlyError
 from .faults import MAX_GIVENS, ReadError
-from .names import STANDARD_NOTATION, Dialect, Name, Notation
+from .names import STANDARD_NOTATION, Name, Notation, letter_of
 from .parser import parse
 from .printing import latex
 from .read_binders import stays_whole
@@ -41,9 +41,7 @@ def _located(written: object, given: int | None = None) -> Iterator[None]:
     try:
         yield
     except ReadError as error:
-        located = ReadError(error.message, source, error.start, error.end, given)
-        located.undeclared = error.undeclared
-        raise located from None
+        raise ReadError(error.message, source, error.start, error.end, given) from None
     except SortError as error:
         raise ReadError(str(error), source, 0, len(source), given) from None
     except RecursionError:  # the limits leave room, unless the caller is itself deep in the stack
@@ -60,7 +58,8 @@ class Scope:
         choices: Choices | None = None,
         model: Model = DISCOUNTED,
     ) -> None:
-        self.notation, self.dialect = notation, Dialect(model=model)
+        self.notation, self.model = notation, model
+        self.infers = False  # whether a claim may have symbols that nothing declares
         self._choices = choices or Choices()
         self._symbols = Symbols(sets={each.name: each for each in model.sets})
         self._facts: dict[int, tuple[Term, ...]] = {}
@@ -120,24 +119,12 @@ class Scope:
             at: tuple(meant.get(fact, fact) for fact in facts) for at, facts in self._facts.items()
         }
 
-    def forget(self, variable: Var) -> None:
-        """Free this variable's name for another meaning, and drop the givens that speak of it."""
-        symbols = self._symbols = self._symbols.copy()
-        table = symbols.sequences if variable.sort.is_sequence else symbols.variables
-        known = table.pop(variable.name, variable)
-        symbols.ranges.pop(known, None)
-        symbols.definitions.pop(known, None)
-        self._facts = {
-            at: tuple(fact for fact in facts if known not in fact.free)
-            for at, facts in self._facts.items()
-        }
-
     def declare(self, *variables: Var) -> None:
         """Let text use these variables by their names. It states nothing about them."""
         symbols = self._symbols.copy()
         for variable in variables:
             table = symbols.sequences if variable.sort.is_sequence else symbols.variables
-            standard = variable in self.dialect.model.ranges and variable.name not in table
+            standard = variable in self.model.ranges and variable.name not in table
             if not standard and table.setdefault(variable.name, variable) != variable:
                 raise ReadError(
                     f"{variable} has two meanings: it is also {described(table[variable.name])}"
@@ -148,9 +135,21 @@ class Scope:
     def add(self, given: object) -> tuple[Term, ...]:
         """Add a given, as text or a term, and return the hypotheses that it states."""
         number = max(self._facts, default=-1) + 1
+        if self._renames(given):
+            return ()
         with _located(given, number):
             self._add(number, given, {})
         return self._facts[number]
+
+    def _renames(self, given: object) -> bool:
+        """`B := T` makes B the Bellman operator, with its scripts."""
+        with suppress(ValueError):
+            letter, sign, meant = given.partition(":=") if isinstance(given, str) else ("", "", "")
+            if sign and letter_of(meant.strip()) == "T" and "T" not in self._symbols.variables:
+                aliases = {**self.notation.aliases, letter.strip(): "T"}
+                self.notation = Notation(self.notation.symbols, aliases)
+                return True
+        return False
 
     def reading(self, written: object) -> Reading:
         """Text or a term as it is usually read, and the givens that it implies."""
@@ -170,9 +169,29 @@ class Scope:
         return list(found.values())
 
     def _reading(self, written: str, choices: Choices) -> Reading:
-        reader = self._reader(written, choices)
-        term = reader.term(reader.tree)
+        try:
+            reader = self._reader(written, choices)
+            term = reader.term(reader.tree)
+        except ReadError as error:
+            if error.is_final or (found := self._as_published(written, choices)) is None:
+                raise
+            return found
         return Reading(term, tuple(dict.fromkeys(reader.implied)), choices.remote)
+
+    def _as_published(self, written: str, choices: Choices) -> Reading | None:
+        """Another author's notation for our own symbols, if nothing in it has to be guessed."""
+        from .informal.lone import inferred  # most formulas never need it
+
+        try:
+            found = inferred(written, self.variables, self.notation, choices)
+        except ReadError:
+            return None
+        known = {*self.model.ranges, *self.variables, *found.ranges.keys() & {NEXT_REWARD}}
+        strangers = [v for v in found.term.free - known if v.sort not in self.model.sets]
+        if not self.infers and (strangers or not found.is_sure or found.opaque):
+            return None
+        ranges = [fact for within in found.ranges.values() for fact in within]
+        return Reading(found.term, (*found.implied, *ranges), choices.remote)
 
     def read(self, written: str) -> Term:
         return self.reading(written).term
@@ -218,7 +237,7 @@ class Scope:
     def _reader(self, written: str, choices: Choices) -> Reader:
         words = {Name.of(variable.name).base for variable in self.variables}
         tree = parse(written, self.notation, words, choices)
-        reader = Reader(written, tree, self._symbols.copy(), self.dialect, choices)
+        reader = Reader(written, tree, self._symbols.copy(), self.model, choices)
         reader.fixed_letters = {variable.name for fact in self.given for variable in fact.free}
         return reader
 
@@ -242,7 +261,8 @@ class Scope:
     def add_all(self, together: Sequence[object]) -> None:
         """Add givens in any order: each waits for those that declare its symbols."""
         written = [together] if isinstance(together, str) else together
-        givens = dict(enumerate(written, max(self._facts, default=-1) + 1))
+        numbered = enumerate(written, max(self._facts, default=-1) + 1)
+        givens = {number: given for number, given in numbered if not self._renames(given)}
         if len(givens) > MAX_GIVENS:
             raise ReadError(f"there may be at most {MAX_GIVENS} givens")
         declares: dict[int, dict[str, str]] = {}

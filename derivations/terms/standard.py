@@ -16,6 +16,7 @@ s_prime, a_prime = Var("s_prime", S), Var("a_prime", A)
 delta, epsilon, R_max = Var("delta"), Var("epsilon"), Var("R_max")
 n, N, k, t, i = (Var(name, INTEGER) for name in "nNkti")
 P_hat, r_hat = Var("P_hat", P.sort), Var("r_hat", r.sort)
+NEXT_REWARD = Var("r_next", P.sort)  # r(s,a,s'), of which r is the mean
 pi_prime, pi_star, pi_hat_star = (
     Var(f"pi_{end}", pi.sort) for end in ("prime", "star", "hat_star")
 )

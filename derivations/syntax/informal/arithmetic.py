@@ -21,7 +21,19 @@ from .quantities import is_matrix_like, role
 from .reader import NoMeaningError, Reader, head_of, reads
 from .scripts import is_transposition, raised
 from .symbols import FEATURES, is_order
-from .trees import TIMES, Tree, arguments, bracketed, factors, free_names, items, key, product, spelled, unwrapped
+from .trees import (
+    TIMES,
+    Tree,
+    arguments,
+    bracketed,
+    factors,
+    free_names,
+    items,
+    key,
+    product,
+    spelled,
+    unwrapped,
+)
 
 DOTS = Tree("constant", "dots")
 
@@ -41,7 +53,11 @@ def _constant(r: Reader, tree: Tree, want: Sort | None) -> Term:
         return r.anew("dots", want)
     if tree.value not in ("ones", "zeros"):
         raise NoMeaningError
-    if tree.below is not None and tree.below.value not in r.usage.sets and tree.below.kind != "product":
+    if (
+        tree.below is not None
+        and tree.below.value not in r.usage.sets
+        and tree.below.kind != "product"
+    ):
         return r.term(Tree("operator", "indicator", (tree.below,)))
     sort = want if want and want.is_vector else r.choose(tree, [*r.vectors, vector(FEATURES)])
     return raised(r, fill(int(tree.value == "ones"), sort), tree.above)
@@ -70,7 +86,9 @@ def _sum(r: Reader, tree: Tree, want: Sort | None) -> Term:
             want = REAL if values[at].sort == INTEGER else values[at].sort
     total = values[0]
     for at, summand in enumerate(tree.parts[1:], 1):
-        total = (ops.SUB if summand.matches("signed", "sub") else ops.ADD)(*alike(r, total, values[at]))
+        total = (ops.SUB if summand.matches("signed", "sub") else ops.ADD)(
+            *alike(r, total, values[at])
+        )
     return total
 
 
@@ -80,6 +98,8 @@ def alike(r: Reader, left: Term, right: Term, *, compared: bool = False) -> tupl
         return alike(r, right, left, compared=compared)[::-1]
     if not (left.sort.is_scalar and right.sort.is_array):
         return left, right
+    if right.sort.is_matrix and any(v.sort.is_function for v in left.free):
+        raise SortError("an entry is no matrix")
     if right.sort.is_matrix and not compared and left != Num(0):
         if left != Num(1):
             raise SortError("a number is added to a matrix")
@@ -89,7 +109,9 @@ def alike(r: Reader, left: Term, right: Term, *, compared: bool = False) -> tupl
         r.guesses.append("a vector stands for one of its entries")
         return left, right(states[0])
     for part in _addends(left):
-        doubtful = isinstance(head_of(part), Var) and head_of(part).name.split("_")[0] in r.usage.arrays - {r.usage.discount, "gamma"}
+        doubtful = isinstance(head_of(part), Var) and head_of(part).name.split("_")[
+            0
+        ] in r.usage.arrays - {r.usage.discount, "gamma"}
         if part.op is EULER or (doubtful and not (part.args and part.args[1].sort.is_index)):
             raise SortError(f"{part} may be a vector")
     return level(left, right)
@@ -120,29 +142,50 @@ def _with_calls(r: Reader, parts: tuple[Tree, ...]) -> list[Tree]:
     for at in reversed(range(1, len(done))):
         last = done[at]
         indexed = last.kind == "call" and not last.scripts
-        if indexed and all(role(r, x) for x in arguments(last.parts[1])) and is_matrix_like(r, done[at - 1]):
+        if (
+            indexed
+            and all(role(r, x) for x in arguments(last.parts[1]))
+            and is_matrix_like(r, done[at - 1])
+        ):
             whole = bracketed(product([done[at - 1], TIMES, last.parts[0]]))
             done[at - 1 : at + 1] = [last._replace(parts=(whole, last.parts[1]))]
     return done
 
 
 def _is_command(r: Reader, tree: Tree) -> bool:
-    return tree.kind == "name" and tree.value.startswith("\\") and tree.value not in r.usage.operands
+    return (
+        tree.kind == "name" and tree.value.startswith("\\") and tree.value not in r.usage.operands
+    )
 
 
 def _is_function(r: Reader, head: Tree) -> bool:
     declared = (head.value, False) in r.known.declared
     if declared or is_matrix_like(r, head) or head.value == r.usage.discount:
         return False
-    named = head.value in r.usage.functions or head.value in "fg" or (len(head.value) > 1 and head.value.isalpha() and head.value not in LETTERS)
-    number = (key(head) in r.usage.numbers and head.value not in "fg") or head.value in r.usage.counters
-    return named and not number and not r.usage.role(head) and (head.value in "fgh" or head.value not in r.usage.entries)
+    named = (
+        head.value in r.usage.functions
+        or head.value in "fg"
+        or (len(head.value) > 1 and head.value.isalpha() and head.value not in LETTERS)
+    )
+    number = (
+        key(head) in r.usage.numbers and head.value not in "fg"
+    ) or head.value in r.usage.counters
+    return (
+        named
+        and not number
+        and not r.usage.role(head)
+        and (head.value in "fgh" or head.value not in r.usage.entries)
+    )
 
 
 @reads("product")
 def _product(r: Reader, tree: Tree, want: Sort | None) -> Term:
     parts = _with_calls(r, tree.parts)
-    commands = [at for at, x in enumerate(parts[:-1]) if _is_command(r, x) or (at and x.matches("call", "curly"))]
+    commands = [
+        at
+        for at, x in enumerate(parts[:-1])
+        if _is_command(r, x) or (at and x.matches("call", "curly"))
+    ]
     if commands:  # it may be a function, or a sign between two operands
         if commands[0]:
             raise NoMeaningError
@@ -180,7 +223,9 @@ def _may_be_more(r: Reader, tree: Tree, value: Term) -> bool:
     return not tree.value[0].islower() or "bold" in tree.marks
 
 
-def _times(r: Reader, left: Term, right: Term, left_row: bool, right_row: bool) -> tuple[Term, bool]:
+def _times(
+    r: Reader, left: Term, right: Term, left_row: bool, right_row: bool
+) -> tuple[Term, bool]:
     """The product, and whether it is a row."""
     if left.sort.is_scalar or (right.sort.is_scalar and not left.sort.is_operator):
         if left.sort.is_scalar and right.op is ops.MUL and right.sort.is_scalar:
@@ -296,7 +341,9 @@ def _enclosed(r: Reader, tree: Tree, want: Sort | None) -> Term:
         return r.term(tree._replace(value="norm"))
     if tree.value == "abs" and (counted := _set(r, inside)) is not None:
         return _scripted(r, tree, counted)
-    return _scripted(r, tree, ENCLOSED[tree.value](r.term(inside, want if want and want.is_vector else REAL)))
+    return _scripted(
+        r, tree, ENCLOSED[tree.value](r.term(inside, want if want and want.is_vector else REAL))
+    )
 
 
 def _set(r: Reader, tree: Tree) -> Term | None:
@@ -330,7 +377,14 @@ def _norm(r: Reader, tree: Tree, want: Sort | None) -> Term:
     if inside.sort.is_scalar:
         return raised(r, abs(inside), tree.above)
     usual = "norm" not in r.known.own
-    if not order and usual and (tree.above == Tree("number", "2") or not r.usage.over_states and inside.sort.domain == FEATURES):
+    if (
+        not order
+        and usual
+        and (
+            tree.above == Tree("number", "2")
+            or (not r.usage.over_states and inside.sort.domain == FEATURES)
+        )
+    ):
         r.guesses.append("the norm is taken to be Euclidean")
         order = "2"
     if order in (r"\infty", r"\max", "max") or (not order and usual):
@@ -357,7 +411,11 @@ def _measured(r: Reader, tree: Tree, order: str) -> Term:
     if not inside.sort.is_scalar:
         return inside
     outcomes = {key(x) for y in tree.walk() if y.kind == "conditional" for x in items(y.parts[0])}
-    names = [x for x in dict.fromkeys(tree.walk()) if x.is_plain and role(r, x) and key(x) in free_names(tree)]
+    names = [
+        x
+        for x in dict.fromkeys(tree.walk())
+        if x.is_plain and role(r, x) and key(x) in free_names(tree)
+    ]
     names = [x for x in names if key(x) not in r.bound and (key(x) in outcomes or not outcomes)]
     running = sorted({r.term(x, role(r, x)) for x in names}, key=lambda v: v.sort != mdp.S)
     if [v.sort for v in running] == [mdp.S, mdp.A] and order:

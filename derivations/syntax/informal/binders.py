@@ -6,7 +6,19 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from ...terms import INTEGER, REAL, Num, Sort, SortError, Term, Var, lam, linear, mdp, ops, substitute
+from ...terms import (
+    INTEGER,
+    REAL,
+    Num,
+    Sort,
+    Term,
+    Var,
+    lam,
+    linear,
+    mdp,
+    ops,
+    substitute,
+)
 from ...terms.build import all_of, limit, max_over, product_range, series, sum_over, sum_range, true
 from ...terms.sorts import index_set, vector
 from ..table import EXTREMA, RELATIONS
@@ -84,7 +96,9 @@ def ranges(r: Reader, operator: Tree) -> list[Range]:
             raise NoMeaningError
     found += [_unbounded(r, name) for name in waiting]
     if operator.above is not None and found[-1].first is None:
-        found[-1] = Range(found[-1].name, bound_variable(r, found[-1].name, INTEGER), None, operator.above)
+        found[-1] = Range(
+            found[-1].name, bound_variable(r, found[-1].name, INTEGER), None, operator.above
+        )
     return [*found[:-1], found[-1]._replace(conditions=(*found[-1].conditions, *extra))]
 
 
@@ -110,7 +124,9 @@ def _members(r: Reader, names: list[Tree], whole: Tree) -> Iterator[Range]:
             yield _unbounded(r, name)
         elif each.kind == "name" and not each.scripts and not kind and not r.usage.is_policy(name):
             own = index_set(each.value.lstrip("\\") + "cal" * ("cal" in each.marks))
-            yield Range(name, bound_variable(r, name, r.choose((each, "set"), [own, REAL, *r.vectors])))
+            yield Range(
+                name, bound_variable(r, name, r.choose((each, "set"), [own, REAL, *r.vectors]))
+            )
         else:
             member = Tree("chain", "", (name, Tree("sign", "in"), each))
             yield _unbounded(r, name)._replace(conditions=(member,))
@@ -124,7 +140,9 @@ def _between(r: Reader, operator: Tree, clause: Tree) -> Range:
     counted = operator.value in ("sum", "prod") or name.value in r.usage.counters - {"t"}
     counter = bound_variable(r, name, INTEGER)
     if signs == ["eq"] or (counted and signs == ["ge"]):
-        return Range(name, counter, sides[1], operator.above or (_INFINITY if signs == ["ge"] else None))
+        return Range(
+            name, counter, sides[1], operator.above or (_INFINITY if signs == ["ge"] else None)
+        )
     if counted and signs == ["le", "le"]:
         return Range(name, counter, sides[0], sides[2])
     if r.usage.role(name) or r.usage.is_policy(name):
@@ -150,7 +168,9 @@ def condition(r: Reader, tree: Tree) -> Term:
 
 def _ends(r: Reader, each: Range, operator: Tree, body: Term) -> tuple[Term, Term | None]:
     """An end that is left out is unknown, but a discounted sum runs from 0 for ever."""
-    discounted = any(x.op is ops.POW and x.args == (mdp.gamma, each.variable) for x in body.subterms())
+    discounted = any(
+        x.op is ops.POW and x.args == (mdp.gamma, each.variable) for x in body.subterms()
+    )
 
     def end(written: Tree | None, side: str) -> Term:
         if written is not None:
@@ -180,10 +200,18 @@ def _sum(r: Reader, tree: Tree, want: Sort | None) -> Term:
                 if last is None and tree.value == "prod":
                     raise NoMeaningError
                 build = sum_range if tree.value == "sum" else product_range
-                body = series(variable, first, body) if last is None else build(variable, first, last, body)
+                body = (
+                    series(variable, first, body)
+                    if last is None
+                    else build(variable, first, last, body)
+                )
             elif tree.value == "sum" and variable.sort.is_index:
                 body = sum_over(variable, body)
-            elif tree.value == "sum" and len({*r.outcomes[outcomes:]}) == 1 and is_affine(body, variable):
+            elif (
+                tree.value == "sum"
+                and len({*r.outcomes[outcomes:]}) == 1
+                and is_affine(body, variable)
+            ):
                 body = substitute(body, {variable: mdp.r(*r.outcomes[-1])})
             elif tree.value == "sum" and variable.sort == REAL:
                 body = _over_points(r, each.name, variable, body)
@@ -198,7 +226,9 @@ def is_affine(term: Term, part: Term) -> bool:
     if term == part or not inner:
         return True
     if term.op is ops.MUL:
-        others = [v for arg in term.args if arg not in inner for v in arg.free if not v.sort.is_index]
+        others = [
+            v for arg in term.args if arg not in inner for v in arg.free if not v.sort.is_index
+        ]
         weights = all(v in (mdp.gamma, mdp.P) or v.sort in (mdp.pi.sort, INTEGER) for v in others)
         return len(inner) == 1 and weights and is_affine(inner[0], part)
     linear_ops = (ops.ADD, ops.SUB, ops.NEG, ops.SUM_OVER, None)
@@ -262,7 +292,9 @@ def _attaining(r: Reader, tree: Tree, want: Sort | None) -> Term:
         given += [r.unknown(x, REAL) for x in each.conditions]
     if each.variable in frozenset().union(*(x.free for x in given)):
         given[1:] = [lam(each.variable, x) for x in given[1:]]
-    found = r.function(tree.value + "\\", given, REAL if each.variable.sort == INTEGER else each.variable.sort)
+    found = r.function(
+        tree.value + "\\", given, REAL if each.variable.sort == INTEGER else each.variable.sort
+    )
     r.unknowns.add(head_of(found))
     return found
 
@@ -271,14 +303,20 @@ def _attaining(r: Reader, tree: Tree, want: Sort | None) -> Term:
 def _limit(r: Reader, tree: Tree, want: Sort | None) -> Term:
     clause = tree.below
     endless = clause is not None and clause.kind == "chain" and clause.parts[0].kind == "name"
-    if clause is None or not endless or _INFINITY not in (clause.parts[-1], *clause.parts[-1].parts):
+    if (
+        clause is None
+        or not endless
+        or _INFINITY not in (clause.parts[-1], *clause.parts[-1].parts)
+    ):
         raise NoMeaningError
     index = bound_variable(r, clause.parts[0], INTEGER)
     with r.binding({key(clause.parts[0]): index}):
         body = r.term(tree.parts[0], want)
     if tree.value == "lim":
         return limit(index, body)
-    return ops.LIMSUP(lam(index, body)) if tree.value == "limsup" else -ops.LIMSUP(lam(index, -body))
+    return (
+        ops.LIMSUP(lam(index, body)) if tree.value == "limsup" else -ops.LIMSUP(lam(index, -body))
+    )
 
 
 @reads("operator", "family")
@@ -308,7 +346,9 @@ def _integral(r: Reader, tree: Tree, want: Sort | None) -> Term:
     with r.binding({key(name): variable}):
         value = r.term(product(body), want)
     point = variable if variable.sort.is_index else r.variable("x_point", index_set("R"))
-    region = tree._replace(parts=(measure.parts[0] if measure.kind == "call" else Tree("number", "1"),))
+    region = tree._replace(
+        parts=(measure.parts[0] if measure.kind == "call" else Tree("number", "1"),)
+    )
     weights = r.unknown(region, vector(point.sort))
     ends = [float(x.value) for x in tree.scripts if x.kind == "number"]
     if tree.above in (None, _INFINITY) or (ends[1:] and ends[0] <= ends[1]):

@@ -41,24 +41,29 @@ def completed(r: Reader, tree: Tree, want: Sort | None) -> Term | None:
     return None
 
 
-def _sums(shown: Sequence[Term], last: Sequence[Term], index: Var) -> dict[object, tuple[Term, Term | None]]:
+def _sums(
+    shown: Sequence[Term], last: Sequence[Term], index: Var
+) -> dict[object, tuple[Term, Term | None]]:
     """Each sum that fits, by the normal form of its general term."""
     from ...kernel import TooLarge, normal_form
 
     def same(general: Term, position: Term | int, term: Term) -> bool:
-        return normal_form(_tidy(substitute(general, {index: as_term(position)}))) == normal_form(_tidy(term))
+        return normal_form(_tidy(substitute(general, {index: as_term(position)}))) == normal_form(
+            _tidy(term)
+        )
 
     found: dict[object, tuple[Term, Term | None]] = {}
-    model = _with_exponents(shown[-1])
+    anchor = max(range(len(shown)), key=lambda at: (len([*_places(shown[at])]), at))
+    model = _with_exponents(shown[anchor])
     places = [*_places(model)]
     moves = product((0, 1, -1), repeat=len(places)) if len(places) <= _MOST_PLACES else ()
     for steps in filter(any, moves):
         general = model
         for (path, position), step in zip(places, steps, strict=True):
-            moved = (ops.ADD if step > 0 else ops.SUB)(position, index - (len(shown) - 1))
+            moved = (ops.ADD if step > 0 else ops.SUB)(position, index - anchor)
             general = _replaced(general, path, tidied(moved)) if step else general
         with suppress(SortError, TooLarge):
-            if not all(same(general, at, term) for at, term in enumerate(shown[:-1])):
+            if not all(same(general, at, term) for at, term in enumerate(shown) if at != anchor):
                 continue
             if not last:
                 found[normal_form(general)] = series(index, 0, _tidy(general)), None
@@ -116,4 +121,8 @@ def _tidy(term: Term) -> Term:
         return term.args[0]
     if term.op is ops.APPLY and term.args[0].op is ops.ITERATE and term.args[0].args[1] == Num(0):
         return term.args[1]
-    return Num(1) if term.op is ops.POW and term.args[1] == Num(0) and not isinstance(term, Lam) else term
+    return (
+        Num(1)
+        if term.op is ops.POW and term.args[1] == Num(0) and not isinstance(term, Lam)
+        else term
+    )

@@ -24,13 +24,17 @@ class Arguments:
     def value(self, tree: Tree, sort: Sort | None, *, exactly: bool = True) -> Term:
         r = self.reader
         if tree == BLANK and "·" not in r.bound:
-            self.blanks.append(r.variable(f"x{len(self.blanks)}", sort or r.choose(tree, [mdp.S, mdp.A])))
+            self.blanks.append(
+                r.variable(f"x{len(self.blanks)}", sort or r.choose(tree, [mdp.S, mdp.A]))
+            )
             return self.blanks[-1]
         if tree.kind == "call" and r.usage.is_policy(tree.parts[0]) and sort == mdp.A:
             # For a deterministic policy, the mean over its actions is the value at its action.
             state = self.value(tree.parts[1], mdp.S)
             law = r.exactly(tree.parts[0], mdp.pi.sort)(state)
-            self.choices.append((r.variable("b_" + "prime" * bool(self.choices) + "chosen", mdp.A), law))
+            self.choices.append(
+                (r.variable("b_" + "prime" * bool(self.choices) + "chosen", mdp.A), law)
+            )
             return self.choices[-1][0]
         if tree.kind == "number" and sort is not None and sort.is_index:
             return Var(f"{sort.name.lower() or 'x'}_{tree.value}", sort)
@@ -82,7 +86,9 @@ def entry(r: Reader, whole: Term, indices: Sequence[Tree]) -> Term:
         domain = whole.sort.domain
         if domain.kind == "product":
             first, second, *rest = [*rest, BLANK] if len(rest) == 1 else rest
-            value = ops.PAIR(given.value(first, domain.parts[0]), given.value(second, domain.parts[1]))
+            value = ops.PAIR(
+                given.value(first, domain.parts[0]), given.value(second, domain.parts[1])
+            )
         else:
             value = given.value(rest.pop(0), domain)
         whole = open_with(whole, value)

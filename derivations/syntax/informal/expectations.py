@@ -14,20 +14,25 @@ from .arithmetic import alike
 from .binders import condition, whole_set
 from .entries import BLANK
 from .quantities import role
-from .reader import MisfitError, NoMeaningError, Reader, reads
+from .reader import MisfitError, NoMeaningError, Reader, head_of, reads
 from .survey import KERNELS
-from .symbols import TIMELINE, bound_variable
+from .symbols import bound_variable
 from .trajectories import along_trajectory
 from .trees import Tree, arguments, free_names, items, key, unwrapped
 
 OUTCOMES = index_set("Ω")
 _CONSTANTS = {*"abc", "alpha", "beta", "lambda", "mu", "sigma", "kappa", "t"}  # if they are numbers
+_THRESHOLDS = {"epsilon", "delta", "x", "u"}
 Draw = tuple[Tree, Tree | None]  # a name, and its law
 
 
 @reads("operator", "expectation")
 def _expectation(r: Reader, tree: Tree, want: Sort | None) -> Term:
-    tree = tree._replace(above=Tree("list", "", (*items(tree.above), Tree("name", "hat"))), marks=()) if tree.marks else tree
+    tree = (
+        tree._replace(above=Tree("list", "", (*items(tree.above), Tree("name", "hat"))), marks=())
+        if tree.marks
+        else tree
+    )
     body, given = unwrapped(tree.parts[0]), list[Tree]()
     if body.kind == "conditional":
         body, given = body.parts[0], list(items(body.parts[1]))
@@ -39,16 +44,22 @@ def _expectation(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 def _draws(r: Reader, tree: Tree, body: Tree, given: list[Tree]) -> list[Draw]:
     """The states and actions that are drawn, if the expectation is over those alone."""
-    clauses = [x.parts[0] if x.kind == "conditional" and role(r, x.parts[0]) else x for x in tree.scripts]
+    clauses = [
+        x.parts[0] if x.kind == "conditional" and role(r, x.parts[0]) else x for x in tree.scripts
+    ]
     plain = all(x.kind == "name" and x.is_plain and role(r, x) for x in given)
     if not clauses and given and plain:
         drawn = [x for x in dict.fromkeys(body.walk()) if x.is_plain and role(r, x) == mdp.S]
-        clauses = [x for x in drawn if x not in given and "prime" in x.marks and key(x) in free_names(body)]
+        clauses = [
+            x for x in drawn if x not in given and "prime" in x.marks and key(x) in free_names(body)
+        ]
     found: list[Draw] = []
     for clause in clauses if plain else ():
         if clause.kind == "chain" and [sign.value for sign in clause.parts[1::2]] == ["sim"]:
             found.append((clause.parts[0], clause.parts[2]))
-        elif clause.kind == "call" and (clause.parts[1].kind == "conditional" or role(r, clause.parts[1])):
+        elif clause.kind == "call" and (
+            clause.parts[1].kind == "conditional" or role(r, clause.parts[1])
+        ):
             inside = clause.parts[1]
             found.append((inside.parts[0] if inside.kind == "conditional" else inside, clause))
         elif clause.kind == "name" and role(r, clause) and not tree.scripts[1:]:
@@ -56,15 +67,27 @@ def _draws(r: Reader, tree: Tree, body: Tree, given: list[Tree]) -> list[Draw]:
         else:
             return []
     names = [x for name, _ in found for x in items(unwrapped(name))]
-    timed = {key(x) for x in body.walk() if x.kind == "name" and role(r, x) and x.below and r.varies(x.below)}
-    whole = all(x.kind == "name" and (role(r, x) or x.value.islower()) and x.value != "tau" for x in names)
-    along = any(r.usage.is_policy(law) and role(r, name) != mdp.A for name, law in found if law and name.below)
+    timed = {
+        key(x)
+        for x in body.walk()
+        if x.kind == "name" and role(r, x) and x.below and r.varies(x.below)
+    }
+    whole = all(
+        x.kind == "name" and (role(r, x) or x.value.islower()) and x.value != "tau" for x in names
+    )
+    along = any(
+        r.usage.is_policy(law) and role(r, name) != mdp.A
+        for name, law in found
+        if law and name.below
+    )
     roles = [[r.usage.role(x) for x in items(unwrapped(name))] for name, _ in found]
     whole &= all(len(each) == 1 or each == [mdp.S, mdp.A] for each in roles)
     return found if whole and not (along and timed - {key(x) for x in names}) else []
 
 
-def _drawn(r: Reader, draws: Sequence[Draw], body: Tree, given: list[Tree], want: Sort | None) -> Term:
+def _drawn(
+    r: Reader, draws: Sequence[Draw], body: Tree, given: list[Tree], want: Sort | None
+) -> Term:
     if not draws:
         return r.term(body, want)
     (written, law), *later = draws
@@ -86,8 +109,16 @@ def _drawn(r: Reader, draws: Sequence[Draw], body: Tree, given: list[Tree], want
 def _before(r: Reader, name: Tree, sort: Sort, body: Tree, steps: int) -> Tree:
     """The state or action that goes with this one, or with the state before it."""
     letters = r.usage.states if sort == mdp.S else r.usage.actions
-    used = [x.value for x in (name, *body.walk(), *sorted(r.letters)) if x.value in letters and x.kind == "name"]
-    letter = used[0] if used and (used[0] != name.value or name.marks or name.below) else sort.name.lower()
+    used = [
+        x.value
+        for x in (name, *body.walk(), *sorted(r.letters))
+        if x.value in letters and x.kind == "name"
+    ]
+    letter = (
+        used[0]
+        if used and (used[0] != name.value or name.marks or name.below)
+        else sort.name.lower()
+    )
     found = Tree("name", letter)
     if name.below is not None:
         shifted = name.below.kind == "sum" and name.below.parts[1:] == (Tree("number", "1"),)
@@ -100,26 +131,38 @@ def _before(r: Reader, name: Tree, sort: Sort, body: Tree, steps: int) -> Tree:
 def _law(r: Reader, name: Tree, law: Tree | None, body: Tree, given: list[Tree]) -> Tree | None:
     """With the arguments that were left out put in."""
     kind = r.usage.role(name)
-    successor = kind == mdp.S and ("prime" in name.marks or (name.below and name.below.kind == "sum"))
+    successor = kind == mdp.S and (
+        "prime" in name.marks or (name.below and name.below.kind == "sum")
+    )
     if law is None:
         law = Tree("name", "P") if successor else Tree("name", "pi") if kind == mdp.A else None
         r.guesses += ["the law is not named"] * (not successor)
-    if law is None or law.kind != "name" or any(role(r, x) for s in law.scripts for x in s.walk() if x is s):
+    if (
+        law is None
+        or law.kind != "name"
+        or any(role(r, x) for s in law.scripts for x in s.walk() if x is s)
+    ):
         return law
     if kind == mdp.A:
         pairs = (arguments(x.parts[1]) for x in body.walk() if x.kind == "call")
-        states = [x[0] for x in pairs if len(x) == 2 and x[1] == name and key(x[0]) in free_names(body)]
+        states = [
+            x[0] for x in pairs if len(x) == 2 and x[1] == name and key(x[0]) in free_names(body)
+        ]
         before = states[:1] if len({*states}) == 1 else [_before(r, name, mdp.S, body, 0)]
     elif successor and law.value in KERNELS:
         before = given or [_before(r, name, sort, body, 1) for sort in (mdp.S, mdp.A)]
         before = before[:1] if law.scripts or r.usage.chain else before
     else:
         return law
-    return Tree("call", "round", (law, Tree("conditional", "", (name, Tree("list", "", tuple(before))))))
+    return Tree(
+        "call", "round", (law, Tree("conditional", "", (name, Tree("list", "", tuple(before)))))
+    )
 
 
 def _filled(tree: Tree, name: Tree) -> Tree:
-    return name if tree == BLANK else tree._replace(parts=tuple(_filled(x, name) for x in tree.parts))
+    return (
+        name if tree == BLANK else tree._replace(parts=tuple(_filled(x, name) for x in tree.parts))
+    )
 
 
 def _weight(r: Reader, law: Tree | None, names: Sequence[Tree], variables: Sequence[Var]) -> Term:
@@ -129,7 +172,11 @@ def _weight(r: Reader, law: Tree | None, names: Sequence[Tree], variables: Seque
         index = ops.PAIR(*variables)
     assert index is not None
     name, weight = names[0], None
-    if law is not None and not (r.usage.is_policy(law) and index.sort != mdp.A) and index.sort in (mdp.S, mdp.A, mdp.SA):
+    if (
+        law is not None
+        and not (r.usage.is_policy(law) and index.sort != mdp.A)
+        and index.sort in (mdp.S, mdp.A, mdp.SA)
+    ):
         written = _filled(law, name) if len(names) == 1 else law
         inside = written.parts[1] if written.kind == "call" else BLANK
         outcome = items(inside.parts[0]) if inside.kind == "conditional" else arguments(inside)[-1:]
@@ -149,12 +196,22 @@ def _weight(r: Reader, law: Tree | None, names: Sequence[Tree], variables: Seque
         weight = r.unknown(Tree("name", "law", below=law, above=time), vector(index.sort))(index)
         r.bound = bound
     standard = weight.op is ops.APPLY and all(
-        v.sort.is_index or v.sort.is_scalar or v.sort in (mdp.P.sort, mdp.pi.sort) and v.name.startswith(("P", "pi")) for v in weight.free
+        v.sort.is_index
+        or v.sort.is_scalar
+        or (v.sort in (mdp.P.sort, mdp.pi.sort) and v.name.startswith(("P", "pi")))
+        for v in weight.free
     )
     if not standard:
         whole = weight.args[0] if weight.op is ops.APPLY and weight.args[1] == index else None
         total = reduce(lambda inner, v: sum_over(v, inner), variables[::-1], weight)
-        r.within(weight, *([linear.DISTRIBUTION(whole)] if whole is not None else [weight >= 0, ops.EQ(total, 1)]))
+        r.within(
+            weight,
+            *(
+                [linear.DISTRIBUTION(whole)]
+                if whole is not None
+                else [weight >= 0, ops.EQ(total, 1)]
+            ),
+        )
     return weight
 
 
@@ -174,23 +231,34 @@ def _on_outcomes(r: Reader, tree: Tree, given: list[Tree], inside: Term) -> Term
     scripts = sorted(tree.scripts)
     drawing = tuple(x for x in scripts if x.kind == "chain")
     named = Tree("list", "", (*(x for x in scripts if x not in drawing), *given))
-    law = r.unknown(Tree("operator", "expectation", (named,), Tree("list", "", drawing)), vector(OUTCOMES))
+    law = r.unknown(
+        Tree("operator", "expectation", (named,), Tree("list", "", drawing)), vector(OUTCOMES)
+    )
     r.within(law, linear.DISTRIBUTION(law))
     drawn = {x.value for script in scripts for name in _drawn_names(script) for x in [name]}
-    fixed = {v for value in r.bound.values() for v in value.free} | r.settled | {mdp.gamma, mdp.P, mdp.r, R_max}
+    fixed = (
+        {v for value in r.bound.values() for v in value.free}
+        | r.settled
+        | {mdp.gamma, mdp.P, mdp.r, R_max}
+    )
     for written in given:
-        value = written.parts[2] if written.kind == "chain" and written.parts[1].value == "eq" else written
+        value = (
+            written.parts[2]
+            if written.kind == "chain" and written.parts[1].value == "eq"
+            else written
+        )
         if value.kind == "name" and value.value.islower():
             fixed |= r.term(value, r.usage.role(value)).free
     outcome = r.variable("omega" + "_prime" * r.averaging, OUTCOMES)
     varying = {
         v: Var(v.name, function(OUTCOMES, v.sort))
         for v in inside.free - fixed
-        if v.name.split("_")[0] in drawn or not _is_constant(v)
+        if v.name.split("_")[0] in drawn or not _is_constant(v, tree.marks == ("event",))
         if v.sort != INTEGER
     }
     r.unknowns.update(varying.values())
-    r.settled.update(varying.values(), () if given else law.free - fixed - {*TIMELINE.values()})
+    conditional = given or any(x.kind == "conditional" for x in tree.scripts)
+    r.settled.update(varying.values(), () if conditional else [head_of(law)])
     values = {old: new(outcome) for old, new in varying.items()}
     for old in varying.keys() & r.ranges.keys():
         r.within(values[old], *(substitute(fact, values) for fact in r.ranges[old]))
@@ -202,10 +270,12 @@ def _drawn_names(script: Tree) -> Iterator[Tree]:
     yield from (x for x in items(unwrapped(left)) if x.kind == "name" and x.value != "pi")
 
 
-def _is_constant(variable: Var) -> bool:
+def _is_constant(variable: Var, in_event: bool) -> bool:
     if variable.sort == mdp.pi.sort:
         return "hat" not in variable.name
-    return variable.sort.is_scalar and variable.name in _CONSTANTS
+    return variable.sort.is_scalar and (
+        variable.name in _CONSTANTS or (in_event and variable.name in _THRESHOLDS)
+    )
 
 
 @reads("operator", "variance")
@@ -213,8 +283,12 @@ def _variance(r: Reader, tree: Tree, want: Sort | None) -> Term:
     body = unwrapped(tree.parts[0])
     inside = body.parts[0] if body.kind == "conditional" else body
     squared = Tree("group", "round", (inside,), above=Tree("number", "2"))
-    squared = body._replace(parts=(squared, body.parts[1])) if body.kind == "conditional" else squared
-    mean, square = (r.exactly(tree._replace(value="expectation", parts=(x,)), REAL) for x in (body, squared))
+    squared = (
+        body._replace(parts=(squared, body.parts[1])) if body.kind == "conditional" else squared
+    )
+    mean, square = (
+        r.exactly(tree._replace(value="expectation", parts=(x,)), REAL) for x in (body, squared)
+    )
     return square - mean**2
 
 
@@ -224,7 +298,13 @@ def _probability(r: Reader, tree: Tree, want: Sort | None) -> Term:
     event = Tree("operator", "indicator", body.parts[:1] if body.kind == "conditional" else (body,))
     inside = body._replace(parts=(event, body.parts[1])) if body.kind == "conditional" else event
     given = items(body.parts[1]) if body.kind == "conditional" else ()
-    return _averaged(r, tree._replace(value="expectation", parts=(inside,)), event, list(given), REAL)
+    return _averaged(
+        r,
+        tree._replace(value="expectation", parts=(inside,), marks=("event",)),
+        event,
+        list(given),
+        REAL,
+    )
 
 
 @reads("operator", "indicator")
@@ -265,8 +345,16 @@ def _cases(r: Reader, tree: Tree, want: Sort | None) -> Term:
     cells = items(tree.parts[0])
     if len(cells) % 2:
         raise NoMeaningError
-    otherwise = cells[-1].kind == "name" and cells[-1].value.strip(" .,;") in ("otherwise", "else", "o.w")
-    value = r.term(cells[-2], want) if otherwise else r.unknown(tree, want if want and want.is_array else REAL)
+    otherwise = cells[-1].kind == "name" and cells[-1].value.strip(" .,;") in (
+        "otherwise",
+        "else",
+        "o.w",
+    )
+    value = (
+        r.term(cells[-2], want)
+        if otherwise
+        else r.unknown(tree, want if want and want.is_array else REAL)
+    )
     for at in reversed(range(0, len(cells) - 2 * otherwise, 2)):
         holds = r.exactly(Tree("operator", "indicator", (cells[at + 1],)), REAL)
         value = ops.ADD(*alike(r, holds * r.term(cells[at], want), (1 - holds) * value))

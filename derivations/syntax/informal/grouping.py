@@ -168,7 +168,11 @@ class _Grouper:
         if term.kind not in ("product", "signed", "operator") or not later:
             return term, later
         last, index = term.parts[-1], _keys(term)
-        rivals = (at for at, x in enumerate(later) if any(index & _keys(y) for y in _spine(x)))
+        rivals = (
+            at
+            for at, x in enumerate(later)
+            if any(index & _keys(y) or y.matches("operator", term.value) for y in _spine(x))
+        )
         reach = later[: next(rivals, len(later)) + (term.value not in ("sum", "prod"))]
         users = [at for at, other in enumerate(reach) if index & free_names(other)]
         if users and not last.matches("group", *_BRACKETS) and self.takes(term, later[0]):

@@ -75,12 +75,16 @@ class _Builder:
         if isinstance(node, str):
             return _leaf(first)
         kind = str(node.data)
-        kept = [x for x in node.children if not isinstance(x, str) or self.first(x).kind not in _SILENT]
+        kept = [
+            x for x in node.children if not isinstance(x, str) or self.first(x).kind not in _SILENT
+        ]
         parts = [self.tree(child, depth + 1) for child in kept]
         match kind:
             case "group":
                 last = self.first(node.children[-1]).value
-                return _group(first.value if first.value == last else f"{first.value}-{last}", parts[0])
+                return _group(
+                    first.value if first.value == last else f"{first.value}-{last}", parts[0]
+                )
             case "factor":
                 return _scripted(_visible(parts[0]), parts[1:])
             case "operator":
@@ -151,7 +155,9 @@ def _scripted(base: Tree, scripts: list[Tree]) -> Tree:
 def _accented(tree: Tree, accent: str) -> Tree:
     if tree.matches("number", "0", "1") and accent in ("bold", "bb"):
         return Tree("constant", "ones" if tree.value == "1" else "zeros")
-    if tree.kind == "product" and (accent in ("bold", "cal", "bb") or tree.parts[1].kind == "group"):
+    if tree.kind == "product" and (
+        accent in ("bold", "cal", "bb") or tree.parts[1].kind == "group"
+    ):
         return tree._replace(parts=(_accented(tree.parts[0], accent), *tree.parts[1:]))
     if tree.kind in ("name", "operator"):
         return tree if accent in tree.marks else tree.marked(accent)

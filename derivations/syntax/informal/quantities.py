@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ...terms import INTEGER, REAL, Sort, SortError, Term, Var, linear, mdp, ops
+from ...terms import INTEGER, REAL, Sort, SortError, Term, linear, mdp, ops
 from ...terms.build import eq, forall, sum_over
 from ...terms.model import QUANTITIES
-from ...terms.standard import P_hat, R_max, r_hat, s_prime
+from ...terms.standard import NEXT_REWARD, P_hat, R_max, r_hat, s_prime
 from .entries import BLANK, Arguments, entry
 from .offsets import steps_between
 from .reader import Reader
@@ -15,9 +15,9 @@ from .scripts import is_power, raised
 from .survey import KERNELS
 from .trees import Tree, arguments, factors, items, key, spelled, unwrapped
 
-NEXT_REWARD = Var("r_next", mdp.P.sort)  # r(s,a,s'), of which r is the mean
 _MEAN = sum_over(s_prime, mdp.P(mdp.s, mdp.a)(s_prime) * NEXT_REWARD(mdp.s, mdp.a)(s_prime))
 MEAN_REWARD = forall(mdp.s, forall(mdp.a, eq(mdp.r(mdp.s, mdp.a), _MEAN)))
+_ARRAYS = {Tree("name", letter) for letter in ("P", "Pi")}
 _WORDS = {"V": "the values", "Q": "the action values", "A": "the advantages"}
 
 
@@ -50,7 +50,9 @@ def _parts(r: Reader, name: Tree) -> _Parts | None:
             found.policy = script
         elif script.matches("constant", "star"):
             found.star = True
-        elif script.matches("name", "M") and not script.scripts and {*script.marks} <= {"hat", "cal"}:
+        elif (
+            script.matches("name", "M") and not script.scripts and {*script.marks} <= {"hat", "cal"}
+        ):
             found.hat |= "hat" in script.marks
         elif all(x == BLANK or (x.kind == "name" and role(r, x)) for x in pieces):
             found.indices += pieces
@@ -77,10 +79,16 @@ def quantity(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> T
         return _values(r, name, parts, inside)
     if letter in usage.operators and letter not in r.known.own:
         return _operator(r, name, parts, inside, want)
-    if letter in usage.rewards and not parts.star and (found := _reward(r, name, parts, inside, want)):
+    if (
+        letter in usage.rewards
+        and not parts.star
+        and (found := _reward(r, name, parts, inside, want))
+    ):
         return _noted(r, name, found, "the rewards")
     if letter == "Pi" and not (usage.projects or inside or parts.indices or parts.power):
-        policy = parts.policy or Tree("name", "pi", marks=("hat",) * parts.hat + ("star",) * parts.star)
+        policy = parts.policy or Tree(
+            "name", "pi", marks=("hat",) * parts.hat + ("star",) * parts.star
+        )
         if r.choose("Pi", [True, False]):
             return _noted(r, name, mdp.POLICY_MATRIX(_policy(r, policy)), "the policy as a matrix")
     return None
@@ -126,20 +134,26 @@ def _values(r: Reader, name: Tree, parts: _Parts, inside: Tree | None) -> Term |
     return entry(r, whole, indices)
 
 
-def _operator(r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None) -> Term | None:
+def _operator(
+    r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
+) -> Term | None:
     letter = name.value
     if parts.indices or (parts.star and parts.policy):
         return None
     if not (parts.star or parts.policy):
         if letter in r.usage.evaluating:
             parts.policy = Tree("name", "pi")
-        elif letter in r.usage.starred and not parts.hat:
-            return None
-        elif inside is None and not (want and want.is_operator):
+        elif (letter in r.usage.starred and not parts.hat) or (
+            inside is None and not (want and want.is_operator)
+        ):
             return None
     if inside is not None and (inside.kind in ("list", "conditional") or role(r, inside)):
         return None
-    operand = None if inside is None else r.term(inside, want if want and want.is_vector else r.vectors[0])
+    operand = (
+        None
+        if inside is None
+        else r.term(inside, want if want and want.is_vector else r.vectors[0])
+    )
     sorts = [sort for sort in (operand and operand.sort, want and want.is_operator and want.domain)]
     sort = next((x for x in sorts if x in r.vectors), None) or r.choose("space", r.vectors)
     found = raised(r, _standard(r, "T", parts, on_states=sort == mdp.V.sort), parts.power)
@@ -173,7 +187,9 @@ def _sorted(r: Reader, indices: list[Tree]) -> tuple[list[Tree], list[Tree]] | N
     return [x for x, y in pairs if y != mdp.A], [x for x, y in pairs if y == mdp.A]
 
 
-def _kernel(r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None) -> Term | None:
+def _kernel(
+    r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
+) -> Term | None:
     written = list(arguments(inside)) if inside else []
     paid = [x for x in written if x.matches("name", *r.usage.rewards) and key(x) in r.bound]
     if paid and r.bound[key(paid[0])].sort == REAL:
@@ -192,7 +208,11 @@ def _kernel(r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sor
             return None
     if len(actions) == 1 and len(states) in (1, 2) and not (parts.power or parts.policy):
         if len(states) == 1 and (name.value == "Pr" or (name.value == "p" and not parts.indices)):
-            return None if r.usage.entries.get(name.value) is None or name.value == "Pr" else _row(r, kernel, states, actions)
+            return (
+                None
+                if r.usage.entries.get(name.value) is None or name.value == "Pr"
+                else _row(r, kernel, states, actions)
+            )
         pair = given.value(states[0], mdp.S), given.value(actions[0], mdp.A)
         r.outcomes += [pair] * bool(paid)
         return given.closed(kernel(*pair, *(given.value(x, mdp.S) for x in states[1:])))
@@ -210,7 +230,9 @@ def _row(r: Reader, kernel: Term, states: list[Tree], actions: list[Tree]) -> Te
     return entry(r, kernel, [*states, *actions])
 
 
-def _whole_kernel(r: Reader, name: Tree, parts: _Parts, kernel: Term, want: Sort | None) -> Term | None:
+def _whole_kernel(
+    r: Reader, name: Tree, parts: _Parts, kernel: Term, want: Sort | None
+) -> Term | None:
     if name.value == "T" or (name.value == "p" and not parts.policy):
         return None
     spaces = [want.domain] if want and want.is_operator and want.domain in r.vectors else []
@@ -225,7 +247,9 @@ def _whole_kernel(r: Reader, name: Tree, parts: _Parts, kernel: Term, want: Sort
     return raised(r, found, parts.power)
 
 
-def _reward(r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None) -> Term | None:
+def _reward(
+    r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
+) -> Term | None:
     if parts.power or (name.value == "R" and Tree("name", "r") in r.letters and not name.marks):
         if parts.power or (inside is None and not parts.indices and parts.policy is None):
             return None
@@ -237,13 +261,20 @@ def _reward(r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sor
     states, actions = found
     if len(actions) == 1 and parts.policy is None:
         if len(states) == 2 and not parts.hat:
-            r.ranges[NEXT_REWARD] = [NEXT_REWARD >= 0, NEXT_REWARD <= R_max, MEAN_REWARD]
+            r.ranges[NEXT_REWARD] = [NEXT_REWARD >= 0, R_max >= NEXT_REWARD, MEAN_REWARD]
             return entry(r, NEXT_REWARD, [states[0], *actions, states[1]])
-        return entry(r, rewards, [*(states or [BLANK]), *actions]) if len(states) == 1 or parts.indices else None
+        return (
+            entry(r, rewards, [*(states or [BLANK]), *actions])
+            if len(states) == 1 or parts.indices
+            else None
+        )
     if actions or states[1:]:
         return None
     if not (states or parts.policy):
         number = (want is not None and want.is_scalar) or r.usage.is_number(name)
+        number |= not (r.letters & _ARRAYS or (want and want.is_array)) and any(
+            map(r.usage.role, r.letters)
+        )
         number |= name.value != "r" and not (want and want.is_array)
         if r.choose((name, "whole"), [not number, number]) is False:
             return None
@@ -261,6 +292,14 @@ def is_matrix_like(r: Reader, tree: Tree) -> bool:
     if tree.kind != "name" or any(role(r, x) for script in tree.scripts for x in factors(script)):
         return False
     scripted = "star" in tree.marks or any(map(r.usage.is_policy, tree.scripts))
-    counts = tree.value in r.usage.counters and not (scripted or "cal" in tree.marks or "hat" in tree.marks)
-    standard = tree.value in (*r.usage.operators, "P", "Pi") and r.choose(tree, [not counts, counts])
-    return bool(standard) or key(tree) in r.usage.matrices or ("cal" in tree.marks and tree.value not in "RSA")
+    counts = tree.value in r.usage.counters and not (
+        scripted or "cal" in tree.marks or "hat" in tree.marks
+    )
+    standard = tree.value in (*r.usage.operators, "P", "Pi") and r.choose(
+        tree, [not counts, counts]
+    )
+    return (
+        bool(standard)
+        or key(tree) in r.usage.matrices
+        or ("cal" in tree.marks and tree.value not in "RSA")
+    )

@@ -99,7 +99,11 @@ class Reader:
 
     def exactly(self, tree: Tree, sort: Sort) -> Term:
         found = self.term(tree, sort)
-        if sort == INTEGER and found.sort == REAL and any(x.op is ops.APPLY for x in found.subterms()):
+        if (
+            sort == INTEGER
+            and found.sort == REAL
+            and any(x.op is ops.APPLY for x in found.subterms())
+        ):
             return ops.FLOOR(found)  # no function has whole values by its sort
         if not sort.accepts(found.sort):
             raise SortError(f"{spelled(tree)} is no {sort}")
@@ -146,7 +150,9 @@ class Reader:
         """An unknown that is like no other, and depends on all that is bound."""
         self.fresh += 1
         sort = want if want is not None and want.is_array else REAL
-        found = self.function(f"{name}_{self.known.place}.{self.fresh}", [*self.bound.values()], sort)
+        found = self.function(
+            f"{name}_{self.known.place}.{self.fresh}", [*self.bound.values()], sort
+        )
         self.unknowns.add(head_of(found))
         return found
 
@@ -155,14 +161,20 @@ class Reader:
         for name in bound_by(tree):
             inner[key(name)] = f"#{len(inner)}"
         if tree.kind == "name" and key(tree) in inner:
-            return Tree("name", inner[key(tree)], above=tree.above and self._punched(tree.above, holes, inner))
+            return Tree(
+                "name",
+                inner[key(tree)],
+                above=tree.above and self._punched(tree.above, holes, inner),
+            )
         if tree.kind == "name" and inner.keys().isdisjoint(map(key, tree.walk())):
             whole = tree._replace(above=None)
             usage, named = self.usage, key(tree) in self.bound or key(tree) in self.parameters
             runs = usage.is_count(whole) or (usage.role(tree) and tree.value.islower())
             if named or runs or usage.is_policy(tree):
                 holes.append(whole)
-                return Tree("name", "•", above=tree.above and self._punched(tree.above, holes, inner))
+                return Tree(
+                    "name", "•", above=tree.above and self._punched(tree.above, holes, inner)
+                )
         if tree.kind == "name":
             self.frozen.add(tree.value)
         below, above = (x and self._punched(x, holes, inner) for x in (tree.below, tree.above))

@@ -2,7 +2,21 @@
 
 from __future__ import annotations
 
-from ...terms import BOOL, INTEGER, REAL, Num, Sort, SortError, Term, Var, lam, linear, mdp, ops, substitute
+from ...terms import (
+    BOOL,
+    INTEGER,
+    REAL,
+    Num,
+    Sort,
+    SortError,
+    Term,
+    Var,
+    lam,
+    linear,
+    mdp,
+    ops,
+    substitute,
+)
 from ...terms.build import all_of, eq, max_over, true
 from ...terms.sorts import vector
 from ..table import RELATIONS
@@ -26,7 +40,11 @@ def _relation(r: Reader, tree: Tree, want: Sort | None) -> Term:
     left, (_, sign, _), right = tree.parts[0], tree.parts[1][:3], tree.parts[2]
     if left.kind == "list" and right.kind != "list":
         last = left.parts[-1]  # in "v_n, n ≥ 0" only n is compared
-        meant = [last] if any(last in x.scripts or x.kind not in ("name", "call") for x in left.parts) else left.parts
+        meant = (
+            [last]
+            if any(last in x.scripts or x.kind not in ("name", "call") for x in left.parts)
+            else left.parts
+        )
         return all_of(*(r.term(relation(each, sign, right)) for each in meant))
     if sign in ("eq", "in") and right.matches("operator", *_BEST) and left.kind != "operator":
         return _attained(r, left, right)
@@ -48,7 +66,11 @@ def _relation(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 def _sides(r: Reader, left: Tree, right: Tree) -> tuple[Term, Term]:
     """A lone symbol takes its sort from the other side."""
-    swapped = left.kind in ("name", "call", "number", "constant") and right.kind not in ("name", "number", "constant")
+    swapped = left.kind in ("name", "call", "number", "constant") and right.kind not in (
+        "name",
+        "number",
+        "constant",
+    )
     swapped &= not (left.letter in r.usage.values or r.usage.role(left) or r.usage.is_policy(left))
     one, other = (right, left) if swapped else (left, right)
     first = r.term(one)
@@ -60,13 +82,24 @@ def _sides(r: Reader, left: Tree, right: Tree) -> tuple[Term, Term]:
 def _member(r: Reader, tree: Tree, left: Tree, right: Tree) -> Term:
     names = items(unwrapped(left))
     if len(names) > 1 and len(names) == len(factors(right)):
-        return all_of(*(r.term(relation(x, "in", y)) for x, y in zip(names, factors(right), strict=True)))
+        return all_of(
+            *(r.term(relation(x, "in", y)) for x, y in zip(names, factors(right), strict=True))
+        )
     ends = items(right.parts[0]) if right.kind == "group" and right.value != "curly" else ()
     if len(ends) == 2 and right.above is None:
         value, (opens, _, closes) = r.term(left), right.value.partition("-")
-        signs = (ops.GE if opens == "square" else ops.GT), (ops.LE if (closes or opens) == "square" else ops.LT)
-        finite = [(sign, end) for sign, end in zip(signs, ends, strict=True) if _INFINITY not in (end, *end.parts)]
-        return all_of(*(sign(*alike(r, value, r.exactly(end, REAL), compared=True)) for sign, end in finite))
+        signs = (
+            (ops.GE if opens == "square" else ops.GT),
+            (ops.LE if (closes or opens) == "square" else ops.LT),
+        )
+        finite = [
+            (sign, end)
+            for sign, end in zip(signs, ends, strict=True)
+            if _INFINITY not in (end, *end.parts)
+        ]
+        return all_of(
+            *(sign(*alike(r, value, r.exactly(end, REAL), compared=True)) for sign, end in finite)
+        )
     if right.matches("constant", "naturals", "integers"):
         value = r.exactly(left, INTEGER)
         return value >= 0 if right.value == "naturals" else true

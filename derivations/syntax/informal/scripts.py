@@ -25,7 +25,9 @@ def is_power(r: Reader, above: Tree) -> bool:
 def raised(r: Reader, base: Term, above: Tree | None) -> Term:
     if above is None:
         return base
-    if is_transposition(above) and not (above.value == "T" and above.value in r.usage.counters and not base.sort.is_vector):
+    if is_transposition(above) and not (
+        above.value == "T" and above.value in r.usage.counters and not base.sort.is_vector
+    ):
         if not base.sort.is_array:
             raise SortError("only a vector or a matrix is transposed")
         return linear.TRANSPOSE(base) if base.sort.is_matrix else base
@@ -37,4 +39,6 @@ def raised(r: Reader, base: Term, above: Tree | None) -> Term:
         return ops.POW(base, r.exactly(above, REAL))
     if base.sort.is_matrix and above == _MINUS_ONE:
         return linear.INVERSE(base)
-    return (ops.MATRIX_POWER if base.sort.is_matrix else ops.ITERATE)(base, r.exactly(above, INTEGER))
+    return (ops.MATRIX_POWER if base.sort.is_matrix else ops.ITERATE)(
+        base, r.exactly(above, INTEGER)
+    )

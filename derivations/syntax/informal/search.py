@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from ...terms import BOOL, INTEGER, Term, Var, conditions, ops
+from ...terms import INTEGER, Term, Var, conditions, ops
 from ...terms.build import conjuncts
 from ..choices import Choices, each_way
 from ..faults import MAX_DEPTH, ReadError
@@ -48,19 +48,25 @@ class Understanding:
         return not (self.unknowns or self.guesses)
 
 
-def understand(sides: Sequence[Tree], signs: Sequence[str], known: Knowledge) -> list[Understanding]:
+def understand(
+    sides: Sequence[Tree], signs: Sequence[str], known: Knowledge
+) -> list[Understanding]:
     """Each sensible reading of a chain, the usual one first. The sides are as `parse` gives them."""
 
     def read(choices: Choices) -> Understanding:
         parts = grouped(sides, choices, balanced={*signs} == {"eq"})
-        links = [*map(relation, parts, signs, parts[1:])]
-        return understood(Tree("and", "", tuple(links)) if links[1:] else links[0], known)
+        return understood(links_of(parts, signs), known)
 
     found: dict[Term, Understanding] = {}
     for _, each in each_way(read):
         if not found or len(each.opaque) <= len(next(iter(found.values())).opaque):
             found.setdefault(each.term, each)
     return list(found.values())
+
+
+def links_of(sides: Sequence[Tree], signs: Sequence[str]) -> Tree:
+    links = [*map(relation, sides, signs, sides[1:])]
+    return Tree("and", "", tuple(links)) if links[1:] else links[0]
 
 
 def understand_chain(chain: Tree, known: Knowledge) -> list[Understanding]:
@@ -78,7 +84,9 @@ def understood(tree: Tree, known: Knowledge) -> Understanding:
             return _searched(tree, known, hopeless, why)
         except MisfitError as misfit:
             if not hopeless and _is_misshapen(tree, misfit):
-                raise ShapeError(f"the sizes of the factors in {spelled(misfit.tree)} do not fit") from None
+                raise ShapeError(
+                    f"the sizes of the factors in {spelled(misfit.tree)} do not fit"
+                ) from None
             why = why or f"in {spelled(misfit.tree)}, {misfit.message}"
             if misfit.tree == tree or misfit.tree in hopeless:
                 break
@@ -88,7 +96,9 @@ def understood(tree: Tree, known: Knowledge) -> Understanding:
 
 def _is_misshapen(tree: Tree, misfit: MisfitError) -> bool:
     names = [x for x in tree.walk() if x.kind == "name"]
-    standard = all(x.value in _MODEL and {*x.marks} <= {"hat", "star"} and not x.below for x in names)
+    standard = all(
+        x.value in _MODEL and {*x.marks} <= {"hat", "star"} and not x.below for x in names
+    )
     return standard and "mat_" in misfit.message and not any(x.kind == "call" for x in tree.walk())
 
 
@@ -103,7 +113,11 @@ def _searched(tree: Tree, known: Knowledge, hopeless: frozenset[Tree], why: str)
             continue
         tried.add(frozenset(decisions.items()))
         reader = Reader(known, decisions, hopeless)
-        reader.letters = {x._replace(below=None, above=None, marks=()) for x in tree.walk() if x.kind == "name" and not x.scripts}
+        reader.letters = {
+            x._replace(below=None, above=None, marks=())
+            for x in tree.walk()
+            if x.kind == "name" and not x.scripts
+        }
         reader.parameters = _parameters(tree)
         try:
             return _understanding(reader, tree, reader.term(tree), why)
@@ -116,25 +130,36 @@ def _searched(tree: Tree, known: Knowledge, hopeless: frozenset[Tree], why: str)
             for about in dict.fromkeys(reversed(misfit.suspects)):
                 for rank, option in enumerate(reader.options[about]):
                     if option != decisions.get(about, reader.options[about][0]):
-                        heapq.heappush(waiting, (base + 1 + rank / 3, next(order), {**decisions, about: option}))
+                        heapq.heappush(
+                            waiting,
+                            (base + 1 + rank / 3, next(order), {**decisions, about: option}),
+                        )
     assert farthest is not None
     raise farthest[1]
 
 
 def _parameters(tree: Tree) -> set[str]:
     """The x of `f(x) = …`, which must not be hidden in a label or an unknown on the right."""
+    if not tree.matches("chain", "relation"):
+        return set()
     left, sign = tree.parts[:2]
-    given: Sequence[Tree] = arguments(left.parts[1]) if left.kind == "call" and sign.value == "eq" else ()
+    given: Sequence[Tree] = (
+        arguments(left.parts[1]) if left.kind == "call" and sign.value == "eq" else ()
+    )
     return {key(x) for x in given if x.is_plain}
 
 
 def _understanding(r: Reader, tree: Tree, term: Term, why: str) -> Understanding:
-    if term.sort != BOOL:
-        term = term > 0 if term.sort.is_scalar else ops.TRUE()
+    if tree in r.opaque and tree.kind == "chain":
+        raise ReadError(f"{spelled(tree.parts[1])} is not understood here")
     if term.depth > MAX_DEPTH:
         raise ReadError("the formula is nested too deeply")
     needed = (part for condition in conditions(term) for part in conjuncts(condition))
-    whole = [x for x in needed if x.op is ops.GE and x.args[0].sort == INTEGER and x.args[0].op in (ops.SUB, ops.NEG)]
+    whole = [
+        x
+        for x in needed
+        if x.op is ops.GE and x.args[0].sort == INTEGER and x.args[0].op in (ops.SUB, ops.NEG)
+    ]
     implied = [x for x in (*r.implied, *whole) if x.free and x.free <= term.free]
     ranges = {v: tuple(dict.fromkeys(facts)) for v, facts in r.ranges.items() if v in term.free}
     return Understanding(

@@ -79,7 +79,8 @@ def _policies_and_values(usage: Usage, names: list[Tree]) -> None:
     valued = {
         name.value
         for name in names
-        if "cal" not in name.marks and ("star" in name.marks or any(map(usage.is_policy, name.scripts)))
+        if "cal" not in name.marks
+        and ("star" in name.marks or any(map(usage.is_policy, name.scripts)))
     }
     if valued.isdisjoint("Vv"):
         usage.values |= dict.fromkeys(valued & {"J", "U"}, "V")
@@ -172,7 +173,9 @@ def _numbers(node: Tree) -> Iterator[Tree]:
         yield from node.parts[::2] if ordered else ()
 
 
-def _kinds(usage: Usage, nodes: list[Tree], calls: list[Tree], equations: Sequence[Equation]) -> None:
+def _kinds(
+    usage: Usage, nodes: list[Tree], calls: list[Tree], equations: Sequence[Equation]
+) -> None:
     """Numbers, vectors, matrices and functions."""
     shapes: dict[str, set[Sort]] = defaultdict(set)
     vectors = {(mdp.S,): mdp.V.sort, (mdp.S, mdp.A): mdp.Q.sort, (mdp.A,): vector(mdp.A)}
@@ -185,7 +188,11 @@ def _kinds(usage: Usage, nodes: list[Tree], calls: list[Tree], equations: Sequen
     usage.entries = {letter: sorts.pop() for letter, sorts in shapes.items() if len(sorts) == 1}
     for node in nodes:
         ends = factors(node)[-1:] if node.kind == "product" else node.parts[node.kind == "call" :]
-        usage.operands.update(x.value for x in (*ends, *node.scripts, *[node] * bool(node.scripts)) if x.kind == "name")
+        usage.operands.update(
+            x.value
+            for x in (*ends, *node.scripts, *[node] * bool(node.scripts))
+            if x.kind == "name"
+        )
         for number in _numbers(node):
             for part in (x for summand in summands(number) for x in factors(summand)):
                 if part.kind == "name" and "bold" not in part.marks and part.value not in "VQP":
@@ -212,7 +219,9 @@ def _kinds(usage: Usage, nodes: list[Tree], calls: list[Tree], equations: Sequen
     usage.numbers -= usage.matrices
 
 
-def _model(usage: Usage, nodes: list[Tree], names: list[Tree], calls: list[Tree], prose: str) -> None:
+def _model(
+    usage: Usage, nodes: list[Tree], names: list[Tree], calls: list[Tree], prose: str
+) -> None:
     letters = {name.value for name in names}
     said = [found[1] for pattern in _DISCOUNT if (found := re.search(pattern, prose, re.I))]
     named = [x for command in said for x in (command, command[1:]) if x in letters]
@@ -223,12 +232,16 @@ def _model(usage: Usage, nodes: list[Tree], names: list[Tree], calls: list[Tree]
             named.append(first.value)
     if named and "gamma" not in letters:
         usage.discount = named[0]
-    paid = {x.letter for x in calls if [*map(usage.role, arguments(x.parts[1]))][:2] == [mdp.S, mdp.A]}
+    paid = {
+        x.letter for x in calls if [*map(usage.role, arguments(x.parts[1]))][:2] == [mdp.S, mdp.A]
+    }
     if "cost" in prose.lower() and paid.isdisjoint("rR") and paid & {*"cgC"}:
         usage.rewards = paid & {*"cgC"}
     usage.estimates = any("hat" in name.marks and name.value in "PpM" for name in names)
     usage.chain = not any(usage.role(name) == mdp.A or name.value in "Qq" for name in names)
-    gradients = [x for x in nodes if x.matches("operator", "nabla") and x.below and x.below.value == "theta"]
+    gradients = [
+        x for x in nodes if x.matches("operator", "nabla") and x.below and x.below.value == "theta"
+    ]
     parameters = {x.below._replace(marks=()) for x in names if x.value == "pi" and x.below}
     usage.parametrised = parameters == {Tree("name", "theta")} and any(
         Tree("name", "pi") in gradient.walk() for gradient in gradients
@@ -247,7 +260,12 @@ def _reward_timing(usage: Usage, node: Tree) -> None:
         first = node.parts[0]
     elif node.matches("operator", "sum") and bound_by(node):
         first = factors(node.parts[0])[-1]
-    if first and first.matches("name", *usage.rewards) and first.below and usage.is_count(first.below):
+    if (
+        first
+        and first.matches("name", *usage.rewards)
+        and first.below
+        and usage.is_count(first.below)
+    ):
         shift = [part.value for part in summands(first.below) if part.kind == "number"]
         if shift in ([], ["1"]):
             usage.late_rewards.setdefault(first.value, bool(shift))
@@ -257,6 +275,8 @@ def _operators(
     usage: Usage, nodes: list[Tree], names: list[Tree], equations: Sequence[Equation], prose: str
 ) -> None:
     usage.named.update(x for pattern in _BACKUP for x in re.findall(pattern, prose))
+    renamed = (x for x, y in equations if x.is_plain and y.matches("name", "T") and not y.scripts)
+    usage.named.update(x.value for x in renamed if x.value in "BLHF" and "T" not in usage.counters)
     for left, right in equations:
         operator, _ = applied(left) or (left, None)
         used = [node for node in right.walk() if node.kind == "name"]
@@ -266,7 +286,9 @@ def _operators(
             if any(node.matches("operator", "argmax", "argmin") for node in right.walk()):
                 continue
             usage.operators.add(operator.value)
-            chooses = any(node.matches("operator", "max", "min", "sup", "inf") for node in right.walk())
+            chooses = any(
+                node.matches("operator", "max", "min", "sup", "inf") for node in right.walk()
+            )
             if not (operator.scripts or chooses or operator.marks.count("star")):
                 usage.evaluating.update([operator.value] * ("pi" in letters))
     pairs = [pair for node in nodes if (pair := applied(node))]

@@ -11,12 +11,23 @@ from ...terms.sorts import function, index_set, matrix, sequence, vector
 from ...terms.standard import RANGES, for_every, k
 from ..names import Name
 from ..unsized import described
-from .entries import BLANK, Arguments, entry
 from .divergences import of_distributions
+from .entries import BLANK, Arguments, entry
 from .quantities import is_matrix_like, quantity, role
 from .reader import NoMeaningError, Reader, head_of, reads
 from .scripts import is_transposition, raised
-from .trees import TIMES, Tree, arguments, bracketed, factors, items, key, product, spelled, unwrapped
+from .trees import (
+    TIMES,
+    Tree,
+    arguments,
+    bracketed,
+    factors,
+    items,
+    key,
+    product,
+    spelled,
+    unwrapped,
+)
 
 FEATURES, INDICES = index_set("D"), index_set("I")
 TIMELINE = {mdp.S: Var("S", sequence(mdp.S)), mdp.A: Var("A", sequence(mdp.A))}
@@ -87,7 +98,12 @@ def _constant(r: Reader, name: Tree, want: Sort | None) -> Term | None:
         spaces = [*usual, *(sort.domain for sort in r.vectors), FEATURES]
         return linear.identity(r.choose(("identity", rows), spaces))
     sizes = {Tree("name", x) for x in "SA"} <= r.letters or key(name) in usage.numbers
-    if letter in "SA" and sizes and key(name) not in usage.matrices and letter not in usage.counters:
+    if (
+        letter in "SA"
+        and sizes
+        and key(name) not in usage.matrices
+        and letter not in usage.counters
+    ):
         r.meanings[letter] = f"the number of {'states' if letter == 'S' else 'actions'}"
         return size(usage.sets[letter])
     return None
@@ -125,7 +141,9 @@ def _call(r: Reader, tree: Tree, want: Sort | None) -> Term:
 def _is_event(r: Reader, head: Tree, inside: Tree) -> bool:
     event = inside.parts[0] if inside.kind == "conditional" else inside
     stated = any(x.kind in ("chain", "and", "or") and len(arguments(x)) == 1 for x in items(event))
-    named = any(x.kind == "infix" or x.matches("operator", "bigcup", "bigcap") for x in items(event))
+    named = any(
+        x.kind == "infix" or x.matches("operator", "bigcup", "bigcap") for x in items(event)
+    )
     if head.value == "Pr":
         return stated or named or not any(role(r, x) or x == BLANK for x in items(event))
     return (stated or named) and head.value in ("P", "p", "I", "delta", "chi")
@@ -136,7 +154,9 @@ def _multiplies(r: Reader, head: Tree, inside: Tree) -> bool:
         return False
     if head.kind != "name":
         return head.kind == "group" and not is_matrix_like(r, head) and not r.usage.role(inside)
-    if head.value == r.usage.discount or (key(head) in r.bound and r.bound[key(head)].sort.is_scalar):
+    if head.value == r.usage.discount or (
+        key(head) in r.bound and r.bound[key(head)].sort.is_scalar
+    ):
         return True
     declared = r.known.declared.get((variable_name(head), False))
     number = key(head) in r.usage.numbers or (r.usage.is_number(head) and len(head.value) > 1)
@@ -153,7 +173,9 @@ def _applied(r: Reader, head: Tree, inside: Tree, want: Sort | None) -> Term:
     whole = r.term(head, shape or function(on_vector, on_vector))
     if whole.sort.is_operator:
         operand = r.term(inside, whole.sort.domain)
-        return whole(ops.FILL(operand, over=(whole.sort.domain,)) if operand.sort.is_scalar else operand)
+        return whole(
+            ops.FILL(operand, over=(whole.sort.domain,)) if operand.sort.is_scalar else operand
+        )
     if whole.sort.is_matrix and not any(roles) and len(indices) == 1:
         return whole @ r.term(inside, vector(whole.sort.codomain.domain))
     return entry(r, whole, indices)
@@ -168,11 +190,15 @@ def _is_power(r: Reader, name: Tree, called: bool, indexed: bool) -> bool:
     iterate = name.value in usage.raised or usage.is_policy(name) or bool(role(r, name) and indexed)
     if above.kind in ("signed", "frac") or (above.kind == "number" and above.value not in "01"):
         valued = name.value in "VQq" and (name.below is None or called)
-        return not (called or valued or (iterate and above.kind == "number" and (indexed or not name.below)))
+        return not (
+            called or valued or (iterate and above.kind == "number" and (indexed or not name.below))
+        )
     labels = above.kind in ("constant", "list", "number") or above.matches("group", "round")
     labels |= usage.is_policy(above) or bool(role(r, above) and not usage.is_number(above))
     labels |= len(label_of(above)) > 2 and label_of(above).isalpha() and name.value != "e"
-    array = name.value in usage.values or (name.value in usage.arrays and key(name) not in usage.matrices)
+    array = name.value in usage.values or (
+        name.value in usage.arrays and key(name) not in usage.matrices
+    )
     return not (labels or called or indexed or iterate or (array and not usage.is_number(name)))
 
 
@@ -183,7 +209,9 @@ def _is_argument(r: Reader, name: Tree, script: Tree, above: bool) -> bool:
     if script == BLANK or r.varies(script) or usage.is_policy(script) or usage.is_count(script):
         return True
     counted = script.kind == "call" and script.letter in usage.counters
-    return counted or (script.kind == "name" and bool(usage.role(script)) and script.value.islower())
+    return counted or (
+        script.kind == "name" and bool(usage.role(script)) and script.value.islower()
+    )
 
 
 def _scripts(r: Reader, name: Tree, called: bool) -> tuple[list[str], list[Tree], Tree | None]:
@@ -229,14 +257,22 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
         timeline = r.averaging and name.below and not r.varies(name.above or BLANK)
         if (timeline or not r.varies(name)) and r.choose((name, "index"), [True, False]):
             return _timed(r, name, kind)
-    if usage.parametrised and name.value == "pi" and name.below and name.below.matches("name", "theta"):
+    if (
+        usage.parametrised
+        and name.value == "pi"
+        and name.below
+        and name.below.matches("name", "theta")
+    ):
         name = name._replace(below=None)
     labels, scripts, power = _scripts(r, name, inside is not None)
     altered = "values" in r.known.own and usage.is_policy(name) and "star" in name.marks
     written = variable_name(name, [*labels, *["own"] * altered])
     given = Arguments(r)
     positions = [given.value(x, _expected(r, x, INTEGER), exactly=False) for x in scripts]
-    positions = [ops.FLOOR(y) if x.letter in usage.counters and y.sort == REAL else y for x, y in zip(scripts, positions, strict=True)]
+    positions = [
+        ops.FLOOR(y) if x.letter in usage.counters and y.sort == REAL else y
+        for x, y in zip(scripts, positions, strict=True)
+    ]
     declared = r.known.declared.get((written, bool(positions) and positions[0].sort == INTEGER))
     if declared is not None:
         found = entry(r, declared(*positions), arguments(inside) if inside else ())
@@ -246,7 +282,9 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
     shape = (len(arguments(inside)), outcomes) if inside and letter in ("p", "q", "N", "Pr") else ()
     about = written, tuple(position.sort for position in positions), shape
     earlier = r.sorts.get(about) or r.known.sorts.get(about)
-    if usage.is_policy(name) and (inside or r.choose((about, "policy"), [want != REAL, want == REAL])):
+    if usage.is_policy(name) and (
+        inside or r.choose((about, "policy"), [want != REAL, want == REAL])
+    ):
         policy = r.function(written, positions, mdp.pi.sort, len(positions))
         return _of_policy(r, name, given.closed(policy), inside)
     written_out = arguments(inside) if inside else ()
@@ -255,9 +293,18 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
         given.value(x, _expected(r, x, hint), exactly=False)
         for x, hint in zip(written_out, [*hints, *[None] * len(written_out)], strict=False)
     ]
-    if inside is not None and is_matrix_like(r, name) and values[0].sort.is_scalar and not values[1:]:
+    if (
+        inside is not None
+        and is_matrix_like(r, name)
+        and values[0].sort.is_scalar
+        and not values[1:]
+    ):
         values = [ops.FILL(values[0], over=(want if want and want.is_vector else r.vectors[0],))]
-    options = _results(r, values, want, "bold" in name.marks and letter not in usage.values) if inside else _sorts(r, name, earlier, want, bool(positions))
+    options = (
+        _results(r, values, want, "bold" in name.marks and letter not in usage.values)
+        if inside
+        else _sorts(r, name, earlier, want, bool(positions))
+    )
     if inside and earlier and len(hints) >= len(values) and hints[0].accepts(values[0].sort):
         options = iter([_after(earlier, len(values)), *options])
     if inside is None and about in r.sorts:
@@ -267,12 +314,19 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
         about, written = (about, *(x.sort for x in values)), written + "′" * shape[1]
     found = r.function(written, [*positions, *values], result, len(positions))
     _remember(r, name, about, head_of(found), len(positions), [*positions, *values])
-    if inside is not None and inside.kind == "conditional" and found.sort == REAL and letter in "pq":
+    if (
+        inside is not None
+        and inside.kind == "conditional"
+        and found.sort == REAL
+        and letter in "pq"
+    ):
         r.within(found, found >= 0)
     return raised(r, given.closed(found), power)
 
 
-def _remember(r: Reader, name: Tree, about: Hashable, variable: Var, scripts: int, values: list[Term]) -> None:
+def _remember(
+    r: Reader, name: Tree, about: Hashable, variable: Var, scripts: int, values: list[Term]
+) -> None:
     sort, indices = variable.sort, 0
     for domain in _domains(sort, paired=True):
         if indices >= scripts:
@@ -281,9 +335,17 @@ def _remember(r: Reader, name: Tree, about: Hashable, variable: Var, scripts: in
     if r.sorts.setdefault(about, sort) != sort:
         r.consulted += list(r.options)
         raise SortError(f"{key(name)} is used in two ways")
-    plain = all(x.sort.is_index or (x.sort == INTEGER and at < scripts) for at, x in enumerate(values))
-    valued = name.value in r.usage.values and ("star" in name.marks or values[1:] and scripts)
-    if not plain or valued or name.value.startswith("\\") or variable.sort.is_operator or "↓" in variable.name:
+    plain = all(
+        x.sort.is_index or (x.sort == INTEGER and at < scripts) for at, x in enumerate(values)
+    )
+    valued = name.value in r.usage.values and ("star" in name.marks or (values[1:] and scripts))
+    if (
+        not plain
+        or valued
+        or name.value.startswith("\\")
+        or variable.sort.is_operator
+        or "↓" in variable.name
+    ):
         r.unknowns.add(variable)
     if variable.sort == INTEGER and variable not in RANGES:
         r.ranges[variable] = [variable >= 0]
@@ -298,7 +360,9 @@ def _in_words(sort: Sort) -> str:
 def _domains(sort: Sort | None, paired: bool = False) -> list[Sort]:
     found: list[Sort] = []
     while sort is not None and sort.is_function:
-        found += sort.domain.parts if sort.domain.kind == "product" and not paired else [sort.domain]
+        found += (
+            sort.domain.parts if sort.domain.kind == "product" and not paired else [sort.domain]
+        )
         sort = sort.codomain
     return found
 
@@ -344,27 +408,48 @@ def _results(r: Reader, values: list[Term], want: Sort | None, bold: bool) -> It
     yield from (REAL, *([operand] if operand else []), vector(FEATURES), *r.vectors, vector(mdp.A))
 
 
-def _sorts(r: Reader, name: Tree, earlier: Sort | None, want: Sort | None, indexed: bool) -> Iterator[Sort]:
+def _sorts(
+    r: Reader, name: Tree, earlier: Sort | None, want: Sort | None, indexed: bool
+) -> Iterator[Sort]:
     """What a lone symbol may be, the likeliest first."""
     usage, letter = r.usage, name.value
     number, kind = usage.is_number(name), usage.role(name)
-    if want is not None and ((want.is_index and (kind or letter not in usage.arrays)) or want == mdp.pi.sort):
+    if want is not None and (
+        (want.is_index and (kind or letter not in usage.arrays)) or want == mdp.pi.sort
+    ):
         yield want
-    if not indexed and (want == INTEGER or (letter in usage.counters and name._replace(above=None).is_plain)):
+    if not indexed and (
+        want == INTEGER or (letter in usage.counters and name._replace(above=None).is_plain)
+    ):
         yield INTEGER
     if kind and want is None and not number:
         yield kind
-    if indexed and letter in usage.rewards and "bold" not in name.marks and not (want and want.is_array):
+    if (
+        indexed
+        and letter in usage.rewards
+        and "bold" not in name.marks
+        and not (want and want.is_array)
+    ):
         yield REAL
-    if earlier is not None and not (earlier.is_index and want is not None) and not (indexed and earlier == INTEGER):
+    if (
+        earlier is not None
+        and not (earlier.is_index and want is not None)
+        and not (indexed and earlier == INTEGER)
+    ):
         yield earlier
     acts_on = want.domain if want is not None and want.is_operator else None
     vectors = [*r.vectors, vector(FEATURES), vector(mdp.A), vector(INDICES)]
     vectors = [want, *vectors] if want is not None and want.is_vector else vectors
-    matrices = [matrix(rows, columns) for columns in _SPACES for rows in dict.fromkeys((columns, *_SPACES))]
+    matrices = [
+        matrix(rows, columns) for columns in _SPACES for rows in dict.fromkeys((columns, *_SPACES))
+    ]
     if want is not None and (acts_on or want.is_matrix):
         columns = acts_on.domain if acts_on else want.codomain.domain
-        matrices = [*([] if acts_on else [want]), *(matrix(x, columns) for x in (columns, *_SPACES)), *matrices]
+        matrices = [
+            *([] if acts_on else [want]),
+            *(matrix(x, columns) for x in (columns, *_SPACES)),
+            *matrices,
+        ]
     if letter == "Phi":
         yield matrix(mdp.S, FEATURES)
     if key(name) in usage.matrices and (acts_on or letter not in usage.entries or letter == "P"):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from ...terms import INTEGER, REAL, Lam, Num, Term, Var, lam, linear, mdp, ops, unbind
+from ...terms import INTEGER, REAL, Num, Term, Var, lam, linear, mdp, ops, unbind
 from ...terms.build import sum_over
 from ...terms.sorts import sequence
 from .entries import Arguments, abstracted, averaged, over_pairs
@@ -18,7 +18,7 @@ from .offsets import is_backward, steps_between, tidied
 from .quantities import role
 from .reader import Reader
 from .symbols import TIMELINE
-from .trees import Tree, items, unwrapped
+from .trees import Tree
 
 _STATES, _ACTIONS = TIMELINE[mdp.S], TIMELINE[mdp.A]
 _RETURNS = Var("G", sequence(REAL))
@@ -83,24 +83,41 @@ class _Process:
         index, body = unbind(summand, [series, self.time])
         parts = _factors(body)
         power = next((x for x in parts if x.op is ops.POW and x.args[0] == mdp.gamma), None)
-        if power is None or not parts[1:] or index in (lead := tidied(power.args[1] - index + first)).free:
+        if (
+            power is None
+            or not parts[1:]
+            or index in (lead := tidied(power.args[1] - index + first)).free
+        ):
             return None
         paid = reduce(ops.MUL, [x for x in parts if x is not power])
-        atoms = [x for x in paid.subterms() if x.op is ops.APPLY and self.is_random(x.args[0]) and not x.args[0].args]
+        atoms = [
+            x
+            for x in paid.subterms()
+            if x.op is ops.APPLY and self.is_random(x.args[0]) and not x.args[0].args
+        ]
         times = [tidied(x.args[1] - self.rewards.get(x.args[0], 0)) for x in atoms]
         shifts = [steps_between(times[0], time) for time in times]
-        if None in shifts or index in (start := tidied(times[0] + min(x or 0 for x in shifts) - index)).free:
+        if (
+            None in shifts
+            or index in (start := tidied(times[0] + min(x or 0 for x in shifts) - index)).free
+        ):
             return None
         state, action = self.fresh("s", mdp.S, paid), self.fresh("a", mdp.A, paid)
         rewards = replace(self, time=start + index, state=state, action=action).mean(paid)
         if index in rewards.free or not rewards.sort.is_scalar:
             return None
-        value = self.window(self.value_at(tidied(start + first), over_pairs(state, action, rewards)))
-        return value if lead == Num(0) else (mdp.gamma if lead == Num(1) else mdp.gamma**lead) * value
+        value = self.window(
+            self.value_at(tidied(start + first), over_pairs(state, action, rewards))
+        )
+        return (
+            value if lead == Num(0) else (mdp.gamma if lead == Num(1) else mdp.gamma**lead) * value
+        )
 
     def window(self, term: Term) -> Term:
         """The mean of what depends on the states and actions of a few steps in a row."""
-        atoms = [x for x in term.subterms() if x.op is ops.APPLY and x.args[0] in (_STATES, _ACTIONS)]
+        atoms = [
+            x for x in term.subterms() if x.op is ops.APPLY and x.args[0] in (_STATES, _ACTIONS)
+        ]
         if any(x.loose for x in atoms) or not term.free.isdisjoint({_RETURNS, *self.rewards}):
             raise _BeyondError
         shifts = [steps_between(atoms[0].args[1], x.args[1]) for x in atoms]
@@ -121,7 +138,9 @@ class _Process:
         if self.action is not None:
             action = self.fresh("a", mdp.A, term)
             values = over_pairs(state, action, self.unrolled(term, placed, 0, state, action))
-            return (ops.MATRIX_POWER(mdp.TRANSITION(mdp.P, self.policy), wait) @ values)(self.state, self.action)
+            return (ops.MATRIX_POWER(mdp.TRANSITION(mdp.P, self.policy), wait) @ values)(
+                self.state, self.action
+            )
         values = abstracted(state, self.unrolled(term, placed, 0, state, None))
         if wait != Num(0):
             values = ops.MATRIX_POWER(mdp.POLICY_MATRIX(self.policy) @ mdp.P, wait) @ values
@@ -134,7 +153,9 @@ class _Process:
             name += "_prime"
         return Var(name, sort)  # type: ignore[arg-type]
 
-    def unrolled(self, term: Term, placed: dict[Term, int], step: int, state: Term, action: Term | None) -> Term:
+    def unrolled(
+        self, term: Term, placed: dict[Term, int], step: int, state: Term, action: Term | None
+    ) -> Term:
         now = [x for x, at in placed.items() if at == step]
         term = term.xreplace({x: state for x in now if x.sort == mdp.S})
         later = any(at > step for at in placed.values())
@@ -153,20 +174,31 @@ def _factors(term: Term) -> list[Term]:
     return [x for arg in term.args for x in _factors(arg)] if term.op is ops.MUL else [term]
 
 
-def along_trajectory(r: Reader, scripts: Sequence[Tree], given: Sequence[Tree], inside: Term) -> Term | None:
+def along_trajectory(
+    r: Reader, scripts: Sequence[Tree], given: Sequence[Tree], inside: Term
+) -> Term | None:
     """None unless the law is that of a policy, from a state, a pair or a distribution."""
-    rewards = {Var(x, sequence(REAL)): int(r.usage.late_rewards.get(x, x == "R")) for x in r.usage.rewards}
+    rewards = {
+        Var(x, sequence(REAL)): int(r.usage.late_rewards.get(x, x == "R")) for x in r.usage.rewards
+    }
     process = _Process(r, Num(0), None, None, None, None, rewards)
     chosen = Arguments(r)
     if any(x.kind == "chain" and x.parts[0].matches("constant", "dots") for x in scripts):
         scripts = [x for x in scripts if not role(r, x)]  # s_0, a_0, … ∼ π
-    if not process.is_random(inside) or not all(_take(process, x, chosen) for x in (*scripts, *given)):
+    if not process.is_random(inside) or not all(
+        _take(process, x, chosen) for x in (*scripts, *given)
+    ):
         return None
     others = (v for v in inside.free if v.sort.is_sequence and not process.is_random(v))
-    if any(v.sort.codomain == REAL and v.name[0].isupper() for v in others) or inside.free & r.settled:
+    if (
+        any(v.sort.codomain == REAL and v.name[0].isupper() for v in others)
+        or inside.free & r.settled
+    ):
         return None  # it may be random too
     loose = {v for v in inside.free if v.sort.is_index and "prime" in v.name} - {*r.bound.values()}
-    if any(v not in (process.state, process.action) for v in loose) and not any(x.op is ops.DELTA for x in inside.subterms()):
+    if any(v not in (process.state, process.action) for v in loose) and not any(
+        x.op is ops.DELTA for x in inside.subterms()
+    ):
         return None
     if any(v in r.unknowns and v.name.startswith(("⟦", "dots")) for v in inside.free):
         return None
@@ -187,12 +219,18 @@ def along_trajectory(r: Reader, scripts: Sequence[Tree], given: Sequence[Tree], 
 def _take(process: _Process, clause: Tree, chosen: Arguments) -> bool:
     """Note what a script or a condition says of the process. False if it says something else."""
     r = process.reader
-    left, sign, right = clause.parts if clause.kind == "chain" and len(clause.parts) == 3 else (clause, None, clause)
+    left, sign, right = (
+        clause.parts
+        if clause.kind == "chain" and len(clause.parts) == 3
+        else (clause, None, clause)
+    )
     kind, time = r.usage.role(left), left.below
     if r.usage.is_policy(right) and (sign is None or sign.value == "sim"):
         process.named_policy = r.exactly(right, mdp.pi.sort)
         return True
-    if sign is None and (clause.matches("constant", "dots") or clause.matches("name", "p", "P", "M", "tau")):
+    if sign is None and (
+        clause.matches("constant", "dots") or clause.matches("name", "p", "P", "M", "tau")
+    ):
         return not clause.scripts and "hat" not in clause.marks
     if left.kind == "call" and kind == mdp.A and sign is None:
         process.action = chosen.value(left, mdp.A)

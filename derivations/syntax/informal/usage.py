@@ -65,7 +65,11 @@ class Usage:
         if tree.kind == "call" and self.is_policy(tree.parts[0]):
             return None if tree.parts[1].kind in ("list", "conditional") else mdp.A
         letter = tree.value if tree.kind == "name" and "cal" not in tree.marks else ""
-        if letter.isupper() and tree.below and (self.is_count(tree.below) or tree.below.kind == "number"):
+        if (
+            letter.isupper()
+            and tree.below
+            and (self.is_count(tree.below) or tree.below.kind == "number")
+        ):
             letter = letter.lower()  # S_t
         return mdp.S if letter in self.states else mdp.A if letter in self.actions else None
 

@@ -1,0 +1,28 @@
+"""A formula with no document around it, as `prove` and `compare` are given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ...terms import Var
+from ..choices import Choices
+from ..names import Notation
+from .grouping import grouped
+from .parsing import parse
+from .reader import Knowledge
+from .search import Understanding, links_of, understood
+from .survey import survey
+
+
+def inferred(
+    written: str, declared: Iterable[Var], notation: Notation, choices: Choices
+) -> Understanding:
+    """Of a chain of relations, or of an expression. Raises `ReadError`."""
+    tree = parse(written, notation, typeset="\\" in written)
+    chain = tree.kind == "chain"
+    signs = [sign.value for sign in tree.parts[1::2]] if chain else []
+    sides = grouped(tree.parts[::2] if chain else [tree], choices, balanced={*signs} == {"eq"})
+    usage = survey(sides)
+    usage.chain, usage.estimates = False, True  # one formula says too little to doubt these
+    known = Knowledge(usage, {(v.name, v.sort.is_sequence): v for v in declared})
+    return understood(links_of(sides, signs) if chain else sides[0], known)
