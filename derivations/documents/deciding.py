@@ -69,7 +69,7 @@ def is_identity(claim: Term) -> bool:
 
 
 def where_defined(claim: Term) -> list[Term]:
-    """What an author takes for granted: that it has a value. The model's own ranges see to the rest."""
+    """That it has a value, as its author takes for granted, unless the usual ranges see to that."""
     parts = [part for condition in conditions(claim) for part in conjuncts(condition)]
     return [part for part in parts if not (part.free <= MODEL or _goes_without_saying(part))]
 

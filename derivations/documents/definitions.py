@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..syntax import Name
 from ..syntax.informal import Tree, Understanding, Usage
-from ..syntax.informal.entries import abstracted, over_pairs
+from ..syntax.informal.indexing import abstracted, over_pairs
 from ..syntax.informal.survey import KERNELS, applied, summands
 from ..syntax.informal.trees import bound_by, factors, items
 from ..terms import INTEGER, Num, Term, Var, mdp, ops
@@ -69,7 +69,7 @@ def written_out(defined: Defined, general: set[Var]) -> Term | None:
         if not {*parts} <= general - used:
             return None
         used.update(parts)
-        body = over_pairs(*parts, body) if parts[1:] else abstracted(argument, body)  # type: ignore[arg-type]
+        body = over_pairs(parts[0], parts[1], body) if parts[1:] else abstracted(argument, body)
     return body if defined.variable.sort.accepts(body.sort) else None
 
 
@@ -97,7 +97,7 @@ def standard_on_left(usage: Usage, left: Tree) -> str:
 
 
 def is_foreign(usage: Usage, kind: str, right: Tree, costs: bool) -> bool:
-    """Whether this is plainly not the usual meaning, as that of soft or normalised values is not."""
+    """Whether it plainly gives another meaning, as a formula for soft or normalised values does."""
     nodes = list(right.walk())
     drawn = {x.value for node in nodes for x in bound_by(node)}
     letters = {node.value for node in nodes if node.kind == "name"} - {usage.discount} - drawn

@@ -166,7 +166,7 @@ class Mentions:
         return found[max(0, end - _FARTHEST) : end]
 
     def singled_out(self, line: Line) -> set[str]:
-        """The letters that stand alone in its sentence or next to it, where more is said of them."""
+        """The letters that stand alone in its sentence or the next, where more is said of them."""
         near = (line.setting.previous, line.setting.whole, line.setting.following)
         return {
             x for text in near if not _is_neutral(text) for x in re.findall(r"\$([a-z]'*)\$", text)

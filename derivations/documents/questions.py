@@ -8,11 +8,24 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..syntax.informal import Understanding
-from ..syntax.informal.quantities import MEAN_REWARD, NEXT_REWARD
+from ..syntax.informal.model_symbols import MEAN_REWARD
 from ..terms import Statement, Term, Var, mdp, ops, state, substitute
 from ..terms.build import eq, forall
 from ..terms.defaults import overridden
-from ..terms.standard import RANGES, N, P_hat, R_max, delta, epsilon, k, n, pi_hat_star, r_hat, t
+from ..terms.standard import (
+    NEXT_REWARD,
+    RANGES,
+    N,
+    P_hat,
+    R_max,
+    delta,
+    epsilon,
+    k,
+    n,
+    pi_hat_star,
+    r_hat,
+    t,
+)
 from ..terms.wholeness import as_real, may_count, must_be_whole
 from .conventions import Conventions
 from .costs import minimising

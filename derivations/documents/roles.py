@@ -63,7 +63,7 @@ def role_of(line: Line, new: Sequence[Var], next_link: Mapping[int, Relation]) -
 
 
 def is_by_chance(line: Line) -> bool:
-    """Whether it is asserted with some probability. Later steps may rest on it as on a hypothesis."""
+    """Whether it is asserted with some probability. Steps may rest on it as on a hypothesis."""
     supposed = line.setting.cue in ("supposed", "wanted", "named", "mentioned")
     return (
         line.setting.by_chance

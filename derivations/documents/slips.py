@@ -12,10 +12,9 @@ from typing import Literal, NamedTuple
 
 from ..judge import edits
 from ..syntax.informal import Tree, spelled
-from ..syntax.informal.expectations import OUTCOMES
+from ..syntax.informal.attempt import is_finite_model
 from ..syntax.informal.trees import bound_by, free_names, key
 from ..terms import Lam, SortError, Term, Var, lam, mdp, ops, unbind
-from ..terms.binding import sort_variables
 from .lines import Line, indices
 
 # No hypothesis on a vector or policy mimics a slip of "arithmetic", such as a lost factor. One that
@@ -104,7 +103,7 @@ def _reindexed(term: Term, outside: Sequence[Var], bound: Sequence[Var] = ()) ->
 
 def stray_index(line: Line, explained: Collection[str]) -> str:
     """Words for an index that is free on one side only, unless the text says which one it is."""
-    if len(line.sides) != 2 or line.term.op not in ops.RELATIONS or _has_unknown_law(line.term):
+    if len(line.sides) != 2 or line.term.op not in ops.RELATIONS or is_finite_model(line.term):
         return ""
     operators = [x for side in line.sides for x in side.walk() if bound_by(x)]
     idle = any(key(x) not in free_names(y.parts[0]) for y in operators for x in bound_by(y))
@@ -116,7 +115,3 @@ def stray_index(line: Line, explained: Collection[str]) -> str:
         if (written := spelled(Tree("name", base, marks=tuple(marks)))) not in explained:
             return f"{written} is free on one side only"
     return ""
-
-
-def _has_unknown_law(term: Term) -> bool:
-    return OUTCOMES in sort_variables(term)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..verdicts.verdict import Verdict
 from .findings import Outcome
-from .lines import Doubt, Line
+from .lines import Doubt
 from .mending_steps import Mended
 from .weighing import Weighed
 
@@ -14,9 +14,9 @@ from .weighing import Weighed
 @dataclass
 class Suspicion:
     doubt: Doubt | None
-    unknown: bool  # it holds something of which no instance says anything
-    excused: bool  # the text may not mean it to be true
-    stray: str  # words for an index that is free on one side only
+    unknown: bool = False  # it holds something of which no instance says anything
+    excused: bool = False  # the text may not mean it to be true
+    stray: str = ""  # words for an index that is free on one side only
     reason: Doubt | None = None  # the gravest in the text, before any search
     evidence: Verdict | None = None  # refuted, if it is false under all that the text supposes
     outcome: tuple[Outcome, str] | None = None  # if the search has settled on less than that
@@ -50,7 +50,7 @@ class Suspicion:
                 "it is false at most in cases that the text around it seems to exclude",
             )
 
-    def verdict(self, line: Line) -> tuple[Outcome, str, Verdict | None] | None:
+    def verdict(self) -> tuple[Outcome, str, Verdict | None] | None:
         """None if there is nothing to say but that no proof was found."""
         doubt, repair = self.doubt, self.mended.verdict.repair
         shown = self.evidence if self.evidence and not self.unknown else Verdict("open")

@@ -18,7 +18,7 @@ from .source.pieces import Notice, Place
 from .source.splitting import split_file
 
 
-class Symbol(NamedTuple):
+class SymbolMeaning(NamedTuple):
     name: str  # in LaTeX
     meaning: str
     place: Place  # of the relation that settled it
@@ -47,7 +47,7 @@ class ReadRelation(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class DocumentReading:
-    symbols: Sequence[Symbol]
+    symbols: Sequence[SymbolMeaning]
     relations: Sequence[ReadRelation]
     notices: Sequence[Notice]
 
@@ -61,7 +61,8 @@ class DocumentReading:
         unread = [
             diagnostic(f"not read: {x.message}", x.place) for x in self.relations if x.message
         ]
-        total = f"{counted(len(self.relations), 'relation')}: {len(self.relations) - len(unread):,} read, {len(unread):,} unreadable"
+        counts = f"{len(self.relations) - len(unread):,} read, {len(unread):,} unreadable"
+        total = f"{counted(len(self.relations), 'relation')}: {counts}"
         return "\n\n".join(filter(None, ["\n".join(rows), *unread, total]))
 
 
@@ -83,30 +84,19 @@ def read(
 
 def shown(line: Line) -> Printed:
     """Its reading, or its own text if the reading has symbols that the author would not know."""
-    found = line.readings[0] if line.readings else None
-    if (
-        found is None
-        or found.unknowns
-        or not found.term.free
-        or not all(v.name.replace("_", "").isalnum() for v in found.term.free)
-    ):
-        written = line.relation.text if line.relation else line.text
-        if found is None or found.term.free or not found.term.args:
-            return Printed(written, written)
-    assert found is not None
-    return Printed(text(found.term), latex(found.term))
+    if line.readings and line.term.args and not line.readings[0].unknowns:
+        plain = all(v.name.replace("_", "").isalnum() for v in line.term.free)
+        if plain:
+            return Printed(text(line.term), latex(line.term))
+    written = line.relation.text if line.relation else line.text
+    return Printed(written, written)
 
 
-def _symbols(lines: Sequence[Line]) -> Iterator[Symbol]:
-    """A symbol is listed again only where it changes its meaning."""
+def _symbols(lines: Sequence[Line]) -> Iterator[SymbolMeaning]:
+    """A symbol is listed again only where it takes another meaning."""
     seen: set[tuple[str, str]] = set()
     for line in lines:
         for name, meaning in line.readings[0].meanings.items() if line.readings else ():
-            defined = (
-                line.defines is not None
-                and line.sides
-                and name.startswith(line.sides[0].letter) | (f"\\{line.sides[0].letter}" in name)
-            )
             if (name, meaning) not in seen:
                 seen.add((name, meaning))
-                yield Symbol(name, meaning + ", defined here" * bool(defined), line.place)
+                yield SymbolMeaning(name, meaning, line.place)

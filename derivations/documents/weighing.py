@@ -143,7 +143,7 @@ class _Scales:
             return None
         left, right = ({v for v in side.free if not v.sort.is_index} for side in claim.args)
         lopsided = bool((left ^ right) - {mdp.gamma})
-        if case.doubt is None and slip is None and (lopsided or case.spoken - MODEL):
+        if case.doubt is None and slip is None and (lopsided or case.spoken.keys() - MODEL):
             return Doubt("no small change makes it true, so it may rest on the text", lopsided)
         if case.doubt is None and case.alone and lopsided and claim.op is ops.EQ:
             return Doubt("it may be about a case in which a bound is attained")

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..api.proving import SEARCH_SHARE, prepare
+from ..runtime.options import Progress
 from ..runtime.workers import Done, Job, shared_pool
 from ..verdicts.verdict import Verdict
 from .cache import Cache, key_of
@@ -14,8 +15,9 @@ from .lines import Line
 
 
 class Workers:
-    def __init__(self, seed: int, timeout: float, cache: Cache) -> None:
+    def __init__(self, seed: int, timeout: float, cache: Cache, progress: Progress | None) -> None:
         self.seed, self.timeout, self.cache = seed, timeout, cache
+        self.progress, self.done, self.asked = progress, 0, 0
         self.crashed: dict[Line, str] = {}
         self.cut_short: set[Line] = set()
 
@@ -30,6 +32,7 @@ class Workers:
         ]
         outcomes = iter(shared_pool().map(jobs) if jobs else ())
         fresh: dict[bytes, Any] = {}
+        self.asked += len(tasks)
         try:
             for line, key in keys.items():
                 outcome = (
@@ -37,6 +40,9 @@ class Workers:
                 )
                 fresh[key] = outcome
                 yield line, self._result(line, outcome)
+                self.done += 1
+                if self.progress:
+                    self.progress(self.done, self.asked)
         finally:
             whole = {k: x.value for k, x in fresh.items() if k not in known and self._is_whole(x)}
             self.cache.put(whole)

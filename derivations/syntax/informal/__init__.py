@@ -6,10 +6,10 @@ What cannot be interpreted becomes an unknown. A proof with unknowns holds whate
 a counterexample with unknowns refutes nothing.
 """
 
-from .grouping import grouped
+from .attempt import Knowledge
+from .inference import ShapeError, Understanding, understand, understand_chain, understood
 from .parsing import parse
-from .reader import Knowledge
-from .search import ShapeError, Understanding, understand, understand_chain, understood
+from .reaching import grouped
 from .survey import survey
 from .trees import Tree, spelled
 from .usage import Usage

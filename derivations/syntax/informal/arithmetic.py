@@ -15,12 +15,12 @@ from ...terms.sorts import function, index_set, matrix, vector
 from ..faults import MAX_DIGITS
 from ..rereading import indices as free_indices
 from ..table import ENCLOSED, LETTERS
+from .attempt import Attempt, NoMeaningError, head_of, reads
 from .ellipses import completed
-from .entries import BLANK, abstracted, entry, over_pairs
-from .quantities import is_matrix_like, role
-from .reader import NoMeaningError, Reader, head_of, reads
+from .indexing import BLANK, abstracted, entry, over_pairs
+from .model_symbols import is_matrix_like, role
+from .own_symbols import FEATURES, is_order
 from .scripts import is_transposition, raised
-from .symbols import FEATURES, is_order
 from .trees import (
     TIMES,
     Tree,
@@ -39,14 +39,14 @@ DOTS = Tree("constant", "dots")
 
 
 @reads("number")
-def _number(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _number(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     if not re.fullmatch(r"[\d.]+(?:[eE][-+]?\d{1,2})?", tree.value) or len(tree.value) > MAX_DIGITS:
         raise NoMeaningError
     return _scripted(r, tree, Num(Fraction(tree.value)))
 
 
 @reads("constant")
-def _constant(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _constant(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     if tree == BLANK and "·" in r.bound:
         return r.bound["·"]
     if tree == DOTS:
@@ -64,7 +64,7 @@ def _constant(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("signed")
-def _signed(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _signed(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     value = r.term(tree.parts[0], want)
     return -value if tree.value == "sub" else r.anew("sign", REAL) * value
 
@@ -75,7 +75,7 @@ def _fits_anything(summand: Tree) -> bool:
 
 
 @reads("sum")
-def _sum(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _sum(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     if DOTS in tree.parts and (whole := completed(r, tree, want)) is not None:
         return whole
     values: dict[int, Term] = {}
@@ -92,7 +92,7 @@ def _sum(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return total
 
 
-def alike(r: Reader, left: Term, right: Term, *, compared: bool = False) -> tuple[Term, Term]:
+def alike(r: Attempt, left: Term, right: Term, *, compared: bool = False) -> tuple[Term, Term]:
     """With one sort, where one of them is a number and the other is not."""
     if left.sort.is_array and right.sort.is_scalar:
         return alike(r, right, left, compared=compared)[::-1]
@@ -128,7 +128,7 @@ def _is_row(tree: Tree) -> bool:
     return is_transposition(tree.above) or (inner.kind == "product" and _is_row(inner.parts[0]))
 
 
-def _with_calls(r: Reader, parts: tuple[Tree, ...]) -> list[Tree]:
+def _with_calls(r: Attempt, parts: tuple[Tree, ...]) -> list[Tree]:
     """`f(x + y)` is a call if f is a function, and `T V(s)` is `(T V)(s)`."""
     done: list[Tree] = []
     for part in parts:
@@ -152,13 +152,13 @@ def _with_calls(r: Reader, parts: tuple[Tree, ...]) -> list[Tree]:
     return done
 
 
-def _is_command(r: Reader, tree: Tree) -> bool:
+def _is_command(r: Attempt, tree: Tree) -> bool:
     return (
         tree.kind == "name" and tree.value.startswith("\\") and tree.value not in r.usage.operands
     )
 
 
-def _is_function(r: Reader, head: Tree) -> bool:
+def _is_function(r: Attempt, head: Tree) -> bool:
     declared = (head.value, False) in r.known.declared
     if declared or is_matrix_like(r, head) or head.value == r.usage.discount:
         return False
@@ -179,7 +179,7 @@ def _is_function(r: Reader, head: Tree) -> bool:
 
 
 @reads("product")
-def _product(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _product(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     parts = _with_calls(r, tree.parts)
     commands = [
         at
@@ -196,6 +196,7 @@ def _product(r: Reader, tree: Tree, want: Sort | None) -> Term:
     doubtful += _may_be_more(r, parts[-1], value)
     scalars: list[Term] = []
     for part in reversed(parts[:-1]):
+        hint: Sort | None
         if value.sort.is_vector and not row:
             hint = value.sort if _is_row(part) else function(value.sort, value.sort)
         elif value.sort.is_matrix:
@@ -216,7 +217,7 @@ def _product(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return ops.MUL(reduce(ops.MUL, scalars), value) if scalars else value
 
 
-def _may_be_more(r: Reader, tree: Tree, value: Term) -> bool:
+def _may_be_more(r: Attempt, tree: Tree, value: Term) -> bool:
     """Read as a number, a matrix would commute."""
     if tree.kind != "name" or value.sort != REAL or r.usage.is_number(tree) or tree.below:
         return False
@@ -224,7 +225,7 @@ def _may_be_more(r: Reader, tree: Tree, value: Term) -> bool:
 
 
 def _times(
-    r: Reader, left: Term, right: Term, left_row: bool, right_row: bool
+    r: Attempt, left: Term, right: Term, left_row: bool, right_row: bool
 ) -> tuple[Term, bool]:
     """The product, and whether it is a row."""
     if left.sort.is_scalar or (right.sort.is_scalar and not left.sort.is_operator):
@@ -242,14 +243,14 @@ def _times(
         return lam(i, lam(j, left(i) * right(j))), False
     if not (left.sort.is_array and right.sort.is_array):
         raise SortError("these cannot be multiplied")
-    if left.sort.is_vector and right.sort.is_vector and not left_row:
-        if head_of(left).sort.is_vector and left.op not in (ops.SUB, ops.ADD):
-            raise NoMeaningError  # it may be meant entry by entry
+    laws = all(v.sort.is_index or v.sort in (mdp.P.sort, mdp.pi.sort) for v in left.free)
+    if left.sort.is_vector and right.sort.is_vector and not (left_row or laws):
+        raise NoMeaningError  # it may be meant entry by entry
     return left @ right, left.sort.is_vector
 
 
 @reads("frac")
-def _fraction(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _fraction(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     if tree.value == "binom":
         top, bottom = (r.exactly(part, INTEGER) for part in tree.parts)
         r.implied += [bottom >= 0, bottom <= top]
@@ -263,13 +264,13 @@ def _factorial(count: Term) -> Term:
 
 
 @reads("root")
-def _root(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _root(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     *order, inside = (r.exactly(part, REAL) for part in tree.parts)
     return _scripted(r, tree, ops.POW(inside, 1 / order[0]) if order else ops.SQRT(inside))
 
 
 @reads("operator", "log", "ln", "exp")
-def _function(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _function(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     inside = r.term(tree.parts[0], REAL)
     index = r.variable("x_entry", inside.sort.domain) if inside.sort.is_vector else None
     value = inside if index is None else inside(index)
@@ -287,7 +288,7 @@ def _function(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("operator")
-def _declared(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _declared(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     """An operator that has a spelling of its own."""
     if tree.value not in SPELLED or tree.scripts:
         raise NoMeaningError
@@ -295,7 +296,7 @@ def _declared(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("infix")
-def _infix(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _infix(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     left, right = (r.term(part, want) for part in tree.parts)
     if tree.value in ("wedge", "vee"):
         return (ops.MIN if tree.value == "wedge" else ops.MAX)(*alike(r, left, right))
@@ -304,7 +305,7 @@ def _infix(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return found
 
 
-def _scripted(r: Reader, tree: Tree, value: Term) -> Term:
+def _scripted(r: Attempt, tree: Tree, value: Term) -> Term:
     if {*tree.marks} - {"factorial"}:
         raise NoMeaningError
     if "factorial" in tree.marks:
@@ -317,7 +318,7 @@ def _scripted(r: Reader, tree: Tree, value: Term) -> Term:
 
 
 @reads("group", "round", "square", "curly")
-def _group(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _group(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     inside, below = tree.parts[0], tree.below
     if inside.kind in ("list", "such", "conditional", "chain"):
         raise NoMeaningError
@@ -335,7 +336,7 @@ def _group(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("group", "abs", "ceil", "floor")
-def _enclosed(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _enclosed(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     inside = tree.parts[0]
     if tree.value == "abs" and tree.below is not None:
         return r.term(tree._replace(value="norm"))
@@ -346,7 +347,7 @@ def _enclosed(r: Reader, tree: Tree, want: Sort | None) -> Term:
     )
 
 
-def _set(r: Reader, tree: Tree) -> Term | None:
+def _set(r: Attempt, tree: Tree) -> Term | None:
     """The size of what is written as a set is."""
     sizes = []
     for part in factors(tree):
@@ -362,7 +363,7 @@ def _set(r: Reader, tree: Tree) -> Term | None:
 
 
 @reads("group", "angle")
-def _inner_product(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _inner_product(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     if len(items(tree.parts[0])) != 2 or tree.below is not None:
         raise NoMeaningError
     first, second = items(tree.parts[0])
@@ -371,7 +372,7 @@ def _inner_product(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("group", "norm")
-def _norm(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _norm(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     order = "" if tree.below is None else spelled(tree.below)
     inside = _measured(r, tree.parts[0], order)
     if inside.sort.is_scalar:
@@ -400,7 +401,7 @@ def _norm(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return raised(r, value, tree.above)
 
 
-def _measured(r: Reader, tree: Tree, order: str) -> Term:
+def _measured(r: Attempt, tree: Tree, order: str) -> Term:
     """The array in a norm, which may be written by its entries, as in ‖Q(s,a) − Q̂(s,a)‖."""
     shared = any(x.kind == "call" and r.usage.role(x) and x.parts[1] == BLANK for x in tree.walk())
     if any(part == BLANK for part in tree.walk()) and r.choose((tree, BLANK), [shared, not shared]):
@@ -419,7 +420,7 @@ def _measured(r: Reader, tree: Tree, order: str) -> Term:
     names = [x for x in names if key(x) not in r.bound and (key(x) in outcomes or not outcomes)]
     running = sorted({r.term(x, role(r, x)) for x in names}, key=lambda v: v.sort != mdp.S)
     if [v.sort for v in running] == [mdp.S, mdp.A] and order:
-        return over_pairs(*running, inside)
+        return over_pairs(running[0], running[1], inside)
     if len(running) == 1 and order:
         return abstracted(running[0], inside)
     if not running and not all(r.usage.is_number(x) for x in tree.walk() if x.kind == "name"):

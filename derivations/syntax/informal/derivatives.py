@@ -9,7 +9,7 @@ from __future__ import annotations
 from ...terms import INTEGER, Lam, Num, Sort, Term, lam, linear, mdp, ops, unbind
 from ...terms.build import fill
 from ...terms.standard import R_max
-from .reader import Reader, head_of, reads
+from .attempt import Attempt, head_of, reads
 from .trees import Tree, spelled
 
 _FIXED = {mdp.P, mdp.r, mdp.gamma, R_max}
@@ -18,7 +18,7 @@ _BILINEAR = (ops.MUL, linear.DOT, linear.MAT_VEC, linear.VEC_MAT, linear.MAT_MAT
 
 
 @reads("operator", "nabla")
-def _gradient(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _gradient(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     by = spelled(tree._replace(parts=())).replace("_", "↓")
     # A parameter that is bound, or an index in it, would make the direction vary.
     indices = [
@@ -35,7 +35,7 @@ def _gradient(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 class _Derivative:
-    def __init__(self, reader: Reader, by: str, indices: list[Term]) -> None:
+    def __init__(self, reader: Attempt, by: str, indices: list[Term]) -> None:
         self.reader, self.by, self.indices = reader, by, indices
 
     def of(self, term: Term) -> Term | None:
@@ -58,8 +58,8 @@ class _Derivative:
             if found is not None:
                 return found
         if term.op is ops.APPLY and self.of(term.args[1]) is None:
-            inner = self.of(term.args[0])
-            return inner and ops.APPLY(inner, term.args[1])
+            function = self.of(term.args[0])
+            return function and ops.APPLY(function, term.args[1])
         return self.companion(term)
 
     @staticmethod
@@ -79,12 +79,15 @@ class _Derivative:
             left, right = parts[0] and parts[0] / second, parts[1] and parts[1] * first / second**2
             return left - right if left and right else left or (right and -right)
         if term.op is ops.POW:
-            whole = isinstance(second, Num) and second.value >= 1
-            return second * first ** Num(second.value - 1) * parts[0] if whole else None  # type: ignore[attr-defined]
+            if not (isinstance(second, Num) and second.value > 1):
+                return None
+            return (
+                second * (first if second.value == 2 else first ** Num(second.value - 1)) * parts[0]
+            )
         return parts[0] and (parts[0] / first if term.op is ops.LOG else term * parts[0])
 
     def companion(self, term: Term) -> Term:
-        """It is known by how the term is written, since equal values may change at unequal rates."""
+        """It is known by how the term is written: equal values may change at unequal rates."""
         indices = sorted((v for v in term.free if v.sort.is_index or v.sort == INTEGER), key=str)
         found = self.reader.function(
             f"{self.by}⟦{str(term).replace('_', '↓')}⟧", [*self.indices, *indices], term.sort

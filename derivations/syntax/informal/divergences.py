@@ -5,12 +5,12 @@ from __future__ import annotations
 from ...terms import Term, Var, linear, mdp
 from ...terms.build import log, sum_over
 from ...terms.standard import RANGES
-from .entries import BLANK
-from .reader import Reader
+from .attempt import Attempt
+from .indexing import BLANK
 from .trees import Tree, factors, items
 
 
-def of_distributions(r: Reader, head: Tree, inside: Tree) -> Term | None:
+def of_distributions(r: Attempt, head: Tree, inside: Tree) -> Term | None:
     """H(p), KL(p ‖ q) or D_TV(p, q), if the arguments are written as vectors."""
     name = "".join(part.value for part in factors(head.below or head))
     kind = name if head.value in ("D", "d", name) and not head.above else ""

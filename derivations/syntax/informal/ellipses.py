@@ -9,8 +9,8 @@ from itertools import product
 
 from ...terms import INTEGER, Lam, Num, Sort, SortError, Term, Var, as_term, ops, substitute
 from ...terms.build import series, sum_range
+from .attempt import Attempt
 from .offsets import is_backward, steps_between, tidied
-from .reader import Reader
 from .trees import Tree
 
 Path = tuple[int, ...]
@@ -18,7 +18,7 @@ _POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)
 _MOST_PLACES = 5
 
 
-def completed(r: Reader, tree: Tree, want: Sort | None) -> Term | None:
+def completed(r: Attempt, tree: Tree, want: Sort | None) -> Term | None:
     at = tree.parts.index(Tree("constant", "dots"))
     before, after = tree.parts[:at], tree.parts[at + 1 :]
     if not before or any(part.matches("constant", "dots") for part in after):

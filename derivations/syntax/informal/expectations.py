@@ -11,23 +11,22 @@ from ...terms.sorts import function, index_set, vector
 from ...terms.standard import R_max
 from ...theories.indicators import HEAVISIDE
 from .arithmetic import alike
-from .binders import condition, whole_set
-from .entries import BLANK
-from .quantities import role
-from .reader import MisfitError, NoMeaningError, Reader, head_of, reads
+from .attempt import OUTCOMES, Attempt, NoMeaningError, head_of, reads
+from .big_operators import condition, whole_set
+from .indexing import BLANK
+from .model_symbols import role
+from .own_symbols import bound_variable
 from .survey import KERNELS
-from .symbols import bound_variable
 from .trajectories import along_trajectory
 from .trees import Tree, arguments, free_names, items, key, unwrapped
 
-OUTCOMES = index_set("Ω")
 _CONSTANTS = {*"abc", "alpha", "beta", "lambda", "mu", "sigma", "kappa", "t"}  # if they are numbers
 _THRESHOLDS = {"epsilon", "delta", "x", "u"}
 Draw = tuple[Tree, Tree | None]  # a name, and its law
 
 
 @reads("operator", "expectation")
-def _expectation(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _expectation(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     tree = (
         tree._replace(above=Tree("list", "", (*items(tree.above), Tree("name", "hat"))), marks=())
         if tree.marks
@@ -37,12 +36,13 @@ def _expectation(r: Reader, tree: Tree, want: Sort | None) -> Term:
     if body.kind == "conditional":
         body, given = body.parts[0], list(items(body.parts[1]))
     draws = _draws(r, tree, body, given)
-    if draws and r.choose((tree, "drawn"), [True, False]):
+    as_drawn: bool = bool(draws) and r.choose((tree, "drawn"), [True, False])
+    if as_drawn:
         return _drawn(r, draws, body, given, want)
     return _averaged(r, tree, body, given, want)
 
 
-def _draws(r: Reader, tree: Tree, body: Tree, given: list[Tree]) -> list[Draw]:
+def _draws(r: Attempt, tree: Tree, body: Tree, given: list[Tree]) -> list[Draw]:
     """The states and actions that are drawn, if the expectation is over those alone."""
     clauses = [
         x.parts[0] if x.kind == "conditional" and role(r, x.parts[0]) else x for x in tree.scripts
@@ -86,7 +86,7 @@ def _draws(r: Reader, tree: Tree, body: Tree, given: list[Tree]) -> list[Draw]:
 
 
 def _drawn(
-    r: Reader, draws: Sequence[Draw], body: Tree, given: list[Tree], want: Sort | None
+    r: Attempt, draws: Sequence[Draw], body: Tree, given: list[Tree], want: Sort | None
 ) -> Term:
     if not draws:
         return r.term(body, want)
@@ -106,7 +106,7 @@ def _drawn(
     return reduce(lambda total, variable: sum_over(variable, total), variables[::-1], inner)
 
 
-def _before(r: Reader, name: Tree, sort: Sort, body: Tree, steps: int) -> Tree:
+def _before(r: Attempt, name: Tree, sort: Sort, body: Tree, steps: int) -> Tree:
     """The state or action that goes with this one, or with the state before it."""
     letters = r.usage.states if sort == mdp.S else r.usage.actions
     used = [
@@ -128,7 +128,7 @@ def _before(r: Reader, name: Tree, sort: Sort, body: Tree, steps: int) -> Tree:
     return primed if key(primed) in r.bound or key(primed) in free_names(body) or steps else found
 
 
-def _law(r: Reader, name: Tree, law: Tree | None, body: Tree, given: list[Tree]) -> Tree | None:
+def _law(r: Attempt, name: Tree, law: Tree | None, body: Tree, given: list[Tree]) -> Tree | None:
     """With the arguments that were left out put in."""
     kind = r.usage.role(name)
     successor = kind == mdp.S and (
@@ -165,7 +165,7 @@ def _filled(tree: Tree, name: Tree) -> Tree:
     )
 
 
-def _weight(r: Reader, law: Tree | None, names: Sequence[Tree], variables: Sequence[Var]) -> Term:
+def _weight(r: Attempt, law: Tree | None, names: Sequence[Tree], variables: Sequence[Var]) -> Term:
     """The chance of these values. Whatever an expectation is taken under is a distribution."""
     index = variables[0] if len(variables) == 1 else None
     if [v.sort for v in variables] == [mdp.S, mdp.A]:
@@ -202,20 +202,16 @@ def _weight(r: Reader, law: Tree | None, names: Sequence[Tree], variables: Seque
         for v in weight.free
     )
     if not standard:
-        whole = weight.args[0] if weight.op is ops.APPLY and weight.args[1] == index else None
+        row = weight.args[0] if weight.op is ops.APPLY and weight.args[1] == index else None
         total = reduce(lambda inner, v: sum_over(v, inner), variables[::-1], weight)
         r.within(
             weight,
-            *(
-                [linear.DISTRIBUTION(whole)]
-                if whole is not None
-                else [weight >= 0, ops.EQ(total, 1)]
-            ),
+            *([linear.DISTRIBUTION(row)] if row is not None else [weight >= 0, ops.EQ(total, 1)]),
         )
     return weight
 
 
-def _averaged(r: Reader, tree: Tree, body: Tree, given: list[Tree], want: Sort | None) -> Term:
+def _averaged(r: Attempt, tree: Tree, body: Tree, given: list[Tree], want: Sort | None) -> Term:
     r.averaging += 1
     try:
         inside = r.term(body, want)
@@ -226,7 +222,7 @@ def _averaged(r: Reader, tree: Tree, body: Tree, given: list[Tree], want: Sort |
     return _on_outcomes(r, tree, given, inside)
 
 
-def _on_outcomes(r: Reader, tree: Tree, given: list[Tree], inside: Term) -> Term:
+def _on_outcomes(r: Attempt, tree: Tree, given: list[Tree], inside: Term) -> Term:
     """Under a law of which nothing is known, everything varies unless it is shown not to."""
     scripts = sorted(tree.scripts)
     drawing = tuple(x for x in scripts if x.kind == "chain")
@@ -279,7 +275,7 @@ def _is_constant(variable: Var, in_event: bool) -> bool:
 
 
 @reads("operator", "variance")
-def _variance(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _variance(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     body = unwrapped(tree.parts[0])
     inside = body.parts[0] if body.kind == "conditional" else body
     squared = Tree("group", "round", (inside,), above=Tree("number", "2"))
@@ -293,7 +289,7 @@ def _variance(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("operator", "probability")
-def _probability(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _probability(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     body = tree.parts[0]
     event = Tree("operator", "indicator", body.parts[:1] if body.kind == "conditional" else (body,))
     inside = body._replace(parts=(event, body.parts[1])) if body.kind == "conditional" else event
@@ -308,20 +304,19 @@ def _probability(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("operator", "indicator")
-def _indicator(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _indicator(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     event = unwrapped(tree.parts[0])
     if event.kind in ("list", "and") or event.matches("infix", "cap"):
         return reduce(ops.MUL, (r.term(tree._replace(parts=(part,))) for part in event.parts))
     if event.kind == "or" or event.matches("infix", "cup"):
-        return 1 - reduce(ops.MUL, (1 - r.term(tree._replace(parts=(x,))) for x in event.parts))
+        return _not(reduce(ops.MUL, (_not(r.term(tree._replace(parts=(x,)))) for x in event.parts)))
     if event.kind == "chain" and event.parts[1].value == "in" and whole_set(r, event.parts[2]):
         return Num(1)
-    try:
-        return _counted(condition(r, event))
-    except MisfitError as misfit:
-        if misfit.tree not in r.hopeless:
-            raise
-        return _counted(r.unknown(event, REAL) > 0)
+    return _counted(condition(r, event))
+
+
+def _not(indicator: Term) -> Term:
+    return ops.SUB(1, indicator)
 
 
 def _counted(fact: Term) -> Term:
@@ -330,17 +325,17 @@ def _counted(fact: Term) -> Term:
         return reduce(ops.MUL, map(_counted, fact.args))
     left, right = fact.args
     if fact.op is ops.NE:
-        return 1 - _counted(ops.EQ(left, right))
+        return _not(_counted(ops.EQ(left, right)))
     if fact.op is ops.EQ:
-        return ops.DELTA(left, right) if left.sort.is_index else 1 - HEAVISIDE(abs(left - right))
+        return ops.DELTA(left, right) if left.sort.is_index else _not(HEAVISIDE(abs(left - right)))
     if fact.op in (ops.LE, ops.GE):
-        return 1 - _counted(ops.NEGATED[fact.op](left, right))
+        return _not(_counted(ops.NEGATED[fact.op](left, right)))
     larger, smaller = (left, right) if fact.op is ops.GT else (right, left)
     return HEAVISIDE(larger if smaller == Num(0) else larger - smaller)
 
 
 @reads("group", "cases")
-def _cases(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _cases(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     """The first row whose condition holds, and an unknown if none does."""
     cells = items(tree.parts[0])
     if len(cells) % 2:
@@ -357,5 +352,5 @@ def _cases(r: Reader, tree: Tree, want: Sort | None) -> Term:
     )
     for at in reversed(range(0, len(cells) - 2 * otherwise, 2)):
         holds = r.exactly(Tree("operator", "indicator", (cells[at + 1],)), REAL)
-        value = ops.ADD(*alike(r, holds * r.term(cells[at], want), (1 - holds) * value))
+        value = ops.ADD(*alike(r, holds * r.term(cells[at], want), _not(holds) * value))
     return value

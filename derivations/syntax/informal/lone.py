@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from ...terms import Var
 from ..choices import Choices
 from ..names import Notation
-from .grouping import grouped
+from .attempt import Knowledge
+from .inference import Understanding, links_of, understood
 from .parsing import parse
-from .reader import Knowledge
-from .search import Understanding, links_of, understood
+from .reaching import grouped
 from .survey import survey
 
 

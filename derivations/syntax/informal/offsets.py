@@ -28,7 +28,8 @@ def tidied(position: Term) -> Term:
     """With like terms collected."""
     atoms = sorted(_coefficients(position).items(), key=lambda x: (x[0] == _ONE, str(x[0])))
     sized = [
-        (n, as_term(abs(n)) if x == _ONE else x if abs(n) == 1 else abs(n) * x) for x, n in atoms
+        (n, as_term(abs(n)) if x == _ONE else x if abs(n) == 1 else ops.MUL(abs(n), x))
+        for x, n in atoms
     ]
     added = [term for count, term in sized if count > 0]
     found = reduce(add, added) if added else Num(0)

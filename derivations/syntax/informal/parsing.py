@@ -12,8 +12,8 @@ from ..names import Notation
 from ..neighbours import in_place
 from ..parser import grammar
 from ..tree import Node
+from .lexing import tokens_of
 from .mending import mends, paired
-from .tokens import tokens_of
 from .trees import TIMES, Tree, bracketed, factors, items, product, unwrapped
 
 SLASH, SPACE = Tree("sign", "slash"), Tree("sign", "space")

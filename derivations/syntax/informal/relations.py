@@ -21,10 +21,10 @@ from ...terms.build import all_of, eq, max_over, true
 from ...terms.sorts import vector
 from ..table import RELATIONS
 from .arithmetic import DOTS, alike
-from .binders import ranges, where, whole_set
-from .entries import over_pairs
-from .reader import NoMeaningError, Reader, reads
-from .symbols import FEATURES
+from .attempt import Attempt, NoMeaningError, reads
+from .big_operators import ranges, where, whole_set
+from .indexing import over_pairs
+from .own_symbols import FEATURES
 from .trees import Tree, factors, items, key, spelled, unwrapped
 
 _INFINITY = Tree("constant", "infinity")
@@ -36,7 +36,7 @@ def relation(left: Tree, sign: str, right: Tree) -> Tree:
 
 
 @reads("chain", "relation")
-def _relation(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _relation(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     left, (_, sign, _), right = tree.parts[0], tree.parts[1][:3], tree.parts[2]
     if left.kind == "list" and right.kind != "list":
         last = left.parts[-1]  # in "v_n, n ≥ 0" only n is compared
@@ -51,8 +51,8 @@ def _relation(r: Reader, tree: Tree, want: Sort | None) -> Term:
     listed = items(unwrapped(right) if sign == "in" else right)
     if sign in ("eq", "in") and DOTS in listed and listed[0].kind == "number":
         value = r.exactly(left, INTEGER)
-        last = [] if listed[-1] == DOTS else [value <= r.exactly(listed[-1], INTEGER)]
-        return all_of(value >= r.term(listed[0]), *last)
+        end = [] if listed[-1] == DOTS else [value <= r.exactly(listed[-1], INTEGER)]
+        return all_of(value >= r.term(listed[0]), *end)
     if sign == "in":
         return _member(r, tree, left, right)
     if _INFINITY in (left, right, *right.parts[:1]):
@@ -64,7 +64,7 @@ def _relation(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return RELATIONS[sign](*alike(r, first, second, compared=True))
 
 
-def _sides(r: Reader, left: Tree, right: Tree) -> tuple[Term, Term]:
+def _sides(r: Attempt, left: Tree, right: Tree) -> tuple[Term, Term]:
     """A lone symbol takes its sort from the other side."""
     swapped = left.kind in ("name", "call", "number", "constant") and right.kind not in (
         "name",
@@ -79,7 +79,7 @@ def _sides(r: Reader, left: Tree, right: Tree) -> tuple[Term, Term]:
     return (second, first) if swapped else (first, second)
 
 
-def _member(r: Reader, tree: Tree, left: Tree, right: Tree) -> Term:
+def _member(r: Attempt, tree: Tree, left: Tree, right: Tree) -> Term:
     names = items(unwrapped(left))
     if len(names) > 1 and len(names) == len(factors(right)):
         return all_of(
@@ -119,7 +119,7 @@ def _member(r: Reader, tree: Tree, left: Tree, right: Tree) -> Term:
     return r.unknown(tree, REAL) > 0
 
 
-def _attained(r: Reader, left: Tree, right: Tree) -> Term:
+def _attained(r: Attempt, left: Tree, right: Tree) -> Term:
     """`π(s) = argmax_a …` makes π greedy, and `x = argmax f` makes f(x) the greatest value."""
     (each, *others), body = ranges(r, right), right.parts[0]
     variable = each.variable
@@ -158,7 +158,7 @@ def greedy(policy: Term, values: Term) -> Term:
 
 
 @reads("chain", "greedy")
-def _greedy(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _greedy(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     """A policy and its values, as prose pairs them."""
     policy, values = r.exactly(tree.parts[0], mdp.pi.sort), r.term(tree.parts[2], mdp.Q.sort)
     if values.sort.is_scalar and {mdp.s, mdp.a} <= values.free:
@@ -169,5 +169,5 @@ def _greedy(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("and")
-def _all(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _all(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     return all_of(*(r.exactly(part, BOOL) for part in tree.parts))

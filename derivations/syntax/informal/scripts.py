@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...terms import INTEGER, REAL, SortError, Term, linear, ops
 from ...terms.analysis import EULER
 from ...terms.build import exp, larger
-from .reader import Reader
+from .attempt import Attempt
 from .trees import Tree, unwrapped
 
 _MINUS_ONE = Tree("signed", "sub", (Tree("number", "1"),))
@@ -15,14 +15,14 @@ def is_transposition(above: Tree | None) -> bool:
     return above is not None and (above.matches("constant", "top") or above == Tree("name", "T"))
 
 
-def is_power(r: Reader, above: Tree) -> bool:
+def is_power(r: Attempt, above: Tree) -> bool:
     """Whether it may be one of a matrix or an operator."""
     inner = unwrapped(above)
     whole = inner.kind == "number" or r.usage.is_count(inner) or inner.letter in r.usage.counters
     return whole or above == _MINUS_ONE or is_transposition(above)
 
 
-def raised(r: Reader, base: Term, above: Tree | None) -> Term:
+def raised(r: Attempt, base: Term, above: Tree | None) -> Term:
     if above is None:
         return base
     if is_transposition(above) and not (

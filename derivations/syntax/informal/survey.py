@@ -7,9 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...terms import Sort, mdp
-from ...terms.sorts import vector
 from .trees import Tree, arguments, bound_by, factors, items, key, unwrapped
-from .usage import Usage
+from .usage import VECTORS, Usage
 
 Equation = tuple[Tree, Tree]
 KERNELS = ("P", "p", "Pr", "T")
@@ -19,9 +18,10 @@ _DISCOUNT = (
     rf"discount(?:ing)?(?: factor| rate)?(?: is| by| of)?,? \$(?:0 ?(?:<|\\le) ?)?{_GREEK}",
     rf"\${_GREEK}[^$]*\$ (?:\w+ ){{1,3}}discount",
 )
+_OPERATOR = r"(?:Bellman|backup|optimality)(?: [A-Za-z-]+){0,2} (?:[Oo]perators?|backup)"
 _BACKUP = (
-    rf"(?:Bellman|backup)(?: [A-Za-z-]+){{0,2}} (?:[Oo]perators?|backup),? (?:is |as |by )?{_CAPITAL}",
-    rf"{_CAPITAL}\}}?\$ (?:\w+ ){{1,3}}(?:Bellman|optimality)(?: [a-z-]+){{0,2}} (?:operator|backup)",
+    rf"{_OPERATOR},? (?:is |as |by )?{_CAPITAL}",
+    rf"{_CAPITAL}\}}?\$ (?:\w+ ){{1,3}}{_OPERATOR}",
 )
 _ONES = r"(?:ones|unit vector|all (?:\w+ ){0,3}\$?(?:1|one))"
 _REWARD_BOUND = r"(?i)rewards?\b[^.]{0,60}(?:\[0,R\]|(?:at most|bounded by|between \S+ and) \$R\$)"
@@ -178,11 +178,10 @@ def _kinds(
 ) -> None:
     """Numbers, vectors, matrices and functions."""
     shapes: dict[str, set[Sort]] = defaultdict(set)
-    vectors = {(mdp.S,): mdp.V.sort, (mdp.S, mdp.A): mdp.Q.sort, (mdp.A,): vector(mdp.A)}
     for call in calls:
         roles = tuple(usage.role(index) for index in arguments(call.parts[1]))
-        if roles in vectors:
-            shapes[call.letter].add(vectors[roles])
+        if roles in VECTORS:
+            shapes[call.letter].add(VECTORS[roles])
         if call.parts[1].kind != "call" and call.letter != usage.discount:
             usage.functions.add(call.letter)
     usage.entries = {letter: sorts.pop() for letter, sorts in shapes.items() if len(sorts) == 1}
@@ -227,7 +226,7 @@ def _model(
     named = [x for command in said for x in (command, command[1:]) if x in letters]
     for node in nodes:
         first, *rest = factors(node.parts[-1] if node.kind == "sum" else node)
-        onward = rest and next((x.letter for x in rest[0].walk() if x.letter in ("P", "p")), "")
+        onward = any(x.letter in ("P", "p") for factor in rest[:1] for x in factor.walk())
         if node.kind == "sum" and onward and first.matches("name", "alpha", "beta", "lambda"):
             named.append(first.value)
     if named and "gamma" not in letters:

@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from ...terms import INTEGER, REAL, Num, Term, Var, lam, linear, mdp, ops, unbind
+from ...terms import INTEGER, REAL, Num, Sort, Term, Var, lam, linear, mdp, ops, unbind
 from ...terms.build import sum_over
 from ...terms.sorts import sequence
-from .entries import Arguments, abstracted, averaged, over_pairs
+from .attempt import Attempt
+from .indexing import Arguments, abstracted, averaged, over_pairs
+from .model_symbols import role
 from .offsets import is_backward, steps_between, tidied
-from .quantities import role
-from .reader import Reader
-from .symbols import TIMELINE
+from .own_symbols import TIMELINE
 from .trees import Tree
 
 _STATES, _ACTIONS = TIMELINE[mdp.S], TIMELINE[mdp.A]
@@ -32,7 +32,7 @@ class _BeyondError(Exception):
 
 @dataclass
 class _Process:
-    reader: Reader
+    reader: Attempt
     time: Term  # at which it starts
     state: Term | None
     action: Term | None
@@ -146,12 +146,12 @@ class _Process:
             values = ops.MATRIX_POWER(mdp.POLICY_MATRIX(self.policy) @ mdp.P, wait) @ values
         return values(self.state) if self.state is not None else linear.DOT(self.start, values)
 
-    def fresh(self, name: str, sort: object, *around: Term) -> Var:
+    def fresh(self, name: str, sort: Sort, *around: Term) -> Var:
         taken = {v.name for x in (*around, *self.reader.bound.values()) for v in x.free}
         name += "_prime"
         while name in taken:
             name += "_prime"
-        return Var(name, sort)  # type: ignore[arg-type]
+        return Var(name, sort)
 
     def unrolled(
         self, term: Term, placed: dict[Term, int], step: int, state: Term, action: Term | None
@@ -167,7 +167,7 @@ class _Process:
             following = self.fresh("s", mdp.S, term, state)
             rest = self.unrolled(term, placed, step + 1, following, None)
             term = sum_over(following, mdp.P(state, chosen)(following) * rest)
-        return term if action is not None else averaged(chosen, self.policy(state), term)  # type: ignore[arg-type]
+        return term if action is not None else averaged(chosen, self.policy(state), term)
 
 
 def _factors(term: Term) -> list[Term]:
@@ -175,7 +175,7 @@ def _factors(term: Term) -> list[Term]:
 
 
 def along_trajectory(
-    r: Reader, scripts: Sequence[Tree], given: Sequence[Tree], inside: Term
+    r: Attempt, scripts: Sequence[Tree], given: Sequence[Tree], inside: Term
 ) -> Term | None:
     """None unless the law is that of a policy, from a state, a pair or a distribution."""
     rewards = {

@@ -5,9 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ...terms import Sort, mdp
+from ...terms.sorts import vector
 from ..table import LETTERS
 from .trees import Tree, factors, key
 
+# The vector that has an entry for these indices.
+VECTORS: dict[tuple[Sort | None, ...], Sort] = {
+    (mdp.S,): mdp.V.sort,
+    (mdp.S, mdp.A): mdp.Q.sort,
+    (mdp.A,): vector(mdp.A),
+}
 _USUALLY_NUMBERS = {*"bcmnkCHKLN"} | {name for name in LETTERS if name.islower()}
 _COUNTING = ("sum", "signed", "product", "number", "name", "sign", "group")
 

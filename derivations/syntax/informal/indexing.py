@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...terms import Sort, SortError, Term, Var, lam, mdp, ops
 from ...terms.binding import open_with
 from ...terms.build import sum_over
-from .reader import Reader
+from .attempt import Attempt
 from .trees import Tree, items, unwrapped
 
 BLANK = Tree("constant", "blank")
@@ -16,7 +16,7 @@ BLANK = Tree("constant", "blank")
 class Arguments:
     """Collects values, and then closes a term over what they left open."""
 
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Attempt) -> None:
         self.reader = reader
         self.blanks: list[Var] = []
         self.choices: list[tuple[Var, Term]] = []  # an action, and the law from which it is drawn
@@ -77,7 +77,7 @@ def over_pairs(state: Var, action: Var, term: Term) -> Term:
     return lam(pair, open_with(open_with(curried, ops.FIRST(pair)), ops.SECOND(pair)))
 
 
-def entry(r: Reader, whole: Term, indices: Sequence[Tree]) -> Term:
+def entry(r: Attempt, whole: Term, indices: Sequence[Tree]) -> Term:
     """`whole` at these indices, in order. One state alone picks a row of a vector over pairs."""
     given, rest = Arguments(r), [x for index in indices for x in items(unwrapped(index))]
     while rest:

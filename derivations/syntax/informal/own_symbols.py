@@ -11,10 +11,10 @@ from ...terms.sorts import function, index_set, matrix, sequence, vector
 from ...terms.standard import RANGES, for_every, k
 from ..names import Name
 from ..unsized import described
+from .attempt import Attempt, NoMeaningError, head_of, reads
 from .divergences import of_distributions
-from .entries import BLANK, Arguments, entry
-from .quantities import is_matrix_like, quantity, role
-from .reader import NoMeaningError, Reader, head_of, reads
+from .indexing import BLANK, Arguments, entry
+from .model_symbols import is_matrix_like, quantity, role
 from .scripts import is_transposition, raised
 from .trees import (
     TIMES,
@@ -28,6 +28,7 @@ from .trees import (
     spelled,
     unwrapped,
 )
+from .usage import VECTORS
 
 FEATURES, INDICES = index_set("D"), index_set("I")
 TIMELINE = {mdp.S: Var("S", sequence(mdp.S)), mdp.A: Var("A", sequence(mdp.A))}
@@ -54,12 +55,12 @@ def label_of(script: Tree) -> str:
     return "plus" if script.matches("constant", "plus") else spelled(script)
 
 
-def bound_variable(r: Reader, name: Tree, sort: Sort) -> Var:
+def bound_variable(r: Attempt, name: Tree, sort: Sort) -> Var:
     return r.variable(variable_name(name, [label_of(x) for x in items(name.below)]), sort)
 
 
 @reads("name")
-def _name(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _name(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     if "factorial" in tree.marks:
         inner = tree._replace(marks=tuple(x for x in tree.marks if x != "factorial"))
         return r.term(bracketed(inner).marked("factorial"))
@@ -70,14 +71,14 @@ def _name(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return _standard_or_own(r, tree, None, want)
 
 
-def _standard_or_own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
+def _standard_or_own(r: Attempt, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
     declared = r.known.declared.get((variable_name(name), False))
     taken = declared is not None and declared not in RANGES and not name.scripts
     found = None if taken or key(name) in r.bound else quantity(r, name, inside, want)
     return _own(r, name, inside, want) if found is None else found
 
 
-def _constant(r: Reader, name: Tree, want: Sort | None) -> Term | None:
+def _constant(r: Attempt, name: Tree, want: Sort | None) -> Term | None:
     usage, letter = r.usage, name.value
     sized = name.below is not None and letter == "I" and name.below.value in usage.sets
     if (name.below and not sized) or {*name.marks} - {"bold", "cal"}:
@@ -110,7 +111,7 @@ def _constant(r: Reader, name: Tree, want: Sort | None) -> Term | None:
 
 
 @reads("call")
-def _call(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _call(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     head, inside = tree.parts
     if tree.scripts or tree.marks:
         bare = tree._replace(below=None, above=None, marks=())
@@ -138,7 +139,7 @@ def _call(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return _standard_or_own(r, head, inside, want)
 
 
-def _is_event(r: Reader, head: Tree, inside: Tree) -> bool:
+def _is_event(r: Attempt, head: Tree, inside: Tree) -> bool:
     event = inside.parts[0] if inside.kind == "conditional" else inside
     stated = any(x.kind in ("chain", "and", "or") and len(arguments(x)) == 1 for x in items(event))
     named = any(
@@ -149,7 +150,7 @@ def _is_event(r: Reader, head: Tree, inside: Tree) -> bool:
     return (stated or named) and head.value in ("P", "p", "I", "delta", "chi")
 
 
-def _multiplies(r: Reader, head: Tree, inside: Tree) -> bool:
+def _multiplies(r: Attempt, head: Tree, inside: Tree) -> bool:
     if inside.kind in ("list", "conditional", "chain") or role(r, inside) or inside == BLANK:
         return False
     if head.kind != "name":
@@ -164,11 +165,10 @@ def _multiplies(r: Reader, head: Tree, inside: Tree) -> bool:
     return factor or (declared is not None and declared.sort.is_scalar and not head.scripts)
 
 
-def _applied(r: Reader, head: Tree, inside: Tree, want: Sort | None) -> Term:
+def _applied(r: Attempt, head: Tree, inside: Tree, want: Sort | None) -> Term:
     indices = arguments(inside)
     roles = [role(r, index) for index in indices]
-    shape = {(mdp.S,): mdp.V.sort, (mdp.S, mdp.A): mdp.Q.sort}.get(tuple(roles))  # type: ignore[arg-type]
-    shape = shape or (vector(roles[0]) if roles[0] and len(roles) == 1 else None)
+    shape = VECTORS.get(tuple(roles))
     on_vector = want if want and want.is_vector else r.vectors[0]
     whole = r.term(head, shape or function(on_vector, on_vector))
     if whole.sort.is_operator:
@@ -181,7 +181,7 @@ def _applied(r: Reader, head: Tree, inside: Tree, want: Sort | None) -> Term:
     return entry(r, whole, indices)
 
 
-def _is_power(r: Reader, name: Tree, called: bool, indexed: bool) -> bool:
+def _is_power(r: Attempt, name: Tree, called: bool, indexed: bool) -> bool:
     """Whether its superscript is one. Nobody raises a letter to 0 or 1, and α_t^i is seldom so."""
     above, usage = name.above, r.usage
     assert above is not None
@@ -202,7 +202,7 @@ def _is_power(r: Reader, name: Tree, called: bool, indexed: bool) -> bool:
     return not (labels or called or indexed or iterate or (array and not usage.is_number(name)))
 
 
-def _is_argument(r: Reader, name: Tree, script: Tree, above: bool) -> bool:
+def _is_argument(r: Attempt, name: Tree, script: Tree, above: bool) -> bool:
     usage = r.usage
     if script.kind == "number":
         return name.value in (usage.raised if above else usage.sequences) and script.value.isdigit()
@@ -214,7 +214,7 @@ def _is_argument(r: Reader, name: Tree, script: Tree, above: bool) -> bool:
     )
 
 
-def _scripts(r: Reader, name: Tree, called: bool) -> tuple[list[str], list[Tree], Tree | None]:
+def _scripts(r: Attempt, name: Tree, called: bool) -> tuple[list[str], list[Tree], Tree | None]:
     """Its labels, its arguments, and its power."""
     labels, given = list[str](), list[Tree]()
 
@@ -239,7 +239,7 @@ def _scripts(r: Reader, name: Tree, called: bool) -> tuple[list[str], list[Tree]
     return labels, given, None
 
 
-def _timed(r: Reader, name: Tree, sort: Sort) -> Term:
+def _timed(r: Attempt, name: Tree, sort: Sort) -> Term:
     """s_t is a state with a name of its own, except along a trajectory."""
     time = name.below
     timed = time is not None and (time.kind == "number" or r.usage.is_count(time))
@@ -250,7 +250,7 @@ def _timed(r: Reader, name: Tree, sort: Sort) -> Term:
     return Var(variable_name(name, labels), sort)
 
 
-def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
+def _own(r: Attempt, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
     usage, letter = r.usage, name.value
     kind = role(r, name._replace(above=None))
     if inside is None and kind and name.scripts and (want is None or want == kind):
@@ -280,7 +280,7 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
     # p(x), p(x, y) and p(x | y) are different functions.
     outcomes = len(items(inside.parts[0])) if inside and inside.kind == "conditional" else 0
     shape = (len(arguments(inside)), outcomes) if inside and letter in ("p", "q", "N", "Pr") else ()
-    about = written, tuple(position.sort for position in positions), shape
+    about: Hashable = written, tuple(position.sort for position in positions), shape
     earlier = r.sorts.get(about) or r.known.sorts.get(about)
     if usage.is_policy(name) and (
         inside or r.choose((about, "policy"), [want != REAL, want == REAL])
@@ -325,7 +325,7 @@ def _own(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
 
 
 def _remember(
-    r: Reader, name: Tree, about: Hashable, variable: Var, scripts: int, values: list[Term]
+    r: Attempt, name: Tree, about: Hashable, variable: Var, scripts: int, values: list[Term]
 ) -> None:
     sort, indices = variable.sort, 0
     for domain in _domains(sort, paired=True):
@@ -374,7 +374,7 @@ def _after(sort: Sort, count: int) -> Sort:
     return sort
 
 
-def _expected(r: Reader, tree: Tree, hint: Sort | None) -> Sort | None:
+def _expected(r: Attempt, tree: Tree, hint: Sort | None) -> Sort | None:
     if r.usage.is_policy(tree):
         return mdp.pi.sort
     if tree == BLANK:
@@ -384,7 +384,7 @@ def _expected(r: Reader, tree: Tree, hint: Sort | None) -> Sort | None:
     return (hint if hint == INTEGER else role(r, tree)) or hint
 
 
-def _of_policy(r: Reader, name: Tree, policy: Term, inside: Tree | None) -> Term:
+def _of_policy(r: Attempt, name: Tree, policy: Term, inside: Tree | None) -> Term:
     variable = head_of(policy)
     r.meanings.setdefault(spelled(name._replace(below=None, above=None)), "a policy")
     if variable.sort == sequence(mdp.pi.sort):
@@ -399,7 +399,7 @@ def _of_policy(r: Reader, name: Tree, policy: Term, inside: Tree | None) -> Term
     return entry(r, policy, arguments(inside)) if inside else policy
 
 
-def _results(r: Reader, values: list[Term], want: Sort | None, bold: bool) -> Iterator[Sort]:
+def _results(r: Attempt, values: list[Term], want: Sort | None, bold: bool) -> Iterator[Sort]:
     operand = values[0].sort if len(values) == 1 and values[0].sort.is_vector else None
     if want is not None and (want.is_index or want == mdp.pi.sort):
         yield want
@@ -409,7 +409,7 @@ def _results(r: Reader, values: list[Term], want: Sort | None, bold: bool) -> It
 
 
 def _sorts(
-    r: Reader, name: Tree, earlier: Sort | None, want: Sort | None, indexed: bool
+    r: Attempt, name: Tree, earlier: Sort | None, want: Sort | None, indexed: bool
 ) -> Iterator[Sort]:
     """What a lone symbol may be, the likeliest first."""
     usage, letter = r.usage, name.value

@@ -8,13 +8,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ...terms import INTEGER, REAL, Sort, SortError, Term, Var, mdp, ops
+from ...terms.binding import sort_variables
 from ...terms.build import all_of, forall
-from ...terms.sorts import function
+from ...terms.sorts import function, index_set
 from .trees import Tree, bound_by, key, spelled
 from .usage import Usage
 
+OUTCOMES, POINTS = index_set("Ω"), index_set("R")
 T = TypeVar("T")
-Rule = Callable[["Reader", Tree, Sort | None], Term]
+Rule = Callable[["Attempt", Tree, Sort | None], Term]
 _RULES: dict[tuple[str, str], Rule] = {}
 
 
@@ -51,7 +53,7 @@ class NoMeaningError(Exception):
     """No decision would give this tree a meaning."""
 
 
-class Reader:
+class Attempt:
     def __init__(
         self, known: Knowledge, decisions: Mapping[Hashable, Any], hopeless: frozenset[Tree]
     ) -> None:
@@ -210,6 +212,11 @@ class Reader:
                 fact = forall(variable, fact)
         for owner in owners[:1] or sorted(term.free, key=str)[:1]:
             self.ranges.setdefault(owner, []).append(fact)
+
+
+def is_finite_model(term: Term) -> bool:
+    """Whether an expectation or an integral in it was read as a finite sum."""
+    return not sort_variables(term).isdisjoint({OUTCOMES, POINTS})
 
 
 def head_of(term: Term) -> Any:

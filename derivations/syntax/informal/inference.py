@@ -12,9 +12,9 @@ from ...terms import INTEGER, Term, Var, conditions, ops
 from ...terms.build import conjuncts
 from ..choices import Choices, each_way
 from ..faults import MAX_DEPTH, ReadError
-from . import arithmetic, binders, derivatives, expectations  # noqa: F401 - they file their rules
-from .grouping import grouped
-from .reader import Knowledge, MisfitError, Reader
+from . import arithmetic, big_operators, derivatives, expectations  # noqa: F401 - they file their rules
+from .attempt import Attempt, Knowledge, MisfitError
+from .reaching import grouped
 from .relations import relation
 from .trees import Tree, arguments, key, spelled
 
@@ -51,7 +51,7 @@ class Understanding:
 def understand(
     sides: Sequence[Tree], signs: Sequence[str], known: Knowledge
 ) -> list[Understanding]:
-    """Each sensible reading of a chain, the usual one first. The sides are as `parse` gives them."""
+    """Each sensible reading of a chain, the usual one first. The sides are as `parse` has them."""
 
     def read(choices: Choices) -> Understanding:
         parts = grouped(sides, choices, balanced={*signs} == {"eq"})
@@ -112,7 +112,7 @@ def _searched(tree: Tree, known: Knowledge, hopeless: frozenset[Tree], why: str)
         if frozenset(decisions.items()) in tried:
             continue
         tried.add(frozenset(decisions.items()))
-        reader = Reader(known, decisions, hopeless)
+        reader = Attempt(known, decisions, hopeless)
         reader.letters = {
             x._replace(below=None, above=None, marks=())
             for x in tree.walk()
@@ -149,7 +149,7 @@ def _parameters(tree: Tree) -> set[str]:
     return {key(x) for x in given if x.is_plain}
 
 
-def _understanding(r: Reader, tree: Tree, term: Term, why: str) -> Understanding:
+def _understanding(r: Attempt, tree: Tree, term: Term, why: str) -> Understanding:
     if tree in r.opaque and tree.kind == "chain":
         raise ReadError(f"{spelled(tree.parts[1])} is not understood here")
     if term.depth > MAX_DEPTH:

@@ -23,10 +23,11 @@ from ...terms.build import all_of, limit, max_over, product_range, series, sum_o
 from ...terms.sorts import index_set, vector
 from ..table import EXTREMA, RELATIONS
 from .arithmetic import DOTS, alike
-from .entries import abstracted
-from .reader import NoMeaningError, Reader, head_of, reads
-from .symbols import FEATURES, INDICES, bound_variable
+from .attempt import POINTS, Attempt, NoMeaningError, head_of, reads
+from .indexing import abstracted
+from .own_symbols import FEATURES, INDICES, bound_variable
 from .trees import Tree, bound_by, factors, free_names, items, key, product, unwrapped
+from .usage import VECTORS
 
 _INFINITY = Tree("constant", "infinity")
 
@@ -39,22 +40,21 @@ class Range(NamedTuple):
     conditions: tuple[Tree, ...] = ()
 
 
-def whole_set(r: Reader, tree: Tree) -> Sort | None:
+def whole_set(r: Attempt, tree: Tree) -> Sort | None:
     """The sort whose members are all of this set."""
     if tree.matches("constant", "reals") and tree.above is None and tree.below is None:
         return REAL
     if tree.matches("constant", "reals") and tree.above is not None:
         sets = [x.parts[0] if x.matches("group", "abs") else x for x in factors(tree.above)]
         sorts = [r.usage.sets.get(x.letter) for x in sets]
-        shapes = {(mdp.S,): mdp.V.sort, (mdp.S, mdp.A): mdp.Q.sort, (mdp.A,): vector(mdp.A)}
-        return shapes.get(tuple(sorts))  # type: ignore[arg-type]
+        return VECTORS.get(tuple(sorts))
     if tree.letter == "A" and (tree.kind == "call" or tree.below) and not tree.above:
         return mdp.A  # the actions that a state allows
     plain = tree.kind == "name" and not tree.scripts and {*tree.marks} <= {"cal", "bold"}
     return (mdp.pi.sort if tree.value == "Pi" else r.usage.sets.get(tree.value)) if plain else None
 
 
-def _likely(r: Reader, name: Tree) -> Iterator[Sort]:
+def _likely(r: Attempt, name: Tree) -> Iterator[Sort]:
     usage = r.usage
     if usage.is_policy(name):
         yield mdp.pi.sort
@@ -70,7 +70,7 @@ def _likely(r: Reader, name: Tree) -> Iterator[Sort]:
     yield from (INDICES, mdp.S, mdp.A, INTEGER, REAL, *r.vectors, FEATURES)
 
 
-def ranges(r: Reader, operator: Tree) -> list[Range]:
+def ranges(r: Attempt, operator: Tree) -> list[Range]:
     below, extra = operator.below, list[Tree]()
     if below is None:
         raise NoMeaningError
@@ -90,7 +90,7 @@ def ranges(r: Reader, operator: Tree) -> list[Range]:
             found += _members(r, [*waiting, *items(unwrapped(clause.parts[0]))], clause.parts[2])
             waiting = []
         elif clause.kind == "chain":
-            found += [*map(lambda x: _unbounded(r, x), waiting), _between(r, operator, clause)]
+            found += [*(_unbounded(r, x) for x in waiting), _between(r, operator, clause)]
             waiting = []
         else:
             raise NoMeaningError
@@ -102,11 +102,11 @@ def ranges(r: Reader, operator: Tree) -> list[Range]:
     return [*found[:-1], found[-1]._replace(conditions=(*found[-1].conditions, *extra))]
 
 
-def _unbounded(r: Reader, name: Tree) -> Range:
+def _unbounded(r: Attempt, name: Tree) -> Range:
     return Range(name, bound_variable(r, name, r.choose((name, "bound"), [*_likely(r, name)])))
 
 
-def _members(r: Reader, names: list[Tree], whole: Tree) -> Iterator[Range]:
+def _members(r: Attempt, names: list[Tree], whole: Tree) -> Iterator[Range]:
     sets = factors(whole) if len(factors(whole)) == len(names) else [whole] * len(names)
     for name, each in zip(names, sets, strict=True):
         if name.kind != "name":
@@ -132,7 +132,7 @@ def _members(r: Reader, names: list[Tree], whole: Tree) -> Iterator[Range]:
             yield _unbounded(r, name)._replace(conditions=(member,))
 
 
-def _between(r: Reader, operator: Tree, clause: Tree) -> Range:
+def _between(r: Attempt, operator: Tree, clause: Tree) -> Range:
     name = next(iter(bound_by(operator._replace(below=clause))), None)
     if name is None:
         raise NoMeaningError
@@ -150,7 +150,7 @@ def _between(r: Reader, operator: Tree, clause: Tree) -> Range:
     return Range(name, counter if counted else bound_variable(r, name, REAL), conditions=(clause,))
 
 
-def condition(r: Reader, tree: Tree) -> Term:
+def condition(r: Attempt, tree: Tree) -> Term:
     """A relation between numbers or indices. Anything else is an unknown property."""
     signs = [sign.value for sign in tree.parts[1::2]] if tree.kind == "chain" else [""]
     if not all(sign in RELATIONS for sign in signs) or tree in r.hopeless:
@@ -166,7 +166,7 @@ def condition(r: Reader, tree: Tree) -> Term:
     return all_of(*(RELATIONS[sign](*alike(r, x, y, compared=True)) for sign, x, y in links))
 
 
-def _ends(r: Reader, each: Range, operator: Tree, body: Term) -> tuple[Term, Term | None]:
+def _ends(r: Attempt, each: Range, operator: Tree, body: Term) -> tuple[Term, Term | None]:
     """An end that is left out is unknown, but a discounted sum runs from 0 for ever."""
     discounted = any(
         x.op is ops.POW and x.args == (mdp.gamma, each.variable) for x in body.subterms()
@@ -183,7 +183,7 @@ def _ends(r: Reader, each: Range, operator: Tree, body: Term) -> tuple[Term, Ter
 
 
 @reads("operator", "sum", "prod")
-def _sum(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _sum(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     over, outcomes = ranges(r, tree), len(r.outcomes)
     with r.binding({key(each.name): each.variable for each in over}):
         body = r.term(tree.parts[0], want)
@@ -221,7 +221,7 @@ def _sum(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 def is_affine(term: Term, part: Term) -> bool:
-    """Whether the part is only added and weighted by the model, so that its mean can stand for it."""
+    """Whether the part is only added, and weighted by the model: its mean can stand for it."""
     inner = [arg for arg in term.args if any(x == part for x in arg.subterms())]
     if term == part or not inner:
         return True
@@ -235,7 +235,7 @@ def is_affine(term: Term, part: Term) -> bool:
     return term.op in linear_ops and all(is_affine(arg, part) for arg in inner)
 
 
-def _over_points(r: Reader, name: Tree, variable: Var, body: Term) -> Term:
+def _over_points(r: Attempt, name: Tree, variable: Var, body: Term) -> Term:
     """A sum over the values of a number, which are finitely many."""
     point = r.variable("x_point", index_set(f"values of {key(name)}"))
     values = Var(f"{variable.name}_values", vector(point.sort))
@@ -244,7 +244,7 @@ def _over_points(r: Reader, name: Tree, variable: Var, body: Term) -> Term:
 
 
 @reads("operator", "max", "min", "sup", "inf")
-def _extremum(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _extremum(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     upwards = tree.value in ("max", "sup")
     if tree.below is None:
         listed = items(unwrapped(tree.parts[0]))
@@ -270,7 +270,7 @@ def _extremum(r: Reader, tree: Tree, want: Sort | None) -> Term:
     return body
 
 
-def where(r: Reader, each: Range) -> Term:
+def where(r: Attempt, each: Range) -> Term:
     variable, facts = each.variable, [condition(r, written) for written in each.conditions]
     if variable.sort == mdp.pi.sort:
         facts.insert(0, linear.STOCHASTIC(variable))
@@ -282,7 +282,7 @@ def where(r: Reader, each: Range) -> Term:
 
 
 @reads("operator", "argmax", "argmin")
-def _attaining(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _attaining(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     """All that is known is that equal functions give equal answers."""
     (each, *others) = ranges(r, tree)
     if others:
@@ -300,7 +300,7 @@ def _attaining(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("operator", "lim", "limsup", "liminf")
-def _limit(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _limit(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     clause = tree.below
     endless = clause is not None and clause.kind == "chain" and clause.parts[0].kind == "name"
     if (
@@ -320,7 +320,7 @@ def _limit(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("operator", "family")
-def _family(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _family(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     """(f(s))_{s ∈ S}."""
     over = ranges(r, tree._replace(value="sum"))
     if any(each.conditions or not each.variable.sort.is_index for each in over):
@@ -331,7 +331,7 @@ def _family(r: Reader, tree: Tree, want: Sort | None) -> Term:
 
 
 @reads("operator", "int")
-def _integral(r: Reader, tree: Tree, want: Sort | None) -> Term:
+def _integral(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     """A sum with unknown weights, which are not negative unless the limits may be reversed."""
     parts = factors(tree.parts[0])
     at = next((at for at, x in enumerate(parts[:-1]) if x == Tree("name", "d")), None)
@@ -345,7 +345,7 @@ def _integral(r: Reader, tree: Tree, want: Sort | None) -> Term:
     variable = bound_variable(r, name, r.usage.role(name) or REAL)
     with r.binding({key(name): variable}):
         value = r.term(product(body), want)
-    point = variable if variable.sort.is_index else r.variable("x_point", index_set("R"))
+    point = variable if variable.sort.is_index else r.variable("x_point", POINTS)
     region = tree._replace(
         parts=(measure.parts[0] if measure.kind == "call" else Tree("number", "1"),)
     )

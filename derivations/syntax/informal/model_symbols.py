@@ -8,9 +8,9 @@ from ...terms import INTEGER, REAL, Sort, SortError, Term, linear, mdp, ops
 from ...terms.build import eq, forall, sum_over
 from ...terms.model import QUANTITIES
 from ...terms.standard import NEXT_REWARD, P_hat, R_max, r_hat, s_prime
-from .entries import BLANK, Arguments, entry
+from .attempt import Attempt
+from .indexing import BLANK, Arguments, entry
 from .offsets import steps_between
-from .reader import Reader
 from .scripts import is_power, raised
 from .survey import KERNELS
 from .trees import Tree, arguments, factors, items, key, spelled, unwrapped
@@ -32,14 +32,14 @@ class _Parts:
     indices: list[Tree] = field(default_factory=list)
 
 
-def role(r: Reader, tree: Tree) -> Sort | None:
+def role(r: Attempt, tree: Tree) -> Sort | None:
     bound = r.bound.get(key(tree)) if tree.kind == "name" else None
     if bound is not None:
         return bound.sort if bound.sort in (mdp.S, mdp.A) else None
     return r.usage.role(tree)
 
 
-def _parts(r: Reader, name: Tree) -> _Parts | None:
+def _parts(r: Attempt, name: Tree) -> _Parts | None:
     """None if it has a mark or a script that the standard symbol has not."""
     if {*name.marks} - {"hat", "star", "bold", "cal"}:
         return None
@@ -63,7 +63,7 @@ def _parts(r: Reader, name: Tree) -> _Parts | None:
     return found
 
 
-def quantity(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> Term | None:
+def quantity(r: Attempt, name: Tree, inside: Tree | None, want: Sort | None) -> Term | None:
     """`inside` is what it is applied to. None if it is no standard symbol."""
     usage, letter = r.usage, name.value
     if letter in usage.rewards and spelled(name._replace(value="", above=None)) == r"_{\max}":
@@ -94,20 +94,20 @@ def quantity(r: Reader, name: Tree, inside: Tree | None, want: Sort | None) -> T
     return None
 
 
-def _noted(r: Reader, name: Tree, term: Term, words: str) -> Term:
+def _noted(r: Attempt, name: Tree, term: Term, words: str) -> Term:
     kept = [x for x in name.scripts if r.usage.is_policy(x)]
     shown = name._replace(below=None, above=Tree("name", "pi") if kept else None)
     r.meanings[spelled(shown)] = words + ", as estimated" * ("hat" in name.marks)
     return term
 
 
-def _policy(r: Reader, tree: Tree | None) -> Term:
+def _policy(r: Attempt, tree: Tree | None) -> Term:
     if tree is None and not r.usage.chain:
         r.guesses.append("no policy is named")
     return r.exactly(tree or Tree("name", "pi"), mdp.pi.sort)
 
 
-def _standard(r: Reader, letter: str, parts: _Parts, on_states: bool = False) -> Term:
+def _standard(r: Attempt, letter: str, parts: _Parts, on_states: bool = False) -> Term:
     superscript = "policy" if parts.policy else "" if letter == "T" else "star"
     row = next(q for q in QUANTITIES.values() if (q.letter, q.superscript) == (letter, superscript))
     if parts.hat and not r.usage.estimates and letter != "T":
@@ -117,7 +117,7 @@ def _standard(r: Reader, letter: str, parts: _Parts, on_states: bool = False) ->
     return op(*model, *([_policy(r, parts.policy)] if parts.policy else []))
 
 
-def _values(r: Reader, name: Tree, parts: _Parts, inside: Tree | None) -> Term | None:
+def _values(r: Attempt, name: Tree, parts: _Parts, inside: Tree | None) -> Term | None:
     letter = r.usage.values[name.value]
     if "values" in r.known.own or parts.power or parts.star == bool(parts.policy):
         return None
@@ -135,7 +135,7 @@ def _values(r: Reader, name: Tree, parts: _Parts, inside: Tree | None) -> Term |
 
 
 def _operator(
-    r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
+    r: Attempt, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
 ) -> Term | None:
     letter = name.value
     if parts.indices or (parts.star and parts.policy):
@@ -154,7 +154,7 @@ def _operator(
         if inside is None
         else r.term(inside, want if want and want.is_vector else r.vectors[0])
     )
-    sorts = [sort for sort in (operand and operand.sort, want and want.is_operator and want.domain)]
+    sorts = operand and operand.sort, want.domain if want and want.is_operator else None
     sort = next((x for x in sorts if x in r.vectors), None) or r.choose("space", r.vectors)
     found = raised(r, _standard(r, "T", parts, on_states=sort == mdp.V.sort), parts.power)
     _noted(r, name, found, "the Bellman operator" + " of a policy" * bool(parts.policy))
@@ -165,14 +165,14 @@ def _operator(
     return found if operand is None else ops.APPLY(found, operand)
 
 
-def _is_one_step(r: Reader, indices: list[Tree]) -> bool:
+def _is_one_step(r: Attempt, indices: list[Tree]) -> bool:
     """Whether times, where they are written, are those of one transition."""
     states = [x for x in indices if x.kind == "name" and role(r, x) == mdp.S]
     times = [x.below for x in states if x.below is not None and r.usage.is_count(x.below)]
     return len(times) < 2 or steps_between(*(r.exactly(x, INTEGER) for x in times[:2])) == 1
 
 
-def _sorted(r: Reader, indices: list[Tree]) -> tuple[list[Tree], list[Tree]] | None:
+def _sorted(r: Attempt, indices: list[Tree]) -> tuple[list[Tree], list[Tree]] | None:
     """The states and the actions among them, or None if one can be neither."""
     roles = [role(r, index) for index in indices]
     if len(indices) == 3 and mdp.A not in roles and roles[1] is None:
@@ -188,7 +188,7 @@ def _sorted(r: Reader, indices: list[Tree]) -> tuple[list[Tree], list[Tree]] | N
 
 
 def _kernel(
-    r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
+    r: Attempt, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
 ) -> Term | None:
     written = list(arguments(inside)) if inside else []
     paid = [x for x in written if x.matches("name", *r.usage.rewards) and key(x) in r.bound]
@@ -226,12 +226,12 @@ def _kernel(
     return entry(r, raised(r, chain, parts.power), states)
 
 
-def _row(r: Reader, kernel: Term, states: list[Tree], actions: list[Tree]) -> Term:
+def _row(r: Attempt, kernel: Term, states: list[Tree], actions: list[Tree]) -> Term:
     return entry(r, kernel, [*states, *actions])
 
 
 def _whole_kernel(
-    r: Reader, name: Tree, parts: _Parts, kernel: Term, want: Sort | None
+    r: Attempt, name: Tree, parts: _Parts, kernel: Term, want: Sort | None
 ) -> Term | None:
     if name.value == "T" or (name.value == "p" and not parts.policy):
         return None
@@ -248,11 +248,11 @@ def _whole_kernel(
 
 
 def _reward(
-    r: Reader, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
+    r: Attempt, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
 ) -> Term | None:
-    if parts.power or (name.value == "R" and Tree("name", "r") in r.letters and not name.marks):
-        if parts.power or (inside is None and not parts.indices and parts.policy is None):
-            return None
+    bare = inside is None and not parts.indices and parts.policy is None
+    if parts.power or (bare and name == Tree("name", "R") and Tree("name", "r") in r.letters):
+        return None
     indices = [*parts.indices, *(arguments(inside) if inside else ())]
     rewards = r_hat if parts.hat else mdp.r
     found = _sorted(r, indices) if indices and indices != [BLANK] else ([], [])
@@ -283,7 +283,7 @@ def _reward(
     return entry(r, mdp.POLICY_MATRIX(_policy(r, parts.policy)) @ rewards, states)
 
 
-def is_matrix_like(r: Reader, tree: Tree) -> bool:
+def is_matrix_like(r: Attempt, tree: Tree) -> bool:
     """Whether it is written as something that acts on a whole vector, as the T of `T V(s)` is."""
     tree = unwrapped(tree)
     if tree.kind in ("group", "sum", "product", "signed"):
