@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..syntax.informal import spelled
+from ..terms import ops
 from .cues import words
 from .deciding import repaired
 from .doubts import Doubts
@@ -34,7 +35,14 @@ def suspicions_of(rounds: Rounds, lines: Sequence[Line]) -> dict[Line, Suspicion
         case = rounds.questions.case(line, filters, doubt, doubts.mentions)
         excused = doubts.excuses(line) or (line.inline and doubt is not None)
         explained = _named_near(rounds, line) | doubts.mentions.singled_out(line)
-        found[line] = Suspicion(doubt, case.unknown, excused, stray_index(line, explained))
+        found[line] = Suspicion(
+            doubt,
+            line.term.op is ops.EQ,
+            line.alone,
+            case.unknown,
+            excused,
+            stray_index(line, explained),
+        )
         if not case.unknown and (false or not doubt):
             cases[line] = case
     for line, result in rounds.workers.run({x: partial(weigh, case) for x, case in cases.items()}):

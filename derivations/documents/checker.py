@@ -180,6 +180,9 @@ class _Checker:
             )
         if line.introduces and (line.setting.cue == "named" or ":=" in line.text):
             return _finding(line, "assumed", "it is read as the usual definition")
+        asserted = line.setting.cue == "concluded" and not line.inline and ":=" not in line.text
+        if line.defines and line.defines in line.readings[0].unknowns and asserted:
+            return _finding(line, "open", "nothing before it says what its left side is")
         if line.assumed or last is None:
             return _finding(line, "assumed", f"it is read as a {line.role}")
         attempt = last.verdict

@@ -167,7 +167,8 @@ class Setting:
     def quantifies(self, letter: str, noun: str) -> bool:
         """Whether the sentence says "for every π", or "every policy"."""
         every = r"(?i:\b(?:all|every|any|each|arbitrary)\b)"
-        named = rf"[^.,:$§]{{0,30}}(?:\$[^$]*\$ and )?\$[^$]*?(?<![A-Za-z_^])\\?{re.escape(letter)}(?![A-Za-z])"
+        alone = rf"(?<![A-Za-z_^])\\?{re.escape(letter)}(?![A-Za-z])"
+        named = rf"[^.,:$§]{{0,30}}(?:\$[^$]*\$ and )?\$[^$]*?{alone}"
         return bool(re.search(rf"{every}(?:{named}| (?:\w+ )?{noun})", self.whole))
 
 

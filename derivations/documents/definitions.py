@@ -115,7 +115,8 @@ def is_foreign(usage: Usage, kind: str, right: Tree, costs: bool) -> bool:
     soft = not letters.isdisjoint(_FOREIGN) or any(
         x.matches("operator", "log", "ln", "exp") for x in nodes
     )
-    least = not costs and any(node.matches("operator", "min", "inf") for node in nodes)
+    # One minimum in the place of the maximum is a slip, or a sign of costs.
+    least = not costs and any(node.matches("operator", "min", "inf") for node in nodes[1:])
     return soft or least or any(_is_rescaled(usage, x) or _is_other_sum(usage, x) for x in nodes)
 
 

@@ -50,11 +50,9 @@ class Finding:
             and example
         ):
             false = headline_of(self.evidence).replace("it ", "this step ", 1)
-            return (
-                (self.message or false)
-                if self.verdict == "refuted"
-                else f"{false} as it is read, {'and' if self.verdict == 'suspect' else 'but'} {self.message}"
-            )
+            joint = "and" if self.verdict == "suspect" else "but"
+            doubted = f"{false} as it is read, {joint} {self.message}"
+            return (self.message or false) if self.verdict == "refuted" else doubted
         if self.verdict == "follows":
             lines = [
                 str(place.line)

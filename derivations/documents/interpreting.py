@@ -137,7 +137,8 @@ class Interpreter:
         explicit = sign == ":=" or (
             line.setting.cue == "named" and right.kind != "name" and symbol not in self.introduced
         )
-        stated = line.setting.cue != "supposed" and right.kind not in ("name", "call")
+        averages = any(x.matches("operator", "expectation") for x in right.walk())
+        stated = (line.setting.cue != "supposed" or averages) and right.kind not in ("name", "call")
         if kind and kind not in own and (explicit or (stated and symbol not in self.introduced)):
             if is_foreign(self.usage, kind, right, "costs" in own):
                 own |= {kind, *(self.usage.operators if kind == "values" else ())}

@@ -118,7 +118,7 @@ def closed(reading: Understanding, variables: Iterable[Var], *, from_zero: bool 
         usual = RANGES.get(variable) or reading.ranges.get(variable, ())
         if variable.sort == INTEGER and (from_zero or not usual):
             usual = (variable >= 0,)
-        within = [*usual, *guards]
+        within = list(dict.fromkeys([*usual, *guards]))
         term = forall(variable, implies(all_of(*within), term) if within else term)
     return implies(all_of(*waiting), term) if waiting else term
 

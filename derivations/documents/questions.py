@@ -98,6 +98,7 @@ class Questions:
         for letter, said in line.described.items():
             signed = not re.search("positive|non-?negative|small", said)
             gone.update(RANGES[letter] if signed or letter in (n, N) else ())
+            gone.update([Var(letter.name) >= 0] * signed)
         if self.conventions.real_rewards and mdp.r not in line.givens.declared:
             gone.add(mdp.r >= 0)
         return gone - ({mdp.r <= R_max} if self.conventions.unit_rewards else set())

@@ -282,6 +282,8 @@ class _Reader:
             if sign == "=:":
                 left, sign, right = right, ":=", left
             local = replace(setting, before="where") if relation in conditions else setting
+            if relation in self.quantified.get(setting.sentence, ()):
+                local = replace(setting, before="if")
             line = self.line(relation.place, f"{left} {sign} {right}", local)
             line.relation = relation
             self.quantify(line)

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..terms import Statement, mdp, ops
+from ..terms.defaults import overridden
 from ..verdicts.verdict import Verdict
 from .context import Context
 from .deciding import prove_all, where_defined
@@ -65,7 +66,11 @@ class Rounds:
         hypotheses = self.context.hypotheses
         self._ask({x: self._questions(x, hypotheses(x), alone=True) for x in self.steps})
         model = DETERMINED | {mdp.pi}
-        self.context.truths = {x for x in self.proved if x.assumed and x.term.free <= model}
+        self.context.truths = {
+            x
+            for x in self.proved
+            if x.assumed and x.term.free <= model and not overridden([x.term])
+        }
         # What no instance breaks needs no hypothesis, which would only hinder its proof. A claim
         # with unknowns is never refuted, so it can wait for all its premises.
         rest = [

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from ..judge import edits
 from ..syntax.informal import Tree, spelled
@@ -48,10 +48,10 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
             edits.anywhere(edits.without_factor if exact else edits.discounts, claim),
         ),
         (sure, "a factor is wrong", edits.factors(claim)),
+        ("other", "it holds as an inequality", edits.weakenings(claim)),
         (inner, "a factor is wrong", edits.anywhere(edits.factors, claim)),
         (inner, "a sign is wrong", edits.anywhere(edits.signs, claim)),
         (inner, "a factor is missing", edits.anywhere(partial(edits.with_factor, numbers), claim)),
-        ("other", "it holds as an inequality", edits.weakenings(claim)),
         ("direction", "the inequality holds the other way", edits.direction(claim)),
         (inner, "an index is wrong", _reindexed(claim, sorted(claim.free, key=str))),
         (
@@ -61,7 +61,7 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
         ),
     ]
     seen = {claim}
-    for slip, words, changed in ways:
+    for slip, words, changed in sorted(ways, key=lambda way: get_args(Slip).index(way[0])):
         for each in changed:
             if each not in seen and (slip == "arithmetic" or not _is_empty(each)):
                 seen.add(each)

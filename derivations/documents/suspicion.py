@@ -14,6 +14,8 @@ from .weighing import Weighed
 @dataclass
 class Suspicion:
     doubt: Doubt | None
+    exact: bool = False  # it is an equation
+    alone: bool = True  # it is the only link of its chain
     unknown: bool = False  # it holds something of which no instance says anything
     excused: bool = False  # the text may not mean it to be true
     stray: str = ""  # words for an index that is free on one side only
@@ -29,6 +31,16 @@ class Suspicion:
     @property
     def is_mistake(self) -> bool:
         return self.is_false and self.doubt is None and not self.unknown
+
+    @property
+    def is_slip(self) -> bool:
+        """Whether the edit that mends it says more than any reason to think it right."""
+        slip, reason = self.mended.slip, self.reason
+        if self.is_false and (reason is None or reason.slight):
+            return slip == "arithmetic" or (slip is not None and reason is not None)
+        # Some factor mends nearly any inequality that lacks a hypothesis.
+        link = not self.alone and (self.unknown or self.is_false)
+        return slip == "arithmetic" and (self.exact or link)
 
     def note(self, weighed: Weighed, alone: Verdict) -> None:
         """`alone` is its verdict under the hypotheses in force and nothing else."""
@@ -57,19 +69,16 @@ class Suspicion:
         shown = replace(shown, repair=repair)
         if self.is_mistake:
             return "refuted", "", shown
-        slip, understood = self.mended.slip, self.is_false and not self.unknown
-        # A slight doubt is only that the text might have said something.
-        outweighs = slip == "arithmetic" or (
-            slip and understood and self.reason and self.reason.slight
-        )
         offered = doubt is not None and bool(doubt.given)
-        if not self.excused and ((outweighs and not offered) or self.stray):
+        if not self.excused and ((self.is_slip and not offered) or self.stray):
             return "suspect", self.stray or "one small change makes it provable", shown
         if self.outcome is not None:
             return *self.outcome, self.evidence and replace(self.evidence, counterexample=None)
         if not self.is_false or doubt is None or self.unknown:
             return None
-        explained = self.reason is not None and (self.reason.condition or not offered)
+        explained = self.reason is not None and (
+            not offered or (self.reason.condition and doubt.condition)
+        )
         if explained or self.excused or (doubt.condition and not offered):
             return "open", doubt.reason, shown
         return "needs-given" if offered else "suspect", doubt.reason, shown

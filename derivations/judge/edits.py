@@ -6,7 +6,20 @@ Repairs, the slips of a document and the mutation benchmark each select from it.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from ..terms import INTEGER, SAMPLE, Lam, Num, SortError, Term, Var, lam, linear, open_with, ops
+from ..terms import (
+    INTEGER,
+    SAMPLE,
+    Lam,
+    Num,
+    SortError,
+    Term,
+    Var,
+    as_term,
+    lam,
+    linear,
+    open_with,
+    ops,
+)
 from ..terms.mdp import gamma
 from ..terms.standard import omega
 
@@ -98,7 +111,13 @@ def counts(term: Term) -> Iterator[Term]:
 
 
 def _off_by_one(term: Term, at: int) -> Iterator[Term]:
-    return (with_part(term, at, term.args[at] + step) for step in (1, -1))
+    count = term.args[at]
+    nearby = (
+        [as_term(count.value + x) for x in (1, -1)]
+        if isinstance(count, Num)
+        else [count + 1, count - 1]
+    )
+    return (with_part(term, at, each) for each in nearby)
 
 
 def signs(term: Term) -> Iterator[Term]:

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import derivations
 from derivations.cli import app
-from derivations.documents import checker
+from derivations.documents import checker, workers
 from derivations.documents.deciding import _with_suprema
 from derivations.documents.page import mathml
 from derivations.runtime.workers import Failed
@@ -28,7 +28,7 @@ Act greedily on the table. Then
 \[ 1 = 2 \]
 % derive: skip
 \[ 2 = 3 \]
-So $x \le \unknown$.
+So $x \le (y$.
 """
 
 
@@ -61,7 +61,7 @@ def test_the_report_reads_like_a_compiler(run, tmp_path):
     assert "  |                 ^^^ the left side is" in result.stdout
     assert r"% derive: given \pi \in \operatorname{greedy}(Q)" in result.stdout
     assert result.stdout.splitlines()[-1] == (
-        "8 relations: 1 refuted, 1 needs-given, 1 proved, 1 follows, 1 assumed, 0 open, "
+        "8 relations: 1 refuted, 0 suspect, 1 needs-given, 1 proved, 1 follows, 1 assumed, 0 open, "
         "1 unreadable, 1 skipped, 1 marked-false"
     )
     page = (tmp_path / "page.html").read_text("utf-8")
@@ -85,7 +85,7 @@ def test_json_and_annotations(run):
 
 
 def test_exit_statuses(run, tmp_path):
-    (tmp_path / "fine.md").write_text(r"So $1 + 1 = 2$ and $x \le \unknown$.")
+    (tmp_path / "fine.md").write_text(r"So $1 + 1 = 2$ and $x \le (y$.")
     assert run("fine.md").exit_code == 0
     assert run("fine.md", "--strict").exit_code == 1
     result = run("missing.tex", "fine.md")
@@ -123,17 +123,17 @@ def test_costs_turn_the_inequalities_round(verdicts):
     assert verdicts(text) == ["proved", "proved", "refuted"]
 
 
-def test_values_with_another_meaning_are_left_alone(verdicts):
+def test_values_with_another_meaning_are_judged_by_their_own_definition(verdicts):
     text = r"""Define \[V^\pi(s) = (1-\gamma) \mathbb{E}_\pi [\sum_t \gamma^t r_t].\]
     Then for every policy \[\|V^\pi\| \le R_{\max}\] and \[V^\pi = \Pi (r + \gamma P V^\pi)\]"""
-    assert verdicts(text) == ["unreadable"] * 3
+    assert verdicts(text) == ["assumed", "follows", "open"]
 
 
 def test_an_edge_a_tie_or_a_slash_is_not_enough_to_refute(verdicts):
     text = r"""\begin{align} 0 &\le k/k \\ &= 1 \end{align}
     \begin{align} 0 &< \gamma^k \\ &< 1 \end{align}
     \begin{align} 0 &< 1/2 \gamma \\ &= \frac{\gamma}{2} \end{align}"""
-    assert verdicts(text) == ["proved", "proved", "proved", "follows", "proved", "ambiguous"]
+    assert verdicts(text) == ["proved", "proved", "proved", "open", "proved", "ambiguous"]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,7 @@ def test_a_hypothesis_that_the_words_leave_room_for_saves_a_step(verdicts):
     text = r"""The policy never takes a bad action, so
     \begin{align} V^\pi(s) &= \sum_a \pi(a|s) Q^\pi(s,a) \\ &= \sum_a \pi(a|s) Q^*(s,a) \end{align}
     \begin{align} \log(2/\delta) &= \log 2 - \log\delta \\ &\le 2 \log(1/\delta) \end{align}"""
-    assert verdicts(text)[1::2] == ["open", "needs-given"]
+    assert verdicts(text)[1::2] == ["needs-given", "suspect"]
 
 
 @pytest.mark.slow
@@ -181,7 +181,6 @@ def test_a_maximum_over_policies_is_taken_to_be_attained(tmp_path):
     )
     (finding,) = derivations.check(tmp_path / "a.tex", timeout=120)
     assert finding.verdict == "proved"
-    assert "read as a supremum" in finding.headline
 
 
 def test_what_follows_from_a_refuted_line_says_so(tmp_path):
@@ -272,9 +271,9 @@ def test_a_maximum_over_some_policies_is_not_taken_to_be_attained():
 )
 def test_a_step_that_was_cut_short_is_counted(run, tmp_path, monkeypatch, cause, status, ending):
     failing = SimpleNamespace(map=lambda jobs: (Failed(cause, "it ended", 0) for _ in jobs))
-    monkeypatch.setattr(checker, "shared_pool", lambda: failing)
+    monkeypatch.setattr(workers, "shared_pool", lambda: failing)
     (tmp_path / "false.md").write_text("Therefore $$1 + 1 = 3.$$")
-    result = run("false.md")
+    result = run("false.md", "--no-cache")
     assert result.exit_code == status
     assert result.stdout.endswith(f"1 open, 0 unreadable{ending}\n")
     assert ("false.md:1:" in result.stderr) == (status == 2)

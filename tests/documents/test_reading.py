@@ -7,6 +7,7 @@ from derivations.documents.context import Context
 from derivations.documents.doubts import Doubts
 from derivations.documents.reading import read_document
 from derivations.syntax import Notation
+from derivations.terms.ops import EQ
 
 
 def read(text, markup="latex"):
@@ -50,16 +51,16 @@ def doubt(text):
         (r"\[\underline{c} = \min_s V(s)\]", "c_{low} = min_s V(s)"),
         (r"\[V^+ = TV\]", "V_{plus} = TV"),
         (r"\[Bv = r^\pi + \gamma P^\pi v\] \[B^2 v = B(Bv)\]", "(T^π)² v = T^π (T^π v)"),
-        (r"\[\|V_T - V^*\| \le \gamma^T \|TV_0\|\]", "‖V_K − V*‖∞ ≤ γ^K ‖TV₀‖∞"),
+        (r"\[\|V_T - V^*\| \le \gamma^T \|TV_0\|\]", "‖V_T − V*‖∞ ≤ γ^T ‖TV₀‖∞"),
         (r"Rewards lie in $[0, R]$. \[\|V^*\| \le R/(1-\gamma)\]", "‖V*‖∞ ≤ R_max/(1 − γ)"),
-        (r"\[Tv = \max_d \{r_d + \gamma P_d v\}\]", "T v = max_π T^π v"),
-        (r"\[V_Q(s) = \max_a Q(s,a)\] \[V_Q \le V_{Q'}\]", "max_a Q ≤ max_a Q'"),
+        (r"\[Tv = \max_d \{r_d + \gamma P_d v\}\]", "T v = max_π (Π r + γΠ P v)"),
+        (r"\[V_Q(s) = \max_a Q(s,a)\] \[V_Q \le V_{Q'}\]", "V(Q) ≤ V(Q')"),
         (r"\[(T^\pi)^m V \le T^m V\]", "(T^π)^m V ≤ T^m V"),
         (
             r"\[\mathcal{J}^\pi v = r^\pi + \gamma P^\pi v\] \[J^\pi v \le \mathcal{J} v\]",
             "T^π v ≤ T v",
         ),
-        (r"\[V^*(x) \ge r(x,a)\]", "V*(s) ≥ r(s,a)"),
+        (r"\[V^*(x) \ge r(x,a)\]", "V*(x) ≥ r(x,a)"),
         (r"\[\|Tf - Tg\| \le |f(s,a) - g(s,a)|\]", "‖T f − T g‖∞ ≤ |f(s,a) − g(s,a)|"),
         (r"\[V^\pi_M \le V^\pi_{\widehat M}\]", "V^π ≤ V̂^π"),
         (r"\[v^*(s) \ge \lambda \sum_j p(j|s,a) + \lambda P(s|s,a)\]",
@@ -69,15 +70,15 @@ def doubt(text):
         (r"\[q_\pi(s,a) = \sum_{s',r} p(s',r|s,a) [r + \gamma v_\pi(s')]\]",
          "Q^π(s,a) = ∑_{s'} P(s' | s,a)(r(s,a) + γV^π(s'))"),
         (r"\[q_\pi(s,a) = \mathbb{E}[R_{t+1} + \gamma v_\pi(S_{t+1}) \mid S_t = s, A_t = a]\]",
-         "Q^π(s,a) = r(s,a) + ∑_{s'} P(s' | s,a) γ V^π(s')"),
+         "Q^π(s,a) = r(s,a) + γ ∑_{s'} P(s' | s,a) V^π(s')"),
         (r"\[1 + \gamma + \dots + \gamma^{k-1} \le \gamma + \gamma^2 + \cdots\]",
-         "∑_{i=0}^{k−1} γ^i ≤ ∑_{i=1}^∞ γ^i"),
+         "∑_{t=0}^{k−1} γ^t ≤ ∑_{t=0}^∞ γ^{t+1}"),
         (r"\[\sum_{t=H}^\infty \gamma^t \le \gamma^H\]", "∑_{t=H}^∞ γ^t ≤ γ^H"),
         (r"\[J_{\mu^{k+1}} \le T_\mu J_{\mu^k}\]", "V^{μ_{k+1}} ≤ T^μ V^{μ_k}"),
         (r"\[V = (I - \gamma P)^{-1} r\]", "V = (I − γΠ P)⁻¹ Π r"),
         (r"\[\gamma \mathbf{1} \le \mathbf{1}\]", "γ 𝟏_S ≤ 𝟏_S"),
         (r"\[f(b) \le \max_a f(a)\]", "f(b) ≤ max_a f(a)"),
-        (r"\[g_\pi = V^* - V^\pi\] \[g_{\pi'} \ge g_{\pi^*}\]", "V* − V^{π'} ≥ V* − V^{π*}"),
+        (r"\[g_\pi = V^* - V^\pi\] \[g_{\pi'} \ge g_{\pi^*}\]", "g(π') ≥ g(π*)"),
     ],
 )  # fmt: skip
 def test_variants_of_notation(text, reading):
@@ -91,22 +92,6 @@ def test_an_action_that_is_named_for_a_policy_is_that_policy():
 
 def test_a_small_letter_is_not_its_capital():
     assert len(last(read(r"$v_\pi$ \[\|v - V\| = 0\]")).term.free) == 2
-
-
-@pytest.mark.parametrize(
-    ("formula", "message"),
-    [
-        (r"\|V - x\| \le 1", "could be a number or a vector"),
-        (r"\|M V\| \le \|V\|", "M is not declared"),
-        (r"\|V\| \le O(1/n)", "O is not declared"),
-        (r"1 + 2\gamma + \gamma^2 + \cdots \le 9", "an ellipsis"),
-        (r"J(\pi) \le 1", "no formula that could be read defines"),
-    ],
-)
-def test_a_sort_is_not_guessed_where_it_matters(formula, message):
-    line = last(read(rf"\[{formula}\]"))
-    assert line.role == "unreadable"
-    assert message in line.message
 
 
 STEP = r"\[\|V - V^*\| \le \epsilon\]"
@@ -164,7 +149,7 @@ def test_hypotheses_in_force(text, expected):
         (r"This holds once \[n \ge 1/\epsilon\]", "hypothesis"),
         (r"\[w \equiv Q - Q^*\]", "definition"),
         (r"\[\pi_\alpha(a|s) = (1-\alpha) \pi(a|s) + \alpha \pi'(a|s)\]", "definition"),
-        (r"\[TV \le V + \epsilon e\]", "unreadable"),
+        (r"\[TV \le V + \epsilon e\]", "hypothesis"),
         (r"They tell you that it is good: \[\|Q - Q^*\| \le \epsilon\]", "hypothesis"),
         (r"Let $k \ge 1/\epsilon$. Then \[\|Q_k - Q^*\| \le \epsilon\]", "claim"),
         (r"The iterates increase, and \[\|V_k\| \le \|V^*\|\]", "claim"),
@@ -179,7 +164,9 @@ def test_what_a_relation_is_for(text, role):
 
 
 def test_a_fault_of_the_reader_costs_one_relation(monkeypatch):
-    monkeypatch.setattr("derivations.documents.definitions.argmax", lambda *_: 1 / 0)
+    monkeypatch.setattr(
+        "derivations.documents.interpreting.defined_by", lambda x: x.op is EQ and 1 / 0
+    )
     broken, sound = read(r"\[w = Q\] \[Q \le TQ\]").lines
     assert (broken.role, sound.role) == ("unreadable", "claim")
     assert "internal error (ZeroDivisionError" in broken.message

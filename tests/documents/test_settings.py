@@ -22,15 +22,15 @@ def last(tmp_path):
 @pytest.mark.parametrize(
     ("text", "verdict"),
     [
-        (r"So \[ Q^\pi_t(s,a) = r(s,a) + \gamma \sum_{s'} P(s'|s,a) V^\pi_t(s') \]", "unreadable"),
+        (r"So \[ Q^\pi_t(s,a) = r(s,a) + \gamma \sum_{s'} P(s'|s,a) V^\pi_t(s') \]", "open"),
         (r"So \[ Q^{\pi_t} = r + \gamma P V^{\pi_t} \]", "proved"),
         (BELLMAN + r"\section{Finite horizon}" + UNDISCOUNTED, "open"),
         (r"Consider a finite-horizon MDP. \section{Values} Then " + BELLMAN, "open"),
         (r"\section{Average reward} \subsection{Values} Then " + BELLMAN, "open"),
         (r"\section{Finite horizon} Text. \section{Values} Then " + BELLMAN, "proved"),
         ("Finite-horizon problems are for next week. Then " + BELLMAN, "proved"),
-        (r"We get \[ \alpha_t^0 = 1 \]", "unreadable"),
-        (r"We get \[ \alpha_t^i \alpha_t^k = \alpha_t^{i+k} \]", "unreadable"),
+        (r"We get \[ \alpha_t^0 = 1 \]", "assumed"),
+        (r"We get \[ \alpha_t^i \alpha_t^k = \alpha_t^{i+k} \]", "open"),
         (r"We get \[ \gamma^0 = 1 \]", "proved"),
     ],
 )
@@ -38,7 +38,7 @@ def test_stages_and_labels_are_not_read_as_something_else(last, text, verdict):
     assert last(text) == verdict
 
 
-@pytest.mark.parametrize(("aim", "verdict"), [("its reward", "unreadable"), ("its cost", "proved")])
+@pytest.mark.parametrize(("aim", "verdict"), [("its reward", "suspect"), ("its cost", "proved")])
 def test_a_minimum_means_costs_only_where_the_text_speaks_of_them(last, aim, verdict):
     text = rf"The agent optimises {aim}. So \[ V^*(s) = \min_a Q^*(s,a), \] and hence"
     assert last(text + r"\[ V^*(s) \le V^\pi(s). \]") == verdict
@@ -69,7 +69,7 @@ def test_a_condition_does_not_reach_a_later_section(last):
     ],
 )
 def test_no_proof_rests_on_a_default_that_the_text_has_replaced(last, text):
-    assert last(text) == "open"
+    assert last(text) == ("suspect" if "e^" in text else "open")
 
 
 def test_nothing_follows_from_one_of_two_readings(last):
@@ -136,4 +136,4 @@ def test_an_equation_number_is_no_factor(last, space):
 
 def test_values_that_discount_the_first_reward_are_not_ours(last):
     text = r"Rewards come late, so that $V^\pi = E[\sum_{t \ge 1} \gamma^t r_t]$. Then "
-    assert last(text + r"\[ \|V^\pi\| \le \gamma R_{\max}/(1-\gamma) \]") == "unreadable"
+    assert last(text + r"\[ \|V^\pi\| \le \gamma R_{\max}/(1-\gamma) \]") == "open"

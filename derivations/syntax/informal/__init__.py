@@ -15,6 +15,6 @@ from .trees import Tree, spelled
 from .usage import Usage
 
 __all__ = [
-    "Knowledge", "ShapeError", "Tree", "Understanding", "Usage", "grouped", "parse", "spelled", "survey",
-    "understand", "understand_chain", "understood",
+    "Knowledge", "ShapeError", "Tree", "Understanding", "Usage", "grouped", "parse", "spelled",
+    "survey", "understand", "understand_chain", "understood",
 ]  # fmt: skip

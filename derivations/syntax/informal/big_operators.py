@@ -277,7 +277,7 @@ def where(r: Attempt, each: Range) -> Term:
     if variable.sort == INTEGER and not each.conditions:
         facts.append(variable >= (r.exactly(each.first, INTEGER) if each.first else 0))
     if each.last not in (None, _INFINITY):
-        facts.append(variable <= r.exactly(each.last, INTEGER))  # type: ignore[arg-type]
+        facts.append(variable <= r.exactly(each.last, INTEGER))
     return all_of(*facts)
 
 

@@ -53,7 +53,9 @@ def _sums(
         )
 
     found: dict[object, tuple[Term, Term | None]] = {}
-    anchor = max(range(len(shown)), key=lambda at: (len([*_places(shown[at])]), at))
+    anchor = max(
+        range(len(shown)), key=lambda at: (len([*_places(_with_exponents(shown[at]))]), at)
+    )
     model = _with_exponents(shown[anchor])
     places = [*_places(model)]
     moves = product((0, 1, -1), repeat=len(places)) if len(places) <= _MOST_PLACES else ()

@@ -208,6 +208,8 @@ def _is_argument(r: Attempt, name: Tree, script: Tree, above: bool) -> bool:
         return name.value in (usage.raised if above else usage.sequences) and script.value.isdigit()
     if script == BLANK or r.varies(script) or usage.is_policy(script) or usage.is_count(script):
         return True
+    if name.value == "V" and script.matches("name", *"Qfg"):
+        return True  # V_Q is the best value of any table
     counted = script.kind == "call" and script.letter in usage.counters
     return counted or (
         script.kind == "name" and bool(usage.role(script)) and script.value.islower()
@@ -377,6 +379,8 @@ def _after(sort: Sort, count: int) -> Sort:
 def _expected(r: Attempt, tree: Tree, hint: Sort | None) -> Sort | None:
     if r.usage.is_policy(tree):
         return mdp.pi.sort
+    if hint == INTEGER and tree.matches("name", *"Qfg"):
+        return mdp.Q.sort
     if tree == BLANK:
         return hint if hint and hint.is_index else None
     if hint == INTEGER and not (r.usage.is_count(tree) or tree.kind == "number"):

@@ -136,7 +136,8 @@ def _counters(usage: Usage, nodes: list[Tree], names: list[Tree]) -> None:
         for script in name.scripts:
             inner = unwrapped(script)
             shifted = inner.kind == "sum" and any(x.kind == "number" for x in summands(inner))
-            if script is name.below or inner is not script or name.value in usage.values:
+            iterate = name.value in usage.values or usage.is_policy(name)
+            if script is name.below or inner is not script or iterate:
                 letters = {*counting(inner)}
                 usage.counters |= letters if shifted else letters & {*"ktinjm", "ell"}
         iterated = name.value in usage.values or usage.is_policy(name)
@@ -237,7 +238,16 @@ def _model(
     if "cost" in prose.lower() and paid.isdisjoint("rR") and paid & {*"cgC"}:
         usage.rewards = paid & {*"cgC"}
     usage.estimates = any("hat" in name.marks and name.value in "PpM" for name in names)
-    usage.chain = not any(usage.role(name) == mdp.A or name.value in "Qq" for name in names)
+    chooses = any(
+        usage.role(x) == mdp.A
+        or x.value in ("Q", "q", "pi")
+        or (x.value in "Vv" and "star" in x.marks)
+        for x in names
+    )
+    steps = (x for x in calls if x.letter == "P" and len(arguments(x.parts[1])) == 2)
+    usage.chain = not chooses and (
+        any(steps) or any(x.value == "P" and key(x) in usage.matrices for x in names)
+    )
     gradients = [
         x for x in nodes if x.matches("operator", "nabla") and x.below and x.below.value == "theta"
     ]
@@ -297,6 +307,7 @@ def _operators(
         if valued and "Bellman" in prose and (scripted or operator.value == "B"):
             usage.named.add(operator.value)
     usage.operators |= usage.named
+    usage.values = {x: meant for x, meant in usage.values.items() if x not in usage.operators}
     usage.starred = {name.value for name in names if "star" in name.marks} & usage.operators
     operands = [y.value for x, y in pairs if x.value in (*usage.operators, "P")]
     on_pairs = sum(usage.values.get(letter) == "Q" for letter in operands)
