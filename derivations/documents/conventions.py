@@ -41,6 +41,7 @@ class Conventions:
     signed_rewards: bool
     real_rewards: bool  # they are said to be reals, and no more
     delta_is_chance: bool
+    discounted: bool  # a discount factor is written somewhere
     english: bool
 
 
@@ -99,6 +100,7 @@ def conventions_of(pieces: Sequence[Piece], notation: Notation) -> Conventions:
         signed_rewards=bool(signed),
         real_rewards=bool(re.search(_FUNCTION + r"\\mathbb\{R\}(?![_^])", text)) and not bounded,
         delta_is_chance=bool(re.search(r"1-\\delta|/ ?\\delta|\}\{\\delta\}", text)),
+        discounted=usage.discount.lstrip("\\") in text or "γ" in text,
         english=len(spoken) < 10
         or 12 * sum(bool(_COMMON.fullmatch(x)) for x in spoken) >= len(spoken),
     )

@@ -75,10 +75,6 @@ class Doubts:
     def __init__(self, document: Document) -> None:
         self.document, self.mentions = document, Mentions(document)
         self.unread: dict[str, list[Line]] = defaultdict(list)  # by the letters they may constrain
-        discount = document.conventions.usage.discount
-        self.discounted = any(
-            discount in letters_in(line.text) | line.letters for line in document.lines
-        )
         for line in document.lines:
             unread = line.role in ("unreadable", "skipped") or (
                 line.restricted and line.fact is None
@@ -141,7 +137,9 @@ class Doubts:
             yield Doubt("the prose is not in English, and may hold a hypothesis", slight=True)
         if self.document.conventions.costs_unclear and uses(line.term, OPTIMAL):
             yield Doubt("the text speaks of costs, so optimal may mean least")
-        if mdp.gamma in line.term.free and not (self.discounted or line.givens.facts):
+        if mdp.gamma in line.term.free and not (
+            self.document.conventions.discounted or line.givens.facts
+        ):
             yield Doubt(
                 "the document has no discount factor, so its values may be undiscounted", True
             )

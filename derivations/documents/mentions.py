@@ -49,6 +49,7 @@ _DESCRIBES = re.compile(
     rf"|\b(?:an?|any|every|all|the) (?:[^ ,;:§]+ ){{1,2}}"
     rf"(?:polic|vector|function)\w* (?P<noun>{_SYMBOL})"
 )
+_GREED = words(r"greed\w+|respect|w\.?r\.?t")
 _EVERY = words("all|every|any|each|arbitrary")
 _RELATIVE = re.compile(r"[,(] ?(?:one|which|whose|that|such|namely|say|i\.e|but|as long)\b")
 _NARROWS = words(r"suppos\w+|assum\w+|let|now|if|when|take|taking|choos\w+|pick|case|special\w*")
@@ -141,6 +142,10 @@ class Mentions:
             if line.relation and line.inline and line.role not in ("claim", "goal"):
                 left = spelled(line.sides[0]) if line.sides else line.relation.left
                 supposed[line.setting.sentence].append(left.replace("$", ""))
+        # What these suppose is among the hypotheses already.
+        self._understood = {
+            x.setting.before for x in document.lines if x.readings and not x.relation
+        }
         self._sections: dict[int, list[Said]] = defaultdict(list)
         self._all: list[Said] = []
         # The first section that may give a letter a meaning, and its sentence.
@@ -164,6 +169,10 @@ class Mentions:
         found = self._all if line.spot.far else self._sections[line.spot.section]
         end = bisect_right(found, line.setting.paragraph, key=lambda said: said.paragraph)
         return found[max(0, end - _FARTHEST) : end]
+
+    def says_more(self, said: Said) -> bool:
+        """Whether it may suppose more than was understood of it."""
+        return said.text not in self._understood or not _is_neutral(_GREED.sub("", said.text))
 
     def singled_out(self, line: Line) -> set[str]:
         """The letters that stand alone in its sentence or the next, where more is said of them."""
@@ -204,7 +213,7 @@ class Mentions:
                 continue
             if variable not in MODEL and _frees(text, variable):
                 spoken, free = "", said.is_near(line)
-            elif _mentions(text, variable) and not _is_neutral(text):
+            elif _mentions(text, variable) and not _is_neutral(text) and self.says_more(said):
                 meant = _names(text, variable) or "$" not in text
                 spoken = text if not free or (meant and _NARROWS.search(text)) else spoken
         return spoken

@@ -118,7 +118,11 @@ class Questions:
         starts = [v(0) for v in _unstarted(free, filters) if mentions.sentence_on(v, line)]
         bounded = settled.union(*(other.term.free for other in filters if other.assumed))
         usual, opens = usual_values(line.term, bounded), line.chain == line.number
-        near = (said.text for said in reversed(mentions.said(line)) if said.is_near(line))
+        near = (
+            said.text
+            for said in reversed(mentions.said(line))
+            if said.is_near(line) and mentions.says_more(said)
+        )
         greed = next((text for text in near if "greed" in text.lower()), "")
         unknowns = frozenset().union(*(x.readings[0].unknowns for x in (line, *filters)))
         unknown = not unknowns.isdisjoint(statements[0].claim.free)

@@ -148,7 +148,7 @@ def test_a_hypothesis_that_the_words_leave_room_for_saves_a_step(verdicts):
     text = r"""The policy never takes a bad action, so
     \begin{align} V^\pi(s) &= \sum_a \pi(a|s) Q^\pi(s,a) \\ &= \sum_a \pi(a|s) Q^*(s,a) \end{align}
     \begin{align} \log(2/\delta) &= \log 2 - \log\delta \\ &\le 2 \log(1/\delta) \end{align}"""
-    assert verdicts(text)[1::2] == ["needs-given", "suspect"]
+    assert verdicts(text)[1::2] == ["open", "suspect"]
 
 
 @pytest.mark.slow

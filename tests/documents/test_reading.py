@@ -76,7 +76,7 @@ def doubt(text):
         (r"\[\sum_{t=H}^\infty \gamma^t \le \gamma^H\]", "∑_{t=H}^∞ γ^t ≤ γ^H"),
         (r"\[J_{\mu^{k+1}} \le T_\mu J_{\mu^k}\]", "V^{μ_{k+1}} ≤ T^μ V^{μ_k}"),
         (r"\[V = (I - \gamma P)^{-1} r\]", "V = (I − γΠ P)⁻¹ Π r"),
-        (r"\[\gamma \mathbf{1} \le \mathbf{1}\]", "γ 𝟏_S ≤ 𝟏_S"),
+        (r"\[\gamma \mathbf{1} \le \mathbf{1}\]", "γ 𝟏_{S × A} ≤ 𝟏_{S × A}"),
         (r"\[f(b) \le \max_a f(a)\]", "f(b) ≤ max_a f(a)"),
         (r"\[g_\pi = V^* - V^\pi\] \[g_{\pi'} \ge g_{\pi^*}\]", "g(π') ≥ g(π*)"),
     ],

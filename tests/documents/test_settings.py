@@ -38,7 +38,7 @@ def test_stages_and_labels_are_not_read_as_something_else(last, text, verdict):
     assert last(text) == verdict
 
 
-@pytest.mark.parametrize(("aim", "verdict"), [("its reward", "suspect"), ("its cost", "proved")])
+@pytest.mark.parametrize(("aim", "verdict"), [("its reward", "open"), ("its cost", "proved")])
 def test_a_minimum_means_costs_only_where_the_text_speaks_of_them(last, aim, verdict):
     text = rf"The agent optimises {aim}. So \[ V^*(s) = \min_a Q^*(s,a), \] and hence"
     assert last(text + r"\[ V^*(s) \le V^\pi(s). \]") == verdict
@@ -69,7 +69,7 @@ def test_a_condition_does_not_reach_a_later_section(last):
     ],
 )
 def test_no_proof_rests_on_a_default_that_the_text_has_replaced(last, text):
-    assert last(text) == ("suspect" if "e^" in text else "open")
+    assert last(text) == ("refuted" if "e^" in text else "open")
 
 
 def test_nothing_follows_from_one_of_two_readings(last):

@@ -93,7 +93,7 @@ def test_a_proof_under_an_unnamed_law_says_that_it_is_for_finite_spaces(findings
     [
         (r"\gamma (J(\pi) - J(\pi')) = \gamma J(\pi) - J(\pi')", "one small change"),
         (r"2 F(s) = \sum_j P(j|s,a) F(s') + F(s)", "is free on one side only"),
-        (r"Q^\pi = r + \gamma P^\pi Q^\pi + (P^\pi - P) V^\pi - P^\pi V^\pi", "do not fit"),
+        (r"P^\pi Q^\pi = P^\pi V^\pi", "do not fit"),
     ],
 )
 def test_a_slip_is_suspect_without_a_counterexample(findings, text, said):

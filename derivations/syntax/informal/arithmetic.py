@@ -192,6 +192,13 @@ def _product(r: Attempt, tree: Tree, want: Sort | None) -> Term:
         return r.term(Tree("call", "round", (parts[0], product(parts[1:]))), want)
     if want is not None and want.is_index:
         raise NoMeaningError  # such as a word of actions
+    if (
+        not (want and want.is_function)
+        and parts[1:]
+        and is_matrix_like(r, parts[-2])
+        and not is_matrix_like(r, parts[-1])
+    ):
+        want = r.vectors[0]
     value, row, doubtful = r.term(parts[-1], want), _is_row(parts[-1]), 0
     doubtful += _may_be_more(r, parts[-1], value)
     scalars: list[Term] = []

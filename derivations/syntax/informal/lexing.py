@@ -200,7 +200,9 @@ def _among(tokens: list[Node], at: int) -> Node:
         return token.retyped("NAME", token.value)
     if token.matches("TIMES", "asterisk") and after.matches("CLOSE", "brace") and not braced:
         return replace(token) if before.kind == "MARK" else token.retyped("MARK", "star")
-    last = before.kind == "SUP" and (after.kind not in ("NUMBER", "NAME") or after is tokens[0])
+    last = before.kind in ("SUP", "SUB") and (
+        after.kind not in ("NUMBER", "NAME") or after is tokens[0]
+    )
     if token.matches("SIGN", "sub") and (braced or last):
         return token.retyped("CONSTANT", "minus")
     closes = after.kind in ("CLOSE", "COMMA") or before.value == after.value == "norm"

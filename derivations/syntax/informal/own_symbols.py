@@ -91,7 +91,7 @@ def _constant(r: Attempt, name: Tree, want: Sort | None) -> Term | None:
     if letter == "e" and usage.ones and name.above is None:
         return r.term(Tree("constant", "ones"), want)
     if letter == "e" and (name.above or not (letter in usage.arrays or (want and want.is_array))):
-        return None if is_transposition(name.above) else EULER()
+        return None if is_transposition(name.above) or r.choose("e", [False, True]) else EULER()
     if letter == "I" and letter not in usage.functions:
         rows = want.domain if want and want.is_function else None
         rows = rows.domain if rows and rows.is_vector else rows

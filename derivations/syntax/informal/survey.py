@@ -114,7 +114,8 @@ def _states_and_actions(usage: Usage, nodes: list[Tree], calls: list[Tree]) -> N
                 if (sort := usage.role(member)) and whole.kind == "name" and not whole.scripts:
                     ranges[sort].append(whole.value)
     for sort, letters in ranges.items():
-        if sort.name not in letters and len({*letters}) == 1:
+        own = usage.role(Tree("name", letters[0].lower())) == sort  # as in x ∈ X
+        if sort.name not in letters and len({*letters}) == 1 and own:
             usage.sets[letters[0]] = sort
 
 
@@ -163,6 +164,8 @@ def _numbers(node: Tree) -> Iterator[Tree]:
         yield node.parts[1]
     elif node.kind == "root" or node.matches("operator", "log", "ln", "exp"):
         yield node.parts[-1]
+    elif node.matches("operator", "expectation", "variance"):
+        yield from (x for x in node.parts[0].walk() if x.matches("name", *"XYZ"))
     elif node.kind == "product":
         *before, last = factors(node)
         if last.matches("group", "norm", "abs") or last.matches("operator", "log", "ln", "exp"):
