@@ -90,9 +90,8 @@ def main() -> None:
                 print(f"{file.name}:{line}: {kind}: {outcome}", flush=True)
     print("\n| edit | shown | missed | still true |\n| --- | --- | --- | --- |")
     for kind in sorted({kind for kind, _ in counts}):
-        print(
-            f"| {kind} | {counts[kind, 'shown']} | {counts[kind, 'missed']} | {counts[kind, 'true']} |"
-        )
+        cells = (str(counts[kind, outcome]) for outcome in ("shown", "missed", "true"))
+        print(f"| {kind} | {' | '.join(cells)} |")
     shown, missed = (sum(n for (_, x), n in counts.items() if x == y) for y in ("shown", "missed"))
     print(f"\nshown: {shown} of {shown + missed}")
 

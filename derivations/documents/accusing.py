@@ -70,7 +70,7 @@ def _seek_repairs(rounds: Rounds, found: dict[Line, Suspicion]) -> None:
     for line, mended in slips_of(rounds, doubtful).items():
         found[line].mended = mended
     if not rounds.document.conventions.costs:
-        mistakes = (line for line, suspicion in found.items() if suspicion.is_mistake)
+        mistakes = (x for x, s in found.items() if s.is_mistake and s.mended.slip != "arithmetic")
         tasks = {line: partial(repaired, rounds.first[line].statement) for line in mistakes}
         for line, verdict in rounds.workers.run(tasks):
             found[line].mended = Mended(verdict, "other") if verdict.repair else found[line].mended

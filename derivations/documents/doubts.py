@@ -140,9 +140,8 @@ class Doubts:
         if mdp.gamma in line.term.free and not (
             self.document.conventions.discounted or line.givens.facts
         ):
-            yield Doubt(
-                "the document has no discount factor, so its values may be undiscounted", True
-            )
+            undiscounted = "the document has no discount factor, so its values may be undiscounted"
+            yield Doubt(undiscounted, True, slight=line.term.op is not ops.EQ)
 
     def _unread(self, line: Line, filters: Sequence[Line]) -> Iterator[Doubt]:
         unknown = line.term.free - DETERMINED - settled_by(line, filters) - {P_hat, r_hat}

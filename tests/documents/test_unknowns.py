@@ -24,7 +24,8 @@ def findings(tmp_path):
         r"\mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]",
         r"\mathbb{E}[X] = X",
         r"\mathbb{E}[\mathbb{E}[X \mid Y]^2] = \mathbb{E}[X]^2",
-        r"\Pr(N_t = 0)^2 + \mathbb{E}_{x \sim \mu \mid N_t = 0}[x] = \Pr(N_t = 0) + \mathbb{E}_{x \sim \mu \mid N_t = 0}[x]",
+        r"\Pr(N_t = 0)^2 + \mathbb{E}_{x \sim \mu \mid N_t = 0}[x]"
+        r" = \Pr(N_t = 0) + \mathbb{E}_{x \sim \mu \mid N_t = 0}[x]",
         r"2 \nabla J = 0",
         r"\nabla (f g) = \nabla f \nabla g",
         r"\frac{\partial f}{\partial x} + 1 = \frac{f}{x} + 1",
@@ -65,7 +66,8 @@ def test_it_is_not_proved(findings, text):
         r"v_\pi(s) = \sum_{a} \pi(a|s) \sum_{s',r} p(s',r|s,a)[r + \gamma v_\pi(s')]",
         r"v_\pi(s) = \mathbb{E}_\pi[R_{t+1} + \gamma G_{t+1} \mid S_t = s]",
         r"\sum_{s'} \mathbb{1}[s' = s] V(s') = V(s)",
-        r"\begin{cases} V(s) & \text{if } s = s' \\ 0 & \text{otherwise} \end{cases} = \mathbb{1}[s = s'] V(s)",
+        r"\begin{cases} V(s) & \text{if } s = s' \\ 0 & \text{otherwise} \end{cases}"
+        r" = \mathbb{1}[s = s'] V(s)",
         r"\binom{4}{2} = 3!",
         r"b_+ - b_- = -(b_- - b_+)",
         r"|x - y| \le |x| + |y",
@@ -112,7 +114,7 @@ def test_the_help_gives_the_repair_and_offers_no_hypothesis_of_its_own(findings)
     text = r"Let $\pi$ be greedy for $f$. Then \[\|V^* - V^\pi\| \le \frac{\|f - Q^*\|}{1-\gamma}\]"
     (finding,) = findings(text)
     assert finding.verdict in ("refuted", "suspect")
-    assert [note for label, note in finding.notes() if label == "help"][0].count("2")
+    assert "2" in next(note for label, note in finding.notes() if label == "help")
     assert not finding.given
 
 
@@ -127,7 +129,10 @@ def test_a_bound_with_some_probability_is_open(findings):
 
 
 def test_a_step_is_judged_once_and_the_cache_changes_no_verdict(findings, monkeypatch):
-    text = r"For any $V$, \begin{align} \|TV - V^*\| &= \|TV - TV^*\| \\ &\le \gamma^3 \|V - V^*\| \end{align}"
+    text = (
+        r"For any $V$, \begin{align} \|TV - V^*\| &= \|TV - TV^*\|"
+        r" \\ &\le \gamma^3 \|V - V^*\| \end{align}"
+    )
     fresh = [x.as_dict() | {"line": 0} for x in findings(text, cache=False)]
     findings(text)
     monkeypatch.setattr("derivations.documents.workers.shared_pool", None)
