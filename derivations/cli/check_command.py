@@ -41,7 +41,9 @@ notation_option = click.option(
 @click.option("--html", type=PATH, metavar="FILE", help="Also write a page with each step marked.")
 @macros_option
 @notation_option
-@click.option("--cache/--no-cache", default=True, help="Keep verdicts between runs.")
+@click.option(
+    "--no-cache", "cache", flag_value=False, default=True, help="Judge every step afresh."
+)
 @seed_option
 @timeout_option(help="Limit a search.")
 def check(

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
+from ..judge.edits import WEAKENED
 from ..syntax.informal import spelled
 from ..terms import ops
 from .cues import words
@@ -70,10 +71,13 @@ def _seek_repairs(rounds: Rounds, found: dict[Line, Suspicion]) -> None:
     for line, mended in slips_of(rounds, doubtful).items():
         found[line].mended = mended
     if not rounds.document.conventions.costs:
-        mistakes = (x for x, s in found.items() if s.is_mistake and s.mended.slip != "arithmetic")
+        mistakes = (line for line, suspicion in found.items() if suspicion.is_mistake)
         tasks = {line: partial(repaired, rounds.first[line].statement) for line in mistakes}
         for line, verdict in rounds.workers.run(tasks):
-            found[line].mended = Mended(verdict, "other") if verdict.repair else found[line].mended
+            # Turning = into ≤ mends a lost discount too, but is not what the author meant.
+            weakens = verdict.repair and verdict.repair.change == WEAKENED
+            if verdict.repair and not (weakens and found[line].mended.slip == "arithmetic"):
+                found[line].mended = Mended(verdict, "other")
 
 
 def _harmless(rounds: Rounds) -> set[int]:

@@ -48,7 +48,7 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
             edits.anywhere(edits.without_factor if exact else edits.discounts, claim),
         ),
         (sure, "a factor is wrong", edits.factors(claim)),
-        ("other", "it holds as an inequality", edits.weakenings(claim)),
+        ("other", edits.WEAKENED, edits.weakenings(claim)),
         (inner, "a factor is wrong", edits.anywhere(edits.factors, claim)),
         (inner, "a sign is wrong", edits.anywhere(edits.signs, claim)),
         (inner, "a factor is missing", edits.anywhere(partial(edits.with_factor, numbers), claim)),

@@ -26,6 +26,7 @@ from ..terms.standard import omega
 Edit = Callable[[Term], Iterator[Term]]
 Scaling = tuple[str, Callable[[Term], Term]]  # with the mistake that it mends
 
+WEAKENED = "it holds as an inequality"
 GROWING: list[Scaling] = [
     ("a factor of 1/(1 − γ) is missing", lambda x: x / (1 - gamma)),
     ("there is a factor of γ too many", lambda x: x / gamma),

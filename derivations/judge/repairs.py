@@ -7,7 +7,7 @@ from ..terms import Statement, Term, ops
 from ..terms.build import eq
 from ..terms.mdp import r
 from ..terms.standard import R_max, r_hat
-from .edits import GROWING, SHRINKING, Scaling, direction, weakenings
+from .edits import GROWING, SHRINKING, WEAKENED, Scaling, direction, weakenings
 
 
 def variants(statement: Statement) -> Iterator[tuple[str, Statement]]:
@@ -37,4 +37,4 @@ def _claims(claim: Term) -> Iterator[tuple[str, Term]]:
             yield change, claim.func(left, scale(first) + second)
         yield change, claim.func(left, scale(right))
     if claim.op is ops.EQ:
-        yield from (("it holds as an inequality", each) for each in weakenings(claim))
+        yield from ((WEAKENED, each) for each in weakenings(claim))

@@ -190,6 +190,8 @@ class Scope:
         strangers = [v for v in found.term.free - known if v.sort not in self.model.sets]
         if not self.infers and (strangers or not found.is_sure or found.opaque):
             return None
+        if any(self._symbols.variables.get(v.name, v) != v for v in found.term.free & {*RANGES}):
+            return None  # a standard symbol stands on one that a given has taken for itself
         ranges = [fact for within in found.ranges.values() for fact in within]
         return Reading(found.term, (*found.implied, *ranges), choices.remote)
 

@@ -52,6 +52,8 @@ def _parse(source: str, meanings: tuple[tuple[str, str], ...], typeset: bool) ->
 def _tree(tokens: list[Node], source: str) -> Tree:
     from lark import UnexpectedToken
 
+    if not tokens:
+        raise ReadError("there is no formula here", source, 0, len(source))
     try:
         return _invisible(_Builder(tokens).tree(grammar().parse(tokens), 0))
     except UnexpectedToken as error:

@@ -271,7 +271,7 @@ def _reward_timing(usage: Usage, node: Tree) -> None:
     if node.kind == "sum" and factors(node.parts[1])[0] == Tree("name", usage.discount):
         first = node.parts[0]
     elif node.matches("operator", "sum") and bound_by(node):
-        first = factors(node.parts[0])[-1]
+        first = next(reversed(factors(node.parts[0])), None)
     if (
         first
         and first.matches("name", *usage.rewards)
