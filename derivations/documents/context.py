@@ -43,11 +43,12 @@ def _relevant(line: Line, candidates: Iterable[Line], most: int) -> list[Line]:
 
 def _useful(line: Line, premises: list[Line]) -> list[Line]:
     """Without those that have an array or a function to themselves, which can be made to fit."""
-    counts = Counter(v for other in (line, *premises) for v in other.term.free)
+    free = {other: (other.term if other.fact is None else other.fact).free for other in premises}
+    counts = Counter(v for symbols in (line.term.free, *free.values()) for v in symbols)
     counts.update(v for fact in line.givens.facts for v in fact.free)
 
     def is_idle(other: Line) -> bool:
-        private = {v for v in other.term.free - DETERMINED if counts[v] == 1} - {*other.ranges}
+        private = {v for v in free[other] - DETERMINED if counts[v] == 1} - {*other.ranges}
         return other.meaning is None and any(
             v.sort.is_function and v not in RANGES for v in private
         )

@@ -36,6 +36,16 @@ def _has_arrays(term: Term) -> bool:
     return not all(sort.is_scalar for sort in sorts)
 
 
+def _counted_on(left: Term, right: Term) -> Iterator[Term]:
+    """In x_2 ≤ … ≤ x_n, and in x_n ≥ … ≥ x_2, that n is at least 2."""
+    first, last = (right, left) if isinstance(right, Num) else (left, right)
+    if isinstance(first, Num) and first.sort == last.sort == INTEGER:
+        yield from [last >= first] * bool(last.free and not last.loose)
+    elif left.op is right.op and len(left.args) == len(right.args):
+        for pair in zip(left.args, right.args, strict=True):
+            yield from _counted_on(*pair)
+
+
 class Interpreter:
     def __init__(
         self, vocabulary: Vocabulary, outline: Outline, next_link: Mapping[int, Relation]
@@ -97,7 +107,8 @@ class Interpreter:
         ):
             line.role = "definition"  # of a norm, of which only the laws of all norms are used
             return None
-        if any(other.role == "definition" and other.term == line.term for other in self.live):
+        said = (x for x in self.live if x.role == "definition" and (x.lasting or x.defines))
+        if any(other.term == line.term for other in said):
             line.role, line.fact, line.strongest = "definition", None, None  # it is said again
             return None
         defined = defined_by(line.term) if opens and not line.introduces else None
@@ -175,6 +186,8 @@ class Interpreter:
     def accept(self, line: Line, found: list[Understanding]) -> tuple[Var, ...]:
         new = self.vocabulary.accept(found[0])
         guards = tuple(self.guards(line))
+        if line.resumes and found[0].term.op in ops.RELATIONS:
+            guards += tuple(dict.fromkeys(_counted_on(*found[0].term.args)))
         line.readings = [replace(each, implied=each.implied + guards) for each in found]
         line.ranges = {
             v: within for v, within in found[0].ranges.items() if v not in line.givens.declared

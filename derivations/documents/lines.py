@@ -76,6 +76,7 @@ class Line:
     dropped: float = math.inf  # the number of the line from which steps no longer rest on it
     restricted: bool = False  # by a condition that could not be read
     misshapen: bool = False  # it is unreadable since its matrices do not fit
+    resumes: bool = False  # it is the link of a chain that comes after dots
     message: str = ""
 
     @property

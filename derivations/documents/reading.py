@@ -93,6 +93,12 @@ def _lets_go(sentence: Sentence, line: Line) -> bool:
     )
 
 
+def _reasons_first(relations: Sequence[Relation], conditions: Sequence[Relation]) -> list[Relation]:
+    """A condition holds of the whole display, and a reason in the margin serves its own row."""
+    rest = [relation for relation in relations if relation not in conditions]
+    return [*conditions, *sorted(rest, key=lambda x: (x.place.line, not x.aside))]
+
+
 def _complaint(error: Exception) -> str:
     if isinstance(error, ReadError):
         return error.message
@@ -273,11 +279,12 @@ class _Reader:
         mark = self.mark.name if self.mark and formula.display else ""
         self.mark = None if formula.display else self.mark
         conditions = [r for r in formula.relations if r.aside and _CONDITION.search(r.remark)]
-        for relation in [*conditions, *(r for r in formula.relations if r not in conditions)]:
+        for relation in _reasons_first(formula.relations, conditions):
             if not (relation.left and relation.right) or relation.sign not in (*SIGNS, r"\approx"):
                 continue
             left, sign, right = relation.left, relation.sign, relation.right
-            if _OMITTED.fullmatch(left) and self.lines and (last := self.lines[-1].relation):
+            resumes = bool(_OMITTED.fullmatch(left))
+            if resumes and self.lines and (last := self.lines[-1].relation):
                 left = last.left if last is relation.previous else last.right
             if sign == "=:":
                 left, sign, right = right, ":=", left
@@ -285,7 +292,7 @@ class _Reader:
             if relation in self.quantified.get(setting.sentence, ()):
                 local = replace(setting, before="if")
             line = self.line(relation.place, f"{left} {sign} {right}", local)
-            line.relation = relation
+            line.relation, line.resumes = relation, resumes
             self.quantify(line)
             later = formula.relations[formula.relations.index(relation) + 1 :][:1]
             if later and later[0].arrow == "iff" and not relation.previous:

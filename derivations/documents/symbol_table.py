@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -52,7 +53,7 @@ class DocumentReading:
     notices: Sequence[Notice]
 
     def __repr__(self) -> str:
-        names = [printable(readable(f"${symbol.name}$")) for symbol in self.symbols]
+        names = [printable(_spoken(symbol.name)) for symbol in self.symbols]
         width = min(max(map(len, names), default=0), 24)
         rows = (
             f"{x:<{width}}  {y.meaning} (line {y.place.line})"
@@ -64,6 +65,12 @@ class DocumentReading:
         counts = f"{len(self.relations) - len(unread):,} read, {len(unread):,} unreadable"
         total = f"{counted(len(self.relations), 'relation')}: {counts}"
         return "\n\n".join(filter(None, ["\n".join(rows), *unread, total]))
+
+
+def _spoken(name: str) -> str:
+    """A macro that is not defined has no sign, and is shown as it was typed."""
+    known = all(readable(f"${macro}{{x}}$") != "x" for macro in re.findall(r"\\[A-Za-z]+", name))
+    return readable(f"${name}$") if known else name
 
 
 def read(

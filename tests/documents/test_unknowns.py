@@ -184,3 +184,17 @@ def test_compare_reads_what_check_reads():
 
 def test_a_state_is_never_to_be_declared_a_real():
     assert r"x \in S" in derivations.prove(r"V(x) \le c").message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"So \[V^\pi \le TV^\pi \le T^2 V^\pi \le \dots \le T^n V^\pi\]",
+        r"So \[\gamma \|V_i - V_{i+1}\| + \gamma^2 \|V_i - V_{i+1}\| + \dots"
+        r" = \frac{\gamma}{1-\gamma} \|V_i - V_{i+1}\|\]",
+        r"Suppose that \[\|f(x) - f(y)\| \le L \|x - y\|, \forall x, y.\]"
+        r" Then \[\|f(u) - f(w)\| \le L \|u - w\|\]",
+    ],
+)
+def test_dots_and_general_hypotheses_carry_a_step(findings, text):
+    assert findings(text)[-1].verdict in ("proved", "follows")

@@ -59,7 +59,12 @@ def _sums(
     model = _with_exponents(shown[anchor])
     places = [*_places(model)]
     moves = product((0, 1, -1), repeat=len(places)) if len(places) <= _MOST_PLACES else ()
-    for steps in filter(any, moves):
+    fitting: list[set[tuple[int, int]]] = []
+    for steps in sorted(filter(any, moves), key=lambda steps: -steps.count(0)):
+        # Two more moves may only swap the sides of a norm.
+        moving = {(at, step) for at, step in enumerate(steps) if step}
+        if any(simpler < moving for simpler in fitting):
+            continue
         general = model
         for (path, position), step in zip(places, steps, strict=True):
             moved = (ops.ADD if step > 0 else ops.SUB)(position, index - anchor)
@@ -68,6 +73,7 @@ def _sums(
             if not all(same(general, at, term) for at, term in enumerate(shown) if at != anchor):
                 continue
             if not last:
+                fitting.append(moving)
                 found[normal_form(general)] = series(index, 0, _tidy(general)), None
             for count in _counts(general, last[-1], index) if last else ():
                 if all(same(general, count - at, term) for at, term in enumerate(last[::-1])):

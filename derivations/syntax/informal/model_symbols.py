@@ -44,15 +44,14 @@ def _parts(r: Attempt, name: Tree) -> _Parts | None:
     if {*name.marks} - {"hat", "star", "bold", "cal"}:
         return None
     found = _Parts("hat" in name.marks, "star" in name.marks)
-    for script in name.scripts:
+    model = Tree("name", "M")
+    for script in (item for each in name.scripts for item in items(each)):
         pieces = factors(script)
         if r.usage.is_policy(script) and found.policy is None:
             found.policy = script
         elif script.matches("constant", "star"):
             found.star = True
-        elif (
-            script.matches("name", "M") and not script.scripts and {*script.marks} <= {"hat", "cal"}
-        ):
+        elif script._replace(marks=()) == model and {*script.marks} <= {"hat", "cal"}:
             found.hat |= "hat" in script.marks
         elif all(x == BLANK or (x.kind == "name" and role(r, x)) for x in pieces):
             found.indices += pieces

@@ -356,7 +356,13 @@ def _remember(
 
 
 def _in_words(sort: Sort) -> str:
-    return described(Var("x", sort)) if sort.shape is not None or sort.is_index else f"a {sort}"
+    if sort.shape is not None or sort.is_index:
+        return described(Var("x", sort))
+    if sort.is_sequence:
+        return f"a sequence, each term {_in_words(sort.codomain)}"
+    if sort.is_operator:
+        return f"an operator on {_in_words(sort.domain)}"
+    return "a function" if sort.is_function else f"a {sort}"
 
 
 def _domains(sort: Sort | None, paired: bool = False) -> list[Sort]:

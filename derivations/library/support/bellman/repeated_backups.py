@@ -222,17 +222,26 @@ def _order(operator: Operator) -> None:
         when(ours, cost=0, propose=operator.shifts),
     )
     backup, once_more = operator(values), first_backup(F=operator.function, u=values)
-    for trend, start, step, arguments in (
-        ("rise", values <= backup, ours <= following, (values, backup)),
-        ("fall", backup <= values, following <= ours, (backup, values)),
+    earlier = operator.repeated(m, values)
+    for trend, start, step, arguments, overall in (
+        ("rise", values <= backup, ours <= following, (values, backup), earlier <= ours),
+        ("fall", backup <= values, following <= ours, (backup, values), ours <= earlier),
     ):
-        topic.fact(
+        once = topic.fact(
             f"powers-{trend}-{name}",
             title,
             step,
             [start, j >= 0],
             by=[operator.at(keeps, *arguments), once_more],
             use=when(start, ours, cost=0, propose=is_symbolic),
+        )
+        topic.fact(
+            f"powers-{trend}-on-{name}",
+            title,
+            overall,
+            [start, m >= 0, j >= m],
+            steps=partial(induct, j, overall, start=m, by=once),
+            use=when(overall, wanted=True, cost=0),
         )
 
 
