@@ -292,7 +292,7 @@ class _Reader:
             if relation in self.quantified.get(setting.sentence, ()):
                 local = replace(setting, before="if")
             line = self.line(relation.place, f"{left} {sign} {right}", local)
-            line.relation, line.resumes = relation, resumes
+            line.relation, line.resumes = relation, resumes or bool(_OMITTED.match(right))
             self.quantify(line)
             later = formula.relations[formula.relations.index(relation) + 1 :][:1]
             if later and later[0].arrow == "iff" and not relation.previous:

@@ -124,7 +124,7 @@ def _off_by_one(term: Term, at: int) -> Iterator[Term]:
 def signs(term: Term) -> Iterator[Term]:
     if term.op in _OPPOSITE and term.sort != INTEGER:
         yield _OPPOSITE[term.op](*term.args)
-    if term.op is ops.SUB:
+    if term.op is ops.SUB and term.args[0].free:  # γ − 1 for 1 − γ would mend any upper bound
         yield ops.SUB(*term.args[::-1])
     if term.op is ops.NEG:
         yield term.args[0]
