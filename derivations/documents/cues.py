@@ -40,7 +40,10 @@ _CUES: dict[Cue, re.Pattern[str]] = {
         r"|take(?! (?:the )?(?:norm|max|min|sup|limit|log|expectation|absolute))"
         r"|consider|for(?= §)|at(?= §)|from(?= §)"
     ),
-    "goal": words(r"(?:show|prove|verify|check|argue|claim)(?:s|n|ing)?(?: that)?|establish"),
+    "goal": words(
+        r"(?<!have )(?<!already )(?:show|prove|verify|check|argue|claim)(?:s|n|ing)?(?: that)?"
+        r"|establish"
+    ),
     "concluded": words(
         r"then|hence|thus|therefore|so(?! that)|gives?|giving|yields?|yielding|follows"
         r"|we (?:get|obtain|find|see|arrive)|impl(?:y|ies)|conclude|consequently|leaves|becomes"

@@ -121,6 +121,9 @@ class Interpreter:
         # A bound by an ε of which nothing has been said can only say what ε is.
         if line.role == "claim" and line.alone and tolerances(line) - self.known(line):
             line.role = "hypothesis"
+        bound = line.term.args[1] if line.term.op is ops.LE else line.term
+        if line.role == "hypothesis" and bound.op is ops.APPLY and bound.args[0] in new:
+            line.quantified |= {v.name for v in counters(bound)}  # it says what each ε_k is
         usual = set(conjuncts(line.term)) <= _USUAL_RANGES
         if usual and line.inline and line.alone:
             line.role = "definition"

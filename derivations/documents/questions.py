@@ -53,7 +53,12 @@ class Question(NamedTuple):
 class Questions:
     def __init__(self, document: Document) -> None:
         self.conventions = document.conventions
-        self._estimating = {line.spot.section for line in document.lines if r"\hat r" in line.text}
+        self._lines = document.lines
+        self._estimating = {  # the paragraph of each section's first r̂
+            line.spot.section: line.setting.paragraph
+            for line in reversed(document.lines)
+            if r"\hat r" in line.text
+        }
         self._counting = {
             line.spot.section
             for line in document.lines
@@ -145,6 +150,10 @@ class Questions:
         real = _REAL_T.search(line.setting.whole) and line.spot.section not in self._counting
         return _with_real(t, statement, line) if real else statement
 
+    def _estimates(self, line: Line) -> bool:
+        first = self._estimating.get(line.spot.section)
+        return first is not None and line.setting.paragraph >= first
+
     def _question(
         self, line: Line, reading: Understanding, facts: list[tuple[Term, Line]], extra: list[Term]
     ) -> Question:
@@ -168,13 +177,17 @@ class Questions:
                 claim = _unpaired(substitute(claim, values))
                 parts = [(_unpaired(substitute(fact, values)), source) for fact, source in parts]
         stated = {v for fact in line.givens.facts for v in fact.free} | {*line.givens.replaced}
-        estimating = line.spot.section in self._estimating or r_hat in claim.free
+        estimating = self._estimates(line) or r_hat in claim.free
         estimating &= conventions.estimated_rewards and not line.givens.facts
         if not conventions.estimated_rewards and not line.givens.facts:
             claim = substitute(claim, {r_hat: mdp.r})
             parts = [(substitute(fact, {r_hat: mdp.r}), source) for fact, source in parts]
         elif estimating:
-            claim, parts = _estimated(claim), [(_estimated(fact), source) for fact, source in parts]
+            claim = _estimated(claim)
+            parts = [
+                (_estimated(fact) if at is None or self._estimates(self._lines[at]) else fact, at)
+                for fact, at in parts
+            ]
         parts += [(fact, None) for fact in where_defined(claim)]
         free = claim.free.union(*(fact.free for fact, _ in parts))
         ranges: dict[Var, tuple[Term, ...]] = {}

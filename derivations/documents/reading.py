@@ -84,11 +84,11 @@ def _lets_go(sentence: Sentence, line: Line) -> bool:
         return False
     if line.role == "hypothesis" and _IN_GENERAL.match(sentence.text):
         return not line.lasting or line.term.op is ops.EQ
-    setting = Setting(sentence.text)
+    setting, free = Setting(sentence.text), (line.term if line.fact is None else line.fact).free
     return any(
         setting.quantifies(name, _NOUNS[name])
         or re.search(rf"\$\\?{name}\$[^.,]{{0,20}} (?:be|is|are) arbitrary", sentence.text)
-        for name in _NOUNS.keys() & {variable.name for variable in line.term.free}
+        for name in _NOUNS.keys() & {variable.name for variable in free}
         if line.role == "hypothesis" or line.defines == Var(name, mdp.pi.sort)
     )
 

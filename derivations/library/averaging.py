@@ -195,6 +195,37 @@ def sup_difference() -> Proof:
     yield from one_side(_g, _f)
 
 
+_F, _G = (Var(name, function(point.sort, u.sort)) for name in "FG")
+_farthest = _sup(norm(_F(point) - _G(point)))
+_suprema_apart = norm(_sup(_F(point)) - _sup(_G(point)))
+
+
+@topic.supporting(
+    "sup-difference-vectors",
+    "the difference of suprema",
+    _suprema_apart <= _farthest,
+    [
+        *(forall(ix, HAS_SUPREMUM(*_sup(each(point)(ix)).args)) for each in (_F, _G)),
+        HAS_SUPREMUM(*_farthest.args),
+    ],
+    use=when(_suprema_apart, cost=0),
+)
+def _suprema_of_vectors() -> Proof:
+    distance = norm(_F(point) - _G(point))
+
+    def one_side(first: Term, second: Term) -> Proof:
+        bound = _sup(second(point)(ix)) + _farthest
+        above = [least_upper_bound(h=lam(point, x)) for x in (second(point)(ix), distance)]
+        pointwise = calc(first(point)(ix)).le(second(point)(ix) + distance).le(bound, by=above)
+        yield (everywhere := suppose([D(point)], pointwise, fixing=[point]))
+        least = least_upper_bound(h=lam(point, first(point)(ix)), y=bound)
+        yield have(_sup(first(point)(ix)) <= bound, by=[everywhere, least])
+
+    steps = [*one_side(_F, _G), *one_side(_G, _F)]
+    apart = abs(_sup(_F(point)(ix)) - _sup(_G(point)(ix)))
+    yield for_any([ix], *steps, have(apart <= _farthest, by=[steps[1], steps[3]]))
+
+
 _top_u, _top_v = max_over(ix, u(ix)), max_over(ix, v(ix))
 
 

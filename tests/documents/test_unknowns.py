@@ -198,3 +198,20 @@ def test_a_state_is_never_to_be_declared_a_real():
 )
 def test_dots_and_general_hypotheses_carry_a_step(findings, text):
     assert findings(text)[-1].verdict in ("proved", "follows")
+
+
+def test_suprema_over_policies_are_as_close_as_their_terms(findings):
+    found = findings(
+        r"Suppose you have already proven $\|Q^\pi - \hat Q^\pi\| \le \epsilon$ for every policy"
+        r" $\pi$. Absorbing constants, \[\|\sup_\pi Q^\pi - \sup_\pi \hat Q^\pi\|"
+        r" \le \sup_\pi \|Q^\pi - \hat Q^\pi\| \le \epsilon\]"
+    )
+    assert [finding.verdict for finding in found] == ["assumed", "proved", "follows"]
+
+
+def test_a_bound_by_a_new_sequence_is_for_every_term(findings):
+    found = findings(
+        r"Assume $\|Q_{k+1} - TQ_k\| \le \epsilon_k$."
+        r" Then \[\|Q_k - Q^*\| \le \epsilon_{k-1} + \gamma \|Q_{k-1} - Q^*\|\]"
+    )
+    assert found[-1].verdict == "follows"

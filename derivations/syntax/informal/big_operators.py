@@ -263,6 +263,9 @@ def _extremum(r: Attempt, tree: Tree, want: Sort | None) -> Term:
             body = EXTREMA[tree.value](lam(variable, within), lam(variable, body))
         elif body.sort == mdp.Q.sort and variable.sort == mdp.A and variable not in body.free:
             body = mdp.STATE_MAX(body) if upwards else -mdp.STATE_MAX(-body)
+        elif body.sort.is_vector and variable not in body.free and variable.sort == INDICES:
+            entry = r.variable(variable.name, body.sort.domain)  # as in sup_x f
+            body = (max_over if upwards else linear.min_over)(entry, body(entry))
         elif body.sort.is_vector:
             body = EXTREMA[tree.value](lam(variable, true), lam(variable, body))
         else:

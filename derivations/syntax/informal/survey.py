@@ -162,6 +162,8 @@ def _numbers(node: Tree) -> Iterator[Tree]:
     """The parts of a node that can only be numbers."""
     if node.kind == "frac":
         yield node.parts[1]
+        squared = node.parts[1].matches("group", "round") and node.parts[1].above
+        yield from node.parts[1].parts if squared else ()
     elif node.kind == "root" or node.matches("operator", "log", "ln", "exp"):
         yield node.parts[-1]
     elif node.matches("operator", "expectation", "variance"):
