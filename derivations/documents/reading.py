@@ -121,7 +121,7 @@ class _Reader:
         self.start = self.saved()
         self.outer: list[tuple[Scope, bool]] = []  # the givens outside each open result
         self.stated = self.start  # and those with which the last result ended
-        self.part = 0  # the number of the line with which the last lettered part began
+        self.parts: dict[Spot, int] = {}  # the line with which the last lettered part began
         self.item: int | None = None  # and the last item of a list
         self.mark: Directive | None = None
         links = [r for p in pieces if isinstance(p, Formula) for r in p.relations]
@@ -200,7 +200,7 @@ class _Reader:
     def structure(self, piece: Structure) -> None:
         change = self.outline.structure(piece)
         if piece.kind == "heading":
-            self.part, self.meaning.action = 0, None
+            self.meaning.action = None
             self.departures.heading(piece.name, piece.level)
         if piece.kind == "item":
             self.end_item()
@@ -264,10 +264,10 @@ class _Reader:
                 if line.role == "hypothesis" and not (line.lasting or line.spot.stating):
                     line.dropped = min(line.dropped, len(self.lines))
         if _PART.match(sentence.text):
-            for line in self.lines[self.part or len(self.lines) :]:
+            for line in self.lines[self.parts.get(self.outline.spot, len(self.lines)) :]:
                 if line.role == "hypothesis" and line.spot == self.outline.spot:
                     line.dropped = min(line.dropped, len(self.lines))
-            self.part = len(self.lines)
+            self.parts[self.outline.spot] = len(self.lines)
         if action := acting_policy(sentence.text, self.vocabulary):
             self.meaning.action = *action, sentence.paragraph
         setting = Setting(sentence.text, sentence=sentence.number, paragraph=sentence.paragraph)
