@@ -11,8 +11,9 @@ from ..terms import Statement, ops
 from ..terms.sampling import is_random
 from .construction import OwnMDP, make_plan
 from .counterexample import Counterexample
-from .exact import Evaluation, Unknown
+from .exact import Evaluation, Unknown, testable
 from .exact.inputs import as_ball
+from .fixed_horizons import fixed_horizons, is_staged
 from .floats import Unsupported
 from .hunt import Hunt, Round
 from .runs import Findings, needs_runs, try_on_runs
@@ -30,6 +31,7 @@ _CONFIRMATIONS = 6  # exact evaluations for each statement, beyond which suspect
 _SHARE_OF_RUNS = 4  # a line about sampled data gets one run for so many of the result's
 _CLIMBS = (((2, 1), 25), ((2, 2), 40), ((3, 2), 40), ((4, 2), 40))  # sizes and generations
 _LAST_GENERATIONS = 40
+_HORIZONS = 4  # choices of a finite horizon and its stages
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,8 @@ def cross_check(
 
 
 def _alone(statement: Statement, instances: int, seed: int, own: OwnMDP | None) -> CrossCheck:
+    if is_staged(statement):
+        return _by_horizon(statement, instances, seed, own, climbing=True)
     runs = Findings()
     if needs_runs(statement) or is_random(statement):
         runs = try_on_runs(statement, instances, seed, own=own)
@@ -131,7 +135,30 @@ def _alone(statement: Statement, instances: int, seed: int, own: OwnMDP | None) 
     return CrossCheck(result, (), ratio, runs.quantile_ratio)
 
 
+def _by_horizon(
+    statement: Statement, instances: int, seed: int, own: OwnMDP | None, climbing: bool
+) -> CrossCheck:
+    if own:
+        return CrossCheck(Tally(0, 0, 0, None, obstacle="it is about a finite horizon"), (), None)
+    cases = fixed_horizons(testable(statement), _HORIZONS)
+    cases = cases if climbing else cases[-2:]
+    tried, unsettled, ratios = 0, 0, list[float]()
+    for fixed in cases:
+        hunt = Hunt(fixed.statement, seed, _STEPS)
+        tally = _tally(hunt, -(-instances // len(cases)), climbing and fixed is cases[-1])
+        tried, unsettled = tried + tally.instances, unsettled + tally.unsettled
+        if tally.counterexample is not None:
+            found = fixed.lifted(tally.counterexample)
+            if found is not None:
+                return CrossCheck(Tally(tried, tally.violations, unsettled, found), (), None)
+            unsettled += tally.violations
+        ratios += filter(None, [_worst_ratio(hunt)])
+    return CrossCheck(Tally(tried, 0, unsettled, None), (), max(ratios, default=None))
+
+
 def _line(line: Statement, instances: int, seed: int) -> Tally:
+    if is_staged(line):
+        return _by_horizon(line, instances, seed, None, climbing=False).result
     if not needs_runs(line):
         tally = _tally(Hunt(line, seed, _STEPS), instances, climbing=False)
         if tally.instances or not is_random(line):

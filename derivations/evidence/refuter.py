@@ -9,6 +9,7 @@ from typing import Literal
 from ..terms import Statement
 from .counterexample import Counterexample, describe
 from .exact import testable
+from .fixed_horizons import fixed_horizons, is_staged
 from .floats import Unsupported
 from .hunt import WORK_PER_STEP, Hunt, Round
 from .runs.sources import needs_runs
@@ -88,6 +89,19 @@ _WITH_NO_CHANCE = {
     "thorough": replace(_EFFORTS["thorough"], work=40_000_000),
 }
 
+# How many choices of the horizon and the stages are tried, and how hard.
+_BRIEFLY = replace(_EFFORTS["quick"], rounds=_EFFORTS["quick"].rounds[:4])
+_CLIMBING = replace(
+    _EFFORTS["thorough"],
+    rounds=(
+        (Round((2, 2), 300), 20),
+        *((Round(sizes, 200, variant=1), 12) for sizes in ((1, 2), (2, 1), (3, 2))),
+    ),
+    work=40_000_000,
+    ties=2,
+)
+_WITH_STAGES = {"quick": ((6, _BRIEFLY),), "thorough": ((6, _CLIMBING), (21, _BRIEFLY))}
+
 
 def refute(
     statement: Statement,
@@ -105,7 +119,25 @@ def refute(
     limit = math.inf if deadline is None else deadline
     if needs_runs(statement):
         return _in_models(statement, seed, effort, limit, simplify)
+    if is_staged(statement):
+        return _by_horizon(statement, seed, effort, limit, simplify)
     return _search(statement, seed, _EFFORTS[effort], limit, simplify)
+
+
+def _by_horizon(
+    statement: Statement, seed: int, effort: str, deadline: float, simplify: bool
+) -> Search:
+    """The shortest horizon first, so that a counterexample has the fewest stages."""
+    tried, ratios = 0, []
+    for most, budget in _WITH_STAGES[effort]:
+        for fixed in fixed_horizons(testable(statement), most):
+            if time.monotonic() > deadline:
+                break
+            search = _search(fixed.statement, seed, budget, deadline, simplify)
+            tried, ratios = tried + search.tried, [*ratios, *filter(None, [search.closest])]
+            if search.counterexample and (found := fixed.lifted(search.counterexample)):
+                return Search(found, tried, None)
+    return Search(None, tried, max(ratios, default=None), time.monotonic() > deadline)
 
 
 def _in_models(

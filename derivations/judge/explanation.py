@@ -32,7 +32,7 @@ def defaults_of(statement: Statement, used: Collection[Term] | None = None) -> t
         if variable.sort == INTEGER and variable in statement.free:
             shown.append(Printed(text_declaration(variable), latex_declaration(variable)))
         ends = [part for part in within if part in needed]
-        if len(ends) == 2:  # as one chain
+        if len(ends) == 2 and ends[0].op in ops.ORDERS:  # as one chain
             above = ops.LT if ends[0].op is ops.GT else ops.LE
             ends = [all_of(above(*ends[0].args[::-1]), ends[1])]
         shown += map(formula, ends)

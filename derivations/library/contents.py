@@ -20,7 +20,8 @@ _ORDER = """
     policy_improvement repeated_backups backup_sequences all_policies advantages occupancy
     array_sums discounted_sums planning model_error perturbation fitted_iteration events
     bounded_variables moments tail_bounds concentration generative_model sampled_backups
-    sampled_iteration bandits
+    sampled_iteration bandits expected_paths expected_returns linear_programme stage_values
+    stage_bounds backward_induction
 """
 # The subjects with lemmas that a statement about numbers alone could call for.
 _GENERAL = {

@@ -36,7 +36,7 @@ from ..terms.build import fill
 from .averaging import keeps_constants
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
 from .policy_evaluation import bellman_equation
-from .policy_improvement import greedy_is_best, improvement, lookahead_is_best, policy_step_states
+from .policy_improvement import approximate_improvement, greedy_is_best, improvement, lookahead_is_best, policy_step_states
 from .residuals import greedy_loss, loss, residual_bound, residual_loss, rho
 from .support.scalars.convexity import power_below_exp
 from .support.scalars.elementary import exp_against_log, log_quotient
@@ -250,6 +250,34 @@ def policy_iteration() -> Proof:
     )
     yield "At the start,"
     yield have(_gap(_pi[0]) <= V_max, by=[value_bound(pi=_pi[0]), value_bound_optimal])
+
+
+_estimates = Var("Q", sequence(Q.sort))
+_floor = 2 * gamma * epsilon / (1 - gamma) ** 2
+_inexact_rate = _gap(_pi[k]) <= gamma**k * _gap(_pi[0]) + _floor
+
+
+@topic.result(
+    "approximate-policy-iteration.unrolled",
+    "Approximate policy iteration",
+    _inexact_rate,
+    [
+        _improvements[0],
+        for_every(k, norm(_estimates[k] - Q_pi(_pi[k])) <= epsilon),
+        for_every(k, greedy(_pi[k + 1], _estimates[k])),
+    ],
+)
+def approximate_iteration() -> Proof:
+    r"""The start is forgotten, and in the long run the loss is at most
+    $2\gamma\epsilon/(1-\gamma)^2$."""
+    step = approximate_improvement(pi=_pi[k], pi_prime=_pi[k + 1], Q=_estimates[k])
+    yield induct(
+        k,
+        _inexact_rate,
+        calc(_gap(_pi[k + 1]))
+        .le(gamma * _gap(_pi[k]) + 2 * gamma * epsilon / (1 - gamma), by=step)
+        .le(gamma ** (k + 1) * _gap(_pi[0]) + _floor, by="induction hypothesis"),
+    )
 
 
 @topic.result(

@@ -38,14 +38,24 @@ def pair_brackets(tokens: list[Node]) -> None:
                 raise fault(token, "this bracket closes nothing")
             if opener.value != token.value and {opener.value, token.value} != _INTERVALS:
                 raise fault(token, "this bracket does not match the one that it closes")
-            if len(bars) == 1 and tokens[bars[0]].value == "abs" and not tokens[bars[0]].note:
-                tokens[bars[0]].kind = "MID"
-            else:
-                _pair_bars(tokens, bars)
+            single = [place for place in bars if tokens[place].value == "abs"]
+            if len(single) % 2 and (len(bars) == 1 or _stands_apart(tokens, single[-1])):
+                _make_mid(tokens, single[-1], bars)
+            _pair_bars(tokens, bars)
     opener, bars = opened.pop()
     if opener is not None:
         raise fault(opener, "this bracket is never closed")
     _pair_bars(tokens, bars)
+
+
+def _stands_apart(tokens: list[Node], at: int) -> bool:
+    return tokens[at].command or bool(tokens[at].gap and tokens[at + 1].gap)
+
+
+def _make_mid(tokens: list[Node], at: int, bars: list[int]) -> None:
+    if not tokens[at].note:
+        tokens[at].kind = "MID"
+        bars.remove(at)
 
 
 def _pair_bars(tokens: list[Node], bars: list[int]) -> None:

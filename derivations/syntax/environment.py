@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import overload
 
 from ..terms import BOOL, INTEGER, REAL, SAMPLE, Num, Sort, SortError, Term, Var, mdp, ops
+from ..terms.build import forall
 from ..terms.model import RANGES, Model
 from ..terms.nodes import level
 from ..terms.registry import Registry
@@ -89,6 +90,8 @@ class Reader:
         self.may_declare = False
         self.assumed_real: list[Var] = []  # new symbols that nothing has shown to be otherwise
         self.sequence_sorts: dict[str, Sort] = {}  # to try for new sequences
+        self.along = False  # inside a mean over trajectories, where s_t is the state at time t
+        self.rewards_by_time = False  # there, r_h is the reward at stage h and not a vector
         self.steps = self.nesting = 0
 
     def quote(self, place: Span) -> str:
@@ -206,7 +209,7 @@ class Reader:
         return None if found is None or found.sort.is_sequence else self.fixed(found, place)
 
     def sequence(self, name: str, place: Span) -> Var | None:
-        found = self.symbols.sequences.get(name) or self.model.letters.get(name)
+        found = self.symbols.sequences.get(name) or self.model.sequences.get(name)
         return self.fixed(found, place) if found and found.sort.is_sequence else None
 
     def fixed(self, variable: Var, place: Span) -> Var:
@@ -251,6 +254,16 @@ class Reader:
             yield binding
         finally:
             self.bindings.pop()
+
+    def presume(self, fact: Term) -> None:
+        """Take for granted what the formula needs for a meaning. A sum's index has no say."""
+        for binding in reversed(self.bindings):
+            if binding.variable in fact.free and binding.variable.sort.is_index:
+                fact = forall(binding.variable, fact)
+            elif binding.variable in fact.free:
+                binding.guard += [fact] * (binding.narrows and fact not in binding.guard)
+                return
+        self.implied.append(fact)
 
     def natural(self, index: Term, place: Span) -> Term:
         """A sequence's index or a count. One such as k-1 implies that it is not negative."""

@@ -34,7 +34,7 @@ def interpretations(
     def stated(choices: Choices) -> Statement:
         scope = scope_for(claim, given, notation, choices)
         scope.infers = infer
-        scope.reread_givens()
+        scope.reread_givens(claim)
         return scope.state(claim)
 
     ways: dict[Statement, Choices] = {}

@@ -26,7 +26,7 @@ class Name(NamedTuple):
         if not base or not all(parts):
             return cls(name)
         accent = next((part for part in parts if part in ACCENTS), "")
-        label = "_".join(part for part in parts if part not in (accent, "star", "prime"))
+        label = "_".join(part for part in parts if part not in (accent, "star", "prime", "staged"))
         return cls(base, accent, "star" in parts, parts.count("prime"), label)
 
     def __str__(self) -> str:

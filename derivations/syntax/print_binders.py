@@ -9,8 +9,10 @@ from itertools import islice, pairwise
 from ..terms import INTEGER, App, Bound, Lam, Num, Op, Sort, Term, Var, linear, mdp, open_with, ops
 from ..terms.binding import shift
 from ..terms.build import all_of, conjuncts
+from ..terms.declaration import Trait, has
 from ..terms.standard import omega, t
 from ..terms.wholeness import may_count, must_be_whole
+from ..theories.horizon import STAGED
 from .bound_names import candidates, usual_range
 from .print_arrays import indices
 from .printer import Printer, as_function, prints
@@ -138,6 +140,11 @@ def _ranged(p: Printer, function: Term, body: Term) -> tuple[Var, str] | None:
     """A name, and a binder that says `function` of it in short: `k`, `k ≥ 1` or `k < n`."""
     if function.sort.domain.is_index:
         return None
+    if any(has(x, Trait.STAGED) or x in STAGED.values() for x in body.subterms()):
+        stage = next(candidates(function.name, INTEGER, p.taken))
+        ends = conjuncts(open_with(function, stage)) if function.sort.is_sequence else []
+        if [(end.op, end.args[:1]) for end in ends] == [(ops.GE, (stage,)), (ops.LE, (stage,))]:
+            return stage, p.small(all_of(ops.LE(ends[0].args[1], stage), ends[1])).source
     options = list(islice(candidates(function.name, function.sort.domain, p.taken), 5))
     for variable in options:
         within, guard = usual_range(variable), open_with(function, variable)

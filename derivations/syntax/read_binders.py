@@ -9,6 +9,7 @@ from ..terms import BOOL, INTEGER, REAL, Num, Sort, Term, Var, lam, mdp, ops
 from ..terms.build import all_of
 from ..terms.standard import t
 from ..terms.wholeness import as_real, is_singular, may_count, must_be_whole, positions
+from ..theories.horizon import FiniteHorizon, h
 from .bound_names import usual_range, usual_variable
 from .choices import Choices, Fork
 from .environment import Binding, FinalError, Reader, reads, too_early
@@ -139,6 +140,10 @@ def _indexes(name: str, body: Node) -> bool:
     )
 
 
+def _is_lower_end(fact: Term) -> bool:
+    return fact.op in (ops.GE, ops.GT)
+
+
 def _restrict(r: Reader, clause: Clause, binding: Binding) -> None:
     """A stated range replaces the letter's own. A count keeps its start unless given another."""
     stated = []
@@ -147,6 +152,11 @@ def _restrict(r: Reader, clause: Clause, binding: Binding) -> None:
         stated.append(r.term(link, BOOL))
     starts = [fact.args[1] for fact in stated if fact.op in (ops.GE, ops.GT, ops.EQ)]
     variable = binding.variable
+    if stated and variable == h and isinstance(r.model, FiniteHorizon) and not clause.within:
+        ends = {_is_lower_end(fact) for fact in stated if fact.op in ops.ORDERS}
+        binding.guard[:] = [x for x in binding.guard if _is_lower_end(x) not in ends]
+        binding.guard[:] = sorted([*binding.guard, *stated], key=_is_lower_end, reverse=True)
+        return
     if variable.sort == INTEGER:
         replaces = any(not start.free or start.op in (ops.NEG, ops.SUB) for start in starts)
     else:

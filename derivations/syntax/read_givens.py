@@ -9,6 +9,7 @@ from ..terms import BOOL, INTEGER, REAL, Sort, Term, Var, lam, linear, mdp, ops
 from ..terms.build import eq, forall
 from ..terms.sorts import sequence
 from ..terms.standard import RANGES, omega
+from ..theories.horizon import FiniteHorizon
 from .environment import FinalError, Reader
 from .faults import MAX_LENGTH, ReadError, fault
 from .read_sets import domain
@@ -61,7 +62,7 @@ def _clause(r: Reader, node: Node) -> list[Term]:
         return _hypothesis(
             r, joined("quantified", [node.parts[0], _equation(node.parts[1])], "forall")
         )
-    if symbol is None:
+    if symbol is None or _is_greedy_at_a_stage(r, symbol, node):
         return _hypothesis(r, node)
     if symbol.sub is not None and is_indexed(r, symbol):
         if symbol.sub.kind == "NAME":
@@ -79,6 +80,12 @@ def _clause(r: Reader, node: Node) -> list[Term]:
     if node.parts[1].value == "in":
         return _declaration(r, symbol.labelled, node)
     return _definition(r, symbol.labelled, node)
+
+
+def _is_greedy_at_a_stage(r: Reader, symbol: Symbol, node: Node) -> bool:
+    """With a finite horizon h is one stage, though a range or a definition is for all."""
+    greedy = any(part.matches("operator", "greedy") for part in node.parts[2].walk())
+    return greedy and symbol.sub is not None and isinstance(r.model, FiniteHorizon)
 
 
 def _is_term_of_sequence(r: Reader, symbol: Symbol, node: Node) -> bool:

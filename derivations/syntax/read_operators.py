@@ -11,14 +11,14 @@ from .read_sets import domain, is_infinity
 from .table import EXTREMA
 from .tree import Node, joined, listed, unwrapped
 from .unsized import described
-from .written import scripts_of, symbol_of
+from .written import names_policy, scripts_of, symbol_of
 
 _BINDERS = ("sum", "prod", "lim", "limsup", "liminf", "expectation", *EXTREMA)
 
 
 def binds(node: Node) -> bool:
     below = any(part.kind == "sub" for part in node.parts)
-    return node.matches("operator", *_BINDERS) and below
+    return node.matches("operator", *_BINDERS) and below and not names_policy(node)
 
 
 def read_binder_operator(r: Reader, node: Node, body: Node) -> Term:

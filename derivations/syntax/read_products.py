@@ -18,6 +18,8 @@ from .reach import body_length
 from .read_entries import as_index_set, entry, is_blank
 from .read_functions import call
 from .read_operators import binds, read_binder_operator
+from .read_events import distance, indicator, is_event
+from .read_paths import is_over_paths, over_paths
 from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
 from .table import RANDOM
@@ -139,6 +141,9 @@ class _Product:
                 factors.append(Factor(r.within_limits(node, self.operation(node)), node))
             return
         base, scripts = scripts_of(node)
+        if (found := indicator(r, node, self.peek()) or distance(r, node, self.peek())) is not None:
+            factors.append(Factor(found, node if node.kind == "factor" and is_event(node) else self.take()))
+            return
         last = factors[-1].value if factors else None
         if last is not None and base.matches("group", "round", "square"):
             inside = base.parts[0]
@@ -226,6 +231,8 @@ class _Product:
         r = self.r
         group, after = scripts_of(self.peek())
         bracketed = group.matches("group", *_BRACKETS)
+        if bracketed and is_over_paths(node, group):
+            return with_scripts(r, over_paths(r, node, group), after, self.take())
         if binds(node):
             if node.value == "expectation" and group.matches("group", "square"):
                 return with_scripts(r, read_binder_operator(r, node, group), after, self.take())

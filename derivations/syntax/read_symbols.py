@@ -33,6 +33,7 @@ from .names import Name
 from .printing import latex
 from .read_entries import entry, index_set
 from .read_scripts import sampled, under_policy, with_scripts
+from .read_times import in_time
 from .table import LETTERS
 from .tree import Node, joined, listed, unwrapped
 from .unsized import Unsized, Value
@@ -107,6 +108,8 @@ def _is_iterate(symbol: Symbol) -> bool:
 
 def known(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ...]] | None:
     """What the letter stands for, and the scripts that remain to be applied to that."""
+    if (timed := in_time(r, symbol, place)) is not None:
+        return timed
     variables = r.sequence(str(symbol.name), place)
     if variables is not None and _is_iterate(symbol):
         symbol = symbol._replace(sub=unwrapped(symbol.raised[0].parts[0]), raised=symbol.raised[1:])

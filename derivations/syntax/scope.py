@@ -15,6 +15,7 @@ from ..terms.nodes import require_closed
 from ..terms.plain import real_symbols
 from ..terms.standard import DISCOUNTED, NEXT_REWARD, t
 from ..terms.wholeness import as_real, must_be_whole, positions
+from ..theories.horizon import FiniteHorizon, h
 from . import read_products  # noqa: F401 - files its rules
 from .choices import Choices, each_way
 from .environment import Reader, Symbols, TooEarlyError
@@ -25,6 +26,7 @@ from .printing import latex
 from .read_binders import stays_whole
 from .read_givens import declares_sequence, read_given, targets
 from .read_symbols import term_number
+from .read_times import horizon_in
 from .rereading import reread
 from .unsized import described
 
@@ -87,7 +89,10 @@ class Scope:
     @property
     def replaced(self) -> tuple[Term, ...]:
         """The variables whose meanings come from the givens, and the defaults that give way."""
-        return (*self._symbols.ranges, *self._symbols.definitions, *overridden(self.given))
+        return (*self._symbols.ranges, *self._symbols.definitions, *self._overridden(self.given))
+
+    def _overridden(self, given: Sequence[Term]) -> list[Term]:
+        return overridden(given) + self.model.overridden(given)
 
     def settle(self, *claims: object) -> None:
         """Decide from these formulas and the givens which counting letters are in fact real.
@@ -112,9 +117,13 @@ class Scope:
             at: tuple(as_real(fact, real) for fact in facts) for at, facts in self._facts.items()
         }
 
-    def reread_givens(self) -> None:
+    def reread_givens(self, claim: object) -> None:
         """Take the second readings of whole givens that are among this scope's choices."""
-        meant = reread(self.given, self._choices)
+        stage: list[Term] = self.model.implied([h])
+        # A stage that the claim shares is one stage, but a range of the rewards may be for all.
+        shared = bool(stage) and h in self.reading(claim).term.free
+        fixed = [x for x in self.given if shared and h in x.free and not self._overridden([x])]
+        meant = reread([*self.given, *stage], self._choices, fixed)
         self._facts = {
             at: tuple(meant.get(fact, fact) for fact in facts) for at, facts in self._facts.items()
         }
@@ -138,8 +147,23 @@ class Scope:
         if self._renames(given):
             return ()
         with _located(given, number):
-            self._add(number, given, {})
+            if not self._sets_horizon(number, given):
+                self._add(number, given, {})
         return self._facts[number]
+
+    def _sets_horizon(self, number: int, given: object) -> bool:
+        if (model := horizon_in(given)) is None:
+            return False
+        if model is not self.model:
+            if isinstance(self.model, FiniteHorizon):
+                raise SortError("the horizon is given twice")
+            if any(not v.sort.is_scalar for fact in self.given for v in fact.free):
+                raise SortError("give the horizon before anything is said of the MDP")
+            self.declare(h, *model.length.free)
+            self._symbols.ranges |= {h: model.within(h)}
+            self.model = model
+        self._facts[number] = (model.given,)
+        return True
 
     def _renames(self, given: object) -> bool:
         """`B := T` makes B the Bellman operator, with its scripts."""
@@ -182,6 +206,8 @@ class Scope:
         """Another author's notation for our own symbols, if nothing in it has to be guessed."""
         from .informal.lone import inferred  # most formulas never need it
 
+        if isinstance(self.model, FiniteHorizon):
+            return None
         try:
             found = inferred(written, self.variables, self.notation, choices)
         except ReadError:
@@ -218,10 +244,12 @@ class Scope:
         if term.sort != BOOL:
             raise SortError(f"this is {described(term)}, not a statement: it needs = or ≤")
         _require_one_meaning(self._symbols, term.free)
-        replaced = [*self.replaced, *overridden(premises)]
+        replaced = [*self.replaced, *self._overridden(premises)]
         # Whatever else has been said of an index, sequences start at 0.
         started = [x >= 0 for x in positions(term) if {*RANGES.get(x, ())} & {*replaced}]
-        statement = state(term, [*self.given, *reading.implied, *started], replaced)
+        given = [*self.given, *reading.implied, *started]
+        given += self.model.implied(term.free.union(*(fact.free for fact in given)))
+        statement = state(term, given, replaced)
         self._check_ranges(statement)
         return statement
 
@@ -267,6 +295,10 @@ class Scope:
         givens = {number: given for number, given in numbered if not self._renames(given)}
         if len(givens) > MAX_GIVENS:
             raise ReadError(f"there may be at most {MAX_GIVENS} givens")
+        for number, given in list(givens.items()):
+            with _located(given, number):
+                if self._sets_horizon(number, given):
+                    del givens[number]
         declares: dict[int, dict[str, str]] = {}
         later: dict[int, int] = {}
         for number, given in givens.items():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .faults import fault
 from .names import Name
 from .table import ACCENTS
-from .tree import Node, joined, unwrapped
+from .tree import Node, joined, listed, unwrapped
 
 
 class Symbol(NamedTuple):
@@ -62,6 +62,34 @@ def _belongs_to(script: Node, last: Node, of_operator: bool) -> bool:
         return last.kind == "sup" or of_operator or inner.value in ("pi", "s", "a")
     single = script.kind == "sub" and unwrapped(script.parts[0]).kind != "list"
     return single and last.kind == "sup" and inner.value == "pi"
+
+
+def apart(script: Node) -> list[Node]:
+    """`^π_h` as two scripts, where the subscript cannot be the policy's."""
+    inner = script.parts[-1]
+    if script.kind != "sup" or inner.kind != "factor" or inner.parts[-1].kind != "sub":
+        return [script]
+    *policy, below = inner.parts
+    return [joined("sup", [joined("factor", policy) if policy[1:] else policy[0]]), below]
+
+
+def script_items(operator: Node) -> list[Node]:
+    """What stands below and above it, parted at the commas."""
+    scripts = (x for script in scripts_of(operator)[1] if script.parts for x in apart(script))
+    return [item for script in scripts for item in listed(unwrapped(script.parts[-1]))]
+
+
+def policy_in(item: Node) -> Node | None:
+    """The π of `π` or of `τ ∼ π`."""
+    if item.kind == "chain" and item.parts[0].matches("NAME", "tau") and not item.parts[3:]:
+        item = item.parts[2] if item.parts[1].value == "sim" else item
+    symbol = symbol_of(item)
+    return item if symbol is not None and symbol.name.base == "pi" else None
+
+
+def names_policy(operator: Node) -> bool:
+    averages = operator.value in ("expectation", "probability", "variance")
+    return averages and any(map(policy_in, script_items(operator)))
 
 
 def symbol_of(node: Node) -> Symbol | None:

@@ -17,6 +17,7 @@ from ..terms import (
 )
 from ..terms.build import conjuncts, forall, implies
 from .budget import Budget
+from .downward import by_descent
 from .facts import Fact, InductionFact, known, specialised
 from .lemmas import Instance, Lemma
 from .matching import Bindings
@@ -84,6 +85,8 @@ class Prover:
             tools = Toolbox([lemma for lemma in self._tools.lemmas if lemma.routine], cited)
             if found := prove(goal, self._facts, tools, Effort(0, 60), budget):
                 return found
+        if effort is not QUICK and (found := self._by_descent(goal, effort, budget)):
+            return found
         # Part by part is the likelier way to an equation, and the last resort for an inequality.
         ways = [self._directly, self._part_by_part]
         for way in reversed(ways) if goal.op is ops.EQ else ways:
@@ -111,6 +114,16 @@ class Prover:
 
         lemmas = [lemma for lemma in self._tools.lemmas if lemma.narrows]
         return Narrower(lemmas, statement.assumptions, plausible, search).prove(goal)
+
+    def _by_descent(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
+        def attempt(part: Term, shown: list[Fact]) -> Fact | None:
+            return prove(part, self._facts + shown, self._tools, effort, budget)
+
+        def plausible(claim: Term) -> bool:
+            return self._plausible(replace(self._statement, claim=claim))
+
+        found = by_descent(in_matrix_form(goal), self._statement.assumptions, attempt, plausible)
+        return found and found.giving(goal)
 
     def _by_induction(
         self, goal: Term, counter: Var, effort: Effort, budget: Budget

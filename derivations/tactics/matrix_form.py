@@ -10,6 +10,7 @@ from ..kernel import normal_form
 from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unbind
 from ..terms.build import fill, max_over, ones, sum_over
 from ..terms.sorts import product, vector
+from .path_form import without_paths
 from .views import contracted, is_scalar_relation
 
 _PRODUCTS = (linear.MAT_VEC, linear.MAT_MAT, linear.VEC_MAT)
@@ -24,6 +25,9 @@ def in_matrix_form(term: Term) -> Term:
         variable, body = unbind(term)
         inner = in_matrix_form(body)
         return term if inner == body else lam(variable, inner)
+    plain = without_paths(term, lambda index, entry: as_vector(index, in_matrix_form(entry)))
+    if plain is not None and normal_form(plain) is normal_form(term):
+        return in_matrix_form(plain)
     args = tuple(map(in_matrix_form, term.args))
     term = term if args == term.args else term.with_args(args)
     if term.op in (*_PRODUCTS, ops.MUL):

@@ -20,6 +20,8 @@ class Trait(Flag):
     VALUE_FUNCTION = 8
     BACKUP = 16  # a Bellman operator
     OPTIMAL = 32  # it takes the best action
+    STAGED = 64  # it is about the stages of a finite horizon
+    PATH_MEAN = 128  # a mean over trajectories, which the prover restates with matrices
 
 
 class Declaration(NamedTuple):

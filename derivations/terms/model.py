@@ -1,6 +1,6 @@
 """A kind of MDP: its sets, its letters with their default ranges, and what is defined from them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -48,3 +48,15 @@ class Model:
     @cached_property
     def letters(self) -> dict[str, Var]:
         return {letter.name: letter for letter in self.ranges}
+
+    @cached_property
+    def sequences(self) -> dict[str, Var]:
+        return {name: letter for name, letter in self.letters.items() if letter.sort.is_sequence}
+
+    def implied(self, used: Collection[Var]) -> list[Term]:
+        """What holds of these letters beyond their ranges."""
+        return []
+
+    def overridden(self, given: Iterable[Term]) -> list[Term]:
+        """The ranges that give way to these givens, where `terms.defaults` cannot tell."""
+        return []

@@ -1,9 +1,13 @@
 """The indicator of an inequality."""
 
+from functools import reduce
+
+from ..terms import ops
 from ..terms.build import ceil, larger, smaller
 from ..terms.declaration import Trait
 from ..terms.definition import define
-from ..terms.nodes import Var
+from ..terms.nodes import Num, Term, Var
+from ..terms.sorts import SortError
 
 _x = Var("x")
 
@@ -16,3 +20,24 @@ HEAVISIDE = define(
     words="indicator",
     traits=Trait.NON_NEGATIVE,
 )
+
+
+def counted(fact: Term) -> Term:
+    """1 if it holds, and 0 if not. It is made of relations between numbers or indices."""
+    if fact.op is ops.AND:
+        return reduce(ops.MUL, map(counted, fact.args))
+    if fact.op is ops.OR:
+        return 1 - reduce(ops.MUL, (1 - counted(part) for part in fact.args))
+    if fact.op is ops.NOT:
+        return 1 - counted(fact.args[0])
+    if fact.op not in ops.RELATIONS or fact.args[0].sort.is_function:
+        raise SortError("an event compares numbers, states or actions")
+    left, right = fact.args
+    if fact.op is ops.NE:
+        return 1 - counted(ops.EQ(left, right))
+    if fact.op is ops.EQ:
+        return ops.DELTA(left, right) if left.sort.is_index else 1 - HEAVISIDE(abs(left - right))
+    if fact.op in (ops.LE, ops.GE):
+        return 1 - counted(ops.NEGATED[fact.op](left, right))
+    high, low = (left, right) if fact.op is ops.GT else (right, left)
+    return HEAVISIDE(high if low == Num(0) else high - low)

@@ -32,14 +32,14 @@ def _log_base(base: Number, x: Number) -> Number:
     return ratio
 
 
-def _policy_matrix(policy: Value) -> Value:
+def policy_matrix(policy: Value) -> Value:
     states = len(policy)
     return (arrays.identity(states)[:, :, None] * policy).reshape(states, -1)
 
 
 def _q_value(P: Value, r: Value, gamma: Number, policy: Value) -> Value:
     """By a system over states, which has the same determinant as the one over pairs."""
-    discounted, averaging = P * stack([gamma]), _policy_matrix(policy)
+    discounted, averaging = P * stack([gamma]), policy_matrix(policy)
     resolvent = arrays.inverse(arrays.identity(len(policy)) - averaging @ discounted)
     return r + discounted @ (resolvent @ (averaging @ r))
 
@@ -75,7 +75,7 @@ _OF_VALUES: dict[Op, Callable[..., Value]] = {
     **dict.fromkeys((linear.MAT_VEC, linear.VEC_MAT, linear.MAT_MAT, linear.DOT), operator.matmul),
     linear.NORM_INF: lambda vector: largest(entrywise(numbers.absolute, vector)),
     linear.MATRIX_NORM: arrays.matrix_norm,
-    mdp.POLICY_MATRIX: _policy_matrix,
+    mdp.POLICY_MATRIX: policy_matrix,
     mdp.Q_VALUE: _q_value,
     analysis.LOG_BASE: _log_base,
 }

@@ -5,7 +5,8 @@ from functools import lru_cache, reduce
 from math import comb
 from operator import add
 
-from ...terms import Num, Term, Var, fresh, lam, linear, open_with, ops, substitute, unbind
+from ...terms import Num, Term, Var, fresh, lam, linear, open_with, ops, substitute, unbind, unfold
+from ...terms.declaration import Trait, has
 
 _BILINEAR = (ops.MUL, linear.MAT_VEC, linear.VEC_MAT, linear.MAT_MAT, linear.DOT)
 _MAX_PARTS = 32
@@ -61,6 +62,8 @@ def _parts(term: Term, t: Var) -> list[_Part]:
         return [_Part(term)]
     if term == t:
         return [_Part(_ONE, degree=1)]
+    if has(term, Trait.PATH_MEAN):
+        return _parts(unfold(term), t)
     op, args = term.op, term.args
     if op in (ops.ADD, ops.SUB):
         return _parts(args[0], t) + _parts(args[1] if op is ops.ADD else -args[1], t)

@@ -17,7 +17,8 @@ from ..rereading import indices as free_indices
 from ..table import ENCLOSED, LETTERS
 from .attempt import Attempt, NoMeaningError, head_of, reads
 from .ellipses import completed
-from .indexing import BLANK, abstracted, entry, over_pairs
+from ..arrays_by_entry import abstracted, over_pairs
+from .indexing import BLANK, entry
 from .model_symbols import is_matrix_like, role
 from .own_symbols import FEATURES, is_order
 from .scripts import is_transposition, raised

@@ -24,7 +24,7 @@ from ...terms.sorts import index_set, vector
 from ..table import EXTREMA, RELATIONS
 from .arithmetic import DOTS, alike
 from .attempt import POINTS, Attempt, NoMeaningError, head_of, reads
-from .indexing import abstracted
+from ..arrays_by_entry import abstracted
 from .own_symbols import FEATURES, INDICES, bound_variable
 from .trees import Tree, bound_by, factors, free_names, items, key, product, unwrapped
 from .usage import VECTORS

@@ -17,7 +17,7 @@ from .indexing import BLANK
 from .model_symbols import role
 from .own_symbols import bound_variable
 from .survey import KERNELS
-from .trajectories import along_trajectory
+from .along import along_trajectory
 from .trees import Tree, arguments, free_names, items, key, unwrapped
 
 _CONSTANTS = {*"abc", "alpha", "beta", "lambda", "mu", "sigma", "kappa", "t"}  # if they are numbers

@@ -23,7 +23,7 @@ from ..table import RELATIONS
 from .arithmetic import DOTS, alike
 from .attempt import Attempt, NoMeaningError, reads
 from .big_operators import ranges, where, whole_set
-from .indexing import over_pairs
+from ..arrays_by_entry import over_pairs
 from .own_symbols import FEATURES
 from .trees import Tree, factors, items, key, spelled, unwrapped
 

@@ -201,5 +201,6 @@ def _closed_forms(
 
 _left, _right = Var("L", matrix(Y, X)), Var("R", matrix(X, Z))
 _scalar = _closed_forms("scalar", w, v)
+scalar_series = _scalar[1]
 _closed_forms("vector", _left, v, _scalar, _left(iy))
 _closed_forms("matrix", _left, _right, _scalar, _left(iy), lam(ix, _right(ix, iz)))

@@ -224,7 +224,7 @@ _gap, _other = pi - pi_prime, Pi(pi_prime)
     eq(norm(Pi() - _other), norm(_gap)),
     use=when(cost=0),
 )
-def _policy_gap() -> Proof:
+def policy_gap() -> Proof:
     row = (Pi() - _other)(s)
     own = ops.DELTA(s, ops.FIRST(_pair))
     spread = lam(_pair, own * abs(_gap(s, ops.SECOND(_pair))))
@@ -240,7 +240,7 @@ topic.fact(
     "transition-distance",
     "the chains differ only in the choice of action",
     norm(P_pi() - P_pi(pi_prime)) <= norm(_gap),
-    by=[_policy_gap, submultiplicative(M=P, L=Pi() - _other), stochastic_norm(M=P)],
+    by=[policy_gap, submultiplicative(M=P, L=Pi() - _other), stochastic_norm(M=P)],
     use=when(cost=0),
 )
 

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import reduce
 from operator import add
 
-from ...terms import Num, Term, as_term, ops
+from ..terms import Num, Term, as_term, ops
 
 _ONE = Num(1)
 
@@ -47,3 +47,8 @@ def is_backward(position: Term) -> bool:
     counts = _coefficients(position)
     varying = [n for atom, n in counts.items() if n and atom != _ONE]
     return max(varying) < 0 if varying else counts[_ONE] < 0
+
+
+def never_negative(position: Term) -> bool:
+    """Whether it only adds counters and numbers."""
+    return min(_coefficients(position).values()) >= 0
