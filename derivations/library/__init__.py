@@ -4,11 +4,13 @@ Three collections are built, each when it is first needed: `NUMBERS_TOPIC` for a
 numbers alone, `TAGGED_TOPIC` for the prover, and `LAST_TOPIC`, which is the whole library.
 """
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ..tactics import Lemma
 from ..terms import BOOL, Statement, Term
 from .contents import about_numbers, for_the_prover, whole
+from .subjects import unneeded
 from .topic import Result, Topic, UnknownResult
 
 __all__ = [
@@ -16,7 +18,7 @@ __all__ = [
     "is_about_numbers", "lemmas_for", "result", "results",
 ]  # fmt: skip
 
-_BUILDERS = {"NUMBERS_TOPIC": about_numbers, "TAGGED_TOPIC": for_the_prover, "LAST_TOPIC": whole}
+_BUILDERS: dict[str, Callable[[], Topic]] = {"NUMBERS_TOPIC": about_numbers, "TAGGED_TOPIC": for_the_prover, "LAST_TOPIC": whole}
 
 
 def _collection(name: str) -> Topic:
@@ -44,7 +46,7 @@ def lemmas_for(statement: Statement) -> tuple[Lemma, ...]:
     """Every tagged lemma that the statement could call for."""
     if is_about_numbers(statement.claim, *statement.hypotheses):
         return about_numbers().lemmas
-    return for_the_prover().lemmas
+    return for_the_prover(unneeded(statement)).lemmas
 
 
 def results() -> list[Result]:

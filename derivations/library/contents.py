@@ -21,7 +21,8 @@ _ORDER = """
     array_sums discounted_sums planning model_error perturbation fitted_iteration events
     bounded_variables moments tail_bounds concentration generative_model sampled_backups
     sampled_iteration bandits expected_paths expected_returns linear_programme stage_values
-    stage_bounds backward_induction
+    stage_bounds backward_induction averages weighted_norms variances divergences soft_maxima
+    soft_backups trust_regions weighted_iteration definiteness projections scores policy_gradients
 """
 # The subjects with lemmas that a statement about numbers alone could call for.
 _GENERAL = {
@@ -45,16 +46,22 @@ def _in_order(files: Iterable[tuple[str, ...]]) -> list[Topic]:
 
 
 @cache
-def whole() -> Collection:
+def whole(left_out: frozenset[str] = frozenset()) -> Collection:
     """A theory cannot import the library, so its function `lemmas` is handed a topic to fill."""
-    topics = _in_order(_files())
+    topics = _in_order(file for file in _files() if left_out.isdisjoint(file[:-1]))
+    return Collection("The library", [*topics, *_of_theories()])
+
+
+@cache
+def _of_theories() -> list[Topic]:
+    topics: list[Topic] = []
     for found in iter_modules(theories.__path__):
         theory = import_module(f".{found.name}", theories.__name__)
         if hasattr(theory, "lemmas"):
-            title = found.name.replace("_", " ").capitalize()
-            topics.append(ProverTopic(title, after=Collection("What it may use", topics)))
+            usable = Collection("What it may use", [*_in_order(_files()), *topics])
+            topics.append(ProverTopic(found.name.replace("_", " ").capitalize(), after=usable))
             theory.lemmas(topics[-1])
-    return Collection("The library", topics)
+    return topics
 
 
 @cache
@@ -64,8 +71,8 @@ def about_numbers() -> Collection:
 
 
 @cache
-def for_the_prover() -> Collection:
+def for_the_prover(left_out: frozenset[str] = frozenset()) -> Collection:
     def serves(topic: Topic) -> bool:
         return isinstance(topic, ProverTopic) or any(lemma.use for lemma in topic.own)
 
-    return Collection("For the prover", list(filter(serves, whole().topics)))
+    return Collection("For the prover", list(filter(serves, (whole(left_out) if left_out else whole()).topics)))

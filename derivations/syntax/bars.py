@@ -38,6 +38,7 @@ def pair_brackets(tokens: list[Node]) -> None:
                 raise fault(token, "this bracket closes nothing")
             if opener.value != token.value and {opener.value, token.value} != _INTERVALS:
                 raise fault(token, "this bracket does not match the one that it closes")
+            _part_divergence(tokens, bars)
             single = [place for place in bars if tokens[place].value == "abs"]
             if len(single) % 2 and (len(bars) == 1 or _stands_apart(tokens, single[-1])):
                 _make_mid(tokens, single[-1], bars)
@@ -46,6 +47,12 @@ def pair_brackets(tokens: list[Node]) -> None:
     if opener is not None:
         raise fault(opener, "this bracket is never closed")
     _pair_bars(tokens, bars)
+
+
+def _part_divergence(tokens: list[Node], bars: list[int]) -> None:
+    """The double bar of KL(p ‖ q) is a comma."""
+    if len(bars) == 1 and tokens[bars[0]].value == "norm":
+        tokens[bars.pop()].kind = "COMMA"
 
 
 def _stands_apart(tokens: list[Node], at: int) -> bool:

@@ -31,6 +31,9 @@ class Symbols:
     definitions: dict[Var, Term] = field(default_factory=dict)
     draws: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # the 1 and N of X_1, …, X_N
     sets: dict[str, Sort] = field(default_factory=dict)
+    parameters: dict[str, None] = field(default_factory=dict)  # as θ is, for π_θ
+    equations: dict[Var, Term] = field(default_factory=dict)  # givens of the form y = …
+    ties: dict[Term, None] = field(default_factory=dict)  # the other givens that are equations
 
     def copy(self) -> Symbols:
         return replace(self, **{name: dict(table) for name, table in vars(self).items()})

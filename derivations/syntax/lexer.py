@@ -216,7 +216,7 @@ class Lexer:
         elif self.is_product(written):
             self.emit("NAME", written[0], start, start + 1)
             self.emit("NAME", written[1], start + 1, end)
-        elif written in SPELLED:
+        elif written in SPELLED and (as_text or not self.is_two_letters(written, end)):
             self.emit("OPERATOR", written, start, end)
         elif written in SPELLINGS:
             self.emit(*SPELLINGS[written], start, end)
@@ -249,6 +249,13 @@ class Lexer:
         """In LaTeX, `xi` and `mu` are two letters if those are declared."""
         greek = len(written) == 2 and written in LETTERS and "\\" in self.text
         return greek and all(letter in self.words or letter in "ni" for letter in written)
+
+    def is_two_letters(self, written: str, end: int) -> bool:
+        """As the t r of `γ^tr(s,a)` is, and K L if those are declared."""
+        scripted = bool(self.tokens) and self.tokens[-1].kind in ("SUB", "SUP")
+        called = self.text[end : end + 8].lstrip().startswith(("(", "[", "\\left", "\\big"))
+        declared = all(letter in self.words for letter in written)
+        return len(written) == 2 and (scripted or declared or not called)
 
     def is_being_declared(self, written: str, end: int) -> bool:
         sign = re.match(r"\s*(:=|≔|∈|\\in\b|in\b|\\coloneqq)", self.text[end : end + 20])

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
-from ..terms import linear, ops
+from ..terms import Term, linear, ops
+from ..theories.features import OUTER
 from .environment import Reader
 from .faults import fault
 from .tree import Node, joined
@@ -19,6 +20,7 @@ class Factor:
     value: Value
     place: Node
     row: bool = False  # a vector that makes an inner product with the next
+    transposed: bool = False  # it is written as a row, so a column before it makes a matrix
 
 
 def multiplied(r: Reader, factors: list[Factor]) -> Value:
@@ -26,7 +28,7 @@ def multiplied(r: Reader, factors: list[Factor]) -> Value:
     place = joined("", [factor.place for factor in factors])
     if len(factors) == 1:
         return factors[0].value
-    factors = _inner_products(r, factors)
+    factors = _with_outer_product(_inner_products(r, factors))
     at = [i for i, factor in enumerate(factors) if not factor.value.sort.is_scalar]
     values = [factor.value for factor in factors]
     if at:
@@ -42,6 +44,18 @@ def multiplied(r: Reader, factors: list[Factor]) -> Value:
         scalars = [value for value in values[: at[-1]] if value.sort.is_scalar]
         values = [*scalars, whole, *values[at[-1] + 1 :]]
     return reduce(lambda left, right: r.build(place, "multiply", ops.MUL, left, right), values)
+
+
+def _with_outer_product(factors: list[Factor]) -> list[Factor]:
+    """The last two arrays as one matrix, if they are a column and a row."""
+    arrays = [factor for factor in factors if not factor.value.sort.is_scalar]
+    if len(arrays) < 2 or not arrays[-1].transposed or arrays[-2].transposed:
+        return factors
+    column, row = (factor.value for factor in arrays[-2:])
+    if not (isinstance(column, Term) and isinstance(row, Term) and column.sort.is_vector):
+        return factors
+    whole = Factor(OUTER(column, row), joined("", [arrays[-2].place, arrays[-1].place]))
+    return [whole if x is arrays[-1] else x for x in factors if x is not arrays[-2]]
 
 
 def _applied(r: Reader, place: Node, left: Value, right: Value) -> Value:
@@ -68,6 +82,7 @@ def _inner_products(r: Reader, factors: list[Factor]) -> list[Factor]:
         if not first.row and any(not factor.value.sort.is_scalar for factor in done):
             raise fault(first.place, "put in brackets what this vector multiplies")
         stop = next((i for i in arrays if rest[i].value.sort.is_vector), None)
+        transposed = first.transposed and stop is None
         if stop is None:
             value = first.value
             for i in arrays:
@@ -77,5 +92,5 @@ def _inner_products(r: Reader, factors: list[Factor]) -> list[Factor]:
             place = joined("", [first.place, rest[stop].place])
             column, rest = multiplied(r, rest[: stop + 1]), rest[stop + 1 :]
             value = r.build(place, "take the inner product of", linear.DOT, first.value, column)
-        done.append(Factor(value, first.place))
+        done.append(Factor(value, first.place, transposed=transposed))
     return done

@@ -8,6 +8,7 @@ from itertools import pairwise
 from .bars import ends_operand, pair_brackets, starts_operand
 from .choices import Choices, Fork
 from .faults import fault
+from .leibniz import with_derivatives
 from .tree import Gap, Node
 
 _NOTHING = Node("NOTHING", "", 0, 0)
@@ -29,7 +30,7 @@ def in_place(tokens: list[Node]) -> list[Node]:
 
 
 def settled(tokens: list[Node]) -> list[Node]:
-    tokens = in_place(tokens)
+    tokens = _double_bars(with_derivatives(in_place(tokens)))
     pair_brackets(tokens)
     _stars(tokens)
     tokens = _quantifiers(_norm_orders(tokens))
@@ -37,6 +38,23 @@ def settled(tokens: list[Node]) -> list[Node]:
         if token.gap == Gap.WIDE and ends_operand(before) and starts_operand(token):
             raise fault(token, "a product, or a new formula? Write \\cdot or a comma before this")
     return tokens
+
+
+def _double_bars(tokens: list[Node]) -> list[Node]:
+    """In `KL(p || q)` two bars make one."""
+    if not any(token.value in ("KL", "L") for token in tokens):
+        return tokens
+    opened: list[list[int]] = [[]]
+    for at, token in enumerate(tokens):
+        if token.kind == "OPEN":
+            opened.append([])
+        elif token.kind == "BAR":
+            opened[-1].append(at)
+        elif token.kind == "CLOSE" and opened[1:]:
+            bars = opened.pop()
+            if len(bars) == 2 and bars[0] + 1 == bars[1] and tokens[bars[0]].value == "abs":
+                tokens[bars[0]].value, tokens[bars[1]].kind = "norm", ""
+    return [token for token in tokens if token.kind]
 
 
 def with_long_exponents(tokens: list[Node], choices: Choices) -> list[Node]:

@@ -22,7 +22,7 @@ from .table import EXTREMA, RANDOM
 
 
 @contextmanager
-def _bound(p: Printer, function: Term, first: Var | None = None) -> Iterator[Term]:
+def bound_in(p: Printer, function: Term, first: Var | None = None) -> Iterator[Term]:
     """The function's variable under a name of its own; over a product, a pair of variables."""
     before = set(p.taken)
 
@@ -37,7 +37,7 @@ def _bound(p: Printer, function: Term, first: Var | None = None) -> Iterator[Ter
     p.taken = before
 
 
-def _body(function: Term, variable: Term) -> Term:
+def body_of(function: Term, variable: Term) -> Term:
     body = open_with(function, variable)
     return _project(body, variable) if variable.op is ops.PAIR else body
 
@@ -69,8 +69,8 @@ def _operator(p: Printer, sign: str, below: str, above: str, body: Term) -> Piec
 
 @prints(None)
 def _mapping(p: Printer, term: Lam) -> Piece:
-    with _bound(p, term) as variable:
-        body = p.show(_body(term, variable), Level.IFF)
+    with bound_in(p, term) as variable:
+        body = p.show(body_of(term, variable), Level.IFF)
         parts = [Piece(_declared(p, variable, always=not variable.sort.is_index)), body]
     return p.style.infix("mapsto", parts, Level.BINDER)
 
@@ -84,8 +84,8 @@ def _over_set(p: Printer, term: App) -> Piece:
 
 
 def _over_sets(p: Printer, term: Term, outer: str) -> Piece:
-    with _bound(p, term.args[0]) as variable:
-        below, body = outer + _declared(p, variable, loose=True), _body(term.args[0], variable)
+    with bound_in(p, term.args[0]) as variable:
+        below, body = outer + _declared(p, variable, loose=True), body_of(term.args[0], variable)
         if body.op is term.op and (variable.sort, body.args[0].sort.domain) == mdp.SA.parts:
             return _over_sets(p, body, below + ",")
         return _operator(p, _OVER[term.op], below, "", body)
@@ -103,16 +103,16 @@ def _over_range(p: Printer, term: App) -> Piece:
     *limits, function = term.args
     first, last, *_ = *map(p.script, limits), p.style.sign("infinity")
     sign = "prod" if term.op is ops.PRODUCT_RANGE else "sum"
-    with _bound(p, function) as index:
-        return _operator(p, sign, f"{p.show(index).source}={first}", last, _body(function, index))
+    with bound_in(p, function) as index:
+        return _operator(p, sign, f"{p.show(index).source}={first}", last, body_of(function, index))
 
 
 @prints(ops.LIMIT, ops.LIMSUP)
 def _limit(p: Printer, term: App) -> Piece:
-    with _bound(p, term.args[0]) as index:
+    with bound_in(p, term.args[0]) as index:
         below = f"{p.show(index).source} {p.style.sign('to')} {p.style.sign('infinity')}"
         sign = "lim" if term.op is ops.LIMIT else "limsup"
-        return _operator(p, sign, below, "", _body(term.args[0], index))
+        return _operator(p, sign, below, "", body_of(term.args[0], index))
 
 
 @prints(ops.TENDS)
@@ -120,8 +120,8 @@ def _convergence(p: Printer, term: App) -> Piece:
     function, limit = term.args
     if not isinstance(function, Lam):
         function = Lam("k", INTEGER, ops.APPLY(shift(function, 1), Bound(0, INTEGER)))
-    with _bound(p, function) as index:
-        sides = [p.show(_body(function, index), Level.SUM), p.show(limit, Level.SUM)]
+    with bound_in(p, function) as index:
+        sides = [p.show(body_of(function, index), Level.SUM), p.show(limit, Level.SUM)]
         ends = [p.show(index), Piece(p.style.sign("infinity"))]
     arrows = [p.style.infix("to", parts, Level.RELATION) for parts in (sides, ends)]
     return p.style.infix("as", arrows, Level.RELATION)
@@ -173,13 +173,13 @@ def _extremum(p: Printer, term: App) -> Piece:
     where, function = term.args
     sign = next(name for name, op in EXTREMA.items() if op is term.op)
     first, below = _ranged(p, where, function) or (None, "")
-    with _bound(p, where, first) as variable:
+    with bound_in(p, where, first) as variable:
         if first is None:
-            below, condition = _declared(p, variable, always=True), _body(where, variable)
+            below, condition = _declared(p, variable, always=True), body_of(where, variable)
             stated = condition.op is not ops.TRUE or variable.sort.is_index
             if stated and (p.exact or not _repeats_its_set(condition, variable, p)):
                 below += " : " + p.style.at_least(Level.IFF, p.small(condition)).source
-        return _operator(p, sign, below, "", _body(function, variable))
+        return _operator(p, sign, below, "", body_of(function, variable))
 
 
 @prints(ops.FORALL, ops.EXISTS, ops.CHOOSE)
@@ -193,11 +193,11 @@ def _quantified(p: Printer, term: App) -> Piece:
             function = guarded
         else:
             first = None
-    with _bound(p, function, first) as variable:
+    with bound_in(p, function, first) as variable:
         if first is None:
             ranged = any(usual_range(part) for part in variable.free)
             binder = _declared(p, variable, always=ranged, loose=term.op is not ops.CHOOSE)
-        inner = _body(function, variable)
+        inner = body_of(function, variable)
         body = p.show(inner)
     sign = p.style.sign(term.op.name)
     gap = " " if sign[-1].isascii() else ""
@@ -213,10 +213,10 @@ def _quantified(p: Printer, term: App) -> Piece:
 @prints(*RANDOM.values())
 def _random(p: Printer, term: App) -> Piece:
     sign = p.style.sign(next(name for name, op in RANDOM.items() if op is term.op))
-    with _bound(p, term.args[0], None if omega in term.free else omega) as sample:
+    with bound_in(p, term.args[0], None if omega in term.free else omega) as sample:
         head = p.style.scripted(sign, "" if sample == omega else p.show(sample).source)
         bracket = "square" if term.op is ops.EXPECTATION else "round"
-        return p.style.call(head, p.show(_body(term.args[0], sample)), bracket)
+        return p.style.call(head, p.show(body_of(term.args[0], sample)), bracket)
 
 
 @prints(ops.IID)

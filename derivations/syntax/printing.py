@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from ..terms import INTEGER, Term, Var, as_term
-from . import print_arrays, print_binders, print_paths, print_sampling  # noqa: F401 - they file their rules
+from . import print_arrays, print_binders, print_paths, print_sampling, print_theories  # noqa: F401 - they file their rules
 from .bound_names import candidates
 from .names import STANDARD_NOTATION, Notation
 from .printer import Printer

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from ..terms import REAL, Num, SortError, Term, Var, conditions, lam, linear, mdp, ops
 from ..terms.binding import fresh
@@ -23,6 +22,7 @@ from .written import Symbol, scripts_of
 _PARAMETER = re.compile(
     r"\s*\$?(\\?[^\W\d_]+)\$?\s*(?:\\(?:text|mbox)[a-z]*\s*\{\s*|\s)(?:is |be )?an? parameter\s*\}?\.?\s*"
 )
+OPERATORS = ("nabla", "derivative")
 _USUAL = {"pi": mdp.pi.sort, "P": mdp.P.sort, "Q": mdp.Q.sort, "V": mdp.V.sort, "r": mdp.r.sort}
 _WEIGHTS = (linear.DISTRIBUTION, linear.STOCHASTIC)
 
@@ -36,41 +36,8 @@ def parameter_in(given: object) -> str | None:
         raise SortError(str(error)) from None
 
 
-def with_derivatives(tokens: list[Node]) -> list[Node]:
-    r"""`\frac{d}{dx}`, `\frac{\partial f}{\partial x}` and `d/dx` as one operator, with x below."""
-    for at in reversed(range(len(tokens))):
-        if tokens[at].kind == "FRAC":
-            above = _braced(tokens, at + 1)
-            below = _braced(tokens, at + 3 + len(above))
-            stop = at + 5 + len(above) + len(below)
-        elif tokens[at].matches("NAME", "d") and tokens[at + 1 : at + 4]:
-            slash = tokens[at + 1].kind == "SLASH"
-            above, below, stop = [tokens[at]] * slash, tokens[at + 2 : at + 4], at + 4
-        else:
-            continue
-        signs = {part[0].value if part and part[0].kind == "NAME" else "" for part in (above, below)}
-        # A lone d over d x is no quotient that anyone writes, but d y over d x may be one.
-        plain = signs == {"d"} and (not above[1:] or len(below) == 2)
-        if (signs == {"partial"} or plain) and below[1:] and below[1].kind in ("NAME", "ACCENT"):
-            head = replace(tokens[at], kind="OPERATOR", value="derivative", note=above[0].value)
-            head.end = tokens[stop - 1].end
-            body = _enclosed(above[1:], "round") if above[1:] else []
-            whole = [head, head.retyped("SUB"), *_enclosed(below[1:], "brace"), *body]
-            tokens = [*tokens[:at], *(_enclosed(whole, "round") if body else whole), *tokens[stop:]]
-    return tokens
-
-
-def _braced(tokens: list[Node], at: int) -> list[Node]:
-    depth = 0
-    for stop, token in enumerate(tokens[at:], at):
-        depth += token.matches("OPEN", "brace") - token.matches("CLOSE", "brace")
-        if not depth:
-            return tokens[at + 1 : stop]
-    return []
-
-
-def _enclosed(tokens: list[Node], bracket: str) -> list[Node]:
-    return [tokens[0].retyped("OPEN", bracket), *tokens, tokens[-1].retyped("CLOSE", bracket)]
+def has_derivative(node: Node) -> bool:
+    return any(part.matches("operator", *OPERATORS) for part in node.walk())
 
 
 def parametrised(r: Reader, symbol: Symbol) -> None:
@@ -125,7 +92,8 @@ def differentiated(r: Reader, node: Node, body: Node) -> Term:
     # Where the rules divide by 0 they give no derivative, and nothing is claimed.
     bound = {binding.variable for binding in r.bindings}
     extra = [x for x in conditions(found.args[2]) if x not in conditions(found.args[1])]
-    r.implied += [x for x in extra if x.op is not linear.INVERTIBLE and x.free.isdisjoint(bound)]
+    extra = [x for x in extra if all(part.op is not linear.INVERTIBLE for part in x.subterms())]
+    r.implied += [x for x in extra if x.free and x.free.isdisjoint(bound)]
     return found
 
 
@@ -167,7 +135,8 @@ def _in_variable(r: Reader, by: Term, value: Term, place: Node) -> Term:
         opened.pop()
         return found
 
-    for fact in r.symbols.ties:
+    own = [eq(variable, r.symbols.equations[variable])] if variable in r.symbols.equations else []
+    for fact in (*r.symbols.ties, *own):
         tied = (value.free & fact.free) - {variable}
         if variable in fact.free and tied and _is_total(r):
             name = latex(min(tied, key=str))

@@ -33,8 +33,21 @@ def name_sets(r: Reader, node: Node) -> None:
             r.symbols.sets.setdefault(part.value, sorts.index_set(part.value))
 
 
+def _name_sizes(r: Reader, node: Node) -> None:
+    """The d of ℝ^d, which counts, also names a set of that size."""
+    for part in node.walk():
+        if part.kind == "NAME" and part.value not in r.symbols.sets:
+            count = r.variable(part.value, part)
+            if count is None and part.value.islower() and len(part.value) == 1:
+                r.symbols.declare(count := Var(part.value, sorts.INTEGER))
+            if isinstance(count, Var) and count.sort == sorts.INTEGER and not r.bound(part.value):
+                r.symbols.declare(count)
+                r.symbols.sets[part.value] = sorts.index_set(part.value)
+
+
 def index_set(r: Reader, node: Node) -> Sort:
     name_sets(r, node)
+    _name_sizes(r, node)
     found = as_index_set(r, node, sizes=True)
     if found is None:
         raise fault(node, rf"expected a set such as S or S \times A, not {r.quote(node)}")

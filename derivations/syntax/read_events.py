@@ -1,13 +1,12 @@
-"""Indicators, and the total variation distance."""
+"""Indicators of events."""
 
 from __future__ import annotations
 
-from ..terms import BOOL, Term, linear
+from ..terms import BOOL, Term
 from ..theories.indicators import counted
 from .environment import Reader
-from .faults import fault
-from .tree import Node, listed, unwrapped
-from .written import scripts_of, symbol_of
+from .tree import Node, listed
+from .written import scripts_of
 
 
 def _event(node: Node) -> Node | None:
@@ -30,15 +29,3 @@ def indicator(r: Reader, node: Node, after: Node) -> Term | None:
     bracket = scripts[0].parts[0] if is_event(node) else None if scripts else after
     event = _event(bracket) if bracket is not None and bracket.kind == "group" else None
     return None if event is None else counted(r.term(event, BOOL))
-
-
-def distance(r: Reader, node: Node, after: Node) -> Term | None:
-    """D_TV(p, q)."""
-    symbol = symbol_of(node)
-    named = symbol is not None and symbol.labelled in ("D_TV", "d_TV", "TV") and not symbol.raised
-    if not named or not after.matches("group", "round"):
-        return None
-    laws = [r.term(part) for part in listed(unwrapped(after))]
-    if len(laws) != 2 or not laws[0].sort.is_vector or laws[0].sort != laws[1].sort:
-        raise fault(after, "total variation is a distance between two distributions on one set")
-    return linear.NORM_1(laws[0] - laws[1]) / 2

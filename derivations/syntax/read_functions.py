@@ -12,6 +12,7 @@ from .choices import Fork
 from .environment import Reader, reads
 from .faults import fault
 from .read_entries import as_index_set, pair
+from .read_measures import weighted_norm
 from .table import ENCLOSED
 from .tree import Node, joined, listed, unwrapped
 from .unsized import Unsized, Value, described
@@ -85,7 +86,7 @@ def _norm(r: Reader, place: Node, value: Value, order: Node | None) -> Value:
     name = order.value if order is not None else "2" if _is_euclidean(r, value) else "infinity"
     norms = [op for op in operations(Trait.NORM) if about(op).order == name]
     if order is not None and (order.parts or not norms):
-        raise fault(order, "the norms are those with 1, 2 and ∞")
+        return weighted_norm(r, place, value, order)
     if value.sort.is_scalar:
         r.require_declared(place, value)
         raise fault(place, "this is the norm of a number: its absolute value is |x|")

@@ -9,6 +9,7 @@ from ..terms import BOOL, INTEGER, REAL, Sort, Term, Var, lam, linear, mdp, ops
 from ..terms.build import eq, forall
 from ..terms.sorts import sequence
 from ..terms.standard import RANGES, omega
+from ..theories.gradients import DERIVATIVES
 from ..theories.horizon import FiniteHorizon
 from .environment import FinalError, Reader
 from .faults import MAX_LENGTH, ReadError, fault
@@ -53,7 +54,20 @@ def read_given(r: Reader, node: Node) -> Iterator[Term]:
     for clause in _clauses(r, node):
         with r.inside(clause):
             facts = _clause(r, clause)
+        for fact in facts:
+            _note_equation(r, fact)
         yield from (forall(omega, fact) if omega in fact.free else fact for fact in facts)
+
+
+def _note_equation(r: Reader, fact: Term) -> None:
+    """A derivative has to see what depends on what. A given about one holds at a single point."""
+    if fact.op is not ops.EQ or any(part.op in DERIVATIVES for part in fact.subterms()):
+        return
+    left, right = fact.args
+    if isinstance(left, Var) and left not in right.free:
+        r.symbols.equations.setdefault(left, right)
+    else:
+        r.symbols.ties[fact] = None
 
 
 def _clause(r: Reader, node: Node) -> list[Term]:

@@ -30,6 +30,8 @@ def as_measure(r: Reader, node: Node, following: Node) -> Node | None:
 
 def weighted_norm(r: Reader, place: Node, value: Value, order: Node) -> Value:
     *power, below = listed(order)
+    if below.kind in ("NUMBER", "CONSTANT"):
+        raise fault(order, "the norms are those with 1, 2 and ∞")
     weights = r.value(below)
     if weights.sort.is_matrix and not power:
         return r.build(place, "take the norm of", NORM_UNDER, value, weights)

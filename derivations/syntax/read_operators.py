@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from ..terms import BOOL, INTEGER, Num, SortError, Term, Var, lam, linear, mdp, ops
 from ..terms.build import all_of, conjuncts
+from ..theories.information import VARIANCE_UNDER
 from .environment import Binding, Reader
 from .faults import fault
 from .read_binders import FLIPPED, Clause, bind, clause_of, clauses_of, function_of, usual_meaning
+from .read_entries import as_index_set
 from .read_sets import domain, is_infinity
+from .read_symbols import attempt
 from .table import EXTREMA
 from .tree import Node, joined, listed, unwrapped
 from .unsized import described
 from .written import names_policy, scripts_of, symbol_of
 
-_BINDERS = ("sum", "prod", "lim", "limsup", "liminf", "expectation", *EXTREMA)
+_BINDERS = ("sum", "prod", "lim", "limsup", "liminf", "expectation", "variance", *EXTREMA)
 
 
 def binds(node: Node) -> bool:
@@ -30,8 +33,10 @@ def read_binder_operator(r: Reader, node: Node, body: Node) -> Term:
     above = next((joined("sum", script.parts) for script in scripts if script.kind == "sup"), None)
     if node.value in EXTREMA:
         return _extremum(r, node, below, body)
-    if node.value == "expectation":
-        return _average(r, below, body)
+    if node.value == "variance" and listed(below)[1:]:
+        raise fault(below, r"a variance is under one law, as in (s,a) \sim \mu")
+    if node.value in ("expectation", "variance"):
+        return _average(r, below, body, variance=node.value == "variance")
     if node.value in ("sum", "prod"):
         return _sum(r, node, below, above, body)
     return _limit(r, node, below, body)
@@ -75,6 +80,8 @@ def _limits(r: Reader, clause: Clause, above: Node | None) -> tuple[Term, Term |
 def _sum(r: Reader, node: Node, below: Node, above: Node | None, body: Node) -> Term:
     clauses = clauses_of(r, below)
     clause = clauses[0]
+    if node.value == "sum" and (whole := _over_coordinates(r, clause, above, body)) is not None:
+        return whole
     limits = _limits(r, clause, above) if len(clauses) == len(clause.names) == 1 else None
     if limits is None and above is None and len(clauses) == 1:
         limits = _draws(r, clause, body)
@@ -105,6 +112,18 @@ def _sum(r: Reader, node: Node, below: Node, above: Node | None, body: Node) -> 
         return ops.SUM_OVER(function_of(binding, inner))
 
     return bind(r, clauses, body, finish, over_indices=True)
+
+
+def _over_coordinates(r: Reader, clause: Clause, above: Node | None, body: Node) -> Term | None:
+    r"""`\sum_{i=1}^d w_i`, where w is in ℝ^d and i counts nothing else."""
+    size = above and len(above.parts) == 1 and as_index_set(r, above.parts[0])
+    starts = [(sign, side.value) for sign, side in clause.relations] == [("eq", "1")]
+    if not (size and starts):
+        return None
+    index = Var(clause.names[0], size)
+    with r.binding(Binding(index, {index.name: index})):
+        inner = attempt(r, body)
+    return ops.SUM_OVER(lam(index, inner)) if isinstance(inner, Term) else None
 
 
 def _draws(r: Reader, clause: Clause, body: Node) -> tuple[Term, Term] | None:
@@ -173,7 +192,7 @@ def _of_arrays(node: Node, binding: Binding, inner: Term) -> Term:
     return EXTREMA[node.value](function_of(binding, ops.TRUE()), function_of(binding, inner))
 
 
-def _average(r: Reader, below: Node, body: Node) -> Term:
+def _average(r: Reader, below: Node, body: Node, *, variance: bool = False) -> Term:
     """The expectation over s' ∼ P(· | s,a) is a weighted sum."""
     first, *others = listed(below)
     if not (first.kind == "chain" and len(first.parts) == 3 and first.parts[1].value == "sim"):
@@ -189,6 +208,8 @@ def _average(r: Reader, below: Node, body: Node) -> Term:
         names = {clause.names[0]: variable}
     with r.inside(below), r.binding(Binding(variable, names)) as binding:
         inner = _average(r, joined("list", others), body) if others else r.term(body)
+    if variance:
+        return r.build(body, "take the variance of", lambda _: VARIANCE_UNDER(weights, function_of(binding, inner)), inner)
     return ops.SUM_OVER(function_of(binding, weights(variable) * inner))
 
 

@@ -9,7 +9,7 @@ from ..terms import INTEGER, REAL, Num, Term, Var, analysis, lam, ops
 from ..terms.build import fill
 from ..terms.sorts import function, vector
 from ..terms.standard import omega
-from . import read_sums  # noqa: F401 - files its rules
+from . import read_derivatives, read_sums  # noqa: F401 - files its rules
 from .choices import Fork
 from .environment import Reader, final, reads
 from .faults import MAX_DEPTH, ReadError, fault
@@ -18,7 +18,8 @@ from .reach import body_length
 from .read_entries import as_index_set, entry, is_blank
 from .read_functions import call
 from .read_operators import binds, read_binder_operator
-from .read_events import distance, indicator, is_event
+from .read_events import indicator, is_event
+from .read_measures import as_measure
 from .read_paths import is_over_paths, over_paths
 from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
@@ -38,6 +39,10 @@ def _is_row(node: Node) -> bool:
         is_blank(part) or (part.kind == "sup" and is_transposition(part.parts[-1]))
         for part in node.walk()
     )
+
+
+def _is_transposed(node: Node) -> bool:
+    return any(x.kind == "sup" and is_transposition(x.parts[-1]) for x in scripts_of(node)[1])
 
 
 class _Product:
@@ -141,7 +146,7 @@ class _Product:
                 factors.append(Factor(r.within_limits(node, self.operation(node)), node))
             return
         base, scripts = scripts_of(node)
-        if (found := indicator(r, node, self.peek()) or distance(r, node, self.peek())) is not None:
+        if (found := indicator(r, node, self.peek())) is not None:
             factors.append(Factor(found, node if node.kind == "factor" and is_event(node) else self.take()))
             return
         last = factors[-1].value if factors else None
@@ -159,7 +164,8 @@ class _Product:
             value = self.called_sequence(node) or self.called_number(node) or r.value(node)
         if last is not None and last.sort.is_operator and value == Num(0):
             value = Unsized(lambda index: fill(0, vector(index)))
-        factors.append(Factor(value, node, value.sort.is_vector and _is_row(node)))
+        row = value.sort.is_vector and _is_row(node)
+        factors.append(Factor(value, node, row, row and _is_transposed(node)))
 
     def index(self, factors: list[Factor], inside: Node, value: Value | None, node: Node) -> None:
         """As people mean it, PV(s,a) is an entry of PV."""
@@ -220,6 +226,8 @@ class _Product:
         """A plain E[…] is an expectation, and P(…) of a statement is a probability."""
         base, scripts = scripts_of(node)
         group = scripts_of(self.peek())[0]
+        if (measure := as_measure(self.r, node, group)) is not None:
+            return measure
         if base.matches("NAME", "E") and self.r.variable("E", base) is None:
             if group.kind == "group" or (scripts and group.kind != "END"):
                 return Node("operator", "expectation", node.start, node.end, tuple(scripts))
@@ -231,10 +239,13 @@ class _Product:
         r = self.r
         group, after = scripts_of(self.peek())
         bracketed = group.matches("group", *_BRACKETS)
+        if node.value in read_derivatives.OPERATORS:
+            return self.derivative(node)
         if bracketed and is_over_paths(node, group):
             return with_scripts(r, over_paths(r, node, group), after, self.take())
         if binds(node):
-            if node.value == "expectation" and group.matches("group", "square"):
+            closed = node.value == "expectation" and group.matches("group", "square")
+            if closed or (node.value == "variance" and bracketed):
                 return with_scripts(r, read_binder_operator(r, node, group), after, self.take())
             return self.with_body(node)
         if not bracketed:
@@ -249,6 +260,12 @@ class _Product:
             arguments = joined("list", [group.parts[0], unwrapped(after[0].parts[0])])
             return with_scripts(r, self.function(node, arguments), after[1:], node)
         return with_scripts(r, self.function(node, group.parts[0]), after, node)
+
+    def derivative(self, node: Node) -> Value:
+        body = self.items[self.at :]
+        body = body[: read_derivatives.reach_of_derivative(self.r, node, body)]
+        self.at += len(body)
+        return read_derivatives.differentiated(self.r, node, joined("product", body))
 
     def with_body(self, node: Node) -> Value:
         body = self.items[self.at :]

@@ -41,7 +41,8 @@ def domain(r: Reader, node: Node) -> Domain:
         node = node.parts[0]
     if node.matches("NAME", "X", "Y"):
         name_sets(r, node)
-    index = as_index_set(r, node)
+    counted = node.matches("group", "square") and as_index_set(r, node.parts[0])  # [d]
+    index = counted or as_index_set(r, node)
     if index is not None:
         return Domain(index)
     inside = unwrapped(node)

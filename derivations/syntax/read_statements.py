@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from ..terms import BOOL, INTEGER, REAL, Num, Sort, Term, Var, lam, ops
-from ..terms.build import all_of
+from ..terms.build import all_of, fill, sides_in_order
 from ..terms.sorts import sequence
 from ..terms.standard import omega, t
+from ..theories.features import DEFINITE, SEMIDEFINITE
 from .choices import Fork
 from .environment import Binding, Reader, reads
 from .faults import ReadError, fault
@@ -18,6 +21,7 @@ from .written import symbol_of
 
 _CONNECTIVES = {"and": ops.AND, "or": ops.OR, "not": ops.NOT}
 _ARROWS = {"IMPLIES": ops.IMPLIES, "IFF": ops.IFF}
+_LOEWNER = {"succeq": ops.GE, "succ": ops.GT, "preceq": ops.LE, "prec": ops.LT}
 _MISPLACED = {
     "define": "a definition is a given, with one new symbol on its left",
     "sim": r"a law cannot be named: write X_i \in [0, 1] \text{ iid}",
@@ -94,7 +98,7 @@ def _chain(r: Reader, node: Node) -> Value:
     for sign in signs:
         if sign.value in _MISPLACED:
             raise fault(sign, _MISPLACED[sign.value])
-        if sign.value not in RELATIONS and (sign.value != "in" or sign is not signs[-1]):
+        if sign.value not in (*RELATIONS, *_LOEWNER) and (sign.value != "in" or sign is not signs[-1]):
             raise fault(sign, f"{r.quote(sign)} cannot stand inside a chain")
     if signs[-1].value == "in":
         member = membership(r, sides[-2], domain(r, sides[-1]))
@@ -111,10 +115,28 @@ def _chain(r: Reader, node: Node) -> Value:
         if sign.value == "eq":
             _check_equation(r, sign, left, right)
     links = [
-        r.sized(sign, r.levelled(sign, "compare", RELATIONS[sign.value], left, right))
+        r.sized(sign, r.levelled(sign, "compare", _comparison(r, sign, left, right), left, right))
         for sign, left, right in zip(signs, values, values[1:], strict=False)
     ]
     return all_of(*links)
+
+
+def _comparison(r: Reader, sign: Node, left: Value, right: Value) -> Callable[..., Term]:
+    """Between square matrices ⪰ is the semi-definite order, and elsewhere it is ≥."""
+    if sign.value not in _LOEWNER:
+        return RELATIONS[sign.value]
+    entrywise = _LOEWNER[sign.value]
+    if not (left.sort.is_matrix or right.sort.is_matrix):
+        return entrywise
+    if any(side.sort.is_scalar and side != Num(0) for side in (left, right)):
+        raise fault(sign, "a matrix is compared with 0, or with a matrix such as c I")
+
+    def ordered(*sides: Term) -> Term:
+        low, high = sides_in_order(entrywise(*sides))
+        gap = high if low == fill(0, low.sort) else high - low
+        return (DEFINITE if entrywise in (ops.LT, ops.GT) else SEMIDEFINITE)(gap)
+
+    return ordered
 
 
 def _check_equation(r: Reader, sign: Node, left: Value, right: Value) -> None:

@@ -31,6 +31,7 @@ from .environment import FinalError, Reader, final, reads
 from .faults import MAX_DIGITS, ReadError, fault
 from .names import Name
 from .printing import latex
+from .read_derivatives import parametrised
 from .read_entries import entry, index_set
 from .read_scripts import sampled, under_policy, with_scripts
 from .read_times import in_time
@@ -108,6 +109,7 @@ def _is_iterate(symbol: Symbol) -> bool:
 
 def known(r: Reader, symbol: Symbol, place: Node) -> tuple[Value, tuple[Node, ...]] | None:
     """What the letter stands for, and the scripts that remain to be applied to that."""
+    parametrised(r, symbol)
     if (timed := in_time(r, symbol, place)) is not None:
         return timed
     variables = r.sequence(str(symbol.name), place)

@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from typing import NamedTuple
 
-from ..terms import BOOL, SortError, Statement, Term, Var, as_term, ops, state, substitute
+from ..terms import BOOL, INTEGER, SortError, Statement, Term, Var, as_term, ops, state, substitute
 from ..terms.binding import sort_variables
+from ..terms.build import eq, size
 from ..terms.defaults import defined_as_real, overridden
 from ..terms.model import RANGES, Model
 from ..terms.nodes import require_closed
@@ -24,6 +25,7 @@ from .names import STANDARD_NOTATION, Name, Notation, letter_of
 from .parser import parse
 from .printing import latex
 from .read_binders import stays_whole
+from .read_derivatives import has_derivative, parameter_in
 from .read_givens import declares_sequence, read_given, targets
 from .read_symbols import term_number
 from .read_times import horizon_in
@@ -147,7 +149,7 @@ class Scope:
         if self._renames(given):
             return ()
         with _located(given, number):
-            if not self._sets_horizon(number, given):
+            if not (self._sets_horizon(number, given) or self._names_parameter(number, given)):
                 self._add(number, given, {})
         return self._facts[number]
 
@@ -163,6 +165,13 @@ class Scope:
             self._symbols.ranges |= {h: model.within(h)}
             self.model = model
         self._facts[number] = (model.given,)
+        return True
+
+    def _names_parameter(self, number: int, given: object) -> bool:
+        if (letter := parameter_in(given)) is None:
+            return False
+        self._symbols = self._symbols.copy()
+        self._symbols.parameters[letter], self._facts[number] = None, ()
         return True
 
     def _renames(self, given: object) -> bool:
@@ -206,7 +215,7 @@ class Scope:
         """Another author's notation for our own symbols, if nothing in it has to be guessed."""
         from .informal.lone import inferred  # most formulas never need it
 
-        if isinstance(self.model, FiniteHorizon):
+        if isinstance(self.model, FiniteHorizon) or self._symbols.parameters:
             return None
         try:
             found = inferred(written, self.variables, self.notation, choices)
@@ -248,6 +257,7 @@ class Scope:
         # Whatever else has been said of an index, sequences start at 0.
         started = [x >= 0 for x in positions(term) if {*RANGES.get(x, ())} & {*replaced}]
         given = [*self.given, *reading.implied, *started]
+        given += _sizes(self._symbols, term, given)
         given += self.model.implied(term.free.union(*(fact.free for fact in given)))
         statement = state(term, given, replaced)
         self._check_ranges(statement)
@@ -297,7 +307,7 @@ class Scope:
             raise ReadError(f"there may be at most {MAX_GIVENS} givens")
         for number, given in list(givens.items()):
             with _located(given, number):
-                if self._sets_horizon(number, given):
+                if self._sets_horizon(number, given) or self._names_parameter(number, given):
                     del givens[number]
         declares: dict[int, dict[str, str]] = {}
         later: dict[int, int] = {}
@@ -307,6 +317,7 @@ class Scope:
                 declares[number] = targets(reader, reader.tree) if reader else {}
                 # What shows its sorts goes before what leaves them to be inferred.
                 later[number] = 0 if not reader else 1 if declares_sequence(reader.tree) else 2
+                later[number] += bool(reader and has_derivative(reader.tree))
         while declares:
             errors: dict[int, ReadError] = {}
             waiting, too_early = len(declares), set()
@@ -337,6 +348,13 @@ def _require_one_meaning(symbols: Symbols, used: Collection[Var]) -> None:
             raise SortError(
                 f"{latex(variable)} is used as {described(variable)}, and declared as {declared}"
             )
+
+
+def _sizes(symbols: Symbols, claim: Term, given: Sequence[Term]) -> list[Term]:
+    """After w ∈ ℝ^d the number d is the size of a set, which matters if it is used as a number."""
+    counts = [v for v in symbols.variables.values() if v.name in symbols.sets and v.sort == INTEGER]
+    used = [v for v in counts if any(v in x.free and x != (v >= 1) for x in (claim, *given))]
+    return [eq(v, size(symbols.sets[v.name])) for v in used]
 
 
 def _term(value: object) -> Term:

@@ -28,6 +28,10 @@ SIGNS = {
     "ge": Sign("RELATION", r"\ge", "≥", r"\geq \geqslant \geqq >= ⩾ ≧"),
     "lt": Sign("RELATION", "<", "<", r"\lt"),
     "gt": Sign("RELATION", ">", ">", r"\gt"),
+    "succeq": Sign("RELATION", r"\succeq", "⪰", r"\succcurlyeq ≽"),
+    "succ": Sign("RELATION", r"\succ", "≻"),
+    "preceq": Sign("RELATION", r"\preceq", "⪯", r"\preccurlyeq ≼"),
+    "prec": Sign("RELATION", r"\prec", "≺"),
     "in": Sign("RELATION", r"\in", "∈", "in ∊"),
     "define": Sign("RELATION", ":=", ":=", r"\coloneqq \coloneq \triangleq \doteq \defeq ≔ ≜ ≝"),
     "to": Sign("RELATION", r"\to", "→", r"\rightarrow \longrightarrow -> --> ⟶"),
@@ -78,6 +82,8 @@ SIGNS = {
     "probability": Sign("OPERATOR", r"\Pr", "Pr", r"\mathbb{P} ℙ \Prob Prob"),
     "expectation": Sign("OPERATOR", r"\mathbb{E}", "𝔼", r"\E \EE"),
     "variance": Sign("OPERATOR", r"\operatorname{Var}", "Var", r"\Var var \mathbb{V} 𝕍"),
+    "nabla": Sign("OPERATOR", r"\nabla", "∇", "nabla grad"),
+    "partial": Sign("NAME", r"\partial", "∂"),
     "norm": Sign("OPERATOR", r"\norm", "norm"),
 }
 

@@ -7,8 +7,9 @@ from functools import lru_cache, reduce
 from operator import mul
 
 from ..kernel import normal_form
-from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unbind
+from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unbind, unfold
 from ..terms.build import fill, max_over, ones, sum_over
+from ..terms.declaration import Trait, has
 from ..terms.sorts import product, vector
 from .path_form import without_paths
 from .views import contracted, is_scalar_relation
@@ -21,6 +22,8 @@ _BINDERS = (ops.SUM_OVER, ops.MAX_OVER, ops.FORALL)
 def in_matrix_form(term: Term) -> Term:
     if term.op is ops.CHOOSE or not term.args:
         return term
+    if has(term, Trait.SHORTHAND):
+        return in_matrix_form(unfold(term))
     if isinstance(term, Lam):
         variable, body = unbind(term)
         inner = in_matrix_form(body)

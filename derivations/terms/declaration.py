@@ -22,6 +22,7 @@ class Trait(Flag):
     OPTIMAL = 32  # it takes the best action
     STAGED = 64  # it is about the stages of a finite horizon
     PATH_MEAN = 128  # a mean over trajectories, which the prover restates with matrices
+    SHORTHAND = 256  # the prover looks straight through it, at its body
 
 
 class Declaration(NamedTuple):

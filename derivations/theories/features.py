@@ -28,7 +28,6 @@ SEMIDEFINITE = define(
     _symmetric & forall(_w, _form >= 0),
     spellings="semidefinite",
     words="is positive semi-definite",
-    traits=Trait.SEALED,
 )
 DEFINITE = define(
     "definite",
@@ -36,7 +35,6 @@ DEFINITE = define(
     SEMIDEFINITE(_M) & forall(_w, implies(_form <= 0, eq(_w, 0))),
     spellings="definite",
     words="is positive definite",
-    traits=Trait.SEALED,
 )
 NORM_UNDER = define(
     "norm_under",
@@ -45,3 +43,4 @@ NORM_UNDER = define(
     domain=SEMIDEFINITE(_M),
     traits=Trait.NON_NEGATIVE | Trait.OPAQUE,
 )
+OPERATIONS = (OUTER, DIAGONAL, TRACE, SEMIDEFINITE, DEFINITE, NORM_UNDER)

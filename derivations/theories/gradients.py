@@ -140,7 +140,7 @@ class Derivative:
         dx, dy = self.of(x), self.of(y) if term.args[1:] else None
         match term.op:
             case ops.DIV:
-                return _total(dx and dx / y, dy and -(x * dy / y**2))
+                return _total(dx and dx / y, dy and -(x * dy / y / y))
             case ops.POW:
                 lower = Num(y.value - 1) if isinstance(y, Num) and y.value >= 1 else y - 1
                 power = x if lower == Num(1) else x**lower

@@ -123,3 +123,25 @@ def solve(left: Term, right: Term, x: Var, gap: Term) -> Term | None:
     unit = linear.identity(x.sort.domain)(column)
     columns = lam(column, substitute(residual, {x: unit}) - at_zero)
     return (gap - at_zero) @ columns**-1
+
+
+def stationary(left: Term, right: Term, x: Term) -> Term | None:
+    """The distribution that a chain leaves as it is, if the equation says that x is one."""
+    step = left if right == x else right
+    if not (isinstance(x, Var) and x.sort.is_vector and x in (left, right) and x in step.free):
+        return None
+    if not _is_pushed(step, x) or not any(part.sort.is_matrix for part in step.free):
+        return None
+    row = fresh("row", x.sort.domain, [step])
+    unit = linear.identity(x.sort.domain)
+    moves = lam(row, substitute(step, {x: unit(row)}))
+    return fill(1, x.sort) @ (unit - moves + fill(1, unit.sort)) ** -1
+
+
+def _is_pushed(term: Term, x: Var) -> bool:
+    """Whether x is a factor of it, and once only, as a row before a matrix or under a sum."""
+    holders = [part for part in term.args if x in part.free]
+    if term.op is linear.MAT_VEC and term.args[0].op is not linear.TRANSPOSE:
+        return False
+    keeps = (*_BILINEAR, ops.SUM_OVER, ops.APPLY, linear.DOT, None)
+    return term == x or (term.op in keeps and len(holders) == 1 and _is_pushed(holders[0], x))

@@ -32,7 +32,7 @@ from .recipes import Recipe, entry_recipe, recipe
 from .requirements import POSITION, Requirement, Way, choices
 
 POSITIONS = "(positions)"  # the axis along a sequence's genes; its last two repeat for ever
-_DEFINING = (Way.EQUAL, Way.SOLVED, Way.GREEDY)
+_DEFINING = (Way.EQUAL, Way.SOLVED, Way.GREEDY, Way.GRAM, Way.CENTRED)
 _FINITE_RANGES = (ops.SUM_RANGE, ops.PRODUCT_RANGE)
 
 

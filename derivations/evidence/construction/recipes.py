@@ -51,6 +51,14 @@ def recipe(sort: Sort, rules: list[Requirement], gene: Gene) -> Recipe:
         slack = gene(Kind.POSITIVE if rule.strict else Kind.SLACK, sort)
         value = substitute(rule.terms[0], {Var("(gap)", sort): slack})
         return Recipe(value, value)
+    if by_way[Way.GRAM]:
+        rule, factor = by_way[Way.GRAM][0], gene(Kind.REAL, sort)
+        gram = factor @ linear.TRANSPOSE(factor)
+        if rule.strict:
+            gram += gene(Kind.POSITIVE, REAL) * linear.identity(sort.domain)
+        return Recipe(substitute(rule.terms[0], {Var("(gap)", sort): gram}))
+    if by_way[Way.CENTRED]:
+        return Recipe(_centred(gene(Kind.REAL, sort), by_way[Way.CENTRED][0].terms[0]))
     if by_way[Way.GREEDY]:
         return Recipe(_greedy(by_way[Way.GREEDY][0].terms[0], _rows(sort, gene)))
     lower, upper, balls = by_way[Way.LOWER], by_way[Way.UPPER], by_way[Way.BALL]
@@ -150,6 +158,13 @@ def _normalised(weights: Term) -> Term:
     if weights.sort.is_matrix:
         return lam(index, _normalised(weights(index)))
     return weights / sum_over(index, weights(index))
+
+
+def _centred(values: Term, weights: Term) -> Term:
+    index = fresh("x", values.sort.domain, [values, weights])
+    if values.sort.is_matrix:
+        return lam(index, _centred(values(index), weights(index)))
+    return values - weights @ values
 
 
 def _greedy(Q: Term, weights: Term) -> Term:

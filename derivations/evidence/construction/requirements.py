@@ -8,8 +8,10 @@ from functools import lru_cache
 from ...terms import INTEGER, Num, Term, Var, lam, linear, mdp, ops, substitute, unbind
 from ...terms.build import all_of, conjuncts, eq, fill, sides_in_order, supremum
 from ...terms.declaration import Trait, has
+from ...theories.features import DEFINITE, SEMIDEFINITE
+from ...theories.gradients import CENTRED, CENTRED_ROWS
 from ..exact.recurrences import offset
-from .isolation import contains, isolate, solve
+from .isolation import contains, isolate, solve, stationary
 
 POSITION = Var("(position)", INTEGER)
 
@@ -23,6 +25,8 @@ class Way(Enum):
     NEAR = auto()  # (anchor,)
     ROWS = auto()  # ()
     GREEDY = auto()  # (action values,)
+    GRAM = auto()  # (value in terms of `gap(variable)`, which is semi-definite,)
+    CENTRED = auto()  # (weights,)
     LAW = auto()  # (low, high)
 
 
@@ -31,6 +35,8 @@ _STRUCTURES = {
     linear.DISTRIBUTION: Way.ROWS,
     mdp.GREEDY: Way.GREEDY,
     ops.IID: Way.LAW,
+    CENTRED: Way.CENTRED,
+    CENTRED_ROWS: Way.CENTRED,
 }
 
 
@@ -169,9 +175,17 @@ def _rules(fact: Term, variable: Var, target: Term) -> Iterator[Requirement]:
     holders = [part for part in fact.args if contains(part, target)]
     if fact.op in _STRUCTURES and holders == [fact.args[0]] == [target]:
         yield Requirement(variable, _STRUCTURES[fact.op], fact.args[1:])
+    if fact.op in (SEMIDEFINITE, DEFINITE) and target.sort == fact.args[0].sort:
+        if found := isolate(fact.args[0], gap(target), target, False):
+            yield Requirement(variable, Way.GRAM, found[:1], fact.op is DEFINITE, found[2])
     if fact.op not in ops.RELATIONS or fact.op is ops.NE:
         return
     left, right = sides_in_order(fact)
+    if fact.op is ops.EQ and target.sort.is_matrix and {left, right} == {target, linear.TRANSPOSE(target)}:
+        yield Requirement(variable, Way.SOLVED, (gap(target) + linear.TRANSPOSE(gap(target)) - 1,))
+    elif fact.op is ops.EQ and (fixed := stationary(left, right, target)) is not None:
+        yield Requirement(variable, Way.EQUAL, (fixed,))
+        return
     strict, equal = fact.op in (ops.LT, ops.GT), fact.op is ops.EQ
     if target.sort.shape is None:
         if equal and target in (left, right) and target.sort.is_index:

@@ -10,6 +10,7 @@ from numeric_check import MDP, policy_iteration
 
 from ...terms import App, Definition, Lam, Op, Term, linear, mdp, open_with, ops
 from ...terms.build import sides_in_order
+from ...theories.features import DEFINITE, SEMIDEFINITE
 from ..exact.valuation import unbind, unfold
 from .frame import MEANINGS, TIE, Frame, Rows, Unsupported, flat, lifted, meaning
 
@@ -37,6 +38,16 @@ def _inverse(matrices: Rows) -> Rows:
 def _stochastic(rows: Rows) -> Rows:
     error = np.maximum(flat(abs(rows.sum(-1) - 1)).max(1), flat(-rows).max(1))
     return np.where(error <= 1e-12, -1.0, error / (1 + error))
+
+
+def _definiteness(matrices: Rows, strict: bool) -> Rows:
+    sound = np.isfinite(flat(matrices)).all(1)
+    matrices = np.where(lifted(sound, matrices), matrices, 0)
+    scale = flat(abs(matrices)).max(1) + 1e-300
+    skew = flat(abs(matrices - matrices.swapaxes(1, 2))).max(1) / scale
+    lowest = np.linalg.eigvalsh(matrices)[:, 0] / scale
+    gap = np.where(abs(lowest) <= 1e-11, 2 * TIE if strict else -TIE, -np.tanh(lowest))
+    return np.where(sound, np.where(skew > 1e-9, np.tanh(skew), gap), np.nan)
 
 
 def _policy_matrix(policy: Rows) -> Rows:
@@ -97,6 +108,8 @@ _OF_VALUES: dict[Op, Callable[..., Rows]] = ON_FLOATS | {
     linear.DOT: lambda u, v: np.einsum("bi,bi->b", u, v),
     linear.INVERSE: _inverse,
     linear.INVERTIBLE: lambda M: np.where(np.isnan(_inverse(M)[:, 0, 0]), 1.0, -1.0),
+    SEMIDEFINITE: lambda M: _definiteness(M, strict=False),
+    DEFINITE: lambda M: _definiteness(M, strict=True),
     linear.NORM_INF: lambda v: abs(v).max(1),
     linear.NORM_1: lambda v: abs(v).sum(1),
     linear.NORM_2: lambda v: np.sqrt((v * v).sum(1)),

@@ -24,7 +24,7 @@ _COMMANDS = {
     **_each("ACCENT", "mathbb mathbbm mathds Bbb", "bb"),
     **_each("ACCENT", "underline", "low"),
     **_each("ACCENT", "check dot"),
-    **_each("OPERATOR", "nabla argmax argmin int bigcup bigcap"),
+    **_each("OPERATOR", "argmax argmin int bigcup bigcap"),
     **_each("OPERATOR", "iint oint", "int"),
     **_each("OPERATOR", "ln"),
     **_each("FRAC", "binom dbinom tbinom", "binom"),
@@ -34,7 +34,8 @@ _COMMANDS = {
     **_each("CONSTANT", "vdots ddots dotsb dotsm dotso", "dots"),
     **_each("NAME", "Sigma"),
     **_each("NAME", "Pr Prob", "Pr"),
-    "∇": ("OPERATOR", "nabla"), "∫": ("OPERATOR", "int"), "∂": ("NAME", r"\partial"),
+    **_each("NAME", "partial", r"\partial"),
+    "∫": ("OPERATOR", "int"), "∂": ("NAME", r"\partial"),
     "±": ("SIGN", "pm"), "!": ("MARK", "factorial"), "∪": ("TIMES", "cup"), "∩": ("TIMES", "cap"),
     "ℙ": ("NAME", "Pr"),
 }  # fmt: skip
@@ -108,7 +109,7 @@ class _Lexer(Lexer):
 
     def words_in_text(self, found: re.Match[str]) -> None:
         words = " ".join((found["old"] or found["words"]).split())
-        if words in SPELLED:
+        if words in SPELLED and words != "KL":
             self.emit("OPERATOR", words, *found.span())
         elif re.fullmatch(f"{_OPERATORS}|and|or", words):
             self.emit(*(_COMMANDS.get(f"\\{words}") or SPELLINGS[words]), *found.span())

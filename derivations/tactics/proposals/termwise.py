@@ -13,7 +13,7 @@ _LINEAR = (ops.ADD, ops.SUB, ops.NEG, ops.MUL, ops.DIV, ops.ABS)
 Scaled = list[tuple[Term, Term]]  # coefficients, each with the function that is summed
 
 
-def _summand(term: Term) -> tuple[Term, Term | None] | None:
+def summand(term: Term) -> tuple[Term, Term | None] | None:
     """The function of which the term is the sum, and its weights if it is an average."""
     match term.op, term.args:
         case ops.SUM_OVER, (function,):
@@ -35,7 +35,7 @@ def _summand(term: Term) -> tuple[Term, Term | None] | None:
 
 def _collect(term: Term, scale: Term, sums: Scaled, weights: list[Term]) -> bool:
     """Add the sums in which the term is linear to `sums`, and say whether there were any."""
-    if (found := _summand(term)) is not None:
+    if (found := summand(term)) is not None:
         sums.append((scale, found[0]))
         weights += filter(None, [found[1]])
         return True

@@ -1,0 +1,1 @@
+"""Averages under a distribution, divergences and soft maxima, and the results that use them."""

@@ -1,0 +1,1 @@
+"""The semi-definite order, and projections onto features."""
