@@ -17,7 +17,8 @@ OUTER = define("outer", (_w, _v), lam(_x, lam(_y, _w(_x) * _v(_y))), spellings="
 DIAGONAL = define(
     "diagonal",
     (_w,),
-    lam(_x, lam(_x2, ops.DELTA(_x, _x2) * _w(_x))),
+    # Written so that the normal form shows it to be symmetric.
+    lam(_x, lam(_x2, ops.DELTA(_x, _x2) * (_w(_x) + _w(_x2)) / 2)),
     spellings="diag",
     words="diagonal matrix",
 )

@@ -116,6 +116,11 @@ class Derivative:
             return inner and -(term @ (inner @ term))
         if op is mdp.Q_VALUE:
             return self._action_values(term)
+        if op is mdp.V_VALUE:
+            values, policy = mdp.Q_VALUE(*args), args[-1]
+            dpolicy, later = self.of(policy), self.of(values)
+            first = dpolicy and self._averaged(policy, dpolicy, values)
+            return _total(first, later and mdp.POLICY_MATRIX(policy) @ later)
         if op in (ENTROPY, KL):
             return self.of(_without_cases(term))
         if isinstance(op, Definition):

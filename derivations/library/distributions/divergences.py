@@ -227,11 +227,14 @@ def _overlap_bound() -> Proof:
     yield from (*each, halves)
     *each, whole = term_by_term(_high(ix), p(ix) + q(ix) - _low(ix))
     yield from (*each, whole)
+    yield (signs := have(_low >= 0))
+    *each, half = summed(_high(ix) - p(ix))
+    yield from (*each, half)
     yield (top := pick(ix2, p(ix2) > 0, by=_heaviest))
     yield (
         positive := have(
             (_overlap > 0) & (_union >= 1),
-            by=[top, term_at_most_sum(u=_low, x=ix2), halves, whole],
+            by=[top, signs, term_at_most_sum(u=_low, x=ix2), half],
         )
     )
     product = log(_low(ix)) + log(_high(ix)) - log(p(ix)) - log(q(ix))

@@ -145,7 +145,7 @@ softmax_distribution = topic.fact(
     steps=lambda: [
         positive := have(_Z > 0),
         have(eq(sum_over(ix, _softmax(ix)), 1), by=positive),
-        entries := for_any([ix], have(_softmax(ix) > 0, by=positive)),
+        entries := for_any([ix], have(exp(u(ix)) / _Z > 0, by=positive)),
         have(_softmax >= 0, by=entries),
     ],
     use=when(_softmax, cost=0),
