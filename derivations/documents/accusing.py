@@ -43,6 +43,7 @@ def suspicions_of(rounds: Rounds, lines: Sequence[Line]) -> dict[Line, Suspicion
             case.unknown,
             excused,
             stray_index(line, explained),
+            rounds.last[line].is_false and not line.inline,
         )
         if not case.unknown and (false or not doubt):
             cases[line] = case

@@ -11,6 +11,7 @@ from typing import Any
 from ..runtime.options import TIMEOUT, Progress, check_options
 from ..syntax.informal.attempt import is_finite_model
 from ..syntax.notation_file import load_notation
+from ..terms import ops
 from ..verdicts.verdict import Verdict
 from .accusing import slips_of, suspicions_of
 from .cache import Cache
@@ -22,6 +23,7 @@ from .meanings import gives_own_meaning, is_changed_by
 from .reading import Document, read_document
 from .roles import is_by_chance
 from .rounds import Rounds
+from .shapes import is_typical_claim
 from .source.pieces import Notice
 from .source.splitting import split_file
 from .symbol_table import shown
@@ -106,7 +108,14 @@ class _Checker:
                 self.found[line] = replace(
                     self.found[line], given=doubt.given, sentence=doubt.sentence
                 )
-        for line, mended in slips_of(self.rounds, self.own).items():
+        # Nobody supposes a Bellman equation, whatever word stands before it.
+        supposed = [
+            line
+            for line, first in self.rounds.first.items()
+            if line.role == "hypothesis" and not line.inline and first.is_false
+            if line.term.op is ops.EQ and is_typical_claim(line.term) and not self.changed(line)
+        ]
+        for line, mended in slips_of(self.rounds, [*self.own, *supposed]).items():
             if mended.slip == "arithmetic":
                 message = "this is one slip away from the usual definition"
                 self.found[line] = _finding(line, "suspect", message, mended.verdict)

@@ -50,6 +50,7 @@ def symbol_doubts(line: Line, filters: Sequence[Line], mentions: Mentions) -> It
                 parts.label
                 or parts.star
                 or parts.accent
+                or not (len(parts.base) == 1 and parts.base.islower())
                 or (free and one_sided and parts.base not in "sa")
             ):
                 yield Doubt(f"{name} may be a particular state or action", True)
@@ -85,7 +86,13 @@ def symbol_doubts(line: Line, filters: Sequence[Line], mentions: Mentions) -> It
     if term.op is ops.EQ and any(map(_is_figure, term.args)) and mdp.r in term.free:
         yield Doubt("it may give a value in an example", True)
     opens = line.chain == line.number and term.op is ops.EQ
-    if opens and {mdp.r, mdp.P} <= smaller ^ larger and constrained.isdisjoint(unknown):
+    # No equation between values and a side that has no array in it holds of every MDP.
+    figures = any(all(v.sort.is_scalar for v in side) for side in (smaller, larger))
+    if (
+        opens
+        and {mdp.r, mdp.P} <= smaller ^ larger
+        and (figures or constrained.isdisjoint(unknown))
+    ):
         yield Doubt("it may be about one particular MDP", True)
 
 
@@ -108,7 +115,7 @@ def lone_doubts(
         return
     asserted = line.setting.cue in ("concluded", "goal") or line.role == "goal"
     asserted |= line.relation.arrow in ("implies", "iff")
-    asserted |= _is_typical_claim(line.term)
+    asserted |= is_typical_claim(line.term)
     numbers = all(v.sort.is_scalar for v in line.term.free)
     wanted = any(
         other.setting.cue == "wanted" or (other.alone and not other.assumed) for other in filters
@@ -137,14 +144,14 @@ def lone_doubts(
     worked = [
         other for other in recent if other.readings and other.spot.section == line.spot.section
     ]
-    for variable in chosen if not (line.introduces or _is_typical_claim(line.term)) else ():
+    for variable in chosen if not (line.introduces or is_typical_claim(line.term)) else ():
         known = any(variable in other.term.free for other in [*filters, *worked])
         free = variable.sort.is_scalar or variable in line.givens.declared | {P_hat, r_hat}
         if not (free or known or line.givens.facts or mentions.is_arbitrary(variable, line)):
             yield Doubt(f"nothing says that it is meant for every {_shown(variable)}", slight=True)
 
 
-def _is_typical_claim(term: Term) -> bool:
+def is_typical_claim(term: Term) -> bool:
     """Nobody supposes a bound on a norm that has no tolerance in it, or an equation for the values
     of one policy that has no maximum in it."""
     unknown = {v for v in term.free - DETERMINED if not (v.sort.is_index or v.sort == INTEGER)}

@@ -30,7 +30,7 @@ class Neighbour(NamedTuple):
 
 def neighbours(claim: Term) -> Iterator[Neighbour]:
     """The most telling come first."""
-    if claim.op not in (ops.EQ, ops.LE, ops.GE):
+    if claim.op not in (ops.EQ, ops.LE, ops.GE) or claim.args[0].sort.shape is None:
         return
     exact = claim.op is ops.EQ
     # x ≤ γx is how one shows that x = 0.

@@ -19,6 +19,7 @@ class Suspicion:
     unknown: bool = False  # it holds something of which no instance says anything
     excused: bool = False  # the text may not mean it to be true
     stray: str = ""  # words for an index that is free on one side only
+    fails: bool = False  # it has a counterexample under the hypotheses in force
     reason: Doubt | None = None  # the gravest in the text, before any search
     evidence: Verdict | None = None  # refuted, if it is false under all that the text supposes
     outcome: tuple[Outcome, str] | None = None  # if the search has settled on less than that
@@ -39,8 +40,9 @@ class Suspicion:
         if self.is_false and (reason is None or reason.slight):
             return slip == "arithmetic" or (slip is not None and reason is not None)
         # Some factor mends nearly any inequality that lacks a hypothesis.
-        link = not self.alone and (self.unknown or self.is_false)
-        return slip == "arithmetic" and (self.exact or link)
+        link = not self.alone and (self.unknown or self.is_false or self.fails)
+        unexplained = self.fails and not self.alone and (reason is None or reason.slight)
+        return (slip == "arithmetic" and (self.exact or link)) or (slip is not None and unexplained)
 
     def note(self, weighed: Weighed, alone: Verdict) -> None:
         """`alone` is its verdict under the hypotheses in force and nothing else."""
@@ -76,9 +78,12 @@ class Suspicion:
             return *self.outcome, self.evidence and replace(self.evidence, counterexample=None)
         if not self.is_false or doubt is None or self.unknown:
             return None
-        explained = self.reason is not None and (
-            not offered or (self.reason.condition and doubt.condition)
+        faint = self.reason is not None and self.reason.slight and not self.alone
+        explained = (
+            self.reason is not None
+            and not faint
+            and (not offered or (self.reason.condition and doubt.condition))
         )
-        if explained or self.excused or (doubt.condition and not offered):
+        if explained or self.excused or (doubt.condition and not (offered or faint)):
             return "open", doubt.reason, shown
         return "needs-given" if offered else "suspect", doubt.reason, shown

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ..kernel import congruence
-from ..terms import Term, fresh, lam, ops
+from ..terms import Lam, Term, fresh, lam, ops
 from ..terms.declaration import Trait, has
 from .facts import Fact
 
@@ -15,6 +15,8 @@ def replaced(term: Term, old: Term, new: Term) -> Term:
         return new
     if term.depth <= old.depth or not old.free <= term.free or term.op is ops.CHOOSE:
         return term
+    if isinstance(old, Lam) and term.op is not None and term.op.binds and old in term.args:
+        return term  # a binder's function has to stay written out
     args = tuple(replaced(arg, old, new) for arg in term.args)
     return term if args == term.args else term.with_args(args)
 

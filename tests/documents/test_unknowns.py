@@ -5,6 +5,8 @@ import json
 import pytest
 
 import derivations
+from derivations.documents.slips import neighbours
+from derivations.symbols import eq, s, s_prime
 
 
 @pytest.fixture
@@ -215,3 +217,18 @@ def test_a_bound_by_a_new_sequence_is_for_every_term(findings):
         r" Then \[\|Q_k - Q^*\| \le \epsilon_{k-1} + \gamma \|Q_{k-1} - Q^*\|\]"
     )
     assert found[-1].verdict == "follows"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $a = \arg\max_b Q(s,b)$ and $V^*(B) \ge 0$. So \[V^*(A) = 1 + \gamma + \dots\]",
+        r"Suppose $\pi$ stays, so $V^\pi(s) \ge 0$. Hence \[V^\pi(s) = \frac{\gamma}{1-\gamma}\]",
+    ],
+)
+def test_the_values_of_an_example_are_not_refuted(findings, text):
+    assert findings(text)[-1].verdict == "open"
+
+
+def test_an_equation_between_states_has_no_slip_of_arithmetic():
+    assert not list(neighbours(eq(s, s_prime)))
