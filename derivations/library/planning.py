@@ -61,7 +61,7 @@ def _remaining(count: Term) -> Term:
     gamma**k * b <= epsilon,
     [b > 0, k >= log(b / epsilon) / (1 - gamma)],
 )
-def _decayed() -> Proof:
+def decayed() -> Proof:
     rate = 1 - gamma
     yield (decay := have(gamma**k <= exp(-(rate * k)), by=power_below_exp(x=gamma, y=k)))
     yield (
@@ -104,7 +104,7 @@ def value_iteration_steps() -> Proof:
         calc(_error)
         .le(gamma**k * _first_error, by=value_iteration)
         .le(_remaining(k), by=value_bound_optimal)
-        .le(epsilon, by=_decayed(b=V_max))
+        .le(epsilon, by=decayed(b=V_max))
     )
 
 
@@ -133,7 +133,7 @@ def value_iteration_policy() -> Proof:
     yield (
         calc(loss)
         .le(gamma**k * _loss_at_start, by=[near, greedy_loss(Q=_Q[k], epsilon=_remaining(k))])
-        .le(epsilon, by=_decayed(b=_loss_at_start))
+        .le(epsilon, by=decayed(b=_loss_at_start))
     )
 
 
@@ -289,7 +289,7 @@ def approximate_iteration() -> Proof:
 def policy_iteration_steps() -> Proof:
     """The count does not depend on the numbers of states and actions."""
     yield (
-        calc(_gap(_pi[k])).le(_remaining(k), by=policy_iteration).le(epsilon, by=_decayed(b=V_max))
+        calc(_gap(_pi[k])).le(_remaining(k), by=policy_iteration).le(epsilon, by=decayed(b=V_max))
     )
 
 
@@ -369,4 +369,4 @@ def truncation() -> Proof:
 )
 def effective_horizon() -> Proof:
     r"""Up to a logarithm, only the first $1/(1-\gamma)$ steps matter."""
-    yield calc(_tail).le(_remaining(_H), by=truncation).le(epsilon, by=_decayed(b=V_max, k=_H))
+    yield calc(_tail).le(_remaining(_H), by=truncation).le(epsilon, by=decayed(b=V_max, k=_H))

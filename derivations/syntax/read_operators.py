@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from ..terms import BOOL, INTEGER, Num, SortError, Term, Var, lam, linear, mdp, ops
 from ..terms.build import all_of, conjuncts
+from ..theories.trajectories import OCCUPANCY
 from .environment import Binding, Reader
 from .faults import fault
 from .read_binders import FLIPPED, Clause, bind, clause_of, clauses_of, function_of, usual_meaning
 from .read_sets import domain, is_infinity
 from .table import EXTREMA
 from .tree import Node, joined, listed, unwrapped
-from .unsized import described
+from .unsized import Unsized, described
 from .written import names_policy, scripts_of, symbol_of
 
 _BINDERS = ("sum", "prod", "lim", "limsup", "liminf", "expectation", *EXTREMA)
@@ -178,7 +179,10 @@ def _average(r: Reader, below: Node, body: Node) -> Term:
     first, *others = listed(below)
     if not (first.kind == "chain" and len(first.parts) == 3 and first.parts[1].value == "sim"):
         raise fault(below, r"write what is drawn, as in \mathbb{E}_{s' \sim P(\cdot \mid s,a)}")
-    clause, weights = clause_of(r, first.parts[0]), r.term(first.parts[2])
+    clause, law = clause_of(r, first.parts[0]), r.value(first.parts[2])
+    if isinstance(law, Unsized) and law.over(mdp.SA).op is OCCUPANCY:
+        law = law.over(mdp.SA if clause.names[1:] else mdp.S)
+    weights = r.sized(first.parts[2], law)
     if not weights.sort.is_vector:
         raise fault(first.parts[2], f"{described(weights)} is not a distribution")
     # The weights lie outside the binder, even where they use its letter.

@@ -18,7 +18,7 @@ from ..terms import (
 from ..terms.build import conjuncts, forall, implies
 from .budget import Budget
 from .downward import by_descent
-from .facts import Fact, InductionFact, known, specialised
+from .facts import Fact, InductionFact, apart, known, specialised
 from .lemmas import Instance, Lemma
 from .matching import Bindings
 from .matrix_form import in_matrix_form
@@ -116,8 +116,10 @@ class Prover:
         return Narrower(lemmas, statement.assumptions, plausible, search).prove(goal)
 
     def _by_descent(self, goal: Term, effort: Effort, budget: Budget) -> Fact | None:
+        facts = [part for fact in self._facts for part in apart(fact)]
+
         def attempt(part: Term, shown: list[Fact]) -> Fact | None:
-            return prove(part, self._facts + shown, self._tools, effort, budget)
+            return prove(part, facts + shown, self._tools, effort, budget)
 
         def plausible(claim: Term) -> bool:
             return self._plausible(replace(self._statement, claim=claim))

@@ -37,13 +37,16 @@ def by_descent(
     goal: Term, taken: Sequence[Term], attempt: Attempt, plausible: Plausible
 ) -> Fact | None:
     """A new variable must differ from those that are `taken`."""
+    hopeless: set[Term] = set()
     for descent in _descents(goal, taken):
         stage, top = descent.stage, descent.top
-        if not plausible(descent.for_all(descent.statement, top)):
+        if descent.statement in hopeless or not plausible(descent.for_all(descent.statement, top)):
             continue
         onwards = implies(descent.at(stage + 1), descent.statement)
         base = attempt(descent.at(top), [])
         step = base and attempt(descent.for_all(onwards, shifted(top, -1)), [])
+        if base and not step:  # an earlier base would not help it
+            hopeless.add(descent.statement)
         if base and step and (found := attempt(goal, [_concluded(descent, base, step)])):
             return found
     return None
@@ -79,9 +82,9 @@ def _descents(goal: Term, taken: Sequence[Term]) -> Iterator[Descent]:
     stage = fresh("j", INTEGER, [goal, *taken])
     with suppress(SortError):
         general = _everywhere(_moved(goal, bottom, stage))
-        shapes = dict.fromkeys([_by_stages_left(general, ends[0], stage), general])
-        shapes = dict.fromkeys(reversed(shapes)) if isinstance(bottom, Var) else shapes
-        yield from (Descent(stage, shape, bottom, top) for top in tops for shape in shapes)
+        counts_down = _by_stages_left(general, stage, stage) != general
+        shapes = dict.fromkeys([_by_stages_left(general, ends[0], stage), general][counts_down:])
+        yield from (Descent(stage, shape, bottom, top) for shape in shapes for top in tops)
 
 
 def _moved(term: Term, bottom: Term, stage: Var) -> Term:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
-from ..kernel import Theorem, arithmetic, discharge, generalise, specialise
-from ..terms import Term, Var, open_with
+from ..kernel import Theorem, arithmetic, assume, discharge, generalise, specialise
+from ..terms import Term, Var, open_with, ops, unbind
 from ..terms.build import all_of, forall, implies
 from .lemmas import Instance
 from .views import as_universal
@@ -65,6 +65,22 @@ def supposing(premise: Term, fact: Fact) -> Fact:
 def for_all(variable: Var, fact: Fact) -> Fact:
     statement = forall(variable, fact.formula)
     return Fact(statement, rule=lambda: generalise(variable, fact.theorem), inner=fact)
+
+
+def apart(fact: Fact, taken: Sequence[Term] = ()) -> list[Fact]:
+    """∀x (A ∧ B) as ∀x A and ∀x B, also under further quantifiers and premises."""
+    statement = fact.conclusion
+    if statement.op is ops.AND:
+        return [fact.giving(part) for part in statement.args]
+    if statement.op is ops.FORALL:
+        variable, _ = unbind(statement.args[0], taken)
+        parts = apart(specialised(fact, variable), [*taken, statement, variable])
+        return [for_all(variable, part) for part in parts] if parts[1:] else [fact]
+    if statement.op is ops.IMPLIES:
+        premise, conclusion = statement.args
+        parts = apart(Fact(conclusion, parents=(fact, known(assume(premise)))), [*taken, premise])
+        return [supposing(premise, part) for part in parts] if parts[1:] else [fact]
+    return [fact]
 
 
 def ancestors(facts: Iterable[Fact]) -> Iterator[Fact]:

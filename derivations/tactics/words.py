@@ -6,12 +6,14 @@ from ..kernel import normal_form
 from ..kernel.forms import Form
 from ..terms import Definition, Term, linear, mdp, ops, unfold
 from ..terms.build import fill
+from ..theories.horizon import STAGE_Q, STAGE_Q_STAR, TOTAL
 from .views import offset_of, typical, unfolded_application, value_of
 
 Word = tuple[Term, ...]
 Combination = dict[Word, float]  # the numbers serve only to see what cancels
 LONGEST_POWER = 4
 MOST_WORDS = 200
+_COMPOUND = (ops.ADD, ops.SUB, ops.MUL, linear.MAT_VEC)
 
 
 def product_of(word: Word) -> Term:
@@ -36,7 +38,9 @@ def weight(word: Word) -> int:
 
 def _weight(letter: Term) -> int:
     if letter.op is mdp.Q_VALUE:
-        return 3
+        return 12 if letter.args[1].op in _COMPOUND else 3
+    if letter.op in (STAGE_Q, STAGE_Q_STAR, TOTAL):  # so that an earlier stage is unfolded freely
+        return 20 * max(1, 10 - int(offset_of(letter.args[-1])))
     power = letter.args[0] if letter.op is ops.APPLY else letter
     if power.op not in (ops.MATRIX_POWER, ops.ITERATE):
         return 1

@@ -17,19 +17,22 @@ from ....symbols import (
     eq,
     gamma,
     identity,
+    a,
+    log,
     ones,
     pi,
+    pi_prime,
     r,
     s,
     s_prime,
     stochastic,
     sum_over,
 )
-from ....tactics import Proof, Weight, calc, for_any, have, induct, when
+from ....tactics import Proof, Proposals, Weight, calc, for_any, have, induct, when
 from ....tactics.views import value_of
-from ....terms import lam, mdp, ops
+from ....terms import Term, lam, mdp, ops
 from ....theories.trajectories import OCCUPANCY, STATE_OCCUPANCY, spread
-from ... import occupancy
+from ... import occupancy, planning
 from ...policy_evaluation import resolvent
 from ...topic import ProverTopic
 from ..linear_algebra.matrices import inverse_cancels
@@ -84,6 +87,11 @@ telescopes = topic.fact(
     use=when(resolvent, spread @ V, cost=0),
 )
 
+
+def _own_values(P: Term, r: Term, gamma: Term, pi: Term) -> Proposals:
+    yield {"f": mdp.Q_VALUE(P, r, gamma, pi)}
+
+
 _on_pairs, _on_states = P_pi() ** j, (Pi() @ P) ** j
 _same_steps = eq(Pi() @ (_on_pairs @ _f), _on_states @ (Pi() @ _f))
 _pushed = topic.fact(
@@ -108,7 +116,56 @@ action_follows = topic.fact(
     eq(Pi() @ (_on_pairs @ (spread @ (Pi() @ _f))), Pi() @ (_on_pairs @ _f)),
     [j >= 0],
     by=[_pushed, _pushed(f=spread @ (Pi() @ _f)), spread_is_ignored],
-    use=when(_on_pairs @ (spread @ (Pi() @ _f)), cost=0),
+    use=[
+        when(_on_pairs @ (spread @ (Pi() @ _f)), cost=0),
+        when(_on_pairs @ (spread @ V), mdp.Q_VALUE(P, r, gamma, pi), cost=0, propose=_own_values),
+    ],
+)
+_unit, _pair = identity(S)(s), I(s, a)
+topic.fact(
+    "indicator-range",
+    "an indicator is 0 or 1",
+    (_unit >= 0) & (_unit <= 1),
+    steps=lambda: for_any([s_prime], have((_unit(s_prime) >= 0) & (_unit(s_prime) <= 1))),
+    use=when(spread @ _unit, cost=0),
+    routine=True,
+)
+_choice = eq(Pi() @ (_on_pairs @ _pair), pi(s, a) * (Pi() @ (_on_pairs @ (spread @ _unit))))
+topic.corollary(
+    "pair-follows-state",
+    _choice,
+    [j >= 0],
+    by=[action_follows, for_any([s_prime], have(eq(*(x(s_prime) for x in action_follows(f=_pair).parts[1].args)), by=action_follows(f=_pair)))],
+    use=when(_on_pairs @ _pair, spread @ _unit, cost=0),
+)
+_summed = Pi() @ (resolvent @ _f)
+topic.corollary(
+    "actions-follow-states",
+    eq(Pi() @ (resolvent @ (spread @ (Pi() @ _f))), _summed),
+    by=[
+        action_follows,
+        calc(Pi() @ (resolvent @ (spread @ (Pi() @ _f))))
+        .eq(inverses.state_system(pi) ** -1 @ (Pi() @ (spread @ (Pi() @ _f))), by=inverses.push_through)
+        .eq(inverses.state_system(pi) ** -1 @ (Pi() @ _f), by=spread_is_ignored)
+        .eq(_summed, by=inverses.push_through),
+    ],
+    use=when(resolvent @ (spread @ (Pi() @ _f)), cost=0),
+)
+_advantages = mdp.V_VALUE(P, A_pi(), gamma, pi_prime)
+topic.corollary(
+    "return-of-advantages",
+    eq(_advantages, V_pi(pi_prime) - V_pi()),
+    by=occupancy.state_difference,
+    use=[when(_advantages, cost=0), when(mdp.V_VALUE(P, spread @ (Pi(pi_prime) @ A_pi()), gamma, pi_prime), cost=0)],
+)
+_level = Var("x")
+topic.corollary(
+    "enough-steps",
+    gamma**j * _level <= 1,
+    [_level > 0, j >= log(_level) / (1 - gamma), j >= 0],
+    by=planning.decayed(k=j, b=_level, epsilon=1),
+    use=when(_on_pairs, log(_level), cost=0),
+    positive=True,
 )
 
 d, d_states = OCCUPANCY(P, gamma, pi, mu), STATE_OCCUPANCY(P, gamma, pi, mu)

@@ -30,9 +30,9 @@ from ....tactics import Proof, Proposals, calc, for_any, have, induct, suppose, 
 from ....tactics.views import value_of
 from ....terms import Num, Term, Var, lam, linear, mdp, ops, standard
 from ....terms.linear import Y
-from ....theories.horizon import CHAIN, ONE, STAGE_Q, P, pair_step, pi, pi_prime, r
+from ....theories.horizon import CHAIN, ONE, STAGE_Q_STAR, P, pair_step, pi, pi_prime, r
 from ....theories.trajectories import spread
-from ...averaging import average_at_most_max, holder_span, keeps_constants
+from ...averaging import average_at_most_max, holder_span, keeps_constants, max_nonexpansive, nonexpansive
 from ...norms import row_at_most_norm, row_attaining_norm, triangle_l1
 from ...topic import ProverTopic, Result, Tags
 from ..linear_algebra.index_sums import sum_monotone, weighted_sum_monotone
@@ -118,6 +118,26 @@ greedy_attains = topic.fact(
         base=[values_end(j=_end), best_end(j=_end)],
     ),
     use=when(_acts_greedily, q_of(j), cost=0),
+)
+
+_table, _choice = Var("Q_prime", Q.sort), mdp.pi
+
+
+def _at_that_stage(Q_prime: Term, P_staged: Term, r_staged: Term, c: Term, m: Term, j: Term) -> Proposals:
+    if Q_prime.op is ops.APPLY and value_of(Q_prime.args[1] - j) == 0:
+        yield {"Q": STAGE_Q_STAR(P_staged, r_staged, c, m, j)}
+
+
+topic.fact(
+    "greedy-for-close-values",
+    "a policy that is greedy for close values is nearly greedy",
+    max_a(Q) - Pi() @ Q <= 2 * norm(_table - Q),
+    [greedy(_choice, _table)],
+    by=[
+        have(max_a(Q) - max_a(_table) <= norm(_table - Q), by=max_nonexpansive),
+        have(Pi() @ (_table - Q) <= norm(_table - Q), by=nonexpansive(M=Pi(), v=_table - Q)),
+    ],
+    use=when(greedy(_choice, _table), q_best(j), cost=0, propose=_at_that_stage),
 )
 
 _rows, _other_rows = mdp.P, standard.P_hat
@@ -244,7 +264,7 @@ def _follows(name: str, values: Var, **tags: Unpack[Tags]) -> Result:
 _follows(
     "action-follows-state-by-stage",
     Q,
-    use=when(CHAIN(P, pi, j, m) @ spread, Pi(pi(m)) @ Q, cost=0),
+    use=when(CHAIN(P, pi, j, m) @ (spread @ (Pi(pi(m)) @ Q)), cost=0),
 )
 _rows_follow = _follows("moves-follow-state-by-stage", Var("L", mdp.P.sort))
 _onwards = eq(visits(pi, m + 1), visits(pi, m) @ (Pi(pi(m)) @ P(m)))

@@ -243,10 +243,19 @@ def _may_be_over(j: Term, m: Term) -> bool:
     return value_of(j - m) is None or (value_of(j - m) or 0) > 0
 
 
-def _may_go_on(j: Term, m: Term) -> bool:
-    return (value_of(j - m) or 0) <= 0
+def _may_go_on(j: Term, m: Term, goal: Term, given: Sequence[Term]) -> bool:
+    """A value is unfolded up to the last stage that was written, or to an end that is in sight."""
+    if (left := value_of(m - j)) is not None:
+        return left >= 0
+    return any((value_of(x - j) or 0) >= 0 for x in _stages_near(j, [goal]) or _stages_near(j, given))
 
 
+def _stages_near(stage: Term, statements: Sequence[Term]) -> list[Term]:
+    values = (x for whole in statements for x in whole.subterms() if x.op in _VALUED and not x.loose)
+    return [x.args[-1] for x in values if value_of(x.args[-1] - stage) is not None]
+
+
+_VALUED = (*horizon.VALUES.values(), horizon.TOTAL)
 _AFTER = "the values are 0 after the last stage"
 _followed = {"F": horizon.policy_backups(P, r, c, pi), "m": m + 1, "v": fill(0, Q.sort)}
 values_end = topic.fact(
