@@ -184,3 +184,34 @@ def test_compare_reads_what_check_reads():
 
 def test_a_state_is_never_to_be_declared_a_real():
     assert r"x \in S" in derivations.prove(r"V(x) \le c").message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"So \[V^\pi \le TV^\pi \le T^2 V^\pi \le \dots \le T^n V^\pi\]",
+        r"So \[\gamma \|V_i - V_{i+1}\| + \gamma^2 \|V_i - V_{i+1}\| + \dots"
+        r" = \frac{\gamma}{1-\gamma} \|V_i - V_{i+1}\|\]",
+        r"Suppose that \[\|f(x) - f(y)\| \le L \|x - y\|, \forall x, y.\]"
+        r" Then \[\|f(u) - f(w)\| \le L \|u - w\|\]",
+    ],
+)
+def test_dots_and_general_hypotheses_carry_a_step(findings, text):
+    assert findings(text)[-1].verdict in ("proved", "follows")
+
+
+def test_suprema_over_policies_are_as_close_as_their_terms(findings):
+    found = findings(
+        r"Suppose you have already proven $\|Q^\pi - \hat Q^\pi\| \le \epsilon$ for every policy"
+        r" $\pi$. Absorbing constants, \[\|\sup_\pi Q^\pi - \sup_\pi \hat Q^\pi\|"
+        r" \le \sup_\pi \|Q^\pi - \hat Q^\pi\| \le \epsilon\]"
+    )
+    assert [finding.verdict for finding in found] == ["assumed", "proved", "follows"]
+
+
+def test_a_bound_by_a_new_sequence_is_for_every_term(findings):
+    found = findings(
+        r"Assume $\|Q_{k+1} - TQ_k\| \le \epsilon_k$."
+        r" Then \[\|Q_k - Q^*\| \le \epsilon_{k-1} + \gamma \|Q_{k-1} - Q^*\|\]"
+    )
+    assert found[-1].verdict == "follows"
