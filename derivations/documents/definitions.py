@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..syntax import Name
 from ..syntax.informal import Tree, Understanding, Usage
-from ..syntax.informal.indexing import abstracted, over_pairs
+from ..syntax.arrays_by_entry import abstracted, over_pairs
 from ..syntax.informal.survey import KERNELS, applied, summands
 from ..syntax.informal.trees import bound_by, factors, items
 from ..terms import INTEGER, Num, Term, Var, mdp, ops

@@ -18,6 +18,7 @@ from ..terms.declaration import Trait, has
 from ..terms.defaults import numeral
 from ..terms.definition import unfold
 from ..terms.model import INDEPENDENCE
+from ..terms.nodes import Op
 from ..theories import horizon
 from .counterexample import Counterexample, describe
 from .exact import Evaluation, Sequence
@@ -170,14 +171,14 @@ class _Writer:
             return self.staged(term)
         if term.op in (ops.IMPLIES, ops.AND, ops.OR, ops.NOT):
             return self.connective(term)
-        if term.op.binds and term.args[-1].sort.is_sequence:
+        if term.op and term.op.binds and term.args[-1].sort.is_sequence:
             return self.over_integers(term)
         if term.op is ops.APPLY and isinstance(term.args[0], Var) and term.args[0].sort.is_sequence:
             return self.entry(term.args[0], self.number(term.args[1]))
         args = tuple(map(self.written, term.args))
-        if args[0].sort == INTEGER and None not in (numbers := [*map(numeral, args)]):
+        if args[0].sort == INTEGER and None not in map(numeral, args):
             if term.op in _COMPARE:
-                return _TRUE if _COMPARE[term.op](*numbers) else _FALSE
+                return _TRUE if _COMPARE[term.op](*map(self.number, args)) else _FALSE
             if term.op in (ops.ADD, ops.SUB, ops.MUL):
                 return as_term(numeral(term.with_args(args)))
         return term.with_args(args)
@@ -202,7 +203,7 @@ class _Writer:
         return self.joined(term.op, map(self.written, term.args))
 
     @staticmethod
-    def joined(op: ops.Op | None, parts: Iterator[Term]) -> Term:
+    def joined(op: Op | None, parts: Iterator[Term]) -> Term:
         idle, decisive = (_TRUE, _FALSE) if op is ops.AND else (_FALSE, _TRUE)
         kept = []
         for part in parts:
@@ -221,11 +222,13 @@ class _Writer:
             return self.joined(link, (at(function, k) for k in stages))
         if term.op in (ops.SUM_RANGE, ops.PRODUCT_RANGE):
             first, last = map(self.number, term.args[:2])
-            adds, parts = term.op is ops.SUM_RANGE, [at(function, k) for k in range(first, last + 1)]
+            adds, parts = (
+                term.op is ops.SUM_RANGE,
+                [at(function, k) for k in range(first, last + 1)],
+            )
             return reduce(add if adds else mul, parts) if parts else fill(int(not adds), term.sort)
-        if term.op in _EXTREMA:
-            if parts := [at(function, k) for k in stages if at(term.args[0], k) == _TRUE]:
-                return reduce(_EXTREMA[term.op], parts)
+        if term.op in _EXTREMA and (kept := [k for k in stages if at(term.args[0], k) == _TRUE]):
+            return reduce(_EXTREMA[term.op], [at(function, k) for k in kept])
         raise _EndlessError
 
     def staged(self, term: Term) -> Term:

@@ -128,7 +128,7 @@ def _by_horizon(
     statement: Statement, seed: int, effort: str, deadline: float, simplify: bool
 ) -> Search:
     """The shortest horizon first, so that a counterexample has the fewest stages."""
-    tried, ratios = 0, []
+    tried, ratios = 0, list[float]()
     for most, budget in _WITH_STAGES[effort]:
         for fixed in fixed_horizons(testable(statement), most):
             if time.monotonic() > deadline:

@@ -4,7 +4,6 @@ from ..symbols import (
     SA,
     Pi,
     R_max,
-    S,
     Var,
     all_of,
     distribution,
@@ -18,14 +17,13 @@ from ..symbols import (
     s,
     sum_range,
 )
-from ..tactics import Instance, Proof, calc, for_any, have, when
+from ..tactics import Instance, Proof, calc, for_any, have
 from ..tactics.script import Calc, Reason
-from ..terms import Num, Term, lam, ops, open_with
+from ..terms import Num, Term, lam, open_with, ops
 from ..theories.horizon import (
     EPISODIC,
     MEAN_AT_STAGE,
     ONE,
-    STAGE_Q,
     STAGE_V,
     STAGED,
     TOTAL,
@@ -84,7 +82,9 @@ def _always(statement: Term) -> Term:
 def _along(paid: Term, first: Term, start: Term, policy: Term, moves: Term = P) -> Term:
     """The sum of the means of `paid`, from the first stage on."""
     law = first_step(start, policy(first))
-    return sum_range(_k, first, H, MEAN_AT_STAGE(moves, policy, first, _k, open_with(paid, _k), law))
+    return sum_range(
+        _k, first, H, MEAN_AT_STAGE(moves, policy, first, _k, open_with(paid, _k), law)
+    )
 
 
 @topic.result(
@@ -167,7 +167,9 @@ def _recursion(paid: Term, policy: Term, moves: Term = P) -> tuple[Instance, Ins
         ends, equation = stage_values.values_end, stage_values.stage_bellman
         return ends(**_at(_end, **model)), equation(**_at(q, **model))
     named = {f"{name}_staged": x for name, x in model.items()}
-    return stage_values.total_ends(j=_end, m=H, **named), stage_values.total_first(j=q, m=H, **named)
+    return stage_values.total_ends(j=_end, m=H, **named), stage_values.total_first(
+        j=q, m=H, **named
+    )
 
 
 @topic.result(
@@ -329,7 +331,9 @@ def optimistic_regret() -> Proof:
         )
         .eq(_value(_residuals, q, pi), by=equations[1])
     )
-    yield from descend(eq(V(h) - v_pi(h), _value(_residuals, h, pi)), h, _end, acts, step, base=ends)
+    yield from descend(
+        eq(V(h) - v_pi(h), _value(_residuals, h, pi)), h, _end, acts, step, base=ends
+    )
     yield "It remains to note that"
     yield have(V(h) >= v_star(h), by=optimism)
 

@@ -8,7 +8,6 @@ from ..symbols import (
     Pi,
     Q_pi,
     Q_star,
-    S,
     T,
     V,
     V_pi,
@@ -31,7 +30,7 @@ from ..symbols import (
     sum_range,
     t,
 )
-from ..tactics import Proof, calc, for_any, have, induct, when
+from ..tactics import Proof, calc, have, induct
 from ..terms import Term, lam, mdp, ops
 from ..theories.trajectories import (
     MEAN_AFTER,
@@ -48,7 +47,7 @@ from .support.bellman import expected_paths
 from .support.bellman.action_maxima import ignores_action
 from .support.bellman.discounted_sums import scalar_series
 from .support.bellman.expected_paths import spread_is_ignored, telescopes
-from .support.linear_algebra.matrices import power_commutes, power_step
+from .support.linear_algebra.matrices import power_commutes
 from .support.sequences.range_sums import sum_last
 from .topic import ProverTopic
 
@@ -123,7 +122,8 @@ def n_step() -> Proof:
     yield (always := induct(k, unrolled, one_more, by=[one_more, sum_last(f=rewards, m=0, j=k)]))
     yield "The last action is drawn from the policy, so"
     yield have(
-        eq(ahead(n, spread @ V_pi()), ahead(n, Q_pi())), by=expected_paths.action_follows(j=n, f=Q_pi())
+        eq(ahead(n, spread @ V_pi()), ahead(n, Q_pi())),
+        by=expected_paths.action_follows(j=n, f=Q_pi()),
     )
     yield have(unrolled.subs(k, n), by=always)
 
@@ -220,16 +220,16 @@ def shaping() -> Proof:
 _same_best = eq(max_a(_shifted), max_a(Q_star) - _phi)
 
 
-@topic.result("reward-shaping.optimal", "Shaped optimal values", eq(_shaped_best, _shifted), [_shaping])
+@topic.result(
+    "reward-shaping.optimal", "Shaped optimal values", eq(_shaped_best, _shifted), [_shaping]
+)
 def shaped_optimum() -> Proof:
     """The shifted values solve the new optimality equation, which has one solution."""
     backup = mdp.BELLMAN(P, _shaped, gamma)(_shifted)
     yield (best := have(_same_best, by="the potential ignores the action"))
     yield "and so"
     yield (
-        fixed := calc(backup)
-        .eq(T(Q_star) - _of_state(_phi), by=best)
-        .eq(_shifted, by=fixed_point)
+        fixed := calc(backup).eq(T(Q_star) - _of_state(_phi), by=best).eq(_shifted, by=fixed_point)
     )
     yield have(eq(_shaped_best, _shifted), by=[fixed, fixed_point_unique(r=_shaped, Q=_shifted)])
 

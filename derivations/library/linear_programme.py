@@ -1,11 +1,8 @@
 """The optimal values as the solution of a linear programme, and occupancies as that of its dual."""
 
 from ..symbols import (
-    SA,
     P,
-    Pi,
     Q_star,
-    S,
     T,
     V,
     V_star,
@@ -33,7 +30,9 @@ from .support.variables import u, v, w
 from .topic import Topic
 
 topic = Topic("The linear programme", after=expected_paths.topic)
-same_weights = topic.fact("equal-weights", "equals for equals", eq(u @ w, v @ w), [eq(u, v)], by=[have(eq(w @ u, w @ v))])
+same_weights = topic.fact(
+    "equal-weights", "equals for equals", eq(u @ w, v @ w), [eq(u, v)], by=[have(eq(w @ u, w @ v))]
+)
 
 
 def _feasible(values: Term) -> Term:
@@ -97,14 +96,20 @@ def unique() -> Proof:
 def weak_duality() -> Proof:
     """The dual maximises the mean reward over the weights that obey the flow equation."""
     slack, marginal = spread @ V_star - gamma * (P @ V_star), d @ spread
-    arriving = (1 - gamma) * mu + gamma * (d @ P)
-    yield (below := for_any([s, a], have(r(s, a) <= V_star(s) - gamma * (P @ V_star)(s, a), by=feasible)))
+    arriving: Term = (1 - gamma) * mu + gamma * (d @ P)
+    yield (
+        below := for_any(
+            [s, a], have(r(s, a) <= V_star(s) - gamma * (P @ V_star)(s, a), by=feasible)
+        )
+    )
     yield (obeyed := for_any([s], have(eq(marginal(s), arriving(s)))))
     yield (
         calc(d @ r)
         .le(d @ slack, by=[below, weighted_sum_monotone(w=d, u=r, v=slack)])
         .eq(marginal @ V_star - gamma * ((d @ P) @ V_star))
-        .eq((1 - gamma) * (mu @ V_star), by=[obeyed, same_weights(u=marginal, v=arriving, w=V_star)])
+        .eq(
+            (1 - gamma) * (mu @ V_star), by=[obeyed, same_weights(u=marginal, v=arriving, w=V_star)]
+        )
     )
 
 

@@ -36,7 +36,13 @@ from ..terms.build import fill
 from .averaging import keeps_constants
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
 from .policy_evaluation import bellman_equation
-from .policy_improvement import approximate_improvement, greedy_is_best, improvement, lookahead_is_best, policy_step_states
+from .policy_improvement import (
+    approximate_improvement,
+    greedy_is_best,
+    improvement,
+    lookahead_is_best,
+    policy_step_states,
+)
 from .residuals import greedy_loss, loss, residual_bound, residual_loss, rho
 from .support.scalars.convexity import power_below_exp
 from .support.scalars.elementary import exp_against_log, log_quotient

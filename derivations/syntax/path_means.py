@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cmp_to_key, reduce
+from itertools import pairwise
 
 from ..terms import INTEGER, REAL, Num, Sort, Term, Var, fresh, lam, mdp, ops, substitute, unbind
 from ..terms.binding import open_with
@@ -94,7 +95,7 @@ def _started(conditions: Sequence[Condition], dynamics: Dynamics) -> _Process:
     ordered = sorted(conditions, key=cmp_to_key(_order))
     if not ordered or ordered[0][0].sort != mdp.S:
         raise UntranslatedError(r"say in which state the process starts, as in \mid s_0 = s")
-    if any(_order(x, y) == 0 for x, y in zip(ordered, ordered[1:], strict=False)):
+    if any(_order(x, y) == 0 for x, y in pairwise(ordered)):
         raise UntranslatedError("there are two conditions on one state or action")
     (start, state), *later = ordered
     if any(value.sort != atom.sort for atom, value in later):
@@ -284,7 +285,9 @@ class _Process:
             return weighted(self.given_the_past(other, times))
         if other.op is ops.SUM_RANGE and not any(map(is_random, other.args[:2])):
             index, body = unbind(other.args[2], [term, *self.mentioned])
-            return self.mean(sum_range(index, *other.args[:2], _product([*weights, body])))
+            return self.mean(
+                other.with_args((*other.args[:2], lam(index, _product([*weights, body]))))
+            )
         if (found := _distributed(other, weighted)) is None:
             raise UntranslatedError("this is not linear in a sum over time, or in a random reward")
         return found

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..terms import INTEGER, App, Lam, Num, Term, Var, mdp, open_with, ops
-from ..terms.standard import P_hat
 from ..terms.build import series, sum_range
 from ..terms.linear import IDENTITY
+from ..terms.standard import P_hat
 from ..theories.horizon import CHAIN, FINITE_HORIZON, MEAN_AT_STAGE, ONE, TOTAL, VALUES
 from ..theories.trajectories import (
     ACTIONS,
@@ -52,7 +52,9 @@ def _mean(p: Printer, term: App, time: Term, quantity: Term) -> Piece:
     if start is None:
         return as_function(p, term)
     if start.sort.is_vector:
-        given = [style.infix("sim", [p.show(STATES(time)), p.show(start, Level.SUM)], Level.RELATION)]
+        given = [
+            style.infix("sim", [p.show(STATES(time)), p.show(start, Level.SUM)], Level.RELATION)
+        ]
     elif start.sort == mdp.S:
         given = [p.show(ops.EQ(STATES(time), start))]
     else:

@@ -16,9 +16,9 @@ from .faults import MAX_DEPTH, ReadError, fault
 from .multiplying import Factor, multiplied
 from .reach import body_length
 from .read_entries import as_index_set, entry, is_blank
+from .read_events import distance, indicator, is_event
 from .read_functions import call
 from .read_operators import binds, read_binder_operator
-from .read_events import distance, indicator, is_event
 from .read_paths import is_over_paths, over_paths
 from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
@@ -142,7 +142,9 @@ class _Product:
             return
         base, scripts = scripts_of(node)
         if (found := indicator(r, node, self.peek()) or distance(r, node, self.peek())) is not None:
-            factors.append(Factor(found, node if node.kind == "factor" and is_event(node) else self.take()))
+            factors.append(
+                Factor(found, node if node.kind == "factor" and is_event(node) else self.take())
+            )
             return
         last = factors[-1].value if factors else None
         if last is not None and base.matches("group", "round", "square"):

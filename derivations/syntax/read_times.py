@@ -145,7 +145,11 @@ def _by_stage(r: Reader, model: FiniteHorizon, symbol: Symbol, place: Node) -> F
     _, name, sub, raised = symbol
     hat, letter, follows = name.accent == "hat", name.base, _has_policy(symbol)
     valued = letter in "QVA" and (follows != name.star) and (letter, name.star) in VALUES
-    operator = letter in ("T", "Pi") and name == Name(letter, name.accent) and r.variable(letter, place) is None
+    operator = (
+        letter in ("T", "Pi")
+        and name == Name(letter, name.accent)
+        and r.variable(letter, place) is None
+    )
     if not (valued or operator or str(name) in model.sequences):
         return None
     if name.primes * valued or ((valued or operator) and name.accent not in ("", "hat")):
@@ -160,7 +164,7 @@ def _by_stage(r: Reader, model: FiniteHorizon, symbol: Symbol, place: Node) -> F
     if not (valued or operator):
         if follows:
             raise fault(raised[0], r"write this out, with \pi_h or \pi_{h+1}")
-        return open_with(r.sequence(str(name), place), time), raised
+        return open_with(r.sequence(str(name), place) or model.sequences[str(name)], time), raised
     policy = policy_at(r, raised[0].parts[-1]) if follows else None
     if operator:
         return _operator(r, model, letter, hat, policy, time), raised[follows:]

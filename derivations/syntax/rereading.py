@@ -48,7 +48,11 @@ def reread(given: Sequence[Term], choices: Choices, fixed: Sequence[Term] = ()) 
         if (entries := indices(fact)) and choices.other(Fork.EVERY_ENTRY):
             for index in sorted(entries, key=lambda variable: variable.name):
                 general = forall(index, general)
-        if (arguments := _arguments(fact) - lengths) and fact not in fixed and choices.other(Fork.EVERY_TERM):
+        if (
+            (arguments := _arguments(fact) - lengths)
+            and fact not in fixed
+            and choices.other(Fork.EVERY_TERM)
+        ):
             for index in sorted(arguments, key=lambda variable: variable.name):
                 start = 1 if is_singular(fact, index) else 0
                 usual = (index >= start,) if index.sort == INTEGER else RANGES.get(index, ())

@@ -77,7 +77,9 @@ def _descents(goal: Term, taken: Sequence[Term]) -> Iterator[Descent]:
     if not starts:
         return
     bottom = min(starts, key=offset_of)
-    ends = [*dict.fromkeys(x.args[3] if x.op is CHAIN else shifted(x.args[3], 1) for x, _ in staged)]
+    ends = [
+        *dict.fromkeys(x.args[3] if x.op is CHAIN else shifted(x.args[3], 1) for x, _ in staged)
+    ]
     tops = [*ends, *(shifted(end, -1) for end in ends[:1])]
     stage = fresh("j", INTEGER, [goal, *taken])
     with suppress(SortError):

@@ -11,7 +11,14 @@ from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unb
 from ..terms.build import sum_over
 from ..terms.declaration import Trait, has
 from ..theories.horizon import CHAIN, MEAN_AT_STAGE, ONE, TOTAL
-from ..theories.trajectories import MEAN_AFTER, MEAN_RETURN, OCCUPANCY, STATE_OCCUPANCY, spread, start_of
+from ..theories.trajectories import (
+    MEAN_AFTER,
+    MEAN_RETURN,
+    OCCUPANCY,
+    STATE_OCCUPANCY,
+    spread,
+    start_of,
+)
 from .views import contracted, value_of
 
 AsVector = Callable[[Var, Term], Term]  # the vector with this entry, in matrix form
@@ -90,6 +97,7 @@ def _by_parts(pair: Var, entry: Term, as_vector: AsVector) -> Term:
             arg if scaled and not varies else _by_parts(pair, arg, as_vector)
             for arg, varies in zip(entry.args, varying, strict=True)
         )
+        assert entry.op is not None
         return entry.op(*parts)
     state = fresh("s", mdp.S, [entry])
     of_state = entry.xreplace({ops.FIRST(pair): state})
@@ -162,7 +170,9 @@ def _addends(term: Term) -> Iterator[tuple[list[Term], Term]]:
     elif term.op in (ops.SUB, ops.NEG):
         yield from (part for arg in term.args[:-1] for part in _addends(arg))
         yield from (([-ONE, *scale], x) for scale, x in _addends(term.args[-1]))
-    elif (term.op is ops.MUL and sum(holds) == 1) or (term.op is ops.DIV and holds == [True, False]):
+    elif (term.op is ops.MUL and sum(holds) == 1) or (
+        term.op is ops.DIV and holds == [True, False]
+    ):
         inner, factor = term.args if holds[0] else term.args[::-1]
         factor = factor if term.op is ops.MUL else ONE / factor
         yield from (([factor, *scale], x) for scale, x in _addends(inner))
@@ -190,7 +200,9 @@ def _total(total: Term, as_vector: AsVector) -> Term | None:
     for (moves, policy, law), parts in rewards.items():
         start = start_of(law, open_with(policy, first)) or law
         values = TOTAL(moves, contracted(lam(index, reduce(add, parts))), policy, last, first)
-        others.append(law @ values if start is law else _from(start, open_with(policy, first), values))
+        others.append(
+            law @ values if start is law else _from(start, open_with(policy, first), values)
+        )
     return reduce(add, others)
 
 

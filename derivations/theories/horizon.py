@@ -18,7 +18,7 @@ from ..terms.definition import define
 from ..terms.linear import STOCHASTIC, X, identity
 from ..terms.mdp import SA, A, S
 from ..terms.model import RANGES, Model
-from ..terms.nodes import Num, Term, Var
+from ..terms.nodes import Num, Op, Term, Var
 from ..terms.sorts import INTEGER, function, sequence, vector
 from ..terms.standard import DISCOUNTED, STANDARD, R_max
 
@@ -55,7 +55,7 @@ def _entry_by_entry(values: Term) -> Term:
 
 
 def goes_back(values: Term, steps: Term, stop: Term, end: Term, lowest: object = 0) -> Term:
-    """That a sequence is `end` from `stop` on, and that each earlier term is a step from the next."""
+    """That a sequence is `end` from `stop` on, and each earlier term a step from the next."""
     back = eq(open_with(values, _t), open_with(open_with(steps, _t), open_with(values, _t + 1)))
     return all_of(
         forall(_t, implies(_t >= stop, eq(open_with(values, _t), end))),
@@ -123,7 +123,7 @@ TOTAL = define(
 )
 
 
-def _value(name: str, parameters: tuple[Var, ...], body: Term) -> ops.Op:
+def _value(name: str, parameters: tuple[Var, ...], body: Term) -> Op:
     return define(name, (*parameters, _j), body, domain=_j >= 0, traits=Trait.STAGED)
 
 

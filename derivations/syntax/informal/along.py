@@ -13,11 +13,11 @@ from functools import reduce
 from ...terms import INTEGER, REAL, Num, Sort, Term, Var, lam, linear, mdp, ops, unbind
 from ...terms.build import sum_over
 from ...terms.sorts import sequence
-from .attempt import Attempt
 from ..arrays_by_entry import abstracted, averaged, over_pairs
+from ..offsets import is_backward, steps_between, tidied
+from .attempt import Attempt
 from .indexing import Arguments
 from .model_symbols import role
-from ..offsets import is_backward, steps_between, tidied
 from .own_symbols import TIMELINE
 from .trees import Tree
 

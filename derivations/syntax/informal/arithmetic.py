@@ -12,12 +12,12 @@ from ...terms.build import fill, larger, product_range, size
 from ...terms.declaration import SPELLED
 from ...terms.nodes import level
 from ...terms.sorts import function, index_set, matrix, vector
+from ..arrays_by_entry import abstracted, over_pairs
 from ..faults import MAX_DIGITS
 from ..rereading import indices as free_indices
 from ..table import ENCLOSED, LETTERS
 from .attempt import Attempt, NoMeaningError, head_of, reads
 from .ellipses import completed
-from ..arrays_by_entry import abstracted, over_pairs
 from .indexing import BLANK, entry
 from .model_symbols import is_matrix_like, role
 from .own_symbols import FEATURES, is_order

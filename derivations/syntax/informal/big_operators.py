@@ -21,10 +21,10 @@ from ...terms import (
 )
 from ...terms.build import all_of, limit, max_over, product_range, series, sum_over, sum_range, true
 from ...terms.sorts import index_set, vector
+from ..arrays_by_entry import abstracted
 from ..table import EXTREMA, RELATIONS
 from .arithmetic import DOTS, alike
 from .attempt import POINTS, Attempt, NoMeaningError, head_of, reads
-from ..arrays_by_entry import abstracted
 from .own_symbols import FEATURES, INDICES, bound_variable
 from .trees import Tree, bound_by, factors, free_names, items, key, product, unwrapped
 from .usage import VECTORS

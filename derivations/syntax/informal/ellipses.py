@@ -9,8 +9,8 @@ from itertools import product
 
 from ...terms import INTEGER, Lam, Num, Sort, SortError, Term, Var, as_term, ops, substitute
 from ...terms.build import series, sum_range
-from .attempt import Attempt
 from ..offsets import is_backward, steps_between, tidied
+from .attempt import Attempt
 from .trees import Tree
 
 Path = tuple[int, ...]

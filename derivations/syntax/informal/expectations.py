@@ -10,6 +10,7 @@ from ...terms.build import sum_over
 from ...terms.sorts import function, index_set, vector
 from ...terms.standard import R_max
 from ...theories.indicators import HEAVISIDE
+from .along import along_trajectory
 from .arithmetic import alike
 from .attempt import OUTCOMES, Attempt, NoMeaningError, head_of, reads
 from .big_operators import condition, whole_set
@@ -17,7 +18,6 @@ from .indexing import BLANK
 from .model_symbols import role
 from .own_symbols import bound_variable
 from .survey import KERNELS
-from .along import along_trajectory
 from .trees import Tree, arguments, free_names, items, key, unwrapped
 
 _CONSTANTS = {*"abc", "alpha", "beta", "lambda", "mu", "sigma", "kappa", "t"}  # if they are numbers

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...terms import Sort, SortError, Term, Var, lam, mdp, ops
+from ...terms import Sort, SortError, Term, Var, mdp, ops
 from ...terms.binding import open_with
-from ...terms.build import sum_over
 from ..arrays_by_entry import abstracted, averaged
 from .attempt import Attempt
 from .trees import Tree, items, unwrapped

@@ -8,9 +8,9 @@ from ...terms import INTEGER, REAL, Sort, SortError, Term, linear, mdp, ops
 from ...terms.build import eq, forall, sum_over
 from ...terms.model import QUANTITIES
 from ...terms.standard import NEXT_REWARD, P_hat, R_max, r_hat, s_prime
+from ..offsets import steps_between
 from .attempt import Attempt
 from .indexing import BLANK, Arguments, entry
-from ..offsets import steps_between
 from .scripts import is_power, raised
 from .survey import KERNELS
 from .trees import Tree, arguments, factors, items, key, spelled, unwrapped

@@ -19,11 +19,11 @@ from ...terms import (
 )
 from ...terms.build import all_of, eq, max_over, true
 from ...terms.sorts import vector
+from ..arrays_by_entry import over_pairs
 from ..table import RELATIONS
 from .arithmetic import DOTS, alike
 from .attempt import Attempt, NoMeaningError, reads
 from .big_operators import ranges, where, whole_set
-from ..arrays_by_entry import over_pairs
 from .own_symbols import FEATURES
 from .trees import Tree, factors, items, key, spelled, unwrapped
 

@@ -2,7 +2,6 @@
 
 from ....symbols import (
     SA,
-    A,
     A_pi,
     I,
     P,
@@ -13,11 +12,11 @@ from ....symbols import (
     V,
     V_pi,
     Var,
+    a,
     distribution,
     eq,
     gamma,
     identity,
-    a,
     log,
     ones,
     pi,
@@ -26,11 +25,9 @@ from ....symbols import (
     s,
     s_prime,
     stochastic,
-    sum_over,
 )
 from ....tactics import Proof, Proposals, Weight, calc, for_any, have, induct, when
-from ....tactics.views import value_of
-from ....terms import Term, lam, mdp, ops
+from ....terms import Term, mdp
 from ....theories.trajectories import OCCUPANCY, STATE_OCCUPANCY, spread
 from ... import occupancy, planning
 from ...policy_evaluation import resolvent
@@ -135,7 +132,16 @@ topic.corollary(
     "pair-follows-state",
     _choice,
     [j >= 0],
-    by=[action_follows, for_any([s_prime], have(eq(*(x(s_prime) for x in action_follows(f=_pair).parts[1].args)), by=action_follows(f=_pair)))],
+    by=[
+        action_follows,
+        for_any(
+            [s_prime],
+            have(
+                eq(*(x(s_prime) for x in action_follows(f=_pair).parts[1].args)),
+                by=action_follows(f=_pair),
+            ),
+        ),
+    ],
     use=when(_on_pairs @ _pair, spread @ _unit, cost=0),
 )
 _summed = Pi() @ (resolvent @ _f)
@@ -145,7 +151,10 @@ topic.corollary(
     by=[
         action_follows,
         calc(Pi() @ (resolvent @ (spread @ (Pi() @ _f))))
-        .eq(inverses.state_system(pi) ** -1 @ (Pi() @ (spread @ (Pi() @ _f))), by=inverses.push_through)
+        .eq(
+            inverses.state_system(pi) ** -1 @ (Pi() @ (spread @ (Pi() @ _f))),
+            by=inverses.push_through,
+        )
         .eq(inverses.state_system(pi) ** -1 @ (Pi() @ _f), by=spread_is_ignored)
         .eq(_summed, by=inverses.push_through),
     ],
@@ -156,7 +165,10 @@ topic.corollary(
     "return-of-advantages",
     eq(_advantages, V_pi(pi_prime) - V_pi()),
     by=occupancy.state_difference,
-    use=[when(_advantages, cost=0), when(mdp.V_VALUE(P, spread @ (Pi(pi_prime) @ A_pi()), gamma, pi_prime), cost=0)],
+    use=[
+        when(_advantages, cost=0),
+        when(mdp.V_VALUE(P, spread @ (Pi(pi_prime) @ A_pi()), gamma, pi_prime), cost=0),
+    ],
 )
 _level = Var("x")
 topic.corollary(
@@ -179,7 +191,7 @@ is_distribution = topic.corollary(
     use=when(d, cost=0),
     backward=True,
 )
-_arriving = (1 - gamma) * mu + gamma * (d @ P)
+_arriving: Term = (1 - gamma) * mu + gamma * (d @ P)
 flows = topic.corollary(
     "visits-flow",
     eq(d_states, _arriving) & (d_states >= (1 - gamma) * mu),

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Unpack
 
 from ....symbols import (
-    SA,
     A,
     Pi,
     Q,
@@ -16,23 +15,27 @@ from ....symbols import (
     eq,
     forall,
     greedy,
-    implies,
     identity,
+    implies,
     max_a,
     norm,
     ones,
     s,
     span,
-    stochastic,
     sum_over,
 )
 from ....tactics import Proof, Proposals, calc, for_any, have, induct, suppose, when
 from ....tactics.views import value_of
 from ....terms import Num, Term, Var, lam, linear, mdp, ops, standard
-from ....terms.linear import Y
-from ....theories.horizon import CHAIN, ONE, STAGE_Q_STAR, P, pair_step, pi, pi_prime, r
+from ....theories.horizon import CHAIN, ONE, STAGE_Q_STAR, P, pi, pi_prime, r
 from ....theories.trajectories import spread
-from ...averaging import average_at_most_max, holder_span, keeps_constants, max_nonexpansive, nonexpansive
+from ...averaging import (
+    average_at_most_max,
+    holder_span,
+    keeps_constants,
+    max_nonexpansive,
+    nonexpansive,
+)
 from ...norms import row_at_most_norm, row_attaining_norm, triangle_l1
 from ...topic import ProverTopic, Result, Tags
 from ..linear_algebra.index_sums import sum_monotone, weighted_sum_monotone
@@ -41,7 +44,6 @@ from ..linear_algebra.norm_comparisons import distribution_l1
 from ..sequences.range_sums import throughout
 from ..variables import M, b, c, ix, iy, j, l, m, q, step, u
 from . import stage_values
-from .action_maxima import max_monotone
 from .expected_paths import spread_is_ignored
 from .inverses import policy_gap
 from .stage_values import (
@@ -123,7 +125,9 @@ greedy_attains = topic.fact(
 _table, _choice = Var("Q_prime", Q.sort), mdp.pi
 
 
-def _at_that_stage(Q_prime: Term, P_staged: Term, r_staged: Term, c: Term, m: Term, j: Term) -> Proposals:
+def _at_that_stage(
+    Q_prime: Term, P_staged: Term, r_staged: Term, c: Term, m: Term, j: Term
+) -> Proposals:
     if Q_prime.op is ops.APPLY and value_of(Q_prime.args[1] - j) == 0:
         yield {"Q": STAGE_Q_STAR(P_staged, r_staged, c, m, j)}
 
@@ -152,7 +156,7 @@ rows_apart = topic.fact(
     "close-rows-bounded-values",
     holder_span.title,
     _close((_rows - _other_rows) @ V, _apart * b / 2),
-    [V >= 0, V <= b],
+    [V >= 0, b >= V],
     by=[
         have(span(V) <= b),
         have(norm((_rows - _other_rows) @ V) <= _apart * span(V) / 2, by=holder_span),
@@ -182,7 +186,7 @@ _distance = norm(_new(s) - _old(s), 1)
     "close-policies-bounded-values",
     "total variation bounds a difference of means",
     (Pi(_new) @ Q - Pi(_old) @ Q)(s) <= b * _distance / 2,
-    [Q >= 0, Q <= b],
+    [Q >= 0, b >= Q],
 )
 def policies_apart() -> Proof:
     gap = _new(s, a) - _old(s, a)
@@ -291,7 +295,8 @@ def _mixture() -> Proof:
     sizes = lam(iy, sum_over(ix, abs(u(ix)) * abs(M(ix, iy))))
     terms, size = lam(ix, u(ix) * M(ix, iy)), lam(ix, abs(u(ix)) * abs(M(ix, iy)))
     entry = have(
-        abs((u @ M)(iy)) <= sizes(iy), by=[sum_monotone(u=terms, v=size), sum_monotone(u=-terms, v=size)]
+        abs((u @ M)(iy)) <= sizes(iy),
+        by=[sum_monotone(u=terms, v=size), sum_monotone(u=-terms, v=size)],
     )
     yield (each := for_any([iy], entry))
     rows = lam(ix, norm(M(ix), 1))
@@ -353,13 +358,17 @@ def drift() -> Proof:
         .eq(1, by=[stochastic_norm(M=chances), distribution_l1(u=_mu)])
     )
     moved = [
-        for_any([s], have(eq(_mu @ (visits(x, l + 1) @ unit), _mu @ (visits(x, l) @ y @ unit)), by=why))
+        for_any(
+            [s], have(eq(_mu @ (visits(x, l + 1) @ unit), _mu @ (visits(x, l) @ y @ unit)), by=why)
+        )
         for x, y, why in (
             (pi, moves, visits_move(m=l)),
             (pi_prime, other_moves, visits_move(m=l, **turned)),
         )
     ]
-    parts = have(eq(_mu @ visits(pi, l + 1) - _mu @ visits(pi_prime, l + 1), carried + added), by=moved)
+    parts = have(
+        eq(_mu @ visits(pi, l + 1) - _mu @ visits(pi_prime, l + 1), carried + added), by=moved
+    )
     bound = (
         calc(_drift(l + 1))
         .eq(norm(carried + added, 1), by=parts)
@@ -374,7 +383,10 @@ def drift() -> Proof:
     )
     so_far = implies(l <= m, _drift(l) <= (l - j) * b)
     unmoved = [
-        have(eq(visits(x, j), identity(S)), by=[chain_starts(m=j, M=P, N=x), spread_is_ignored(pi=x(j))])
+        have(
+            eq(visits(x, j), identity(S)),
+            by=[chain_starts(m=j, M=P, N=x), spread_is_ignored(pi=x(j))],
+        )
         for x in (pi, pi_prime)
     ]
     yield from unmoved

@@ -5,23 +5,20 @@ from collections.abc import Iterator, Sequence
 from ....symbols import (
     SA,
     I,
-    Pi,
     Q,
     eq,
     exists,
     forall,
     implies,
     larger,
-    max_a,
-    ones,
     sequence,
     smaller,
     stochastic,
 )
 from ....tactics import Instance, Lemma, Proof, for_any, have, induct, pick, suppose, when
-from ....tactics.script import Claiming, Reasons, Step
+from ....tactics.script import Claiming, Instance, Reasons, Step
 from ....tactics.views import value_of
-from ....terms import BOOL, INTEGER, Term, Var, lam, mdp, open_with, substitute
+from ....terms import BOOL, INTEGER, Term, Var, lam, mdp, open_with
 from ....terms.build import choose, fill
 from ....terms.sorts import function
 from ....theories import horizon
@@ -88,7 +85,7 @@ def _solvable(lowest: object) -> Term:
     return exists(_values, _solves(_values, lowest))
 
 
-def _shown_by(values: Term, lowest: object) -> Reasons:
+def _shown_by(values: Term, lowest: object) -> Instance:
     return example(D=lam(_values, _solves(_values, lowest)), x=values)
 
 
@@ -112,7 +109,9 @@ def _solution() -> Proof:
         fixing=[q],
     )
     longer = have(_solvable(lowest - 1), by=[ends, goes, _shown_by(new, lowest - 1)])
-    every = induct(_k, _solvable(lowest), found, ends, goes, longer, base=_shown_by(lam(step, v), m))
+    every = induct(
+        _k, _solvable(lowest), found, ends, goes, longer, base=_shown_by(lam(step, v), m)
+    )
     yield every
     yield (far := have(_solvable(m - abs(m)), by=[every, at(every.conclusion, abs(m))]))
     yield pick(old, _solves(old, m - abs(m)), by=far)
@@ -203,7 +202,9 @@ topic.fact(
 _reached = CHAIN(P, pi, j, m)
 _plain = {"M": P, "N": pi}
 _onward = pair_step(P, pi, q) @ CHAIN(P, pi, q + 1, m)
-_alike = topic.fact("equally-stochastic", "equals for equals", stochastic(B), [eq(B, C), stochastic(C)])
+_alike = topic.fact(
+    "equally-stochastic", "equals for equals", stochastic(B), [eq(B, C), stochastic(C)]
+)
 chain_stochastic = topic.fact(
     "chain-stochastic",
     "the rows are distributions",
@@ -220,7 +221,6 @@ chain_stochastic = topic.fact(
     backward=True,
     routine=True,
 )
-
 
 
 def q_of(stage: Term, policy: Term = pi, moves: Term = P, paid: Term = r, last: Term = m) -> Term:
@@ -247,11 +247,15 @@ def _may_go_on(j: Term, m: Term, goal: Term, given: Sequence[Term]) -> bool:
     """A value is unfolded up to the last stage that was written, or to an end that is in sight."""
     if (left := value_of(m - j)) is not None:
         return left >= 0
-    return any((value_of(x - j) or 0) >= 0 for x in _stages_near(j, [goal]) or _stages_near(j, given))
+    return any(
+        (value_of(x - j) or 0) >= 0 for x in _stages_near(j, [goal]) or _stages_near(j, given)
+    )
 
 
 def _stages_near(stage: Term, statements: Sequence[Term]) -> list[Term]:
-    values = (x for whole in statements for x in whole.subterms() if x.op in _VALUED and not x.loose)
+    values = (
+        x for whole in statements for x in whole.subterms() if x.op in _VALUED and not x.loose
+    )
     return [x.args[-1] for x in values if value_of(x.args[-1] - stage) is not None]
 
 
@@ -322,7 +326,11 @@ total_is_value = topic.fact(
         base=[total_ends(j=m + 1), values_end(j=m + 1, c=1)],
         by=[total_first(j=q), stage_bellman(j=q, c=1)],
     ),
-    use=when(total_of(j), cost=0, propose=lambda r_staged: isinstance(r_staged, Var) or not r_staged.body.loose),
+    use=when(
+        total_of(j),
+        cost=0,
+        propose=lambda r_staged: isinstance(r_staged, Var) or not r_staged.body.loose,
+    ),
 )
 
 _optimal = {"F": horizon.best_backups(P, r, c), "m": m + 1, "v": fill(0, Q.sort)}
