@@ -4,6 +4,13 @@ from . import algorithms
 from .batched_mdps import MDP, InvalidMDP
 from .climbing import climb
 from .data_sources import LAWS, Bandit, Simulator, estimate_model, estimate_with_rewards
+from .episodes import (
+    StagedMDP,
+    Trajectories,
+    all_trajectories,
+    backward_induction,
+    random_staged_mdps,
+)
 from .generators import FAMILIES, random_mdps
 from .loading import from_gymnasium, from_npz
 from .rates import FailureRate, clopper_pearson, failure_rate
@@ -24,9 +31,13 @@ __all__ = [
     "OptimalValues",
     "Simulator",
     "Space",
+    "StagedMDP",
+    "Trajectories",
     "algorithms",
+    "all_trajectories",
     "as_fraction",
     "backup",
+    "backward_induction",
     "climb",
     "clopper_pearson",
     "draw",
@@ -38,6 +49,7 @@ __all__ = [
     "from_npz",
     "policy_iteration",
     "random_mdps",
+    "random_staged_mdps",
     "select",
     "shrink",
 ]  # fmt: skip

@@ -28,7 +28,7 @@ _UNIT = (
     rf"{_REWARDS}(?:\$\[(?:0|-1),1\]\$|unit interval|between (?:\$?0\$?|zero) and {_ONE}"
     rf"|(?:at most|more than|bounded by|exceeds?) {_ONE})"
 )
-_FUNCTION = r"\b[rR] ?(?::|\\colon)[^$\n]{0,70}\\(?:to|rightarrow) ?"
+_FUNCTION = r"\b[rR](?:_[ht])? ?(?::|\\colon)[^$\n]{0,70}\\(?:to|rightarrow) ?"
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,9 @@ def conventions_of(pieces: Sequence[Piece], notation: Notation) -> Conventions:
     costs = extrema == {True} and bool(_LEAST.search(prose))  # a minimum alone may be a slip
     slipped = True in extrema and not _LEAST.search(prose) and "reward" in prose.lower()
     unclear = (True in extrema and not costs) or (_COSTS.search(prose) and not extrema)
-    unit = re.search(_UNIT, prose) or re.search(rf"(?:{_FUNCTION}|r\(s,a\) \\in )\[0, ?1\]", text)
+    unit = re.search(_UNIT, prose) or re.search(
+        rf"(?:{_FUNCTION}|r(?:_[ht])?\(s,a\) \\in )\[0, ?1\]", text
+    )
     signed = re.search(rf"{_REWARDS}(?:\$\[-|absolute value|(?<!non-)(?<!non)negative)", prose)
     signed = signed or re.search(
         rf"\|r\(s,a\)\| (?:\\le|<)|(?:r(?:\(s,a\))? \\in |{_FUNCTION})\[-", text

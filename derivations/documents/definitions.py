@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..syntax import Name
-from ..syntax.informal import Tree, Understanding, Usage
 from ..syntax.arrays_by_entry import abstracted, over_pairs
+from ..syntax.informal import Tree, Understanding, Usage
 from ..syntax.informal.survey import KERNELS, applied, summands
 from ..syntax.informal.trees import bound_by, factors, items
 from ..terms import INTEGER, Num, Term, Var, mdp, ops
@@ -112,12 +112,16 @@ def is_foreign(usage: Usage, kind: str, right: Tree, costs: bool) -> bool:
         return not usage.estimates and not any("hat" in node.marks for node in nodes)
     if kind == "G" and not letters - usage.counters <= {*usage.rewards, "G"}:
         return True
-    soft = not letters.isdisjoint(_FOREIGN) or any(
-        x.matches("operator", "log", "ln", "exp") for x in nodes
-    )
+    soft = not letters.isdisjoint(_FOREIGN) or is_soft_or_rescaled(usage, right)
     # One minimum in the place of the maximum is a slip, or a sign of costs.
     least = not costs and any(node.matches("operator", "min", "inf") for node in nodes[1:])
-    return soft or least or any(_is_rescaled(usage, x) or _is_other_sum(usage, x) for x in nodes)
+    return soft or least or any(_is_other_sum(usage, x) for x in nodes)
+
+
+def is_soft_or_rescaled(usage: Usage, tree: Tree) -> bool:
+    return any(
+        x.matches("operator", "log", "ln", "exp") or _is_rescaled(usage, x) for x in tree.walk()
+    )
 
 
 def _is_rescaled(usage: Usage, node: Tree) -> bool:

@@ -103,6 +103,11 @@ class Departures:
     def described(self) -> dict[Var, str]:
         return {letter: said for letter, said in self._said.items() if isinstance(letter, Var)}
 
+    @property
+    def is_finite(self) -> bool:
+        """Whether the text has set a finite horizon."""
+        return "horizon" in self._said.get(_KINDS[0], "").lower()
+
     def own(self, operators: Collection[str]) -> frozenset[str]:
         """The kinds of notation that are not standard here."""
         kinds = {kind.affects for kind in self._said if isinstance(kind, _Kind)}

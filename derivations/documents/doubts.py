@@ -14,7 +14,7 @@ from ..terms import mdp, ops
 from ..terms.binding import sort_variables
 from ..terms.standard import STANDARD, P_hat, r_hat
 from .cues import RELATION, words
-from .lines import DETERMINED, OPTIMAL, Doubt, Line, counters, uses
+from .lines import DETERMINED, MOVES, OPTIMAL, Doubt, Line, counters, uses
 from .mentions import Mentions, letters_in
 from .reading import Document
 from .shapes import lone_doubts, settled_by, symbol_doubts
@@ -34,6 +34,7 @@ _EXAMPLE = words(
     r"|transitions|dynamics|environment)|bandits?|average[ -]reward|finite[ -]horizon"
     r"|normali[sz]ed (?:\w+ )?(?:values?|returns?)|(?:values?|returns?) (?:\w+ ){1,2}normali[sz]ed"
 )
+_STAGED = words(r"finite[ -]horizon|undiscounted")
 _EXERCISE = words(
     r"true or false|or disprove|(?:find|spot|locate) the (?:error|mistake|flaw|bug)|what is wrong"
     r"|which of (?:the following|these)"
@@ -147,7 +148,7 @@ class Doubts:
     def _unread(self, line: Line, filters: Sequence[Line]) -> Iterator[Doubt]:
         unknown = line.term.free - DETERMINED - settled_by(line, filters) - {P_hat, r_hat}
         about = {Name.of(v.name).base: v for v in sorted(unknown, key=str)}
-        modelled = not line.term.free.isdisjoint({mdp.P, mdp.r})
+        modelled = not line.term.free.isdisjoint(MOVES)
         for letter in sorted(about.keys() | ({"P", "r"} if modelled else set())):
             for other in self.unread[letter]:
                 variable = about.get(letter)
@@ -168,7 +169,7 @@ class Doubts:
             vague = variable.sort.is_array and variable not in (P_hat, r_hat)
             if vague and (phrase := self.mentions.description(variable, line)):
                 yield Doubt(f'the text says "{phrase}"', slight=True)
-        modelled = not line.term.free.isdisjoint({mdp.P, mdp.r})
+        modelled = not line.term.free.isdisjoint(MOVES)
         for said in self.mentions.said(line):
             text, close = said.text, said.is_near(line)
             if close and _ABSURD.search(text) and (line.term.free - DETERMINED or line.alone):
@@ -179,8 +180,9 @@ class Doubts:
                 continue
             if close and counters(line.term) and line.term.op is ops.EQ and _AT_REST.search(text):
                 yield Doubt("it may be about an iteration that has come to rest", slight=True)
-            if modelled and (found := _EXAMPLE.search(text)):
-                yield Doubt(f'the text ("{found[0]}") may be about one kind of MDP', True)
+            for found in _EXAMPLE.finditer(text) if modelled else ():
+                if not (line.stages and _STAGED.fullmatch(found[0])):
+                    yield Doubt(f'the text ("{found[0]}") may be about one kind of MDP', True)
             if not said.bears_on(line):
                 continue
             special = modelled and _SPECIAL_MODEL.search(text)

@@ -112,7 +112,10 @@ class Interpreter:
             line.role, line.fact, line.strongest = "definition", None, None  # it is said again
             return None
         defined = defined_by(line.term) if opens and not line.introduces else None
-        if defined and self.is_definition(line, defined, defined.variable in new, sign):
+        defines = bool(defined and self.is_definition(line, defined, defined.variable in new, sign))
+        if opens and SIGNS[sign] == "eq":
+            self.vocabulary.note_random(first, second, defines)
+        if defined and defines:
             return self.definition(line, defined)
         return self.claim(line, new, explicit=sign == ":=")
 

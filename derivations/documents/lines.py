@@ -12,11 +12,13 @@ from ..terms import INTEGER, REAL, Term, Var, mdp, ops
 from ..terms.build import all_of, forall, implies
 from ..terms.declaration import Trait, operations
 from ..terms.standard import NEXT_REWARD, RANGES, R_max, pi_hat_star, pi_star
+from ..theories import horizon
 from .cues import Setting
 from .source.pieces import Place, Relation
 
-MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max})
-DETERMINED = MODEL | {pi_star, pi_hat_star, NEXT_REWARD}
+MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max, horizon.P, horizon.r})
+DETERMINED = MODEL | {pi_star, pi_hat_star, NEXT_REWARD, horizon.STAGED["pi_star"]}
+MOVES = frozenset({mdp.P, mdp.r, horizon.P, horizon.r})
 VALUES, OPERATORS = operations(Trait.VALUE_FUNCTION), operations(Trait.BACKUP)
 DISCOUNTED, OPTIMAL = [*VALUES, *OPERATORS], operations(Trait.OPTIMAL)
 # A definition is taken on trust. A hypothesis is too, unless it can be proved. A goal is a claim
@@ -84,6 +86,10 @@ class Line:
         return self.readings[0].term
 
     @property
+    def stages(self) -> horizon.FiniteHorizon | None:
+        return next(filter(None, map(horizon.horizon_of, self.readings[0].implied)), None)
+
+    @property
     def letters(self) -> set[str]:
         return {x.value for side in self.sides for x in side.walk() if x.kind == "name"}
 
@@ -112,7 +118,7 @@ def uses(term: Term, operations: Collection[object]) -> bool:
 
 def closed(reading: Understanding, variables: Iterable[Var], *, from_zero: bool = False) -> Term:
     """The reading for every value of these variables, where what it implies holds."""
-    term, waiting = reading.term, list(reading.implied)
+    term, waiting = reading.term, [x for x in reading.implied if not horizon.horizon_of(x)]
     for variable in sorted(variables, key=lambda v: (v.sort.is_index, v.name), reverse=True):
         guards = [fact for fact in waiting if variable in fact.free]
         waiting = [fact for fact in waiting if fact not in guards]

@@ -27,6 +27,7 @@ from ..terms.standard import (
     t,
 )
 from ..terms.wholeness import as_real, may_count, must_be_whole
+from ..theories import horizon
 from .conventions import Conventions
 from .costs import minimising
 from .cues import words
@@ -97,6 +98,7 @@ class Questions:
             block, paragraph = line.spot.block, line.setting.paragraph
             near = other.setting.paragraph == paragraph or 0 != other.spot.block == block
             gone |= {x for x in overridden([other.fact]) if near or mdp.gamma not in x.free}
+            gone.update(horizon.EPISODIC.overridden([other.fact]))
         for other in self._equations:
             if other.spot.section == line.spot.section and other.number <= line.number:
                 gone.update(RANGES[delta if other.text.startswith(r"\delta") else epsilon])
@@ -105,8 +107,10 @@ class Questions:
             gone.update(RANGES[letter] if signed or letter in (n, N) else ())
             gone.update([Var(letter.name) >= 0] * signed)
         if self.conventions.real_rewards and mdp.r not in line.givens.declared:
-            gone.add(mdp.r >= 0)
-        return gone - ({mdp.r <= R_max} if self.conventions.unit_rewards else set())
+            gone.update([mdp.r >= 0, RANGES[horizon.r][0]])
+        return gone - (
+            {mdp.r <= R_max, RANGES[horizon.r][1]} if self.conventions.unit_rewards else set()
+        )
 
     def condition(self, line: Line, premises: Sequence[Line]) -> Statement:
         """The line, where it is defined."""
@@ -203,7 +207,10 @@ class Questions:
             ranges[delta] = (delta > 0,)
         if mdp.r in free - stated and conventions.signed_rewards:
             ranges[mdp.r] = (mdp.r >= -R_max, mdp.r <= R_max, R_max > 0)
-        if conventions.unit_rewards and not free.isdisjoint({mdp.r, R_max}) and R_max not in stated:
+        if horizon.r in free - stated and conventions.signed_rewards:
+            least = horizon.at_every_stage(horizon.r(horizon.h) >= -R_max)
+            ranges[horizon.r] = (least, RANGES[horizon.r][1], R_max > 0)
+        if conventions.unit_rewards and free & {mdp.r, horizon.r, R_max} and R_max not in stated:
             parts.append((eq(R_max, 1), None))
         replaced = [*line.givens.replaced, *ranges]
         own = [fact for v in sorted(free & {*ranges}, key=str) for fact in ranges[v]]

@@ -16,6 +16,7 @@ from ..terms.build import all_of
 from .conventions import SIGNS, Conventions, canonical, conventions_of, tree_of
 from .cues import Sentence, Setting, read_sentences, words
 from .departures import Departures
+from .horizons import Horizons
 from .in_words import acting_policy, hypotheses_in
 from .interpreting import Interpreter
 from .lines import MODEL, Givens, Line, Spot
@@ -118,6 +119,7 @@ class _Reader:
         self.settings, self.sentences = read_sentences(pieces, spelled)
         self.vocabulary.scope.add_all(given)
         self.broken, self.departures = False, Departures()
+        self.horizons, self.headings = Horizons(pieces, conventions, notation), 0
         self.start = self.saved()
         self.outer: list[tuple[Scope, bool]] = []  # the givens outside each open result
         self.stated = self.start  # and those with which the last result ended
@@ -201,6 +203,7 @@ class _Reader:
         change = self.outline.structure(piece)
         if piece.kind == "heading":
             self.meaning.action = None
+            self.headings += 1
             self.departures.heading(piece.name, piece.level)
         if piece.kind == "item":
             self.end_item()
@@ -246,6 +249,9 @@ class _Reader:
         line = Line(number, place, text, setting, self.outline.spot, givens, chain=number)
         line.described = dict(self.departures.described)
         self.vocabulary.departures = self.departures.own(self.vocabulary.usage.operators)
+        self.vocabulary.set_stages(
+            self.horizons.of_section(self.headings, self.departures.is_finite)
+        )
         self.lines.append(line)
         return line
 

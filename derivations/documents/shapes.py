@@ -8,10 +8,12 @@ from collections.abc import Iterator, Sequence
 from ..syntax import Name, text
 from ..terms import INTEGER, Num, Term, Var, linear, mdp, ops
 from ..terms.standard import STANDARD, N, P_hat, Q_hat, R_max, delta, n, r_hat
+from ..theories.horizon import STAGE_Q_STAR, STAGE_V_STAR, STAGED, VALUES
 from .lines import DETERMINED, OPTIMAL, Doubt, Line, counters, uses
 from .mentions import Mentions
 
 _FAMILIAR = {*"VQvqfguwUWJ"}  # vectors that are arbitrary unless something is said of them
+_BEST = (STAGE_Q_STAR, STAGE_V_STAR, ops.MAX_OVER, mdp.STATE_MAX)
 _WELL_KNOWN = re.compile(r"(?:elementary|standard|known|basic|handy|familiar) inequality,?$")
 
 
@@ -27,6 +29,8 @@ def settled_by(line: Line, filters: Sequence[Line]) -> frozenset[Var]:
         if other.defines is not None
         and (counters(other.term) or not other.defines.sort.is_sequence)
     ]
+    if line.stages is not None:
+        defined += [v for v in line.term.free if v.sort == INTEGER or v in STAGED.values()]
     return line.givens.declared.union(defined, *(fact.free for fact in line.givens.facts))
 
 
@@ -148,6 +152,8 @@ def _is_typical_claim(term: Term) -> bool:
     """Nobody supposes a bound on a norm that has no tolerance in it, or an equation for the values
     of one policy that has no maximum in it."""
     unknown = {v for v in term.free - DETERMINED if not (v.sort.is_index or v.sort == INTEGER)}
+    if any(part.op in VALUES.values() for part in term.subterms()):
+        return unknown <= {STAGED["pi"]} and not (unknown and uses(term, _BEST))
     if term.op is ops.EQ:
         own = len(unknown) == 1 and all(v.sort == mdp.pi.sort for v in unknown)
         both = all(unknown <= side.free for side in term.args)

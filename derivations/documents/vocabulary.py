@@ -5,10 +5,12 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from ..syntax import Notation, ReadError, Scope
 from ..syntax.informal import (
     Knowledge,
+    Stages,
     Tree,
     Understanding,
     parse,
@@ -17,9 +19,11 @@ from ..syntax.informal import (
     understand_chain,
     understood,
 )
+from ..syntax.informal.own_symbols import timeless
 from ..terms import Var
 from ..terms.build import all_of
 from ..terms.standard import RANGES
+from ..theories.horizon import horizon_of
 from .conventions import Conventions, tree_of
 
 
@@ -33,6 +37,15 @@ class Vocabulary:
         )  # notation that a formula has redefined
         self.departures: frozenset[str] = frozenset()  # and that the prose has
         self.seen: set[Var] = set(RANGES)
+        self.stages: list[Stages] = []  # each finite-horizon model that the text may mean
+
+    def set_stages(self, stages: list[Stages]) -> None:
+        """One that a comment gives overrules those of the text."""
+        given = Stages.of(self.scope.model)
+        self.stages = [given] if given else stages
+        for each in self.stages:
+            self.usage.counters |= each.letters
+            self.seen |= each.model.given.free
 
     @property
     def notation(self) -> Notation:
@@ -45,14 +58,28 @@ class Vocabulary:
         known = self.known
         known.declared = {(v.name, v.sort.is_sequence): v for v in self.scope.variables}
         known.own = self.departures | self.own
+        known.stages = next(iter(self.stages), None)
         known.place = format(zlib.crc32(" ".join(map(spelled, trees)).encode()), "x")
         return known
 
     def read(self, left: Tree, sign: str, right: Tree, written: str = "") -> list[Understanding]:
         """Where comments declare symbols, the text is also tried as `prove` would read it."""
-        return self._best(
-            lambda: understand([left, right], [sign], self._knowledge([left, right])), written
-        )
+        return self._best(lambda: self._in_each_model([left, right], sign), written)
+
+    def _in_each_model(self, sides: Sequence[Tree], sign: str) -> list[Understanding]:
+        known = self._knowledge(sides)
+        found = understand(sides, [sign], known)
+        if not self.stages[1:] or not any(map(horizon_of, found[0].implied)):
+            return found
+        # Where the stages begin and end matters only to a formula that names an end.
+        first = self.stages[0].model
+        nodes = [x for side in sides for x in side.walk()]
+        ends = {v.name for v in first.length.free}
+        matters = any(x.value in ends or (x.below and x.below.kind == "number") for x in nodes)
+        for stages in self.stages[1:]:
+            if matters or stages.model.discount != first.discount:
+                found += understand(sides, [sign], replace(known, stages=stages))
+        return found
 
     def _best(self, infer: Callable[[], list[Understanding]], written: str) -> list[Understanding]:
         try:
@@ -97,6 +124,23 @@ class Vocabulary:
             scope = self.scope.copy()
             scope.add(all_of(*found.implied, found.term))
         self.scope = scope
+
+    def note_random(self, left: Tree, right: Tree, defines: bool) -> None:
+        """Remember a name for a function of the trajectory, until an equation opens with it."""
+        usage, nodes = self.usage, list(right.walk())
+        if left.kind != "name" or any(x.matches("name", left.value) for x in nodes):
+            return
+        self.known.random.pop(timeless(left), None)
+        timed = [x for x in nodes if x.kind == "name" and x.below and usage.is_count(x.below)]
+        random = any(usage.role(x) or x.value in usage.rewards for x in timed)
+        random &= not any(x.matches("operator", "expectation", "probability") for x in nodes)
+        simple = left.below is None or (left.below.is_plain and usage.is_count(left.below))
+        taken = left.value in (*usage.rewards, *usage.policies, *"VvQq") or usage.role(left)
+        taken = taken or (left.value == "G" and not left.above and "G" not in self.own)
+        used = (x for _, meaning in self.known.random.values() for x in meaning.walk())
+        circular = any(x.matches("name", left.value) for x in used)
+        if defines and random and simple and not (taken or circular):
+            self.known.random[timeless(left)] = left, right
 
     def accept(self, found: Understanding) -> tuple[Var, ...]:
         """Remember the sorts of its symbols, and say which of them are new."""

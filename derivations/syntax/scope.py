@@ -206,13 +206,15 @@ class Scope:
         """Another author's notation for our own symbols, if nothing in it has to be guessed."""
         from .informal.lone import inferred  # most formulas never need it
 
-        if isinstance(self.model, FiniteHorizon):
-            return None
         try:
-            found = inferred(written, self.variables, self.notation, choices)
+            found = inferred(written, self.variables, self.notation, choices, self.model)
         except ReadError:
             return None
         known = {*self.model.ranges, *self.variables, *found.ranges.keys() & {NEXT_REWARD}}
+        if isinstance(self.model, FiniteHorizon):
+            known |= {h, *self.model.given.free}
+            if not found.is_sure:
+                return None
         strangers = [v for v in found.term.free - known if v.sort not in self.model.sets]
         if not self.infers and (strangers or not found.is_sure or found.opaque):
             return None

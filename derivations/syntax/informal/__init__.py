@@ -6,7 +6,7 @@ What cannot be interpreted becomes an unknown. A proof with unknowns holds whate
 a counterexample with unknowns refutes nothing.
 """
 
-from .attempt import Knowledge
+from .attempt import Knowledge, Stages
 from .inference import ShapeError, Understanding, understand, understand_chain, understood
 from .parsing import parse
 from .reaching import grouped
@@ -15,6 +15,6 @@ from .trees import Tree, spelled
 from .usage import Usage
 
 __all__ = [
-    "Knowledge", "ShapeError", "Tree", "Understanding", "Usage", "grouped", "parse", "spelled",
-    "survey", "understand", "understand_chain", "understood",
+    "Knowledge", "ShapeError", "Stages", "Tree", "Understanding", "Usage", "grouped", "parse",
+    "spelled", "survey", "understand", "understand_chain", "understood",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from ...terms import INTEGER, REAL, Sort, SortError, Term, Var, mdp, ops
 from ...terms.binding import sort_variables
 from ...terms.build import all_of, forall
 from ...terms.sorts import function, index_set
+from ...theories.horizon import FiniteHorizon
 from .trees import Tree, bound_by, key, spelled
 from .usage import Usage
 
@@ -31,6 +32,25 @@ def reads(kind: str, *values: str) -> Callable[[Rule], Rule]:
     return file
 
 
+@dataclass(frozen=True)
+class Stages:
+    """A finite-horizon model, as a text writes it."""
+
+    model: FiniteHorizon
+    lowest: int  # stage
+    steady: frozenset[str]  # those of P, r and pi that are the same at every stage
+    letters: frozenset[str]  # of which a stage is made
+    guess: str = ""
+
+    @staticmethod
+    def of(model: object) -> Stages | None:
+        """As a given sets them, if the model has stages."""
+        if not isinstance(model, FiniteHorizon):
+            return None
+        letters = frozenset(["h", "t", *(v.name for v in model.length.free)])
+        return Stages(model, model.first, frozenset("Pr" * model.stationary), letters)
+
+
 @dataclass
 class Knowledge:
     """What is known of the symbols where a formula stands."""
@@ -40,6 +60,9 @@ class Knowledge:
     own: frozenset[str] = frozenset()  # standard notation that means something else here
     sorts: dict[Hashable, Sort] = field(default_factory=dict)  # those that symbols had so far
     place: str = ""  # tells this formula's O(·) from every other
+    stages: Stages | None = None
+    # Names for a function of the trajectory, such as δ_t: both sides of each definition.
+    random: dict[Tree, tuple[Tree, Tree]] = field(default_factory=dict)
 
 
 class MisfitError(Exception):

@@ -9,8 +9,8 @@ from ...terms import INTEGER, REAL, Num, Sort, Term, Var, linear, mdp, ops, subs
 from ...terms.build import sum_over
 from ...terms.sorts import function, index_set, vector
 from ...terms.standard import R_max
-from ...theories.indicators import HEAVISIDE
-from .along import along_trajectory
+from ...theories.indicators import counted
+from .along import along_trajectory, start_law
 from .arithmetic import alike
 from .attempt import OUTCOMES, Attempt, NoMeaningError, head_of, reads
 from .big_operators import condition, whole_set
@@ -82,7 +82,8 @@ def _draws(r: Attempt, tree: Tree, body: Tree, given: list[Tree]) -> list[Draw]:
     )
     roles = [[r.usage.role(x) for x in items(unwrapped(name))] for name, _ in found]
     whole &= all(len(each) == 1 or each == [mdp.S, mdp.A] for each in roles)
-    return found if whole and not (along and timed - {key(x) for x in names}) else []
+    whole &= not (along and (len(found) == 1 or timed - {key(x) for x in names}))
+    return found if whole else []
 
 
 def _drawn(
@@ -172,6 +173,8 @@ def _weight(r: Attempt, law: Tree | None, names: Sequence[Tree], variables: Sequ
         index = ops.PAIR(*variables)
     assert index is not None
     name, weight = names[0], None
+    if law is None and index.sort == mdp.S and name.below == Tree("number", "0"):
+        return start_law(r)(index)
     if (
         law is not None
         and not (r.usage.is_policy(law) and index.sort != mdp.A)
@@ -312,26 +315,11 @@ def _indicator(r: Attempt, tree: Tree, want: Sort | None) -> Term:
         return _not(reduce(ops.MUL, (_not(r.term(tree._replace(parts=(x,)))) for x in event.parts)))
     if event.kind == "chain" and event.parts[1].value == "in" and whole_set(r, event.parts[2]):
         return Num(1)
-    return _counted(condition(r, event))
+    return counted(condition(r, event))
 
 
 def _not(indicator: Term) -> Term:
     return ops.SUB(1, indicator)
-
-
-def _counted(fact: Term) -> Term:
-    """1 if it holds, and 0 if not."""
-    if fact.op is ops.AND:
-        return reduce(ops.MUL, map(_counted, fact.args))
-    left, right = fact.args
-    if fact.op is ops.NE:
-        return _not(_counted(ops.EQ(left, right)))
-    if fact.op is ops.EQ:
-        return ops.DELTA(left, right) if left.sort.is_index else _not(HEAVISIDE(abs(left - right)))
-    if fact.op in (ops.LE, ops.GE):
-        return _not(_counted(ops.NEGATED[fact.op](left, right)))
-    larger, smaller = (left, right) if fact.op is ops.GT else (right, left)
-    return HEAVISIDE(larger if smaller == Num(0) else larger - smaller)
 
 
 @reads("group", "cases")

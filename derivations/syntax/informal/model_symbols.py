@@ -9,7 +9,9 @@ from ...terms.build import eq, forall, sum_over
 from ...terms.model import QUANTITIES
 from ...terms.standard import NEXT_REWARD, P_hat, R_max, r_hat, s_prime
 from ..offsets import steps_between
+from .along import start_law
 from .attempt import Attempt
+from .by_stage import at_stage, is_stage, value_at_stage
 from .indexing import BLANK, Arguments, entry
 from .scripts import is_power, raised
 from .survey import KERNELS
@@ -29,6 +31,7 @@ class _Parts:
     star: bool
     policy: Tree | None = None
     power: Tree | None = None
+    stage: Tree | None = None
     indices: list[Tree] = field(default_factory=list)
 
 
@@ -37,6 +40,10 @@ def role(r: Attempt, tree: Tree) -> Sort | None:
     if bound is not None:
         return bound.sort if bound.sort in (mdp.S, mdp.A) else None
     return r.usage.role(tree)
+
+
+def _is_bare(tree: Tree, letters: set[str]) -> bool:
+    return tree.value in letters and tree == Tree("name", tree.value)
 
 
 def _parts(r: Attempt, name: Tree) -> _Parts | None:
@@ -53,10 +60,16 @@ def _parts(r: Attempt, name: Tree) -> _Parts | None:
             found.star = True
         elif script._replace(marks=()) == model and {*script.marks} <= {"hat", "cal"}:
             found.hat |= "hat" in script.marks
+        elif _is_bare(script, r.usage.models):
+            continue
+        elif found.stage is None and script in items(name.below) and is_stage(r, script):
+            found.stage = script
         elif all(x == BLANK or (x.kind == "name" and role(r, x)) for x in pieces):
             found.indices += pieces
         elif script is name.above and is_power(r, script):
             found.power = script
+        elif _is_bare(script, r.usage.rewards) and name.value in r.usage.values:
+            continue  # V^R, as against the V^C of costs
         elif script != Tree("name", r.usage.discount):
             return None
     return found
@@ -69,9 +82,13 @@ def quantity(r: Attempt, name: Tree, inside: Tree | None, want: Sort | None) -> 
         return None if inside else raised(r, R_max, name.above)
     if usage.reward_bound and name == Tree("name", "R") and inside is None:
         return R_max
+    if letter in usage.objectives and inside is not None and usage.is_policy(inside):
+        return _objective(r, name, inside)
     parts = _parts(r, name)
     if parts is None or (parts.hat and "hat" in r.known.own):
         return None
+    if parts.stage is not None and letter not in usage.values:
+        return _of_stage(r, name, parts, inside, want)
     if letter in KERNELS and not parts.star and (found := _kernel(r, name, parts, inside, want)):
         return _noted(r, name, found, "the transition probabilities")
     if letter in usage.values and "cal" not in name.marks:
@@ -91,6 +108,36 @@ def quantity(r: Attempt, name: Tree, inside: Tree | None, want: Sort | None) -> 
         if r.choose("Pi", [True, False]):
             return _noted(r, name, mdp.POLICY_MATRIX(_policy(r, policy)), "the policy as a matrix")
     return None
+
+
+def _objective(r: Attempt, name: Tree, policy: Tree) -> Term | None:
+    if "values" in r.known.own or r.known.stages or name.marks or not _of_rewards(r, name):
+        return None
+    value = start_law(r) @ mdp.V_VALUE(mdp.P, mdp.r, mdp.gamma, _policy(r, policy))
+    return _noted(r, name, value, "the expected return")
+
+
+def _of_rewards(r: Attempt, name: Tree) -> bool:
+    """J and J^R are, but J^C is not."""
+    return all(_is_bare(x, r.usage.rewards) for x in name.scripts)
+
+
+def _of_stage(
+    r: Attempt, name: Tree, parts: _Parts, inside: Tree | None, want: Sort | None
+) -> Term | None:
+    """P_h and r_h. On its own, r_h is the reward that was paid, unless a vector is wanted."""
+    moves, applied = name.value in KERNELS, inside is not None or bool(parts.indices)
+    if not (moves or name.value in r.usage.rewards):
+        return None
+    if not (applied or (name.value != "T" if moves else want is not None and want.is_array)):
+        return None
+    found = None
+    if not (parts.star or parts.policy or parts.power):
+        found = (_kernel if moves else _reward)(r, name, parts, inside, want)
+    if found is None:
+        r.guesses.append(f"{spelled(name)} may be part of the model")
+        return None
+    return _noted(r, name, found, "the transition probabilities" if moves else "the rewards")
 
 
 def _noted(r: Attempt, name: Tree, term: Term, words: str) -> Term:
@@ -118,13 +165,17 @@ def _standard(r: Attempt, letter: str, parts: _Parts, on_states: bool = False) -
 
 def _values(r: Attempt, name: Tree, parts: _Parts, inside: Tree | None) -> Term | None:
     letter = r.usage.values[name.value]
-    if "values" in r.known.own or parts.power or parts.star == bool(parts.policy):
+    foreign = "values" in r.known.own and parts.stage is None
+    if foreign or parts.power or parts.star == bool(parts.policy):
         return None
     indices = [*parts.indices, *(arguments(inside) if inside else ())]
     weighted = any(x.kind == "name" and len(x.value) > 1 and not role(r, x) for x in indices)
     if (letter == "A" and parts.star) or len(indices) > 1 + (letter != "V"):
         return None
-    whole = _standard(r, letter, parts)
+    if parts.stage is None:
+        whole = _standard(r, letter, parts)
+    else:
+        whole = value_at_stage(r, letter, parts.stage, parts.policy, parts.hat)
     _noted(r, name, whole, _WORDS[letter] + (" at their best" if parts.star else " of a policy"))
     if weighted or (letter == "V" and [key(x) for x in indices] == ["d_0"]):
         law = r.exactly(indices[0], whole.sort)
@@ -193,9 +244,10 @@ def _kernel(
     paid = [x for x in written if x.matches("name", *r.usage.rewards) and key(x) in r.bound]
     if paid and r.bound[key(paid[0])].sort == REAL:
         written.remove(paid[0])
-    indices, kernel = [*parts.indices, *written], P_hat if parts.hat else mdp.P
+    indices = [*parts.indices, *written]
+    kernel = at_stage(r, P_hat if parts.hat else mdp.P, parts.stage)
     if not indices:
-        return _whole_kernel(r, name, parts, kernel, want)
+        return kernel if parts.stage else _whole_kernel(r, name, parts, kernel, want)
     found = _sorted(r, indices)
     if found is None or not _is_one_step(r, indices):
         return None
@@ -217,7 +269,7 @@ def _kernel(
         return given.closed(kernel(*pair, *(given.value(x, mdp.S) for x in states[1:])))
     if len(actions) == 1 and not states and not (parts.power or parts.policy):
         return entry(r, kernel, [BLANK, *actions])
-    if actions or len(states) != 2 or paid or name.value == "T":
+    if actions or len(states) != 2 or paid or parts.stage or name.value == "T":
         return None
     if name.value != "P" and not (directed or parts.indices):
         return None
@@ -253,11 +305,13 @@ def _reward(
     if parts.power or (bare and name == Tree("name", "R") and Tree("name", "r") in r.letters):
         return None
     indices = [*parts.indices, *(arguments(inside) if inside else ())]
-    rewards = r_hat if parts.hat else mdp.r
+    rewards = at_stage(r, r_hat if parts.hat else mdp.r, parts.stage)
     found = _sorted(r, indices) if indices and indices != [BLANK] else ([], [])
     if found is None:
         return None
     states, actions = found
+    if parts.stage is not None and (len(states), len(actions)) != (1, 1):
+        return None if indices else rewards
     if len(actions) == 1 and parts.policy is None:
         if len(states) == 2 and not parts.hat:
             r.ranges[NEXT_REWARD] = [NEXT_REWARD >= 0, R_max >= NEXT_REWARD, MEAN_REWARD]

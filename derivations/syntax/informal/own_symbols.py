@@ -9,9 +9,11 @@ from ...terms.analysis import EULER
 from ...terms.build import size
 from ...terms.sorts import function, index_set, matrix, sequence, vector
 from ...terms.standard import RANGES, for_every, k
+from ...theories.trajectories import ACTIONS, STATES
 from ..names import Name
 from ..unsized import described
 from .attempt import Attempt, NoMeaningError, head_of, reads
+from .by_stage import policy_at_stage
 from .divergences import of_distributions
 from .indexing import BLANK, Arguments, entry
 from .model_symbols import is_matrix_like, quantity, role
@@ -31,7 +33,6 @@ from .trees import (
 from .usage import VECTORS
 
 FEATURES, INDICES = index_set("D"), index_set("I")
-TIMELINE = {mdp.S: Var("S", sequence(mdp.S)), mdp.A: Var("A", sequence(mdp.A))}
 _SPACES = (mdp.S, FEATURES, mdp.SA)
 _ORDERS = ("O", "o", "Theta", "Omega")
 
@@ -68,13 +69,39 @@ def _name(r: Attempt, tree: Tree, want: Sort | None) -> Term:
         return raised(r, r.bound[key(tree)], tree.above)
     if (found := _constant(r, tree, want)) is not None:
         return raised(r, found, tree.above)
+    if r.averaging and (found := _random(r, tree, want)) is not None:
+        return found
     return _standard_or_own(r, tree, None, want)
+
+
+def timeless(name: Tree) -> Tree:
+    """What δ_t and δ_{t+1} have in common."""
+    return name._replace(below=name.below and BLANK)
+
+
+def _random(r: Attempt, name: Tree, want: Sort | None) -> Term | None:
+    """Under an expectation, a name for a function of the trajectory stands for that function."""
+    written, meaning = r.known.random.get(timeless(name), (None, None))
+    if written is None or meaning is None:
+        return None
+    if name.below and not (r.usage.is_count(name.below) or name.below.kind == "number"):
+        return None
+    time = (
+        {key(written.below): r.exactly(name.below, INTEGER)} if written.below and name.below else {}
+    )
+    outer, r.bound = r.bound, {**{f"{x} outside": y for x, y in r.bound.items()}, **time}
+    try:
+        return r.term(meaning, want)
+    finally:
+        r.bound = outer
 
 
 def _standard_or_own(r: Attempt, name: Tree, inside: Tree | None, want: Sort | None) -> Term:
     declared = r.known.declared.get((variable_name(name), False))
     taken = declared is not None and declared not in RANGES and not name.scripts
     found = None if taken or key(name) in r.bound else quantity(r, name, inside, want)
+    if r.usage.is_policy(name) and (policy := policy_at_stage(r, name)) is not None:
+        return entry(r, policy, arguments(inside)) if inside else policy
     return _own(r, name, inside, want) if found is None else found
 
 
@@ -246,7 +273,7 @@ def _timed(r: Attempt, name: Tree, sort: Sort) -> Term:
     time = name.below
     timed = time is not None and (time.kind == "number" or r.usage.is_count(time))
     if time and timed and r.averaging and not (name.above or {*name.marks} - {"bold"}):
-        return TIMELINE[sort](r.exactly(time, INTEGER))
+        return (STATES if sort == mdp.S else ACTIONS)(r.exactly(time, INTEGER))
     labels = ["^" * (x is name.above) + label_of(x) for x in name.scripts]
     r.frozen.update(x.value for script in name.scripts for x in script.walk() if x.kind == "name")
     return Var(variable_name(name, labels), sort)

@@ -41,7 +41,29 @@ def survey(trees: Iterable[Tree], equations: Sequence[Equation] = (), prose: str
     _kinds(usage, nodes, calls, equations)
     _model(usage, nodes, names, calls, prose)
     _operators(usage, nodes, names, equations, prose)
+    usage.models = {*re.findall(r"(?:MDP|decision process) \$(\\[a-z]{3,})\$", prose)}
+    usage.models &= {name.value for name in names}
+    usage.objectives = _objectives(usage, nodes, calls, equations)
     return usage
+
+
+def _objectives(
+    usage: Usage, nodes: list[Tree], calls: list[Tree], equations: Sequence[Equation]
+) -> set[str]:
+    """J(π) or η(π) is the expected return, in a text on discounted sums that leaves it at that."""
+    scored = {x.letter for x in calls if x.letter in ("J", "eta") and usage.is_policy(x.parts[1])}
+    defined = {
+        left.letter
+        for left, right in equations
+        if left.kind == "call" and all(x.letter != left.letter for x in right.walk())
+    }
+    endless = any(
+        x.matches("operator", "sum")
+        and x.above == Tree("constant", "infinity")
+        and any(y.matches("name", usage.discount) for y in x.walk())
+        for x in nodes
+    )
+    return scored - defined if endless else set()
 
 
 def summands(tree: Tree) -> Iterator[Tree]:
@@ -73,7 +95,14 @@ def _policies_and_values(usage: Usage, names: list[Tree]) -> None:
     for letter in ("mu", "nu", "sigma"):
         if any((head, letter) in scripted for head in "VQvqJT"):
             usage.policies.add(letter)
-    for letter in "dfgh":  # a decision rule
+    staged = {
+        x.value
+        for name in names
+        if name.below and (name.above or "star" in name.marks or name.below.kind == "sum")
+        for x in summands(name.below)
+        if name.value in "VQ" and x.value == "h"
+    }
+    for letter in sorted({*"dfgh"} - staged):  # a decision rule
         if all(any((x, letter) in scripted for x in heads) for heads in ("TBLP", "Vvr")):
             usage.policies.add(letter)
     valued = {

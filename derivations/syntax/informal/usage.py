@@ -33,6 +33,8 @@ class Usage:
     rewards: set[str] = field(default_factory=lambda: {"r", "R"})
     policies: set[str] = field(default_factory=lambda: {"pi"})
     operators: set[str] = field(default_factory=lambda: {"T"})
+    models: set[str] = field(default_factory=set)  # the name of the MDP, as a script
+    objectives: set[str] = field(default_factory=set)  # J(π), where nothing defines it
     named: set[str] = field(default_factory=lambda: {"T"})  # those that the prose calls so
     starred: set[str] = field(default_factory=set)  # operators that are optimal only with a star
     evaluating: set[str] = field(default_factory=set)  # and those that go without their π

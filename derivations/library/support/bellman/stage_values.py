@@ -16,7 +16,7 @@ from ....symbols import (
     stochastic,
 )
 from ....tactics import Instance, Lemma, Proof, for_any, have, induct, pick, suppose, when
-from ....tactics.script import Claiming, Instance, Reasons, Step
+from ....tactics.script import Claiming, Reasons, Step
 from ....tactics.views import value_of
 from ....terms import BOOL, INTEGER, Term, Var, lam, mdp, open_with
 from ....terms.build import choose, fill
