@@ -16,9 +16,9 @@ from .faults import MAX_DEPTH, ReadError, fault
 from .multiplying import Factor, multiplied
 from .reach import body_length
 from .read_entries import as_index_set, entry, is_blank
+from .read_events import indicator, is_event
 from .read_functions import call
 from .read_operators import binds, read_binder_operator
-from .read_events import indicator, is_event
 from .read_measures import as_measure
 from .read_paths import is_over_paths, over_paths
 from .read_scripts import is_transposition, sampled, with_scripts

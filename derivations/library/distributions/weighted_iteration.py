@@ -37,6 +37,7 @@ from ...theories.information import WEIGHTED_2 as weighted
 from ..averaging import average_at_most_max
 from ..optimality import fixed_point
 from ..policy_evaluation import bellman_equation
+from ..support.bellman.action_maxima import max_within_norm
 from ..support.linear_algebra.index_sums import maximum_attained, sum_nonnegative, term_at_most_sum
 from ..support.variables import x, y, z
 from ..topic import Topic
@@ -119,7 +120,10 @@ def concentrability() -> Proof:
         .le(_level.subs(k, k + 1))
     )
     yield (signs := have(C >= 0, by=_ratio_sign(x=P(_x, s_prime), y=nu(s_prime, a_prime), z=C)))
-    yield induct(k, P @ _now <= _level, so_far, for_any([_x], fit, step), base=signs)
+    start = _worst(Q_hat[0] - Q_star)
+    yield (first := have(P @ start <= norm(Q_hat[0] - Q_star), by=max_within_norm(Q=abs(Q_hat[0] - Q_star))))
+    yield (floor := have(sqrt(C) * epsilon / (1 - gamma) >= 0, by=signs))
+    yield induct(k, P @ _now <= _level, so_far, for_any([_x], fit, step), base=[first, floor])
 
 
 _loss, _b = V_star - V_pi(), Var("b")
@@ -145,4 +149,7 @@ def greedy_loss_on_average() -> Proof:
     )
     yield "Average over the next state, and look where the left side is largest:"
     top = max_over(_x, (P @ _loss)(_x))
-    yield have(top <= 2 * _b + gamma * top, by=recursion)
+    yield (later := have(Pi() @ (P @ _loss) <= top))
+    yield (each := have(_loss <= 2 * worst + gamma * top, by=[recursion, later]))
+    yield (mean := have(P @ _loss <= 2 * _b + gamma * top, by=each))
+    yield have(top <= 2 * _b + gamma * top, by=mean)

@@ -104,13 +104,14 @@ _gain = policy(s, a) * A_pi(policy)(s, a)
 def softmax_gradient() -> Proof:
     r"""With one parameter for each pair, a parameter rises in proportion to its action's advantage
     and to how often the policy takes it. So an action that is seldom taken learns slowly."""
-    first, here = mdp.POLICY_MATRIX(_moved) @ Q_pi(policy), _gain * identity(mdp.S)(s)
+    first = mdp.POLICY_MATRIX(_moved) @ Q_pi(policy)
     rows = for_any([s_prime], have(distribution(_softmax(s_prime)), by=softmax_distribution(u=_logits)))
     yield rows
     yield (valid := have(stochastic(policy), by=rows))
+    reached = state_system(policy) ** -1
     yield (
-        calc(_partial)
-        .eq(mu @ (state_system(policy) ** -1 @ first), by=[valid, unrolled(V=first, pi=policy)])
-        .eq(mu @ (state_system(policy) ** -1 @ here), by="only the state $s$ feels the change")
-        .eq(visits(s) * _gain / (1 - gamma), by="definition of $d$")
+        whole := calc(_partial)
+        .eq(mu @ (reached @ first), by=[valid, unrolled(V=first, pi=policy)])
     )
+    yield (local := calc(mu @ (reached @ first)).eq((mu @ reached)(s) * _gain, by="only the state $s$ feels the change"))
+    yield calc((mu @ reached)(s) * _gain).eq(visits(s) * _gain / (1 - gamma), by="definition of $d$")
