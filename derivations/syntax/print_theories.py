@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..terms import App, Lam, Term, Var, lam, ops
+from ..terms import App, Lam, Term, Var, lam, linear, ops
 from ..terms.binding import fresh
 from ..terms.build import eq, forall, sum_over
 from ..theories import features, gradients, information
@@ -47,7 +47,9 @@ def _weighted_norm(p: Printer, term: App) -> Piece:
 @prints(features.OUTER)
 def _outer(p: Printer, term: App) -> Piece:
     column = p.show(term.args[0], Level.RAISED)
-    row = raised(p, p.show(term.args[1]), p.style.sign("top"))
+    row = p.show(term.args[1])
+    if term.args[1].op is not linear.VEC_MAT:  # which is shown as a row already
+        row = raised(p, row, p.style.sign("top"))
     return Piece(f"{column.source} {row.source}", Level.SLASH, column.tall or row.tall)
 
 

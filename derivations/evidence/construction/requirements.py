@@ -182,7 +182,7 @@ def _rules(fact: Term, variable: Var, target: Term) -> Iterator[Requirement]:
         return
     left, right = sides_in_order(fact)
     if fact.op is ops.EQ and target.sort.is_matrix and {left, right} == {target, linear.TRANSPOSE(target)}:
-        yield Requirement(variable, Way.SOLVED, (gap(target) + linear.TRANSPOSE(gap(target)) - 1,))
+        yield Requirement(variable, Way.SOLVED, (gap(target) + linear.TRANSPOSE(gap(target)),))
     elif fact.op is ops.EQ and (fixed := stationary(left, right, target)) is not None:
         yield Requirement(variable, Way.EQUAL, (fixed,))
         return

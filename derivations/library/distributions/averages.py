@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 import sympy
 
-from ...symbols import distribution, eq, exp, log, max_over, min_over, norm, sqrt, sum_over
+from ...kernel import normal_form
+from ...symbols import distribution, eq, exp, log, max_over, min_over, ne, norm, sqrt, sum_over
 from ...tactics import Instance, Proof, Proposals, Trigger, Weight, calc, for_any, have, pick, when
 from ...tactics.bridge import Bridge
-from ...tactics.proposals.algebra import same
 from ...tactics.proposals.termwise import summand
 from ...tactics.script import Reason
 from ...terms import Num, Term, Var, lam, linear, mdp, open_with, ops, unbind
@@ -16,7 +16,7 @@ from ...terms.binding import fresh
 from ..support.linear_algebra import norm_comparisons
 from ..support.linear_algebra.index_sums import sum_monotone, sum_nonnegative, term_at_most_sum
 from ..support.scalars.tangents import exp_convex, log_concave
-from ..support.variables import M, c, ix, ix2, u, v, vy, w
+from ..support.variables import M, b, c, ix, ix2, u, v, vy, w
 from ..topic import ProverTopic
 
 topic = ProverTopic("Averages", after=norm_comparisons.topic, counts_as=Weight.AVERAGING)
@@ -80,7 +80,7 @@ _m = w @ u
     "an average of positive numbers",
     _m > 0,
     [distribution(w), u > 0],
-    use=[when(log(_m), cost=0), when(c / _m, cost=0)],
+    use=[when(log(_m), cost=0), when(c / _m, cost=0), when(ne(_m, 0), cost=0), when(ops.LT(0, _m), cost=0)],
     counts_as=Weight.EVIDENT,
 )
 def average_positive() -> Proof:
@@ -139,8 +139,12 @@ _uu, _uv, _vv = mean(u(ix) ** 2), mean(u(ix) * v(ix)), mean(v(ix) ** 2)
 def _factors(weights: Term, index: Var, entry: Term) -> Proposals:
     if entry.op is ops.MUL and all(index in part.free for part in entry.args):
         yield {"w": weights, "u": lam(index, entry.args[0]), "v": lam(index, entry.args[1])}
-    elif entry.op is ops.ABS and entry.args[0].op is ops.MUL:
-        yield from _factors(weights, index, abs(entry.args[0].args[0]) * abs(entry.args[0].args[1]))
+
+
+def _absolute_factors(weights: Term, index: Var, entry: Term) -> Proposals:
+    if entry.op is ops.APPLY and entry.args[0].op is ops.ABS:
+        entry = abs(open_with(entry.args[0].args[0], index))
+    return _factors(weights, index, entry.args[0]) if entry.op is ops.ABS else ()
 
 
 def _square_of(first: object, second: object) -> Instance:
@@ -164,6 +168,31 @@ cauchy_schwarz_weighted = topic.fact(
     by=[_square_of(*pair) for pair in ((_vv, _uv), (_uv, _uu), (1, 1), (1, -1), (1, 0), (0, 1))],
     use=on_averages(_factors),
 )
+_sizes = lam(ix, abs(u(ix) * v(ix)))
+_mixed = b**2 * u(ix) ** 2 - 2 * b * c * abs(u(ix) * v(ix)) + c**2 * v(ix) ** 2
+_absolute_square = topic.fact(
+    "absolute-square",
+    "a square is non-negative",
+    mean(_mixed) >= 0,
+    [w >= 0],
+    steps=lambda: _above_tangent(_mixed),
+)
+
+
+@topic.supporting(
+    "cauchy-schwarz-absolute",
+    CAUCHY_SCHWARZ,
+    ((w @ _sizes) ** 2 <= _uu * _vv) & (_uu >= 0) & (_vv >= 0),
+    [w >= 0],
+    use=on_averages(_absolute_factors),
+)
+def _absolute() -> Proof:
+    both = w @ _sizes
+    pairs = ((_vv, both), (both, _uu), (1, 1), (1, 0), (0, 1))
+    means = [_absolute_square(b=x, c=y) for x, y in pairs]
+    yield have((both**2 <= _uu * _vv) & (_uu >= 0) & (_vv >= 0), by=means)
+
+
 jensen_square = topic.fact(
     "jensen-mean-square",
     JENSEN,
@@ -227,16 +256,22 @@ change_of_measure = topic.fact(
 )
 
 
+def _with_exp(term: Term) -> Term:
+    term = term.with_args(tuple(map(_with_exp, term.args))) if term.args else term
+    return exp(term.args[1]) if term.op is ops.POW and term.args[0].op is EULER else term
+
+
 def _cancelled(total: Term) -> Proposals:
-    """Its terms, with each factor that stands both above and below a line taken out."""
-    found = summand(total)
-    index, entry = unbind(found[0], [total]) if found else (ix, total)
-    divides = any(x.op is ops.DIV and index in x.args[1].free for x in entry.subterms())
-    if found and divides:
+    """Its terms, with exp for powers of e, and without a factor that also divides them."""
+    if (found := summand(total)) is None:
+        return
+    index, entry = unbind(found[0], [total])
+    plain = _with_exp(entry)
+    if any(x.op is ops.DIV and index in x.args[1].free for x in entry.subterms()):
         bridge = Bridge()
-        plain = bridge.term(sympy.expand(bridge.plain(entry)))
-        if not same(plain, entry):
-            yield {"u": found[0], "v": lam(index, plain)}
+        plain = bridge.term(sympy.expand(bridge.plain(plain)))
+    if normal_form(plain) is not normal_form(entry):
+        yield {"u": found[0], "v": lam(index, plain)}
 
 
 sums_agree = topic.fact(

@@ -34,11 +34,11 @@ from ...symbols import (
 from ...tactics import Proof, calc, for_any, have, induct, pick
 from ...terms import Term, lam, ops
 from ...theories.information import WEIGHTED_2 as weighted
-from ..averaging import average_at_most_max
+from ..averaging import average_at_most_max, keeps_constants
 from ..optimality import fixed_point
 from ..policy_evaluation import bellman_equation
 from ..support.bellman.action_maxima import max_within_norm
-from ..support.linear_algebra.index_sums import maximum_attained, sum_nonnegative, term_at_most_sum
+from ..support.linear_algebra.index_sums import maximum_attained, maximum_bounds, sum_nonnegative, term_at_most_sum
 from ..support.variables import x, y, z
 from ..topic import Topic
 from . import weighted_norms
@@ -112,7 +112,8 @@ def concentrability() -> Proof:
     Then the error is small on average after any one step."""
     worst = _worst(_residual)
     fit = have((P @ worst)(_x) <= sqrt(C) * epsilon, by=transfer(mu=P(_x), Q=_residual))
-    so_far = have(norm(P @ _now) <= _level, by="induction hypothesis")
+    positive = have(_now >= 0)
+    so_far = have(norm(P @ _now) <= _level, by=["induction hypothesis", positive])
     step = (
         calc((P @ _next)(_x))
         .le((P @ worst)(_x) + gamma * norm(P @ _now), by=_one_backup)
@@ -123,7 +124,7 @@ def concentrability() -> Proof:
     start = _worst(Q_hat[0] - Q_star)
     yield (first := have(P @ start <= norm(Q_hat[0] - Q_star), by=max_within_norm(Q=abs(Q_hat[0] - Q_star))))
     yield (floor := have(sqrt(C) * epsilon / (1 - gamma) >= 0, by=signs))
-    yield induct(k, P @ _now <= _level, so_far, for_any([_x], fit, step), base=[first, floor])
+    yield induct(k, P @ _now <= _level, positive, so_far, for_any([_x], fit, step), base=[first, floor])
 
 
 _loss, _b = V_star - V_pi(), Var("b")
@@ -149,7 +150,8 @@ def greedy_loss_on_average() -> Proof:
     )
     yield "Average over the next state, and look where the left side is largest:"
     top = max_over(_x, (P @ _loss)(_x))
-    yield (later := have(Pi() @ (P @ _loss) <= top))
+    yield (entries := have(P @ _loss <= top, by=maximum_bounds(u=P @ _loss)))
+    yield (later := have(Pi() @ (P @ _loss) <= top, by=[entries, keeps_constants]))
     yield (each := have(_loss <= 2 * worst + gamma * top, by=[recursion, later]))
-    yield (mean := have(P @ _loss <= 2 * _b + gamma * top, by=each))
+    yield (mean := have(P @ _loss <= 2 * _b + gamma * top, by=[each, keeps_constants]))
     yield have(top <= 2 * _b + gamma * top, by=mean)

@@ -14,15 +14,17 @@ from ...symbols import (
     Var,
     distribution,
     eq,
+    forall,
     gamma,
     norm,
+    sqrt,
     stochastic,
 )
 from ...tactics import Proof, Proposals, Weight, calc, for_any, have, when
 from ...terms import Term, lam, linear
 from ...theories.information import WEIGHTED_2 as weighted
 from ..policy_evaluation import bellman_equation
-from ..support.linear_algebra.index_sums import weighted_sum_monotone
+from ..support.linear_algebra.index_sums import term_at_most_sum, weighted_sum_monotone
 from ..support.linear_algebra.norm_comparisons import sides_of_triangle
 from ..support.variables import B, c, ix, ix2, u, v, w
 from ..topic import ProverTopic, Result
@@ -59,6 +61,25 @@ weighted_at_most_max = topic.fact(
     by=averages.square_by_norm,
     use=when(_size),
     counts_as=Weight.AVERAGING,
+)
+topic.fact(
+    "weighted-transfer",
+    averages.change_of_measure.title,
+    w @ abs(u) <= sqrt(c) * weighted(u, v),
+    [distribution(w), v >= 0, c >= 0, w <= c * v],
+    by=[jensen_square, averages.change_of_measure(u=lam(ix, u(ix) ** 2), v=c * v)],
+    use=when(w <= c * v, weighted(u, v), cost=0),
+    counts_as=Weight.AVERAGING,
+)
+topic.fact(
+    "weighted-entry",
+    term_at_most_sum.title,
+    forall(ix, w(ix) * u(ix) ** 2 <= _size**2),
+    [w >= 0],
+    steps=lambda: for_any(
+        [ix], have(w(ix) * u(ix) ** 2 <= _size**2, by=term_at_most_sum(u=lam(ix2, w(ix2) * u(ix2) ** 2)))
+    ),
+    use=[when(_size, norm(u), cost=0), when(_size, u(ix), cost=1)],
 )
 weighted_product = topic.fact(
     "weighted-product",

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from ...symbols import Var, eq, identity, invertible, norm, sum_over
+from ...symbols import Var, eq, identity, invertible, size
 from ...tactics import Proof, Proposals, Weight, calc, for_any, have, suppose, when
 from ...terms import Term, lam, ops
 from ...terms.linear import TRANSPOSE, X, Y
 from ...terms.sorts import matrix
-from ...theories.features import DEFINITE, DIAGONAL, NORM_UNDER, OUTER, SEMIDEFINITE
+from ...theories.features import DEFINITE, DIAGONAL, NORM_UNDER, OUTER, SEMIDEFINITE, TRACE
 from ..norms import l2_squared
 from ..support.linear_algebra import norm_comparisons
 from ..support.linear_algebra.index_sums import sum_nonnegative, term_at_most_sum
@@ -203,6 +203,49 @@ above_definite = topic.fact(
     use=when(SEMIDEFINITE(C - B), cost=-1),
 )
 
+topic.fact(
+    "above-semidefinite",
+    _SUMS,
+    SEMIDEFINITE(C),
+    [SEMIDEFINITE(B), SEMIDEFINITE(C - B)],
+    by=sum_semidefinite(L=C - B),
+    use=when(SEMIDEFINITE(C - B), cost=-1),
+)
+topic.fact(
+    "forms-in-order",
+    nonnegative.title,
+    form(B) <= form(C),
+    [SEMIDEFINITE(C - B)],
+    by=nonnegative(M=C - B),
+    use=[when(SEMIDEFINITE(C - B), form(each), cost=0) for each in (B, C)],
+    counts_as=Weight.DEFINING,
+)
+topic.fact(
+    "trace-nonnegative",
+    nonnegative.title,
+    TRACE(B) >= 0,
+    [SEMIDEFINITE(B)],
+    steps=lambda: [
+        each := for_any([ix], have(B(ix, ix) >= 0, by=nonnegative(u=I(ix)))),
+        have(TRACE(B) >= 0, by=[each, sum_nonnegative(u=lam(ix, B(ix, ix)))]),
+    ],
+    use=when(TRACE(B), cost=0),
+)
+topic.fact(
+    "trace-cancels",
+    inverse_cancels.title,
+    eq(TRACE(B**-1 @ B), size(X)),
+    [invertible(B)],
+    steps=lambda: [
+        each := for_any([ix], have(eq((B**-1 @ B)(ix, ix), 1), by=inverse_cancels)),
+        have(
+            eq(TRACE(B**-1 @ B), size(X)),
+            by=[each, *(sum_nonnegative(u=lam(ix, sign * ((B**-1 @ B)(ix, ix) - 1))) for sign in (1, -1))],
+        ),
+    ],
+    use=when(TRACE(C), B**-1, cost=0),
+)
+
 _size = NORM_UNDER(u, B)
 squared = topic.fact(
     "norm-under-squared",
@@ -327,7 +370,7 @@ _corrected = B**-1 @ u - form(B**-1, v, u) / (1 + _leverage) * (B**-1 @ v)
     "the Sherman–Morrison formula",
     eq(_new, _corrected) & (_leverage >= 0),
     [DEFINITE(B)],
-    use=when(_new, cost=0),
+    use=when(_new),
 )
 def sherman_morrison() -> Proof:
     yield (whole := have(DEFINITE(_updated), by=[outer_semidefinite, sum_definite(L=OUTER(v, v))]))
@@ -340,6 +383,15 @@ def sherman_morrison() -> Proof:
     yield for_any([ix], have(eq(_new(ix), _corrected(ix)), by=[back, along, signs]))
 
 
+_through = form(B**-1, z, v) * form(B**-1, v, u) / (1 + _leverage)
+topic.fact(
+    "sherman-morrison-form",
+    sherman_morrison.title,
+    eq(z @ _new, form(B**-1, z, u) - _through) & (_leverage >= 0),
+    [DEFINITE(B)],
+    by=[sherman_morrison, calc(z @ _new).eq(z @ _corrected, by=sherman_morrison)],
+    use=when(z @ _new, cost=0),
+)
 _rank_one = OUTER(B**-1 @ v, v @ B**-1) / (1 + _leverage)
 topic.fact(
     "sherman-morrison-matrix",
@@ -356,5 +408,5 @@ topic.fact(
             .eq((B**-1 - _rank_one)(ix, ix2)),
         ),
     ],
-    use=when(_updated**-1, B**-1),
+    use=when(_updated**-1, B**-1, cost=0, quiet=True),
 )
