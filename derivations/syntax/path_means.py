@@ -101,6 +101,9 @@ def _started(conditions: Sequence[Condition], dynamics: Dynamics) -> _Process:
     if any(value.sort != atom.sort for atom, value in later):
         raise UntranslatedError("only the first state is drawn from a distribution")
     acts = later and later[0][0].sort == mdp.A and _steps(start, later[0][0]) == 0
+    if acts and state.sort != mdp.S:
+        message = "after a drawn state, the first action may be forced or observed: sum over states"
+        raise UntranslatedError(message)
     process = _Process(dynamics, _time(start), state, later.pop(0)[1] if acts else None)
     if not later:
         return process
@@ -355,12 +358,8 @@ class _Process:
     @property
     def first_step(self) -> Term:
         policy = self.dynamics.at(self.dynamics.policy(), self.time)
-        if self.action is None:
-            return first_step(self.state, policy)
-        if self.state.sort == mdp.S:
-            return first_step(ops.PAIR(self.state, self.action), policy)
-        pair = fresh("x", mdp.SA, [self.state, self.action])
-        return lam(pair, self.state(ops.FIRST(pair)) * ops.DELTA(ops.SECOND(pair), self.action))
+        start = self.state if self.action is None else ops.PAIR(self.state, self.action)
+        return first_step(start, policy)
 
     def window(self, term: Term) -> Term:
         """The mean of what depends on a few steps in a row."""
