@@ -128,7 +128,8 @@ class _Section:
             x.kind == "call" and self._is_last_state(x.parts[1]) and not self.stage(x)
             for x in nodes
         )
-        if standard and pays and (is_soft_or_rescaled(self.usage, right) or any(at_end)):
+        least = any(x.matches("operator", "min", "inf") for x in nodes)
+        if standard and (is_soft_or_rescaled(self.usage, right) or least or (pays and any(at_end))):
             yield "usual", False
 
     def _is_last_state(self, tree: Tree) -> bool:
@@ -211,7 +212,9 @@ class Horizons:
             lengths = ["H"]
         told = finite or (_FINITE.search(section.prose) and _LENGTH.search(section.prose))
         shown = by_letter and self._answers(at, "forwards") == [True]
-        if not (told or shown) or len(lengths) != 1:
+        # V_H alone may be a value that is cut off after H steps.
+        runs = self._tally(at, "letter") or any(not letter for letter, _ in section.stages)
+        if not (runs and (told or shown)) or len(lengths) != 1:
             return []
         if self._tally(at, "usual") or False in self._answers(at, "forwards"):
             return []

@@ -41,6 +41,7 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
     inner: Slip = "arithmetic" if exact else "other"
     numbers = sorted((v for v in claim.free - {mdp.gamma} if v.sort.kind == "real"), key=str)
     ways: list[tuple[Slip, str, Iterator[Term]]] = [
+        (sure, "a stage is off", edits.stages(claim)),
         (sure, "a count is off by one", edits.anywhere(edits.counts, claim)),
         (
             sure,

@@ -6,6 +6,7 @@ Repairs, the slips of a document and the mutation benchmark each select from it.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
+from ..syntax.offsets import tidied
 from ..terms import (
     INTEGER,
     SAMPLE,
@@ -20,6 +21,7 @@ from ..terms import (
     open_with,
     ops,
 )
+from ..terms.declaration import Trait, has
 from ..terms.mdp import gamma
 from ..terms.standard import omega
 
@@ -109,6 +111,21 @@ def counts(term: Term) -> Iterator[Term]:
             yield from _off_by_one(term, at)
     if term.op is ops.MUL and isinstance(term.args[0], Num):
         yield from _off_by_one(term, 0)
+
+
+def stages(claim: Term) -> Iterator[Term]:
+    """A stage or a number of stages is off by one, or has h − 1 for h + 1."""
+    if any(has(part, Trait.STAGED) for part in claim.subterms()):
+        yield from anywhere(_restaged, claim)
+
+
+def _restaged(term: Term) -> Iterator[Term]:
+    places = [*enumerate(term.args)] if term.sort != INTEGER else []
+    for at, count in places[-1:] if has(term, Trait.STAGED) else places:
+        if count.sort == INTEGER and count.free:
+            number = count.args[-1] if count.op in (ops.ADD, ops.SUB) else None
+            flip = [2 if count.op is ops.SUB else -2] * (number == Num(1))
+            yield from (with_part(term, at, tidied(count + x)) for x in (1, -1, *flip))
 
 
 def _off_by_one(term: Term, at: int) -> Iterator[Term]:

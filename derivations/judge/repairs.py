@@ -7,7 +7,7 @@ from ..terms import Statement, Term, ops
 from ..terms.build import eq
 from ..terms.mdp import r
 from ..terms.standard import R_max, r_hat
-from .edits import GROWING, SHRINKING, WEAKENED, Scaling, direction, weakenings
+from .edits import GROWING, SHRINKING, WEAKENED, Scaling, direction, stages, weakenings
 
 
 def variants(statement: Statement) -> Iterator[tuple[str, Statement]]:
@@ -24,6 +24,7 @@ def _claims(claim: Term) -> Iterator[tuple[str, Term]]:
     if claim.op not in (ops.EQ, *ops.ORDERS) or claim.args[0].sort.shape is None:
         return
     left, right = claim.args
+    yield from (("a stage is off", each) for each in stages(claim))
     if claim.op is ops.EQ:
         scalings: list[Scaling] = [*SHRINKING, *GROWING, ("the sign is wrong", ops.NEG)]
     else:

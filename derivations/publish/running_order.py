@@ -61,6 +61,26 @@ HEADINGS = (
         "visits gives identities, where a norm gives only bounds for the worst state.",
     ),
     Heading(
+        "returns",
+        "Returns and occupancies",
+        "expected-return n-step-equation telescoping-errors occupancy-identity reward-shaping "
+        "linear-programme",
+        "A value is also a mean over trajectories. In $\\mathbb{E}_\\pi$ the action $a_t$ is drawn "
+        "from $\\pi(\\cdot \\mid s_t)$, and the state $s_{t+1}$ from $P(\\cdot \\mid s_t, a_t)$. "
+        "The occupancy $d^\\pi_\\mu$ is $(1 - \\gamma)$ times the discounted sum of the laws of "
+        "all steps, when $s_0$ is drawn from $\\mu$.",
+    ),
+    Heading(
+        "stages",
+        "A finite horizon",
+        "backward-induction finite-value-bound value-difference finite-horizon-simulation "
+        "optimism behaviour-cloning",
+        "Now an episode has the stages $h = 1, \\dots, H$, each with its own $P_h$, $r_h$ and "
+        "$\\pi_h$, and there is no discount. The values at stage $H + 1$ are 0, and "
+        "$Q^\\pi_h = r_h + P_h V^\\pi_{h+1}$. Induction from the last stage does the work of the "
+        "contraction, and $H$ takes the place of $1/(1 - \\gamma)$.",
+    ),
+    Heading(
         "estimated",
         "Planning in an estimated model",
         "reward-perturbation simulation-lemma model-error optimal-q-error greedy-suboptimality",

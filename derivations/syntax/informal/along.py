@@ -143,9 +143,9 @@ class _Law:
         self.conditions = late or self.conditions
 
     def has_start(self, term: Term) -> bool:
-        """With no condition, the process of a named policy starts from an unknown distribution."""
+        """With no condition, the process of a policy starts from an unknown distribution."""
         r = self.reader
-        if not self.conditions and self.named is not None:
+        if not self.conditions and (self.named or Tree("name", "pi") in r.letters):
             first = Num(r.known.stages.lowest if r.known.stages else 0)
             self.conditions.append((STATES(first), start_law(r)))
         times = [atom.args[1] for atom, _ in self.conditions]

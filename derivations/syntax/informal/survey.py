@@ -55,7 +55,9 @@ def _objectives(
     defined = {
         left.letter
         for left, right in equations
-        if left.kind == "call" and all(x.letter != left.letter for x in right.walk())
+        if left.kind == "call"
+        and all(x.letter != left.letter for x in right.walk())
+        and any(x.kind == "operator" or x.letter in usage.values for x in right.walk())
     }
     endless = any(
         x.matches("operator", "sum")
