@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..terms import BOOL, INTEGER, REAL, SAMPLE, Term, Var, lam
 from ..terms.analysis import BOUNDED_VARIABLE, HAS_SUPREMUM, VARIANCE
 from ..terms.build import (
+    ceil,
     eq,
     exists,
     exp,
@@ -78,6 +79,11 @@ _NUMBERS = {
     ),
 }
 
+
+def _log_weight(law: Term) -> Term:
+    return log(law(j) + 1 - ceil(u(j)))
+
+
 _FINITE = {
     "sum-nonnegative": Axiom(
         "A sum of non-negative terms is non-negative.", implies(u >= 0, sum_over(j, u(j)) >= 0)
@@ -104,6 +110,14 @@ _FINITE = {
     "iterate": Axiom(
         "A power of an operator applies it repeatedly.",
         implies(k >= 0, eq((F ** (k + 1))(u), F((F**k)(u)))),
+    ),
+    "pinsker": Axiom(
+        "Pinsker's inequality. Where u is 0, the ceiling makes both logarithms those of 1 or more, "
+        "so that they are defined.",
+        implies(
+            DISTRIBUTION(u) & DISTRIBUTION(v) & forall(j, implies(u(j) > 0, v(j) > 0)),
+            norm(u - v, 1) ** 2 <= 2 * sum_over(j, u(j) * (_log_weight(u) - _log_weight(v))),
+        ),
     ),
     "injective-invertible": Axiom(
         "A square matrix that sends only 0 to 0 is invertible.",

@@ -18,7 +18,11 @@ __all__ = [
     "is_about_numbers", "lemmas_for", "result", "results",
 ]  # fmt: skip
 
-_BUILDERS: dict[str, Callable[[], Topic]] = {"NUMBERS_TOPIC": about_numbers, "TAGGED_TOPIC": for_the_prover, "LAST_TOPIC": whole}
+_BUILDERS: dict[str, Callable[[], Topic]] = {
+    "NUMBERS_TOPIC": about_numbers,
+    "TAGGED_TOPIC": for_the_prover,
+    "LAST_TOPIC": whole,
+}
 
 
 def _collection(name: str) -> Topic:

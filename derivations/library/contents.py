@@ -75,4 +75,6 @@ def for_the_prover(left_out: frozenset[str] = frozenset()) -> Collection:
     def serves(topic: Topic) -> bool:
         return isinstance(topic, ProverTopic) or any(lemma.use for lemma in topic.own)
 
-    return Collection("For the prover", list(filter(serves, (whole(left_out) if left_out else whole()).topics)))
+    return Collection(
+        "For the prover", list(filter(serves, (whole(left_out) if left_out else whole()).topics))
+    )

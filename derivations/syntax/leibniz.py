@@ -19,7 +19,9 @@ def with_derivatives(tokens: list[Node]) -> list[Node]:
             above, below, stop = [tokens[at]] * slash, tokens[at + 2 : at + 4], at + 4
         else:
             continue
-        signs = {part[0].value if part and part[0].kind == "NAME" else "" for part in (above, below)}
+        signs = {
+            part[0].value if part and part[0].kind == "NAME" else "" for part in (above, below)
+        }
         # A lone d over d x is no quotient that anyone writes, but d y over d x may be one.
         plain = signs == {"d"} and (not above[1:] or len(below) == 2)
         if (signs == {"partial"} or plain) and below[1:] and below[1].kind in ("NAME", "ACCENT"):

@@ -67,7 +67,9 @@ def _applied(p: Printer, head: str, value: Term, tall: bool = False) -> Piece:
 
 @prints(*gradients.GRADIENTS, gradients.VECTOR_GRADIENT)
 def _gradient(p: Printer, term: App) -> Piece:
-    return _applied(p, p.style.scripted(p.style.sign("nabla"), p.script(term.args[0])), term.args[1])
+    return _applied(
+        p, p.style.scripted(p.style.sign("nabla"), p.script(term.args[0])), term.args[1]
+    )
 
 
 @prints(*gradients.DERIVATIVES)

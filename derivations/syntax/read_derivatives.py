@@ -140,7 +140,9 @@ def _in_variable(r: Reader, by: Term, value: Term, place: Node) -> Term:
         tied = (value.free & fact.free) - {variable}
         if variable in fact.free and tied and _is_total(r):
             name = latex(min(tied, key=str))
-            raise fault(place, rf"does {name} vary with {latex(variable)}? Define it, or write \partial")
+            raise fault(
+                place, rf"does {name} vary with {latex(variable)}? Define it, or write \partial"
+            )
     derivative = Derivative(lambda term: _depends(r, term, {variable}), slope_of)
     derivative.around = [variable, unit]
     slope = derivative.of(value)

@@ -213,7 +213,12 @@ def _average(r: Reader, below: Node, body: Node, *, variance: bool = False) -> T
     with r.inside(below), r.binding(Binding(variable, names)) as binding:
         inner = _average(r, joined("list", others), body) if others else r.term(body)
     if variance:
-        return r.build(body, "take the variance of", lambda _: VARIANCE_UNDER(weights, function_of(binding, inner)), inner)
+        return r.build(
+            body,
+            "take the variance of",
+            lambda _: VARIANCE_UNDER(weights, function_of(binding, inner)),
+            inner,
+        )
     return ops.SUM_OVER(function_of(binding, weights(variable) * inner))
 
 

@@ -18,8 +18,8 @@ from .reach import body_length
 from .read_entries import as_index_set, entry, is_blank
 from .read_events import indicator, is_event
 from .read_functions import call
-from .read_operators import binds, read_binder_operator
 from .read_measures import as_measure
+from .read_operators import binds, read_binder_operator
 from .read_paths import is_over_paths, over_paths
 from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
@@ -147,7 +147,9 @@ class _Product:
             return
         base, scripts = scripts_of(node)
         if (found := indicator(r, node, self.peek())) is not None:
-            factors.append(Factor(found, node if node.kind == "factor" and is_event(node) else self.take()))
+            factors.append(
+                Factor(found, node if node.kind == "factor" and is_event(node) else self.take())
+            )
             return
         last = factors[-1].value if factors else None
         if last is not None and base.matches("group", "round", "square"):

@@ -98,7 +98,9 @@ def _chain(r: Reader, node: Node) -> Value:
     for sign in signs:
         if sign.value in _MISPLACED:
             raise fault(sign, _MISPLACED[sign.value])
-        if sign.value not in (*RELATIONS, *_LOEWNER) and (sign.value != "in" or sign is not signs[-1]):
+        if sign.value not in (*RELATIONS, *_LOEWNER) and (
+            sign.value != "in" or sign is not signs[-1]
+        ):
             raise fault(sign, f"{r.quote(sign)} cannot stand inside a chain")
     if signs[-1].value == "in":
         member = membership(r, sides[-2], domain(r, sides[-1]))

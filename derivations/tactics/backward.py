@@ -1,6 +1,6 @@
 """Side conditions, such as "P^π is stochastic", settled by working backwards through lemmas."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..kernel.forms import Form
 from ..terms import Term, ops, unbind
@@ -106,6 +106,13 @@ class Backward:
         return self.settle(premise, using if ascending(premise) in using else None, depth + 1)
 
     def _derive(self, goal: Term, using: Mapping[Term, Fact], depth: int) -> Fact | None:
+        ways = self._ways(goal, using, depth)
+        first = next(ways, None)
+        if first is None or not is_predicate(goal) or not _only_defers(first):
+            return first
+        return next((way for way in ways if not _only_defers(way)), first)
+
+    def _ways(self, goal: Term, using: Mapping[Term, Fact], depth: int) -> Iterator[Fact]:
         for head, lemma in self._rules.get(goal.op, []) if depth < DEEPEST else []:
             bindings = Bindings().matching(head, goal)
             if bindings is None:
@@ -116,5 +123,9 @@ class Backward:
                     break
                 parents.append(found)
             else:
-                return Fact(goal, _conditions(parents), tuple(parents), instance.theorem, instance)
-        return None
+                yield Fact(goal, _conditions(parents), tuple(parents), instance.theorem, instance)
+
+
+def _only_defers(fact: Fact) -> bool:
+    """Whether it leaves all to arithmetic, having used nothing that is known."""
+    return bool(fact.parents) and all(x.conditions == (x.conclusion,) for x in fact.parents)

@@ -34,7 +34,9 @@ def in_matrix_form(term: Term) -> Term:
     args = tuple(map(in_matrix_form, term.args))
     term = term if args == term.args else term.with_args(args)
     if has(term, Trait.OPAQUE) and not (term.op.binds or has(term, Trait.NORM)):
-        whole = (as_vector(*unbind(x)) if isinstance(x, Lam) and x.sort.is_vector else x for x in args)
+        whole = (
+            as_vector(*unbind(x)) if isinstance(x, Lam) and x.sort.is_vector else x for x in args
+        )
         term = term.with_args(tuple(whole))
     if term.op in (*_PRODUCTS, ops.MUL):
         return _scalars_first(term)

@@ -12,6 +12,7 @@ from functools import partial
 from ..kernel import choice, counterexample_to, normal_form
 from ..terms import BOOL, Definition, Lam, Term, linear, mdp, open_with, ops, unfold
 from ..terms.build import conjuncts
+from ..terms.declaration import Trait, has
 from .backward import Backward, Rules
 from .budget import Budget
 from .facts import Fact, specialised
@@ -155,12 +156,17 @@ class ProofSearch:
             self._backward.learn(fact)
             self._see_parts(statement, UP, depth, origin)
             if unfold(statement).op is ops.AND:
-                self._add(fact.giving(unfold(statement)), depth, origin)
+                for part in conjuncts(unfold(statement)):
+                    if not (part.op is ops.FORALL and self._is_sealed(statement)):
+                        self._add(fact.giving(part), depth, origin)
         elif as_universal(statement) is not None:
             self._instantiate(self._quantifiers.add(fact, depth, origin))
             self._see_parts(statement, UP, depth, origin)
         else:
             self._see(statement, UP, depth, origin)
+
+    def _is_sealed(self, predicate: Term) -> bool:
+        return has(predicate, Trait.SEALED) and self._triggers.index.speaks_of(predicate.op)
 
     def _see_both_ways(self, term: Term, depth: int) -> None:
         self._see(term, BOTH, depth, _NO_ORIGIN)
@@ -236,7 +242,8 @@ class ProofSearch:
             if direction == DOWN and not (settled.conditions and is_array_relation(statement)):
                 return
         if is_predicate(statement):
-            self._see(in_matrix_form(unfold(statement)), direction, depth, origin)
+            if statement == self._goal or not self._is_sealed(statement):
+                self._see(in_matrix_form(unfold(statement)), direction, depth, origin)
             return
         negated = statement.op is ops.EXISTS
         universal = as_universal(~statement if negated else statement)

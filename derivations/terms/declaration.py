@@ -23,6 +23,7 @@ class Trait(Flag):
     STAGED = 64  # it is about the stages of a finite horizon
     PATH_MEAN = 128  # a mean over trajectories, which the prover restates with matrices
     SHORTHAND = 256  # the prover looks straight through it, at its body
+    SEALED = 512  # a property whose "for all" the prover leaves to the lemmas about it
 
 
 class Declaration(NamedTuple):

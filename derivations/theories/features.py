@@ -29,6 +29,7 @@ SEMIDEFINITE = define(
     _symmetric & forall(_w, _form >= 0),
     spellings="semidefinite",
     words="is positive semi-definite",
+    traits=Trait.SEALED,
 )
 DEFINITE = define(
     "definite",
@@ -36,6 +37,7 @@ DEFINITE = define(
     SEMIDEFINITE(_M) & forall(_w, implies(_form <= 0, eq(_w, 0))),
     spellings="definite",
     words="is positive definite",
+    traits=Trait.SEALED,
 )
 NORM_UNDER = define(
     "norm_under",

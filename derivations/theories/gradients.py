@@ -101,7 +101,9 @@ class Derivative:
         if op is ops.APPLY and not self.varies(args[1]):
             function = self.of(args[0])
             return function and open_with(function, args[1])
-        if op in (ops.SUM_OVER, ops.SUM_RANGE) or (op is ops.SERIES and self._is_power_series(term)):
+        if op in (ops.SUM_OVER, ops.SUM_RANGE) or (
+            op is ops.SERIES and self._is_power_series(term)
+        ):
             inner = self.of(args[-1])
             return inner and term.with_args((*args[:-1], inner))
         if op in _LINEAR:

@@ -76,7 +76,11 @@ SOFTMAX = define(
     traits=Trait.OPAQUE,
 )
 WEIGHTED_1 = define(
-    "weighted_1", (_f, _p), _p @ abs(_f), domain=_p >= 0, traits=Trait.NON_NEGATIVE | Trait.SHORTHAND
+    "weighted_1",
+    (_f, _p),
+    _p @ abs(_f),
+    domain=_p >= 0,
+    traits=Trait.NON_NEGATIVE | Trait.SHORTHAND,
 )
 WEIGHTED_2 = define(
     "weighted_2",
@@ -86,4 +90,12 @@ WEIGHTED_2 = define(
     traits=Trait.NON_NEGATIVE | Trait.OPAQUE,
 )
 WEIGHTED = {"1": WEIGHTED_1, "2": WEIGHTED_2}
-OPERATIONS = (ENTROPY, KL, TOTAL_VARIATION, VARIANCE_UNDER, LOG_SUM_EXP, SOFTMAX, *WEIGHTED.values())
+OPERATIONS = (
+    ENTROPY,
+    KL,
+    TOTAL_VARIATION,
+    VARIANCE_UNDER,
+    LOG_SUM_EXP,
+    SOFTMAX,
+    *WEIGHTED.values(),
+)

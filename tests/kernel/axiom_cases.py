@@ -17,7 +17,7 @@ from derivations.terms import INTEGER, Num, Term, Var, lam, open_with, ops, subs
 from derivations.terms import build as term
 from derivations.terms.binding import substitute_sorts
 from derivations.terms.build import eq, false, floor, forall, log, ne, sum_range, true
-from derivations.terms.linear import X, Y
+from derivations.terms.linear import X, Y, norm
 from derivations.terms.sorts import ANY, matrix, vector
 
 
@@ -76,6 +76,12 @@ def in_the_plane(rng):
     entries = [[rng.choice((-1, 0, 1, 2)) for _ in range(2)] for _ in range(2)]
     grid = [list(point) for point in product(range(3), range(-2, 3))]
     return {X: 2, Y: len(grid), "M": entries, "grid": grid}
+
+
+def two_laws(rng):
+    """On three points, often with weights of 0 or 1."""
+    counts = [(4, 0, 0), (0, 4, 0), (2, 2, 0), (1, 3, 0), (2, 1, 1), (1, 1, 2), (1, 2, 1)]
+    return {X: 3} | {name: [Fraction(count, 4) for count in rng.choice(counts)] for name in "uv"}
 
 
 def on_the_grid(universal):
@@ -207,6 +213,7 @@ CASES = {
     "range-product": Case((n < m, n <= m)),
     "matrix-power": Case((M @ M**k, M**k)),
     "iterate": Case((k + 1, k), lambda rng: {"F": lam(u, abs(M @ u) - v)}),
+    "pinsker": Case((norm(u - v, 1), 2 * norm(u - v, 1)), two_laws),
     "injective-invertible": Case(
         (part_of("injective-invertible", ops.FORALL), ne(M, 0)),
         in_the_plane,

@@ -181,7 +181,11 @@ def _rules(fact: Term, variable: Var, target: Term) -> Iterator[Requirement]:
     if fact.op not in ops.RELATIONS or fact.op is ops.NE:
         return
     left, right = sides_in_order(fact)
-    if fact.op is ops.EQ and target.sort.is_matrix and {left, right} == {target, linear.TRANSPOSE(target)}:
+    if (
+        fact.op is ops.EQ
+        and target.sort.is_matrix
+        and {left, right} == {target, linear.TRANSPOSE(target)}
+    ):
         yield Requirement(variable, Way.SOLVED, (gap(target) + linear.TRANSPOSE(gap(target)),))
     elif fact.op is ops.EQ and (fixed := stationary(left, right, target)) is not None:
         yield Requirement(variable, Way.EQUAL, (fixed,))

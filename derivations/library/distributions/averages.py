@@ -1,22 +1,22 @@
 """Jensen's and the Cauchy–Schwarz inequality under a distribution, and changes of measure."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import sympy
 
 from ...kernel import normal_form
-from ...symbols import distribution, eq, exp, log, max_over, min_over, ne, norm, sqrt, sum_over
-from ...tactics import Instance, Proof, Proposals, Trigger, Weight, calc, for_any, have, pick, when
+from ...symbols import distribution, eq, exp, log, min_over, ne, norm, sqrt, sum_over
+from ...tactics import Instance, Proof, Proposals, Trigger, Weight, for_any, have, when
 from ...tactics.bridge import Bridge
 from ...tactics.proposals.termwise import summand
 from ...tactics.script import Reason
-from ...terms import Num, Term, Var, lam, linear, mdp, open_with, ops, unbind
+from ...terms import Num, Term, Var, lam, mdp, open_with, ops, unbind
 from ...terms.analysis import EULER
 from ...terms.binding import fresh
 from ..support.linear_algebra import norm_comparisons
-from ..support.linear_algebra.index_sums import sum_monotone, sum_nonnegative, term_at_most_sum
+from ..support.linear_algebra.index_sums import sum_monotone, sum_nonnegative
 from ..support.scalars.tangents import exp_convex, log_concave
-from ..support.variables import M, b, c, ix, ix2, u, v, vy, w
+from ..support.variables import M, b, c, ix, u, v, vy, w
 from ..topic import ProverTopic
 
 topic = ProverTopic("Averages", after=norm_comparisons.topic, counts_as=Weight.AVERAGING)
@@ -80,7 +80,12 @@ _m = w @ u
     "an average of positive numbers",
     _m > 0,
     [distribution(w), u > 0],
-    use=[when(log(_m), cost=0), when(c / _m, cost=0), when(ne(_m, 0), cost=0), when(ops.LT(0, _m), cost=0)],
+    use=[
+        when(log(_m), cost=0),
+        when(c / _m, cost=0),
+        when(ne(_m, 0), cost=0),
+        when(ops.LT(0, _m), cost=0),
+    ],
     counts_as=Weight.EVIDENT,
 )
 def average_positive() -> Proof:
@@ -101,7 +106,9 @@ jensen_exp = topic.fact(
     JENSEN,
     exp(_m) <= mean(exp(u(ix))),
     [distribution(w)],
-    steps=lambda: _above_tangent(exp(u(ix)) - exp(_m) * (1 + u(ix) - _m), exp_convex(x=u(ix), y=_m)),
+    steps=lambda: _above_tangent(
+        exp(u(ix)) - exp(_m) * (1 + u(ix) - _m), exp_convex(x=u(ix), y=_m)
+    ),
     use=on_averages(_inside(_exponent)),
 )
 
@@ -226,7 +233,10 @@ jensen_abs = topic.fact(
     JENSEN,
     abs(_m) <= w @ abs(u),
     [w >= 0],
-    by=[sum_monotone(u=lam(ix, sign * w(ix) * u(ix)), v=lam(ix, w(ix) * abs(u(ix)))) for sign in (1, -1)],
+    by=[
+        sum_monotone(u=lam(ix, sign * w(ix) * u(ix)), v=lam(ix, w(ix) * abs(u(ix))))
+        for sign in (1, -1)
+    ],
     use=when(w @ abs(u), cost=0),
 )
 square_by_norm = topic.fact(

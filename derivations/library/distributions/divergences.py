@@ -20,7 +20,7 @@ from ...tactics import Proof, Weight, calc, for_any, have, pick, when
 from ...tactics.script import Reason
 from ...terms import Term, lam
 from ...terms.linear import X
-from ...theories.information import ENTROPY, KL, TOTAL_VARIATION, log_where, supported
+from ...theories.information import ENTROPY, KL, log_where, supported
 from ..support.linear_algebra.index_sums import size_positive, sum_nonnegative, term_at_most_sum
 from ..support.scalars.elementary import (
     exp_against_log,
@@ -52,7 +52,9 @@ _zero_log = topic.fact(
     eq(x * log_where(x, y), x * log(y)),
     [x >= 0, x <= 1, implies(x > 0, y > 0)],
     steps=lambda: [
-        whole := have(implies(x > 0, eq(ceil(x), 1)), by=[integers(m=0, n=ceil(x)), integers(m=1, n=ceil(x))]),
+        whole := have(
+            implies(x > 0, eq(ceil(x), 1)), by=[integers(m=0, n=ceil(x)), integers(m=1, n=ceil(x))]
+        ),
         have(
             eq(x * log_where(x, y), x * log(y)),
             by=[whole, log_monotone(x=y + 1 - ceil(x)), log_monotone(x=y, y=y + 1 - ceil(x))],
@@ -176,6 +178,18 @@ def entropy_range() -> Proof:
     )
 
 
+_cited = topic.axiom("pinsker", "Pinsker's inequality")
+_distance = norm(p - q, 1)
+pinsker = topic.fact(
+    "pinsker-inequality",
+    _cited.title,
+    (_distance**2 <= 2 * KL(p, q)) & (_distance <= sqrt(2 * KL(p, q))),
+    _laws,
+    by=_cited(u=p, v=q),
+    use=when(KL(p, q), norm(v, 1), cost=0, propose=lambda: True),
+)
+
+
 _second = sum_over(ix, p(ix) ** 2 / q(ix))
 
 
@@ -238,7 +252,12 @@ def _overlap_bound() -> Proof:
         )
     )
     product = log(_low(ix)) + log(_high(ix)) - log(p(ix)) - log(q(ix))
-    orders = [log_monotone(x=a(ix), y=b(ix)) for m in (_low, _high) for z in (p, q) for a, b in ((m, z), (z, m))]
+    orders = [
+        log_monotone(x=a(ix), y=b(ix))
+        for m in (_low, _high)
+        for z in (p, q)
+        for a, b in ((m, z), (z, m))
+    ]
     *each, logs = term_by_term(p(ix) * product, p(ix) * 0, *orders)
     yield from (*each, logs)
     bounds = [log_sum(v=_low, c=_overlap), log_sum(v=_high, c=_union)]
@@ -249,5 +268,11 @@ def _overlap_bound() -> Proof:
     )
     yield have(
         exp(-KL(p, q)) <= _overlap * (2 - _overlap),
-        by=[taken, positive, whole, log_product(x=_overlap, y=_union), exp_against_log(x=-KL(p, q), y=_overlap * _union)],
+        by=[
+            taken,
+            positive,
+            whole,
+            log_product(x=_overlap, y=_union),
+            exp_against_log(x=-KL(p, q), y=_overlap * _union),
+        ],
     )

@@ -1,7 +1,24 @@
 """Entropy regularisation: the soft backup, and the policy that attains it."""
 
-from ...symbols import P, Q, Q_prime, V, V_prime, Var, a, eq, exp, for_every, gamma, log, norm, pi, r, s, sum_over
-from ...symbols import forall
+from ...symbols import (
+    P,
+    Q,
+    Q_prime,
+    V,
+    V_prime,
+    Var,
+    a,
+    eq,
+    exp,
+    forall,
+    gamma,
+    log,
+    norm,
+    pi,
+    r,
+    s,
+    sum_over,
+)
 from ...tactics import Proof, calc, for_any, have
 from ...terms import Term, lam
 from ...theories.information import ENTROPY, SOFTMAX
@@ -49,7 +66,11 @@ _backups = (r + gamma * (P @ V)) - (r + gamma * (P @ V_prime))
 def soft_contraction() -> Proof:
     r"""The soft backup of $Q$ is $r + \gamma P V$, where $V$ is its soft maximum. It contracts as
     the Bellman operator does, and so has one fixed point."""
-    yield (each := for_any([s], have(abs(V(s) - V_prime(s)) <= norm(Q - Q_prime), by=soft_nonexpansive)))
+    yield (
+        each := for_any(
+            [s], have(abs(V(s) - V_prime(s)) <= norm(Q - Q_prime), by=soft_nonexpansive)
+        )
+    )
     yield "and so"
     yield (
         calc(norm(_backups))

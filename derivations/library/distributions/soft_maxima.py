@@ -48,7 +48,9 @@ above_entries = topic.fact(
     "log-sum-exp-above",
     "one term is at most the sum",
     u <= _soft,
-    steps=lambda: for_any([ix], have(u(ix) <= _soft, by=[_one_term, exp_against_log(x=u(ix), y=_Z)])),
+    steps=lambda: for_any(
+        [ix], have(u(ix) <= _soft, by=[_one_term, exp_against_log(x=u(ix), y=_Z)])
+    ),
     use=when(_soft, cost=0),
 )
 topic.fact(
@@ -60,14 +62,26 @@ topic.fact(
 )
 
 
-@topic.supporting("log-sum-exp-keeps-order", "log-sum-exp keeps order and constants", _soft <= soft_maximum(v) + c, [u <= v + c])
+@topic.supporting(
+    "log-sum-exp-keeps-order",
+    "log-sum-exp keeps order and constants",
+    _soft <= soft_maximum(v) + c,
+    [u <= v + c],
+)
 def keeps_order() -> Proof:
-    *each, total = summed(exp(c) * exp(v(ix)) - exp(u(ix)), exp_sum(x=v(ix), y=c), exp_monotone(x=u(ix), y=v(ix) + c))
+    *each, total = summed(
+        exp(c) * exp(v(ix)) - exp(u(ix)), exp_sum(x=v(ix), y=c), exp_monotone(x=u(ix), y=v(ix) + c)
+    )
     yield from (*each, total)
     scaled = exp(c) * partition(v)
     yield have(
         _soft <= soft_maximum(v) + c,
-        by=[total, log_monotone(x=_Z, y=scaled), log_product(x=exp(c), y=partition(v)), log_exp(x=c)],
+        by=[
+            total,
+            log_monotone(x=_Z, y=scaled),
+            log_product(x=exp(c), y=partition(v)),
+            log_exp(x=c),
+        ],
     )
 
 
@@ -111,7 +125,9 @@ _exponentials = lam(ix, exp(u(ix)))
 def variational() -> Proof:
     *each, plain = term_by_term(p(ix) * log(exp(u(ix))), p(ix) * u(ix), log_exp(x=u(ix)))
     yield from (*each, plain)
-    yield have(p @ u + ENTROPY(p) <= _soft, by=[plain, log_sum(v=_exponentials, c=_Z), entropy_written_out])
+    yield have(
+        p @ u + ENTROPY(p) <= _soft, by=[plain, log_sum(v=_exponentials, c=_Z), entropy_written_out]
+    )
 
 
 _moment = q @ _exponentials
@@ -127,7 +143,10 @@ _moment = q @ _exponentials
 def _tilted() -> Proof:
     tilted = q(ix) * exp(u(ix))
     *each, plain = term_by_term(
-        p(ix) * log(tilted), p(ix) * (log(q(ix)) + u(ix)), log_product(x=q(ix), y=exp(u(ix))), log_exp(x=u(ix))
+        p(ix) * log(tilted),
+        p(ix) * (log(q(ix)) + u(ix)),
+        log_product(x=q(ix), y=exp(u(ix))),
+        log_exp(x=u(ix)),
     )
     yield from (*each, plain)
     yield (positive := have(_moment > 0, by=average_positive(w=q, u=_exponentials)))
@@ -169,7 +188,9 @@ softmax_logarithm = topic.fact(
     use=when(ENTROPY(_softmax), cost=0),
 )
 def softmax_attains() -> Proof:
-    *each, plain = term_by_term(_softmax(ix) * log(_softmax(ix)), _softmax(ix) * (u(ix) - _soft), softmax_logarithm)
+    *each, plain = term_by_term(
+        _softmax(ix) * log(_softmax(ix)), _softmax(ix) * (u(ix) - _soft), softmax_logarithm
+    )
     yield from (*each, plain)
     yield have(
         eq(_softmax @ u + ENTROPY(_softmax), _soft),

@@ -8,6 +8,7 @@ from ...symbols import (
     V,
     V_pi,
     Var,
+    a,
     distribution,
     eq,
     forall,
@@ -16,14 +17,12 @@ from ...symbols import (
     pi,
     pi_prime,
     s,
-    sqrt,
-    a,
 )
 from ...tactics import Proof, calc, for_any, have
 from ...terms import lam
-from ...theories.information import KL, TOTAL_VARIATION, supported
+from ...theories.information import TOTAL_VARIATION
 from ..averaging import nonexpansive
-from ..norms import holder, triangle
+from ..norms import holder
 from ..policy_evaluation import bellman_equation
 from ..support.bellman import inverses
 from ..support.bellman.advantages import mean_advantage
@@ -40,7 +39,10 @@ _change = Pi(pi_prime) - Pi()
 
 
 @topic.supporting(
-    "near-policies", "Hölder's inequality, state by state", norm(_change @ Q) <= 2 * tau * norm(Q), [_near]
+    "near-policies",
+    "Hölder's inequality, state by state",
+    norm(_change @ Q) <= 2 * tau * norm(Q),
+    [_near],
 )
 def _averages_move_little() -> Proof:
     row = lam(a, Q(s, a))
@@ -84,7 +86,11 @@ def trust_region() -> Proof:
     yield "so that"
     yield (size := have(norm(_gain) <= norm(_advantage) / (1 - gamma), by=recursion))
     yield r"The surrogate satisfies the same equation with $\Pi$ for $\Pi'$, and so"
-    yield (own := have(eq(_surrogate, _advantage + gamma * (Pi() @ (P @ _surrogate))), by=inverse_cancels))
+    yield (
+        own := have(
+            eq(_surrogate, _advantage + gamma * (Pi() @ (P @ _surrogate))), by=inverse_cancels
+        )
+    )
     drift = _change @ (P @ _gain)
     yield (
         misses := have(eq(_miss, gamma * drift + gamma * (Pi() @ (P @ _miss))), by=[recursion, own])

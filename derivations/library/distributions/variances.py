@@ -1,10 +1,9 @@
 """The variance of a function under a distribution."""
 
 from ...symbols import distribution, eq, max_over, min_over, norm, span, sqrt
-from ...tactics import Proof, Weight, calc, have, when
+from ...tactics import Proof, Weight, have, when
 from ...terms import Term, Var, lam
 from ...theories.information import VARIANCE_UNDER as variance
-from ...theories.information import WEIGHTED_2 as weighted
 from ..norms import holder
 from ..support.linear_algebra.index_sums import sum_nonnegative
 from ..support.linear_algebra.norm_comparisons import distribution_l1, sides_of_triangle
@@ -95,11 +94,20 @@ deviation_triangle = topic.fact(
 def _under_two_laws() -> Proof:
     squares, distance = lam(ix, u(ix) ** 2), norm(w - v, 1)
     yield (largest := have(norm(squares) <= norm(u) ** 2))
-    yield (second := have(abs((w - v) @ squares) <= distance * norm(u) ** 2, by=[largest, holder(u=w - v, v=squares)]))
+    yield (
+        second := have(
+            abs((w - v) @ squares) <= distance * norm(u) ** 2,
+            by=[largest, holder(u=w - v, v=squares)],
+        )
+    )
     yield (first := have(abs((w - v) @ u) <= distance * norm(u), by=holder(u=w - v, v=u)))
     means = [each for law in (w, v) for each in (holder(u=law, v=u), distribution_l1(u=law))]
     yield (both := have(abs((w + v) @ u) <= 2 * norm(u), by=means))
-    yield (product := have(abs((w @ u) ** 2 - (v @ u) ** 2) <= 2 * distance * norm(u) ** 2, by=[first, both]))
+    yield (
+        product := have(
+            abs((w @ u) ** 2 - (v @ u) ** 2) <= 2 * distance * norm(u) ** 2, by=[first, both]
+        )
+    )
     yield have(
         abs(_variance - variance(v, u)) <= distance * 3 * norm(u) ** 2,
         by=[second, product, variance_moments, variance_moments(w=v)],

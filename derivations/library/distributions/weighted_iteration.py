@@ -32,13 +32,18 @@ from ...symbols import (
     sum_over,
 )
 from ...tactics import Proof, calc, for_any, have, induct, pick
-from ...terms import Term, lam, ops
+from ...terms import Term, lam
 from ...theories.information import WEIGHTED_2 as weighted
 from ..averaging import average_at_most_max, keeps_constants
 from ..optimality import fixed_point
 from ..policy_evaluation import bellman_equation
 from ..support.bellman.action_maxima import max_within_norm
-from ..support.linear_algebra.index_sums import maximum_attained, maximum_bounds, sum_nonnegative, term_at_most_sum
+from ..support.linear_algebra.index_sums import (
+    maximum_attained,
+    maximum_bounds,
+    sum_nonnegative,
+    term_at_most_sum,
+)
 from ..support.variables import x, y, z
 from ..topic import Topic
 from . import weighted_norms
@@ -67,11 +72,17 @@ def transfer() -> Proof:
     that is small on the data is small under $\mu$."""
     row = lam(a_prime, nu(s, a_prime) * Q(s, a_prime) ** 2)
     largest = pick(a, _worst(Q)(s) <= abs(Q(s, a)), by=maximum_attained(u=lam(a, abs(Q(s, a)))))
-    one = have(nu(s, a) * Q(s, a) ** 2 <= sum_over(a_prime, row(a_prime)), by=term_at_most_sum(u=row, x=a))
+    one = have(
+        nu(s, a) * Q(s, a) ** 2 <= sum_over(a_prime, row(a_prime)), by=term_at_most_sum(u=row, x=a)
+    )
     covered = have((mu(s) <= C * nu(s, a)) & (C >= 0))
     attained = have(eq(_worst(Q)(s), abs(Q(s, a))), by=largest)
     gap = C * sum_over(a_prime, row(a_prime)) - mu(s) * _worst(Q)(s) ** 2
-    yield (each := for_any([s], largest, one, covered, attained, have(gap >= 0, by=[one, covered, attained])))
+    yield (
+        each := for_any(
+            [s], largest, one, covered, attained, have(gap >= 0, by=[one, covered, attained])
+        )
+    )
     yield (signs := have(C >= 0, by=_ratio_sign(x=mu(s), y=nu(s, a), z=C)))
     yield "and so"
     yield (
@@ -122,9 +133,15 @@ def concentrability() -> Proof:
     )
     yield (signs := have(C >= 0, by=_ratio_sign(x=P(_x, s_prime), y=nu(s_prime, a_prime), z=C)))
     start = _worst(Q_hat[0] - Q_star)
-    yield (first := have(P @ start <= norm(Q_hat[0] - Q_star), by=max_within_norm(Q=abs(Q_hat[0] - Q_star))))
+    yield (
+        first := have(
+            P @ start <= norm(Q_hat[0] - Q_star), by=max_within_norm(Q=abs(Q_hat[0] - Q_star))
+        )
+    )
     yield (floor := have(sqrt(C) * epsilon / (1 - gamma) >= 0, by=signs))
-    yield induct(k, P @ _now <= _level, positive, so_far, for_any([_x], fit, step), base=[first, floor])
+    yield induct(
+        k, P @ _now <= _level, positive, so_far, for_any([_x], fit, step), base=[first, floor]
+    )
 
 
 _loss, _b = V_star - V_pi(), Var("b")

@@ -77,7 +77,8 @@ topic.fact(
     forall(ix, w(ix) * u(ix) ** 2 <= _size**2),
     [w >= 0],
     steps=lambda: for_any(
-        [ix], have(w(ix) * u(ix) ** 2 <= _size**2, by=term_at_most_sum(u=lam(ix2, w(ix2) * u(ix2) ** 2)))
+        [ix],
+        have(w(ix) * u(ix) ** 2 <= _size**2, by=term_at_most_sum(u=lam(ix2, w(ix2) * u(ix2) ** 2))),
     ),
     use=[when(_size, norm(u), cost=0), when(_size, u(ix), cost=1)],
 )
@@ -141,7 +142,12 @@ def stationary_nonexpansive() -> Proof:
     yield (
         smaller := calc(w @ image)
         .le(w @ (B @ squares), by=[rows, weighted_sum_monotone(u=image, v=B @ squares)])
-        .eq(w @ squares, by=averages.sums_agree(u=lam(ix, (w @ B)(ix) * squares(ix)), v=lam(ix, w(ix) * squares(ix))))
+        .eq(
+            w @ squares,
+            by=averages.sums_agree(
+                u=lam(ix, (w @ B)(ix) * squares(ix)), v=lam(ix, w(ix) * squares(ix))
+            ),
+        )
     )
     yield have(weighted(B @ u, w) <= _size, by=smaller)
 
@@ -155,7 +161,10 @@ def _contraction(name: str, values: Term, others: Term, chain: Term, fixed: Term
         r"$T^\pi$ contracts in the norm of its stationary distribution",
         weighted(moved, mu) <= gamma * weighted(gap, mu),
         given,
-        by=[weighted_scales(c=gamma, u=chain @ gap, w=mu), stationary_nonexpansive(M=chain, u=gap, w=mu)],
+        by=[
+            weighted_scales(c=gamma, u=chain @ gap, w=mu),
+            stationary_nonexpansive(M=chain, u=gap, w=mu),
+        ],
         use=when(weighted(moved, mu), cost=0),
     )
     error, after = values - fixed, T_pi(values) - fixed

@@ -3,18 +3,16 @@
 from functools import partial
 
 from ...symbols import Var, eq, identity, invertible, size
-from ...tactics import Proof, Proposals, Weight, calc, for_any, have, suppose, when
+from ...tactics import Proof, Weight, calc, for_any, have, suppose, when
 from ...terms import Term, lam, ops
-from ...terms.linear import TRANSPOSE, X, Y
-from ...terms.sorts import matrix
+from ...terms.linear import TRANSPOSE, X
 from ...theories.features import DEFINITE, DIAGONAL, NORM_UNDER, OUTER, SEMIDEFINITE, TRACE
-from ..norms import l2_squared
 from ..support.linear_algebra import norm_comparisons
 from ..support.linear_algebra.index_sums import sum_nonnegative, term_at_most_sum
 from ..support.linear_algebra.matrices import injective_invertible, inverse_cancels
 from ..support.linear_algebra.norm_comparisons import sides_of_triangle
-from ..support.variables import B, C, M, c, ix, ix2, iy, u, v, vy, w
-from ..topic import ProverTopic, Script
+from ..support.variables import B, C, M, c, ix, ix2, u, v, vy, w
+from ..topic import ProverTopic
 
 topic = ProverTopic("Definite matrices", after=norm_comparisons.topic)
 I, z = identity(X), Var("z", u.sort)
@@ -105,7 +103,9 @@ sandwich = closed(
     SEMIDEFINITE(_sandwich),
     [SEMIDEFINITE(B)],
     steps=lambda: [
-        calc(TRANSPOSE(_sandwich)).eq(TRANSPOSE(Phi) @ (TRANSPOSE(B) @ Phi)).eq(_sandwich, by=symmetric),
+        calc(TRANSPOSE(_sandwich))
+        .eq(TRANSPOSE(Phi) @ (TRANSPOSE(B) @ Phi))
+        .eq(_sandwich, by=symmetric),
         for_any([vy], have(form(_sandwich, vy) >= 0, by=nonnegative(u=Phi @ vy))),
     ],
 )
@@ -144,7 +144,9 @@ sum_definite = closed(
     _SUMS,
     DEFINITE(B + C),
     [DEFINITE(B), SEMIDEFINITE(C)],
-    steps=lambda: _definite(B + C, sum_semidefinite, have(eq(u, 0), by=[vanishes, nonnegative(M=C)])),
+    steps=lambda: _definite(
+        B + C, sum_semidefinite, have(eq(u, 0), by=[vanishes, nonnegative(M=C)])
+    ),
 )
 closed(
     "sum-definite-right", _SUMS, DEFINITE(C + B), [DEFINITE(B), SEMIDEFINITE(C)], by=sum_definite
@@ -155,7 +157,12 @@ definite_invertible = closed(
     invertible(B),
     [DEFINITE(B)],
     steps=lambda: [
-        trivial := suppose([eq(B @ u, 0)], flat := have(eq(form(B), 0)), have(eq(u, 0), by=[flat, vanishes]), fixing=[u]),
+        trivial := suppose(
+            [eq(B @ u, 0)],
+            flat := have(eq(form(B), 0)),
+            have(eq(u, 0), by=[flat, vanishes]),
+            fixing=[u],
+        ),
         have(invertible(B), by=[trivial, injective_invertible]),
     ],
     routine=True,
@@ -240,7 +247,10 @@ topic.fact(
         each := for_any([ix], have(eq((B**-1 @ B)(ix, ix), 1), by=inverse_cancels)),
         have(
             eq(TRACE(B**-1 @ B), size(X)),
-            by=[each, *(sum_nonnegative(u=lam(ix, sign * ((B**-1 @ B)(ix, ix) - 1))) for sign in (1, -1))],
+            by=[
+                each,
+                *(sum_nonnegative(u=lam(ix, sign * ((B**-1 @ B)(ix, ix) - 1))) for sign in (1, -1)),
+            ],
         ),
     ],
     use=when(TRACE(C), B**-1, cost=0),
@@ -281,7 +291,13 @@ topic.fact(
     NORM_UNDER(u + v, B) <= _size + NORM_UNDER(v, B),
     [SEMIDEFINITE(B)],
     by=[cauchy_schwarz_under, swaps],
-    use=when(_size, NORM_UNDER(v, B), NORM_UNDER(z, B), cost=0, propose=lambda u, v, z: sides_of_triangle(u, v, z)),
+    use=when(
+        _size,
+        NORM_UNDER(v, B),
+        NORM_UNDER(z, B),
+        cost=0,
+        propose=lambda u, v, z: sides_of_triangle(u, v, z),
+    ),
     counts_as=Weight.TRIANGLE,
 )
 _dual = B**-1 @ v
@@ -334,8 +350,14 @@ def reverses() -> Proof:
 )
 def _inverses_in_order() -> Proof:
     yield (upper := have(DEFINITE(C), by=above_definite))
-    yield (both := have(DEFINITE(B**-1) & DEFINITE(C**-1), by=[upper, inverse_definite, inverse_definite(M=C)]))
-    yield from _semidefinite(B**-1 - C**-1, [both, symmetric(M=B**-1), symmetric(M=C**-1)], reverses)
+    yield (
+        both := have(
+            DEFINITE(B**-1) & DEFINITE(C**-1), by=[upper, inverse_definite, inverse_definite(M=C)]
+        )
+    )
+    yield from _semidefinite(
+        B**-1 - C**-1, [both, symmetric(M=B**-1), symmetric(M=C**-1)], reverses
+    )
 
 
 _ridge = B + c * I
@@ -350,12 +372,26 @@ _shrunk = _ridge**-1 @ u
     use=[
         when(form(_ridge**-1), cost=0),
         when(form((c * I + B) ** -1), cost=0),
-        when(form(C**-1), SEMIDEFINITE(C - c * I), cost=0, propose=lambda L, c: [{"M": L - c * identity(L.sort.domain)}]),
+        when(
+            form(C**-1),
+            SEMIDEFINITE(C - c * I),
+            cost=0,
+            propose=lambda L, c: [{"M": L - c * identity(L.sort.domain)}],
+        ),
     ],
 )
 def _ridge_bound() -> Proof:
-    yield (whole := have(DEFINITE(_ridge), by=[multiple_definite(M=I), identity_definite, sum_definite(M=c * I, L=B)]))
-    yield (solved := have(eq(form(_ridge, _shrunk), _shrunk @ u), by=[whole, inverse_cancels(M=_ridge)]))
+    yield (
+        whole := have(
+            DEFINITE(_ridge),
+            by=[multiple_definite(M=I), identity_definite, sum_definite(M=c * I, L=B)],
+        )
+    )
+    yield (
+        solved := have(
+            eq(form(_ridge, _shrunk), _shrunk @ u), by=[whole, inverse_cancels(M=_ridge)]
+        )
+    )
     gap = sum_nonnegative(u=lam(ix, (u(ix) - c * _shrunk(ix)) ** 2))
     yield have(c * form(_ridge**-1) <= u @ u, by=[solved, nonnegative(u=_shrunk), gap])
 

@@ -1,14 +1,37 @@
 """Linear features: the projection onto them, and the fixed point that TD finds."""
 
-from ...symbols import P, Pi, S, T_pi, V, V_pi, Var, distribution, eq, gamma, identity, index_set, invertible, matrix, r, s, sqrt, vector
+from ...symbols import (
+    P,
+    Pi,
+    S,
+    T_pi,
+    V,
+    V_pi,
+    Var,
+    distribution,
+    eq,
+    gamma,
+    identity,
+    index_set,
+    invertible,
+    matrix,
+    r,
+    s,
+    sqrt,
+    vector,
+)
 from ...tactics import Proof, calc, have, suppose, when
 from ...terms import Term, lam
 from ...terms.linear import TRANSPOSE
 from ...theories.features import DEFINITE, DIAGONAL
 from ...theories.information import WEIGHTED_2
-from ..distributions.averages import squares_nonnegative
-from ..distributions.weighted_norms import converges_on_states, stationary_nonexpansive, weighted_product
 from ..distributions import weighted_norms
+from ..distributions.averages import squares_nonnegative
+from ..distributions.weighted_norms import (
+    converges_on_states,
+    stationary_nonexpansive,
+    weighted_product,
+)
 from ..support.linear_algebra.matrices import injective_invertible, inverse_cancels
 from ..topic import ProverTopic
 from . import definiteness
@@ -46,7 +69,8 @@ def projection() -> Proof:
     yield (orthogonal := have(eq((w - v) @ _correlation(V - Phi @ w), 0), by="hypothesis"))
     yield "Now expand the squares."
     yield have(
-        eq(_size(V - Phi @ v) ** 2, _size(V - Phi @ w) ** 2 + _size(Phi @ w - Phi @ v) ** 2), by=orthogonal
+        eq(_size(V - Phi @ v) ** 2, _size(V - Phi @ w) ** 2 + _size(Phi @ w - Phi @ v) ** 2),
+        by=orthogonal,
     )
 
 
@@ -80,7 +104,10 @@ def stable() -> Proof:
     later = mu @ lam(s, values(s) * (_chain @ values)(s))
     yield (
         bound := calc(later)
-        .le(_size(values) * _size(_chain @ values), by=weighted_product(w=mu, u=values, v=_chain @ values))
+        .le(
+            _size(values) * _size(_chain @ values),
+            by=weighted_product(w=mu, u=values, v=_chain @ values),
+        )
         .le(_size(values) ** 2, by=stationary_nonexpansive(M=_chain, u=values, w=mu))
     )
     yield "and so"
@@ -97,12 +124,22 @@ _at_rest = eq(_correlation(T_pi(Phi @ w) - Phi @ w), 0)
 
 
 @topic.supporting(
-    "td-invertible", stable.title, invertible(_system), [*_stationary, DEFINITE(_gram)], backward=True
+    "td-invertible",
+    stable.title,
+    invertible(_system),
+    [*_stationary, DEFINITE(_gram)],
+    backward=True,
 )
 def td_invertible() -> Proof:
     flat = have(eq(form(_system, w), 0))
     null = have(form(_gram, w) <= 0, by=[flat, stable])
-    trivial = suppose([eq(_system @ w, 0)], flat, null, have(eq(w, 0), by=[null, vanishes(M=_gram, u=w)]), fixing=[w])
+    trivial = suppose(
+        [eq(_system @ w, 0)],
+        flat,
+        null,
+        have(eq(w, 0), by=[null, vanishes(M=_gram, u=w)]),
+        fixing=[w],
+    )
     yield trivial
     yield have(invertible(_system), by=[trivial, injective_invertible(M=_system)])
 

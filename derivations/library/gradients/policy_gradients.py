@@ -1,12 +1,35 @@
 """The gradient of a policy's value."""
 
-from ...symbols import SA, A_pi, I, P, P_pi, Pi, Q, Q_pi, V, V_pi, Var, a, a_prime, distribution, eq, forall, gamma, identity, log, s, s_prime, stochastic, sum_over
+from ...symbols import (
+    SA,
+    A_pi,
+    I,
+    P,
+    P_pi,
+    Pi,
+    Q,
+    Q_pi,
+    V,
+    V_pi,
+    Var,
+    a,
+    a_prime,
+    distribution,
+    eq,
+    gamma,
+    identity,
+    log,
+    s,
+    s_prime,
+    stochastic,
+    sum_over,
+)
 from ...tactics import Proof, calc, for_any, have
 from ...terms import Term, lam, mdp, ops
 from ...theories import gradients
 from ...theories.gradients import CENTRED_ROWS, Derivative, scored
 from ...theories.information import SOFTMAX
-from ..distributions.soft_maxima import partition, softmax_distribution
+from ..distributions.soft_maxima import softmax_distribution
 from ..support.bellman.inverses import state_system
 from ..topic import Topic
 from . import scores
@@ -76,7 +99,11 @@ def with_baseline() -> Proof:
     pair = Var("x", SA)
     lowered = scored(lam(pair, Q_pi(policy)(pair) - baseline(ops.FIRST(pair))), score)
     centred = mean_score(pi=policy, score=score)
-    yield (same := for_any([s], have(eq((Pi(policy) @ lowered)(s), (Pi(policy) @ _scored)(s)), by=centred)))
+    yield (
+        same := for_any(
+            [s], have(eq((Pi(policy) @ lowered)(s), (Pi(policy) @ _scored)(s)), by=centred)
+        )
+    )
     yield "and so"
     yield (
         calc(_slope)
@@ -99,19 +126,30 @@ _gain = policy(s, a) * A_pi(policy)(s, a)
     "policy-gradient.softmax",
     "The gradient of a softmax policy",
     eq(_partial, visits(s) * _gain / (1 - gamma)),
-    [eq(policy, _softmax), distribution(mu), eq(visits, (1 - gamma) * (mu @ state_system(policy) ** -1))],
+    [
+        eq(policy, _softmax),
+        distribution(mu),
+        eq(visits, (1 - gamma) * (mu @ state_system(policy) ** -1)),
+    ],
 )
 def softmax_gradient() -> Proof:
     r"""With one parameter for each pair, a parameter rises in proportion to its action's advantage
     and to how often the policy takes it. So an action that is seldom taken learns slowly."""
     first = mdp.POLICY_MATRIX(_moved) @ Q_pi(policy)
-    rows = for_any([s_prime], have(distribution(_softmax(s_prime)), by=softmax_distribution(u=_logits)))
+    rows = for_any(
+        [s_prime], have(distribution(_softmax(s_prime)), by=softmax_distribution(u=_logits))
+    )
     yield rows
     yield (valid := have(stochastic(policy), by=rows))
     reached = state_system(policy) ** -1
     yield (
-        whole := calc(_partial)
-        .eq(mu @ (reached @ first), by=[valid, unrolled(V=first, pi=policy)])
+        whole := calc(_partial).eq(mu @ (reached @ first), by=[valid, unrolled(V=first, pi=policy)])
     )
-    yield (local := calc(mu @ (reached @ first)).eq((mu @ reached)(s) * _gain, by="only the state $s$ feels the change"))
-    yield calc((mu @ reached)(s) * _gain).eq(visits(s) * _gain / (1 - gamma), by="definition of $d$")
+    yield (
+        local := calc(mu @ (reached @ first)).eq(
+            (mu @ reached)(s) * _gain, by="only the state $s$ feels the change"
+        )
+    )
+    yield calc((mu @ reached)(s) * _gain).eq(
+        visits(s) * _gain / (1 - gamma), by="definition of $d$"
+    )

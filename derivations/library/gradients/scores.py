@@ -1,7 +1,7 @@
 """A score has mean zero, and what follows for the derivative of a value."""
 
-from ...symbols import P, Pi, Q, V, Var, a, eq, forall, gamma, pi, r, s, sum_over
-from ...tactics import Proof, Weight, calc, for_any, have, when
+from ...symbols import P, Pi, Q, V, Var, a, eq, forall, gamma, pi, s, sum_over
+from ...tactics import Proof, Weight, calc, have, when
 from ...terms import Term, mdp
 from ...theories.gradients import CENTRED_ROWS
 from ..policy_evaluation import bellman_equation, resolvent
@@ -54,7 +54,9 @@ delayed = topic.fact(
     unrolled.title,
     eq(_shifted, action_values(f) - f) & eq(Pi() @ _shifted, state_values(f) - Pi() @ f),
     steps=lambda: [
-        same := calc(_shifted).eq(gamma * (resolvent @ (P @ (Pi() @ f)))).eq(resolvent @ f - f, by=inverse_cancels),
+        same := calc(_shifted)
+        .eq(gamma * (resolvent @ (P @ (Pi() @ f))))
+        .eq(resolvent @ f - f, by=inverse_cancels),
         calc(Pi() @ _shifted).eq(Pi() @ (resolvent @ f - f), by=same),
     ],
     use=when(_shifted, cost=0),
@@ -69,7 +71,10 @@ same_means = topic.fact(
         .eq(_on_states @ (Pi() @ f), by=push_through)
         .eq(_on_states @ (Pi() @ g))
         .eq(state_values(g), by=push_through),
-        have(eq(action_values(f) - f, action_values(g) - g), by=[states, bellman_equation(r=f), bellman_equation(r=g)]),
+        have(
+            eq(action_values(f) - f, action_values(g) - g),
+            by=[states, bellman_equation(r=f), bellman_equation(r=g)],
+        ),
     ],
     use=[when(value(g), _shifted, cost=0) for value in (state_values, action_values)],
 )

@@ -1,10 +1,10 @@
-"""Entropy and divergences, written out as sums."""
+"""Entropy and divergences, as texts write them."""
 
 from __future__ import annotations
 
 from ...terms import Term, Var, linear, mdp
-from ...terms.build import log, sum_over
 from ...terms.standard import RANGES
+from ...theories.information import ENTROPY, KL, TOTAL_VARIATION
 from .attempt import Attempt
 from .indexing import BLANK
 from .trees import Tree, factors, items
@@ -27,8 +27,4 @@ def of_distributions(r: Attempt, head: Tree, inside: Tree) -> Term | None:
     for law in laws:
         if isinstance(law, Var) and law not in RANGES:
             r.within(law, linear.DISTRIBUTION(law))
-    x = r.variable("x_outcome", first.sort.domain)
-    p, q = laws[0](x), laws[-1](x)
-    if kind == "TV":
-        return sum_over(x, abs(p - q)) / 2
-    return -sum_over(x, p * log(p)) if kind == "H" else sum_over(x, p * (log(p) - log(q)))
+    return {"H": ENTROPY, "KL": KL, "TV": TOTAL_VARIATION}[kind](*laws)
