@@ -162,7 +162,7 @@ class Derivative:
 
     def _action_values(self, term: App) -> Slope:
         """By the Bellman equation, it is the value of what one step's change pays."""
-        P, r, gamma, policy = term.args
+        P, _, gamma, policy = term.args
         dP, dr, dgamma, dpolicy = map(self.of, term.args)
         values = mdp.V_VALUE(*term.args)
         paid = _total(

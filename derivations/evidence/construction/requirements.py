@@ -175,9 +175,9 @@ def _rules(fact: Term, variable: Var, target: Term) -> Iterator[Requirement]:
     holders = [part for part in fact.args if contains(part, target)]
     if fact.op in _STRUCTURES and holders == [fact.args[0]] == [target]:
         yield Requirement(variable, _STRUCTURES[fact.op], fact.args[1:])
-    if fact.op in (SEMIDEFINITE, DEFINITE) and target.sort == fact.args[0].sort:
-        if found := isolate(fact.args[0], gap(target), target, False):
-            yield Requirement(variable, Way.GRAM, found[:1], fact.op is DEFINITE, found[2])
+    ordered = fact.op in (SEMIDEFINITE, DEFINITE) and target.sort == fact.args[0].sort
+    if ordered and (found := isolate(fact.args[0], gap(target), target, False)):
+        yield Requirement(variable, Way.GRAM, found[:1], fact.op is DEFINITE, found[2])
     if fact.op not in ops.RELATIONS or fact.op is ops.NE:
         return
     left, right = sides_in_order(fact)

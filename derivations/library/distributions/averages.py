@@ -7,7 +7,7 @@ import sympy
 from ...kernel import normal_form
 from ...symbols import distribution, eq, exp, log, min_over, ne, norm, sqrt, sum_over
 from ...tactics import Instance, Proof, Proposals, Trigger, Weight, for_any, have, when
-from ...tactics.bridge import Bridge
+from ...tactics.proposals.algebra import Algebra
 from ...tactics.proposals.termwise import summand
 from ...tactics.script import Reason
 from ...terms import Num, Term, Var, lam, mdp, open_with, ops, unbind
@@ -278,7 +278,7 @@ def _cancelled(total: Term) -> Proposals:
     index, entry = unbind(found[0], [total])
     plain = _with_exp(entry)
     if any(x.op is ops.DIV and index in x.args[1].free for x in entry.subterms()):
-        bridge = Bridge()
+        bridge = Algebra()
         plain = bridge.term(sympy.expand(bridge.plain(plain)))
     if normal_form(plain) is not normal_form(entry):
         yield {"u": found[0], "v": lam(index, plain)}

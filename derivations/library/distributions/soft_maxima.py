@@ -93,7 +93,7 @@ def keeps_order() -> Proof:
 )
 def moves_less() -> Proof:
     widest = max_over(ix2, u(ix2) - v(ix2))
-    yield (bound := have(_soft - soft_maximum(v) <= widest, by=keeps_order(c=widest)))
+    yield have(_soft - soft_maximum(v) <= widest, by=keeps_order(c=widest))
     yield pick(ix, widest <= u(ix) - v(ix), by=maximum_attained(u=u - v))
 
 

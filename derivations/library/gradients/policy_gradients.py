@@ -142,11 +142,9 @@ def softmax_gradient() -> Proof:
     yield rows
     yield (valid := have(stochastic(policy), by=rows))
     reached = state_system(policy) ** -1
+    yield (calc(_partial).eq(mu @ (reached @ first), by=[valid, unrolled(V=first, pi=policy)]))
     yield (
-        whole := calc(_partial).eq(mu @ (reached @ first), by=[valid, unrolled(V=first, pi=policy)])
-    )
-    yield (
-        local := calc(mu @ (reached @ first)).eq(
+        calc(mu @ (reached @ first)).eq(
             (mu @ reached)(s) * _gain, by="only the state $s$ feels the change"
         )
     )
