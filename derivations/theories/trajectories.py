@@ -6,10 +6,10 @@ Each is a definition in terms of P^π. `f` is a function of one step, as a vecto
 
 from ..terms import mdp, ops
 from ..terms.binding import lam
-from ..terms.build import sum_over
+from ..terms.build import all_of, sum_over
 from ..terms.declaration import Trait
 from ..terms.definition import Definition, define
-from ..terms.linear import identity
+from ..terms.linear import INVERTIBLE, STOCHASTIC, identity
 from ..terms.mdp import SA, A, P, S, a, gamma, pi, s
 from ..terms.nodes import Term, Var
 from ..terms.sorts import INTEGER, sequence
@@ -24,6 +24,7 @@ _n, _c, _x = Var("n", INTEGER), Var("c"), Var("x", SA)
 SPREAD = Definition("spread", (), lam(_x, lam(s, ops.DELTA(ops.FIRST(_x), s))), over=(S, A))
 spread = SPREAD(over=(S, A))
 
+
 MEAN_AFTER = define(
     "mean_after",
     (P, pi, _n, _f, _w),
@@ -35,16 +36,16 @@ MEAN_RETURN = define(
     "mean_return",
     (P, pi, _c, _f, _w),
     _w @ mdp.Q_VALUE(P, _f, _c, pi),
-    domain=(_c > -1) & (_c < 1),
+    domain=all_of(_c > -1, _c < 1, STOCHASTIC(P), STOCHASTIC(pi)),
     traits=Trait.PATH_MEAN,
 )
 
-_resolvent = (identity(SA) - gamma * mdp.TRANSITION(P, pi)) ** -1
-_discounted = (gamma > -1) & (gamma < 1)
+_system = identity(SA) - gamma * mdp.TRANSITION(P, pi)
+_discounted = all_of(gamma > -1, gamma < 1, INVERTIBLE(_system))
 OCCUPANCY = define(
     "occupancy",
     (P, gamma, pi, _mu),
-    lam(_x, (1 - gamma) * (_mu @ (mdp.POLICY_MATRIX(pi) @ _resolvent))(_x)),
+    lam(_x, (1 - gamma) * (_mu @ (mdp.POLICY_MATRIX(pi) @ _system**-1))(_x)),
     domain=_discounted,
 )
 STATE_OCCUPANCY = define(

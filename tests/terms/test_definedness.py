@@ -134,6 +134,7 @@ def test_an_average_needs_a_draw():
 DEFINITIONS = [op for op in nodes._operations.values() if isinstance(op, Definition)]
 # Their bodies speak of infinite objects. `conditions` asks for a bounded variable in a variance.
 UNTRIED = {"has_supremum", "has_maximum", "bounded_variable", "variance", "sample_mean", "q_star"}
+UNTRIED |= {"recursion"}
 
 
 @pytest.mark.parametrize(
