@@ -1,4 +1,4 @@
-"""The folders whose lemmas are loaded and tried only for a statement that speaks of their subject."""
+"""The folders whose lemmas are loaded and tried only for a statement on their subject."""
 
 from collections.abc import Callable, Collection
 from functools import partial

@@ -20,7 +20,8 @@ from .tree import Node, joined, unwrapped
 from .written import Symbol, scripts_of
 
 _PARAMETER = re.compile(
-    r"\s*\$?(\\?[^\W\d_]+)\$?\s*(?:\\(?:text|mbox)[a-z]*\s*\{\s*|\s)(?:is |be )?an? parameter\s*\}?\.?\s*"
+    r"\s*\$?(\\?[^\W\d_]+)\$?\s*(?:\\(?:text|mbox)[a-z]*\s*\{\s*|\s)"
+    r"(?:is |be )?an? parameter\s*\}?\.?\s*"
 )
 OPERATORS = ("nabla", "derivative")
 _USUAL = {"pi": mdp.pi.sort, "P": mdp.P.sort, "Q": mdp.Q.sort, "V": mdp.V.sort, "r": mdp.r.sort}
@@ -120,8 +121,8 @@ def _in_variable(r: Reader, by: Term, value: Term, place: Node) -> Term:
     variable, entry = (by.args[0], by.args[1]) if by.op is ops.APPLY else (by, None)
     if not isinstance(variable, Var) or not (variable.sort == REAL or variable.sort.is_vector):
         raise fault(place, "a derivative is in a declared real, a vector or an entry of one")
-    whole = by.sort.is_vector
-    entry = fresh("x", by.sort.domain, [by, value]) if whole else entry
+    index = fresh("x", by.sort.domain, [by, value]) if by.sort.is_vector else None
+    entry = index or entry
     unit = Num(1) if entry is None else linear.identity(entry.sort)(entry)
     opened: list[Term] = []
 
@@ -146,11 +147,11 @@ def _in_variable(r: Reader, by: Term, value: Term, place: Node) -> Term:
     derivative = Derivative(lambda term: _depends(r, term, {variable}), slope_of)
     derivative.around = [variable, unit]
     slope = derivative.of(value)
-    if not whole:
+    if index is None:
         return gradients.written(gradients.DERIVATIVES, by, value, slope)
     if not value.sort.is_scalar:
         raise fault(place, "a gradient in a vector is that of a number")
-    return gradients.VECTOR_GRADIENT(by, value, lam(entry, slope) if slope else fill(0, by.sort))
+    return gradients.VECTOR_GRADIENT(by, value, lam(index, slope) if slope else fill(0, by.sort))
 
 
 def _is_total(r: Reader) -> bool:

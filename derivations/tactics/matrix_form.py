@@ -33,7 +33,7 @@ def in_matrix_form(term: Term) -> Term:
         return in_matrix_form(plain)
     args = tuple(map(in_matrix_form, term.args))
     term = term if args == term.args else term.with_args(args)
-    if has(term, Trait.OPAQUE) and not (term.op.binds or has(term, Trait.NORM)):
+    if has(term, Trait.OPAQUE) and term.op and not (term.op.binds or has(term, Trait.NORM)):
         whole = (
             as_vector(*unbind(x)) if isinstance(x, Lam) and x.sort.is_vector else x for x in args
         )

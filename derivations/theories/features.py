@@ -1,4 +1,4 @@
-"""Symmetric matrices: outer products, traces, the semi-definite order and the norms that it gives."""
+"""Symmetric matrices: outer products, traces, the semi-definite order and its norms."""
 
 from ..terms import ops
 from ..terms.binding import lam

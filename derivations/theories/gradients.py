@@ -130,7 +130,7 @@ class Derivative:
         if term.sort.is_scalar and op in (ops.DIV, ops.POW, ops.LOG, ops.EXP, ops.SQRT, ops.ABS):
             return self._of_numbers(term)
         if op is ops.DIV:
-            return self.of((1 / args[1]) * args[0])
+            return self.of(ops.DIV(1, args[1]) * args[0])
         if op is ops.APPLY and isinstance(args[0].op, Definition):
             return self._unfolded(open_with(unfold(args[0]), args[1]))
         raise _NoRuleError

@@ -29,6 +29,9 @@ def findings(tmp_path):
         r"\Pr(N_t = 0)^2 + \mathbb{E}_{x \sim \mu \mid N_t = 0}[x]"
         r" = \Pr(N_t = 0) + \mathbb{E}_{x \sim \mu \mid N_t = 0}[x]",
         r"2 \nabla J = 0",
+        r"\nabla_\gamma V^*(s) = 0",
+        r"\nabla_a Q^\pi(s,a) = 0",
+        r"\nabla^2 (f g) = f \nabla^2 g + g \nabla^2 f",
         r"\nabla (f g) = \nabla f \nabla g",
         r"\frac{\partial f}{\partial x} + 1 = \frac{f}{x} + 1",
         r"AB - BA = 0",

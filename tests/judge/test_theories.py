@@ -31,7 +31,7 @@ def test_what_is_printed_reads_back(step):
     ("step", "message"),
     [
         (r"\frac{d}{dx} \max(x, 0) = 1 ;; x \in \mathbb{R}", "may have no derivative"),
-        (r"\frac{d}{d\gamma} V^*(s) \ge 0", "may have no derivative"),
+        (r"\frac{d}{d\gamma} V^*(s) = 0", "may have no derivative"),
         (r"\frac{d}{dx} (x y) = y ;; x, y \in \mathbb{R} ;; x^2 + y^2 = 1", "vary with"),
         (r"\nabla \nabla V^{\pi_\theta}(s) = 0" + PARAMETER, "second derivative"),
     ],

@@ -129,7 +129,7 @@ def jensen_log() -> Proof:
 @topic.supporting(
     "jensen-reciprocal",
     JENSEN,
-    (_m > 0) & (1 / _m <= mean(1 / u(ix))),
+    (_m > 0) & (1 / _m <= mean(ops.DIV(1, u(ix)))),
     [distribution(w), u > 0],
     use=on_averages(
         _inside(lambda x: x.args[1] if x.op is ops.DIV and not x.args[0].free else None)
@@ -137,7 +137,7 @@ def jensen_log() -> Proof:
 )
 def _reciprocal() -> Proof:
     yield (positive := have(_m > 0, by=average_positive))
-    yield from _above_tangent(1 / u(ix) - 2 / _m + u(ix) / _m**2, positive)
+    yield from _above_tangent(u(ix) / _m**2 + 1 / u(ix) - 2 / _m, positive)
 
 
 _uu, _uv, _vv = mean(u(ix) ** 2), mean(u(ix) * v(ix)), mean(v(ix) ** 2)
@@ -151,7 +151,8 @@ def _factors(weights: Term, index: Var, entry: Term) -> Proposals:
 def _absolute_factors(weights: Term, index: Var, entry: Term) -> Proposals:
     if entry.op is ops.APPLY and entry.args[0].op is ops.ABS:
         entry = abs(open_with(entry.args[0].args[0], index))
-    return _factors(weights, index, entry.args[0]) if entry.op is ops.ABS else ()
+    if entry.op is ops.ABS:
+        yield from _factors(weights, index, entry.args[0])
 
 
 def _square_of(first: object, second: object) -> Instance:

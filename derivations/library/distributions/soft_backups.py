@@ -8,6 +8,7 @@ from ...symbols import (
     V_prime,
     Var,
     a,
+    distribution,
     eq,
     exp,
     forall,
@@ -108,5 +109,5 @@ _best = SOFTMAX(_scores(Q))
 def soft_policy() -> Proof:
     r"""So the best regularised policy takes $a$ with a probability in proportion to
     $\exp(Q(s,a)/\tau)$."""
-    yield have(soft_maxima.distribution(_best), by=soft_maxima.softmax_distribution(u=_scores(Q)))
+    yield have(distribution(_best), by=soft_maxima.softmax_distribution(u=_scores(Q)))
     yield have(eq(_regularised(_best), _soft(Q)), by=softmax_attains(u=_scores(Q)))

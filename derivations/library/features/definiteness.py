@@ -4,6 +4,7 @@ from functools import partial
 
 from ...symbols import Var, eq, identity, invertible, size
 from ...tactics import Proof, Weight, calc, for_any, have, suppose, when
+from ...tactics.script import Reason, Reasons, Step
 from ...terms import Term, lam, ops
 from ...terms.linear import TRANSPOSE, X
 from ...theories.features import DEFINITE, DIAGONAL, NORM_UNDER, OUTER, SEMIDEFINITE, TRACE
@@ -54,12 +55,12 @@ swaps = topic.fact(
 )
 
 
-def _semidefinite(matrix: Term, mirrored: object = (), *reasons: object, at: Var = u) -> Proof:
+def _semidefinite(matrix: Term, mirrored: Reasons = (), *reasons: Reason, at: Var = u) -> Proof:
     yield have(eq(TRANSPOSE(matrix), matrix), by=mirrored)
     yield for_any([at], have(form(matrix, at) >= 0, by=reasons))
 
 
-def _definite(matrix: Term, semidefinite: object, *steps: object) -> Proof:
+def _definite(matrix: Term, semidefinite: Reasons, *steps: Step) -> Proof:
     yield have(SEMIDEFINITE(matrix), by=semidefinite)
     yield suppose([form(matrix) <= 0], *steps, fixing=[u])
 

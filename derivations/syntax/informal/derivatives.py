@@ -6,8 +6,8 @@ from ...terms import INTEGER, Sort, Term, Var, mdp
 from ...terms.build import fill
 from ...terms.standard import R_max
 from ...theories.gradients import Derivative
-from .attempt import Attempt, head_of, reads
-from .trees import Tree, spelled
+from .attempt import Attempt, NoMeaningError, head_of, reads
+from .trees import Tree, items, spelled
 
 _FIXED = {mdp.P, mdp.r, mdp.gamma, R_max}
 
@@ -24,6 +24,8 @@ def _is_fixed(variable: Var) -> bool:
 
 @reads("operator", "nabla")
 def _gradient(r: Attempt, tree: Tree, want: Sort | None) -> Term:
+    if tree.above is not None:  # ∇² follows none of the rules
+        raise NoMeaningError
     by = spelled(tree._replace(parts=())).replace("_", "↓")
     # A parameter that is bound, or an index in it, would make the direction vary.
     in_scripts = [
@@ -43,7 +45,11 @@ def _gradient(r: Attempt, tree: Tree, want: Sort | None) -> Term:
         r.frozen.update(v.name.split("_")[0] for v in term.free - {*indices})
         return found
 
-    derivative = Derivative(lambda term: not all(map(_is_fixed, term.free)), companion)
+    def varies(term: Term) -> bool:
+        return any(v.name.split("_")[0] in moved or not _is_fixed(v) for v in term.free)
+
+    moved = {x.value for x in (items(tree.below) if tree.below else ())}
+    derivative = Derivative(varies, companion)
     derivative.around = direction
     inside = r.term(tree.parts[0], want)
     return derivative.of(inside) or fill(0, inside.sort)
