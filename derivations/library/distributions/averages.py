@@ -129,7 +129,7 @@ def jensen_log() -> Proof:
 @topic.supporting(
     "jensen-reciprocal",
     JENSEN,
-    (_m > 0) & (1 / _m <= mean(ops.DIV(1, u(ix)))),
+    (_m > 0) & (ops.DIV(1, _m) <= mean(ops.DIV(1, u(ix)))),
     [distribution(w), u > 0],
     use=on_averages(
         _inside(lambda x: x.args[1] if x.op is ops.DIV and not x.args[0].free else None)

@@ -6,7 +6,7 @@ from ...terms import INTEGER, Sort, Term, Var, mdp
 from ...terms.build import fill
 from ...terms.standard import R_max
 from ...theories.gradients import Derivative
-from .attempt import Attempt, NoMeaningError, head_of, reads
+from .attempt import Attempt, head_of, reads
 from .trees import Tree, items, spelled
 
 _FIXED = {mdp.P, mdp.r, mdp.gamma, R_max}
@@ -24,8 +24,6 @@ def _is_fixed(variable: Var) -> bool:
 
 @reads("operator", "nabla")
 def _gradient(r: Attempt, tree: Tree, want: Sort | None) -> Term:
-    if tree.above is not None:  # ∇² follows none of the rules
-        raise NoMeaningError
     by = spelled(tree._replace(parts=())).replace("_", "↓")
     # A parameter that is bound, or an index in it, would make the direction vary.
     in_scripts = [
@@ -52,4 +50,6 @@ def _gradient(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     derivative = Derivative(varies, companion)
     derivative.around = direction
     inside = r.term(tree.parts[0], want)
+    if tree.above is not None:  # ∇² follows none of the rules
+        return companion(inside)
     return derivative.of(inside) or fill(0, inside.sort)
