@@ -8,6 +8,8 @@ from ..symbols import (
     Pi,
     Q_pi,
     Q_star,
+    R_max,
+    S,
     T,
     V,
     V_pi,
@@ -20,17 +22,19 @@ from ..symbols import (
     iff,
     max_a,
     n,
+    ones,
     pi,
     pi_prime,
     r,
     s,
     s_prime,
     series,
+    stochastic,
     sum_over,
     sum_range,
     t,
 )
-from ..tactics import Proof, calc, have, induct
+from ..tactics import Proof, calc, have, induct, when
 from ..terms import Term, lam, mdp, ops
 from ..theories.trajectories import (
     MEAN_AFTER,
@@ -40,8 +44,9 @@ from ..theories.trajectories import (
     first_step,
     spread,
 )
+from .averaging import keeps_constants, keeps_order
 from .occupancy import mu, state_difference
-from .optimality import fixed_point, fixed_point_unique
+from .optimality import fixed_point, fixed_point_unique, value_bound_states
 from .policy_evaluation import bellman_equation, resolvent
 from .support.bellman import expected_paths
 from .support.bellman.action_maxima import ignores_action
@@ -49,6 +54,7 @@ from .support.bellman.discounted_sums import scalar_series
 from .support.bellman.expected_paths import spread_is_ignored, telescopes
 from .support.linear_algebra.matrices import power_commutes
 from .support.sequences.range_sums import sum_last
+from .support.variables import j
 from .topic import ProverTopic
 
 topic = ProverTopic("Expected returns", after=expected_paths.topic)
@@ -126,6 +132,33 @@ def n_step() -> Proof:
         by=expected_paths.action_follows(j=n, f=Q_pi()),
     )
     yield have(unrolled.subs(k, n), by=always)
+
+
+_head = sum_range(t, 0, j, gamma**t * (Pi() @ (P_pi() ** t @ r))(s))
+_cut_off = (V_pi()(s) >= _head) & (V_pi()(s) - _head <= gamma ** (j + 1) * R_max / (1 - gamma))
+
+
+@topic.supporting(
+    "truncated-return",
+    "the later rewards are discounted",
+    _cut_off,
+    [j >= 0],
+    use=when(_head, V_pi(), cost=0),
+)
+def _truncated() -> Proof:
+    steps, top = Pi() @ P_pi() ** (j + 1) @ spread, R_max / (1 - gamma)
+    later = (steps @ V_pi())(s)
+    yield (split := have(eq(V_pi()(s), _head + gamma ** (j + 1) * later), by=n_step(n=j + 1)))
+    yield (rows := have(stochastic(steps)))
+    averaged = (steps @ V_pi() >= 0) & (steps @ V_pi() <= top)
+    order = [
+        keeps_order(M=steps, v=0 * V_pi(), w=V_pi()),
+        keeps_order(M=steps, v=V_pi(), w=top * ones(S)),
+    ]
+    yield (sized := have(averaged, by=[rows, value_bound_states, *order, keeps_constants(M=steps)]))
+    yield (entry := have((later >= 0) & (later <= top), by=sized))
+    yield (sign := have(gamma ** (j + 1) >= 0))
+    yield have(_cut_off, by=[split, entry, sign])
 
 
 @topic.result(
