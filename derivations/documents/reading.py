@@ -204,6 +204,7 @@ class _Reader:
         if piece.kind == "heading":
             self.meaning.action = None
             self.headings += 1
+            self.vocabulary.known.random.clear()
             self.departures.heading(piece.name, piece.level)
         if piece.kind == "item":
             self.end_item()
@@ -314,6 +315,7 @@ class _Reader:
                 or _OMITTED.fullmatch(right)
             ):
                 line.role = "skipped"
+                self.vocabulary.known.random.clear()  # it may have given one a new meaning
                 boxed = "it stands in an algorithm box" * self.outline.in_algorithm
                 line.message = (
                     "it is marked skip"

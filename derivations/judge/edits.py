@@ -114,9 +114,9 @@ def counts(term: Term) -> Iterator[Term]:
 
 
 def stages(claim: Term) -> Iterator[Term]:
-    """A stage or a number of stages is off by one, or has h − 1 for h + 1."""
+    """A stage or a number of stages is off by one, or has h − 1 for h + 1: first on the right."""
     if any(has(part, Trait.STAGED) for part in claim.subterms()):
-        yield from anywhere(_restaged, claim)
+        yield from sorted(anywhere(_restaged, claim), key=lambda x: x.args[0] != claim.args[0])
 
 
 def _restaged(term: Term) -> Iterator[Term]:

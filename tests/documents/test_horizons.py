@@ -30,6 +30,12 @@ CASES = [
         "proved",
     ),
     (
+        r"So \[V^\pi(s) = \mathbb{E}[\sum_{t=0}^\infty \gamma^t r(s_t,a_t) \mid s_0 = s, "
+        r"a_t \sim \pi(\cdot|s_t), s_{t+1} \sim P(\cdot|s_t,a_t)].\]",
+        "proved",
+    ),
+    (r"So \[Q^\pi(s,\pi'(s)) = \mathbb{E}_\pi[G_t \mid S_t = s, A_t = \pi'(S_t)].\]", "proved"),
+    (
         r"So \[J(\pi') - J(\pi) = \mathbb{E}_{\tau \sim \pi'}"
         r"[\sum_{t=0}^\infty \gamma^t A^\pi(s_t,a_t)].\]",
         "proved",

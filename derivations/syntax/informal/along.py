@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...terms import INTEGER, REAL, Num, Term, Var, lam, linear, mdp, ops, substitute
 from ...terms.sorts import sequence
@@ -19,8 +19,8 @@ from ..path_means import (
 )
 from .attempt import Attempt
 from .by_stage import every_stage, policy_by_stage
-from .indexing import Arguments
-from .trees import Tree
+from .indexing import BLANK, Arguments
+from .trees import Tree, arguments, key, substituted
 
 _RETURNS = Var("G", sequence(REAL))
 _START = Var("mu_start", mdp.V.sort)
@@ -42,7 +42,9 @@ def along_trajectory(
     term, law = _on_the_timeline(r, inside), _Law(r)
     if any(x.kind == "chain" and x.parts[0].matches("constant", "dots") for x in scripts):
         scripts = [x for x in scripts if x.kind != "name" or not r.usage.role(x)]  # s_0, … ∼ π
-    if term is None or not is_random(term) or not all(map(law.take, (*scripts, *given))):
+    # A_t = π(S_t) needs the value of S_t.
+    clauses = sorted([*scripts, *given], key=lambda x: any(y.kind == "call" for y in x.parts))
+    if term is None or not is_random(term) or not all(map(law.take, _without_rules(r, clauses))):
         return None
     if law.has_history:
         law.forget_the_past()
@@ -59,6 +61,36 @@ def along_trajectory(
     inner.update(action for action, _ in law.chosen.choices)
     r.implied += [x for x in dynamics.needs if inner.isdisjoint(x.free) and not is_random(x)]
     return found
+
+
+def _without_rules(r: Attempt, clauses: Sequence[Tree]) -> Iterator[Tree]:
+    """For every t, `a_t ∼ π(·|s_t)` names the policy, and `s_{t+1} ∼ P(·|s_t,a_t)` says nothing."""
+    rules = {x: found for x in clauses if (found := _rule(r, x)) is not None}
+    others = (y for x in clauses if x not in rules for y in x.walk())
+    fixed = {key(x) for x in others if x.kind == "name"} | {*r.bound}
+    for clause in clauses:
+        time = clause.parts[0].below if clause in rules else None
+        runs = time is not None and {x.value for x in time.walk() if x.kind == "name"} - fixed
+        yield rules[clause] if runs else clause
+
+
+def _rule(r: Attempt, clause: Tree) -> Tree | None:
+    """The name of the policy or of the model by which it draws one step."""
+    if clause.kind != "chain" or len(clause.parts) != 3 or clause.parts[2].kind != "call":
+        return None
+    left, sign, (name, inside) = *clause.parts[:2], clause.parts[2].parts
+    step = [x for x in arguments(inside) if x != BLANK and x != left]
+    roles, time = [r.usage.role(x) for x in (*step, left)], step[0].below if step else None
+    if sign.value not in ("sim", "eq") or time is None or any(x.below != time for x in step):
+        return None
+    name = name._replace(below=None) if r.known.stages and name.below == time else name
+    if any(x.kind == "name" and x.value == time.value for s in name.scripts for x in s.walk()):
+        return None
+    if roles == [mdp.S, mdp.A] and left.below == time and r.usage.is_policy(name):
+        return name
+    follows = left.below == Tree("sum", "", (time, Tree("number", "1")))
+    moves = roles == [mdp.S, mdp.A, mdp.S] and follows and sign.value == "sim"
+    return name if moves and name.matches("name", "P", "p") else None
 
 
 def _on_the_timeline(r: Attempt, term: Term) -> Term | None:
@@ -92,6 +124,7 @@ class _Law:
         self.reader, self.chosen = reader, Arguments(reader)
         self.conditions: list[Condition] = []
         self.named: Tree | None = None
+        self.values: dict[Tree, Tree] = {}  # of the states and actions, as they are written
         self.has_history = False
 
     def policy(self) -> Term:
@@ -127,6 +160,9 @@ class _Law:
             value = r.exactly(right, mdp.V.sort)
             r.within(value, linear.DISTRIBUTION(value))
         elif sign in ("", "eq"):
+            for name, written in self.values.items():
+                right = substituted(right, name, written)
+            self.values[left] = right
             averaging, r.averaging = r.averaging, r.averaging * (right.value.isupper() or not sign)
             try:
                 value = self.chosen.value(right, kind)
