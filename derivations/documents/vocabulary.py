@@ -135,7 +135,7 @@ class Vocabulary:
         random = any(usage.role(x) or x.value in usage.rewards for x in timed)
         random &= not any(x.matches("operator", "expectation", "probability") for x in nodes)
         simple = left.below is None or (left.below.is_plain and usage.is_count(left.below))
-        taken = left.value in (*usage.rewards, *usage.policies, *"VvQq") or usage.role(left)
+        taken = left.value in (*usage.rewards, *usage.policies, *"VvQq") or bool(usage.role(left))
         taken = taken or (left.value == "G" and not left.above and "G" not in self.own)
         used = (x for _, meaning in self.known.random.values() for x in meaning.walk())
         circular = any(x.matches("name", left.value) for x in used)

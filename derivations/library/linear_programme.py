@@ -18,7 +18,7 @@ from ..symbols import (
     sum_over,
 )
 from ..tactics import Proof, calc, for_any, have
-from ..terms import Term, lam, mdp, open_with
+from ..terms import Term, lam, mdp, open_with, ops
 from ..theories.trajectories import OCCUPANCY, spread
 from .bellman_monotonicity import ABOVE
 from .occupancy import d, flow, mu
@@ -96,7 +96,7 @@ def unique() -> Proof:
 def weak_duality() -> Proof:
     """The dual maximises the mean reward over the weights that obey the flow equation."""
     slack, marginal = spread @ V_star - gamma * (P @ V_star), d @ spread
-    arriving: Term = (1 - gamma) * mu + gamma * (d @ P)
+    arriving = ops.ADD((1 - gamma) * mu, gamma * (d @ P))
     yield (
         below := for_any(
             [s, a], have(r(s, a) <= V_star(s) - gamma * (P @ V_star)(s, a), by=feasible)

@@ -52,7 +52,7 @@ def along_trajectory(
         return None
     stages = r.known.stages
     model = [every_stage(r, x) if stages else x for x in (mdp.P, mdp.r)]
-    dynamics = Dynamics(model[0], model[1], law.policy, stages and stages.model)
+    dynamics = Dynamics(model[0], model[1], law.policy, stages.model if stages else None)
     try:
         found = law.chosen.closed(path_mean(term, law.conditions, dynamics))
     except UntranslatedError:
@@ -103,7 +103,7 @@ def _on_the_timeline(r: Attempt, term: Term) -> Term | None:
     if _RETURNS in term.free:
         if "G" in r.known.own or ("values" in r.known.own and stages is None):
             return None
-        values[_RETURNS] = lam(_TIME, return_from(_TIME, PAID, stages and stages.model))
+        values[_RETURNS] = lam(_TIME, return_from(_TIME, PAID, stages.model if stages else None))
     return substitute(term, values)
 
 

@@ -27,7 +27,7 @@ from ....symbols import (
     stochastic,
 )
 from ....tactics import Proof, Proposals, Weight, calc, for_any, have, induct, when
-from ....terms import Term, mdp
+from ....terms import Term, mdp, ops
 from ....theories.trajectories import OCCUPANCY, STATE_OCCUPANCY, spread
 from ... import occupancy, planning
 from ...policy_evaluation import resolvent
@@ -191,7 +191,7 @@ is_distribution = topic.corollary(
     use=when(d, cost=0),
     backward=True,
 )
-_arriving: Term = (1 - gamma) * mu + gamma * (d @ P)
+_arriving = ops.ADD((1 - gamma) * mu, gamma * (d @ P))
 flows = topic.corollary(
     "visits-flow",
     eq(d_states, _arriving) & (d_states >= (1 - gamma) * mu),
