@@ -118,11 +118,14 @@ def _numbered_stages(statement: Statement) -> list[int]:
 
 
 def _counters(statement: Statement) -> list[Var]:
-    """Also those that bound a quantifier."""
+    """Also those that bound a quantifier, or another counter."""
     found = {v for place in _places(statement) for v in place.free}
     for part in (x for whole in (statement.claim, *statement.given) for x in whole.subterms()):
         if part.op in ops.ORDERS and part.loose and all(x.sort == INTEGER for x in part.args):
             found |= part.free
+    for fact in statement.given:
+        if fact.free & found and all(v.sort == INTEGER for v in fact.free):
+            found |= fact.free
     return sorted((v for v in found if v.sort == INTEGER), key=lambda v: v.name)
 
 
