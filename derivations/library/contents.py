@@ -21,7 +21,7 @@ _ORDER = """
     array_sums discounted_sums planning model_error perturbation fitted_iteration events
     bounded_variables moments tail_bounds concentration generative_model sampled_backups
     sampled_iteration bandits expected_paths expected_returns linear_programme stage_values
-    stage_bounds backward_induction averages weighted_norms variances divergences soft_maxima
+    stage_bounds backward_induction jensen weighted_norms variances divergences soft_maxima
     soft_backups trust_regions weighted_iteration definiteness projections scores policy_gradients
 """
 # The subjects with lemmas that a statement about numbers alone could call for.

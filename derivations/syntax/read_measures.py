@@ -21,7 +21,8 @@ def as_measure(r: Reader, node: Node, following: Node) -> Node | None:
         return None
     base, _, label = symbol.labelled.partition("_")
     name = _DIVERGENCES.get(label if base in ("D", "d") else symbol.labelled)
-    if symbol.labelled == "H" and (node.command or r.variable("H", node) is None):
+    bare = not any(part.kind in ("NUMBER", "sum") for part in following.walk())  # not H(1 − γ)
+    if symbol.labelled == "H" and (node.command or (bare and r.variable("H", node) is None)):
         name = "entropy"
     if name is None or symbol.labelled in r.symbols.variables.keys() - {"H"}:
         return None

@@ -23,6 +23,7 @@ from derivations.terms import (
 )
 from derivations.terms.build import product_range
 from derivations.terms.sampling import SAMPLE_MEAN
+from derivations.theories.features import DEFINITE, OUTER, SEMIDEFINITE
 
 # ruff: noqa: F405
 
@@ -55,7 +56,10 @@ def model(seed):
 UNFOLDED = [P_pi() @ Q, Q @ P, P @ Pi(), Q @ r, norm(Q), norm(P - P_hat), Pi(), Q_pi(), I]
 above_one = lam(s, V_star(s) > 1), lam(s, V_star(s))
 rising = lam(k, k >= 0), lam(k, 1 - gamma**k)
+gram = linear.TRANSPOSE(system) @ system
 CHARACTERISED = {
+    DEFINITE: DEFINITE(gram) & ~DEFINITE(0 * gram) & ~DEFINITE(gram - (norm(gram) + 1) * I),
+    SEMIDEFINITE: SEMIDEFINITE(OUTER(Q, Q)) & ~SEMIDEFINITE(-gram),
     analysis.HAS_MAXIMUM: ~analysis.HAS_MAXIMUM(*rising)
     & iff(analysis.HAS_MAXIMUM(*above_one), unfold(analysis.HAS_MAXIMUM(*above_one))),
     analysis.HAS_SUPREMUM: analysis.HAS_SUPREMUM(*rising)
@@ -190,3 +194,12 @@ def test_a_series_of_matrices_agrees_with_its_partial_sums(seed):
         for term in (series(t, 1, summand), sum_range(t, 1, 40, summand))
     )
     assert whole == pytest.approx(partial, abs=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_definiteness_agrees_with_eigenvalues(seed):
+    half = np.random.default_rng(seed).integers(-1, 2, (3, 3))
+    entries = half @ half.T - (seed % 3 == 0) * np.diag([0, 0, 1])
+    M, least = Var("M", matrix(S, S)), np.linalg.eigvalsh(entries)[0]
+    found = [evaluate(op(M), {M: entries.tolist()}, {S: 3}) for op in (SEMIDEFINITE, DEFINITE)]
+    assert found == [least > -1e-9, least > 1e-9]

@@ -163,6 +163,7 @@ def test_a_theory_adds_a_lemma_in_its_own_file(tmp_path, monkeypatch):
         "    topic.fact('doubled', 'doubling', claim, by=triangle)\n"
     )
     monkeypatch.setattr(theories, "__path__", [str(tmp_path)])
+    monkeypatch.setattr(contents, "_of_theories", contents._of_theories.__wrapped__)
     lemma = contents.whole.__wrapped__().lemma("doubled")
     del sys.modules["derivations.theories.doubling"], theories.doubling
     assert lemma.theorem.conclusion == lemma.formula

@@ -83,7 +83,7 @@ def test_a_digest_has_definitions_and_no_bound_names(monkeypatch):
     def defined_as(body):
         monkeypatch.setattr(nodes, "_operations", dict(nodes._operations))
         inner = Definition("inner", (x,), body)
-        found = digest(Definition("outer", (x,), inner(x))(y))
+        found = digest(Definition("enclosing", (x,), inner(x))(y))
         monkeypatch.undo()
         return found
 

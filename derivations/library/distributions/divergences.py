@@ -33,10 +33,10 @@ from ..support.scalars.elementary import (
 from ..support.scalars.tangents import log_tangent
 from ..support.variables import c, ix, ix2, v, x, y
 from ..topic import ProverTopic
-from . import averages
-from .averages import sums_agree
+from . import jensen
+from .jensen import sums_agree
 
-topic = ProverTopic("Entropy and divergence", after=averages.topic)
+topic = ProverTopic("Entropy and divergence", after=jensen.topic)
 p, q = Var("p", v.sort), Var("q", v.sort)
 _laws = [distribution(p), distribution(q), supported(p, q)]
 _CONVENTION = r"$0 \log 0 = 0$"
@@ -195,7 +195,7 @@ _second = sum_over(ix, p(ix) ** 2 / q(ix))
 
 @topic.supporting(
     "kl-below-chi-squared",
-    averages.JENSEN,
+    jensen.JENSEN,
     (KL(p, q) <= log(_second)) & (KL(p, q) <= _second - 1) & (_second >= 1),
     [*_laws[:2], q > 0],
     use=when(KL(p, q), cost=1),

@@ -18,8 +18,8 @@ from ..support.scalars.elementary import (
 from ..support.variables import c, ix, ix2, u, v
 from ..topic import ProverTopic
 from . import divergences
-from .averages import average_positive
 from .divergences import entropy_written_out, kl_written_out, log_sum, p, q, summed, term_by_term
+from .jensen import average_positive
 
 topic = ProverTopic("Soft maxima", after=divergences.topic)
 

@@ -9,11 +9,11 @@ from ..support.linear_algebra.index_sums import sum_nonnegative
 from ..support.linear_algebra.norm_comparisons import distribution_l1, sides_of_triangle
 from ..support.variables import c, ix, u, v, w
 from ..topic import ProverTopic
-from . import averages
-from .averages import mean, squares_nonnegative
+from . import jensen
+from .jensen import mean, squares_nonnegative
 from .weighted_norms import weighted_triangle
 
-topic = ProverTopic("Variances", after=averages.topic)
+topic = ProverTopic("Variances", after=jensen.topic)
 _variance, _law = variance(w, u), [distribution(w)]
 
 

@@ -47,7 +47,7 @@ from ..support.linear_algebra.index_sums import (
 from ..support.variables import x, y, z
 from ..topic import Topic
 from . import weighted_norms
-from .averages import jensen_square
+from .jensen import jensen_square
 
 topic = Topic("Fitted Q-iteration in weighted norms", after=weighted_norms.topic)
 mu, nu, C = Var("mu", V.sort), Var("nu", Q.sort), Var("C")

@@ -28,10 +28,10 @@ from ..support.linear_algebra.index_sums import term_at_most_sum, weighted_sum_m
 from ..support.linear_algebra.norm_comparisons import sides_of_triangle
 from ..support.variables import B, c, ix, ix2, u, v, w
 from ..topic import ProverTopic, Result
-from . import averages
-from .averages import cauchy_schwarz_weighted, jensen_square, mean, squares_nonnegative
+from . import jensen
+from .jensen import cauchy_schwarz_weighted, jensen_square, mean, squares_nonnegative
 
-topic = ProverTopic("Weighted norms", after=averages.topic)
+topic = ProverTopic("Weighted norms", after=jensen.topic)
 _size = weighted(u, w)
 
 weighted_squared = topic.fact(
@@ -46,7 +46,7 @@ weighted_squared = topic.fact(
 )
 topic.fact(
     "weighted-one-two",
-    averages.JENSEN,
+    jensen.JENSEN,
     (w @ abs(u) <= _size) & (abs(w @ u) <= _size),
     [distribution(w)],
     by=jensen_square,

@@ -26,7 +26,7 @@ from ...terms.linear import TRANSPOSE
 from ...theories.features import DEFINITE, DIAGONAL
 from ...theories.information import WEIGHTED_2
 from ..distributions import weighted_norms
-from ..distributions.averages import squares_nonnegative
+from ..distributions.jensen import squares_nonnegative
 from ..distributions.weighted_norms import (
     converges_on_states,
     stationary_nonexpansive,

@@ -14,7 +14,7 @@ from ..names import Name
 from ..unsized import described
 from .attempt import Attempt, NoMeaningError, head_of, reads
 from .by_stage import policy_at_stage
-from .divergences import of_distributions
+from .entropies import of_distributions
 from .indexing import BLANK, Arguments, entry
 from .model_symbols import is_matrix_like, quantity, role
 from .scripts import is_transposition, raised
