@@ -59,7 +59,7 @@ topic.fact(
     "no entry exceeds the largest",
     _variance <= norm(u) ** 2,
     _law,
-    by=[variance_moments, averages.square_by_norm],
+    by=[variance_moments, jensen.square_by_norm],
     use=when(_variance),
     counts_as=Weight.AVERAGING,
 )

@@ -58,16 +58,16 @@ weighted_at_most_max = topic.fact(
     "no entry exceeds the largest",
     _size <= norm(u),
     [distribution(w)],
-    by=averages.square_by_norm,
+    by=jensen.square_by_norm,
     use=when(_size),
     counts_as=Weight.AVERAGING,
 )
 topic.fact(
     "weighted-transfer",
-    averages.change_of_measure.title,
+    jensen.change_of_measure.title,
     w @ abs(u) <= sqrt(c) * weighted(u, v),
     [distribution(w), v >= 0, c >= 0, w <= c * v],
-    by=[jensen_square, averages.change_of_measure(u=lam(ix, u(ix) ** 2), v=c * v)],
+    by=[jensen_square, jensen.change_of_measure(u=lam(ix, u(ix) ** 2), v=c * v)],
     use=when(w <= c * v, weighted(u, v), cost=0),
     counts_as=Weight.AVERAGING,
 )
@@ -144,7 +144,7 @@ def stationary_nonexpansive() -> Proof:
         .le(w @ (B @ squares), by=[rows, weighted_sum_monotone(u=image, v=B @ squares)])
         .eq(
             w @ squares,
-            by=averages.sums_agree(
+            by=jensen.sums_agree(
                 u=lam(ix, (w @ B)(ix) * squares(ix)), v=lam(ix, w(ix) * squares(ix))
             ),
         )
