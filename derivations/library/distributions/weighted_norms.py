@@ -84,7 +84,7 @@ topic.fact(
 )
 weighted_product = topic.fact(
     "weighted-product",
-    averages.CAUCHY_SCHWARZ,
+    jensen.CAUCHY_SCHWARZ,
     abs(mean(u(ix) * v(ix))) <= _size * weighted(v, w),
     [w >= 0],
     by=cauchy_schwarz_weighted,
