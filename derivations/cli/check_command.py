@@ -131,6 +131,20 @@ def read(file: str, json: bool, **options: Any) -> None:
         print(reading)
 
 
+@app.command()
+@macros_option
+@notation_option
+@seed_option
+@timeout_option(help="Limit a search.")
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some clients add it
+def lsp(**options: Any) -> None:
+    """Check documents in an editor, as a language server on standard input and output."""
+    from ..editor.server import serve
+    from ..editor.session import Settings
+
+    serve(Settings(**options))
+
+
 def _complain(level: str, title: str, place: "Place | str", message: str, github: bool) -> None:
     """GitHub obeys commands on both streams, so there a file's name is never printed bare."""
     from ..documents.findings import annotation, diagnostic, printable

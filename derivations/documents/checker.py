@@ -46,10 +46,20 @@ def check(
     judged before under the same premises is not judged again.
     """
     check_options(seed, timeout)
+    return checked(file, None, macros, notation, Workers(seed, timeout, Cache(cache), progress))
+
+
+def checked(
+    file: str | os.PathLike[str],
+    text: str | None,
+    macros: Iterable[str | os.PathLike[str]],
+    notation: str | os.PathLike[str] | None,
+    workers: Workers,
+) -> Report:
+    """`text`, if there is one, stands for the file's content."""
     own = load_notation(notation)
-    pieces = split_file(file, [*own.macros, *macros])
+    pieces = split_file(file, [*own.macros, *macros], text)
     document = read_document(pieces, own.notation, own.given)
-    workers = Workers(seed, timeout, Cache(cache), progress)
     findings = _Checker(document, workers).findings()
     crashes = [Notice(why, line.place) for line, why in workers.crashed.items()]
     return Report(os.fspath(file), findings, document.notices, pieces, crashes)
@@ -58,7 +68,8 @@ def check(
 def _finding(
     line: Line, verdict: Outcome, message: str, evidence: Verdict | None = None
 ) -> Finding:
-    return Finding(line.place, verdict, shown(line), message, evidence, relation=line.relation)
+    found = Finding(line.place, verdict, shown(line), message, evidence, relation=line.relation)
+    return replace(found, symbols=(*line.readings[0].meanings.items(),)) if line.readings else found
 
 
 class _Checker:

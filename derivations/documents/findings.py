@@ -34,6 +34,7 @@ class Finding:
     sentence: str = ""  # of the text, which may state that given
     relation: Relation | None = field(default=None, repr=False)
     timed_out: bool = False  # with more time, it might have been proved or refuted
+    symbols: tuple[tuple[str, str], ...] = ()  # each in LaTeX, with what it was taken to be
 
     @property
     def comment(self) -> str:

@@ -53,7 +53,7 @@ class DocumentReading:
     notices: Sequence[Notice]
 
     def __repr__(self) -> str:
-        names = [printable(_spoken(symbol.name)) for symbol in self.symbols]
+        names = [printable(spoken(symbol.name)) for symbol in self.symbols]
         width = min(max(map(len, names), default=0), 24)
         rows = (
             f"{x:<{width}}  {y.meaning} (line {y.place.line})"
@@ -67,7 +67,7 @@ class DocumentReading:
         return "\n\n".join(filter(None, ["\n".join(rows), *unread, total]))
 
 
-def _spoken(name: str) -> str:
+def spoken(name: str) -> str:
     """A macro that is not defined has no sign, and is shown as it was typed."""
     known = all(readable(f"${macro}{{x}}$") != "x" for macro in re.findall(r"\\[A-Za-z]+", name))
     return readable(f"${name}$") if known else name

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -15,8 +16,16 @@ from .lines import Line
 
 
 class Workers:
-    def __init__(self, seed: int, timeout: float, cache: Cache, progress: Progress | None) -> None:
-        self.seed, self.timeout, self.cache = seed, timeout, cache
+    def __init__(
+        self,
+        seed: int,
+        timeout: float,
+        cache: Cache,
+        progress: Progress | None = None,
+        stale: threading.Event | None = None,
+    ) -> None:
+        """Once `stale` is set, `run` raises `AbandonedError`."""
+        self.seed, self.timeout, self.cache, self.stale = seed, timeout, cache, stale
         self.progress, self.done, self.asked = progress, 0, 0
         self.crashed: dict[Line, str] = {}
         self.cut_short: set[Line] = set()
@@ -30,7 +39,7 @@ class Workers:
             Job(partial(x, self.seed, self.timeout), self.timeout, prepare)
             for x in waiting.values()
         ]
-        outcomes = iter(shared_pool().map(jobs) if jobs else ())
+        outcomes = iter(shared_pool().map(jobs, self.stale) if jobs else ())
         fresh: dict[bytes, Any] = {}
         self.asked += len(tasks)
         try:

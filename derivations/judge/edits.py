@@ -28,16 +28,34 @@ from ..terms.standard import omega
 Edit = Callable[[Term], Iterator[Term]]
 Scaling = tuple[str, Callable[[Term], Term]]  # with the mistake that it mends
 
+
+def _cancelled(term: Term, factor: Term) -> Term | None:
+    """The term without this factor, if that is written in it."""
+    if term == factor:
+        return Num(1)
+    if term.op is ops.MUL and factor in term.args:
+        return term.args[term.args[0] == factor]
+    if term.op in (ops.MUL, ops.DIV) and (rest := _cancelled(term.args[0], factor)):
+        return with_part(term, 0, rest)
+    return None
+
+
+def _times(factor: Term, term: Term) -> Term:
+    if term.op is ops.DIV and (rest := _cancelled(term.args[1], factor)):
+        return term.args[0] if rest == Num(1) else term.args[0] / rest
+    return ops.MUL(factor, term)
+
+
 WEAKENED = "it holds as an inequality"
 GROWING: list[Scaling] = [
-    ("a factor of 1/(1 − γ) is missing", lambda x: x / (1 - gamma)),
-    ("there is a factor of γ too many", lambda x: x / gamma),
-    ("a factor of 2 is missing", lambda x: ops.MUL(2, x)),
+    ("a factor of 1/(1 − γ) is missing", lambda x: _cancelled(x, 1 - gamma) or x / (1 - gamma)),
+    ("there is a factor of γ too many", lambda x: _cancelled(x, gamma) or x / gamma),
+    ("a factor of 2 is missing", lambda x: _times(Num(2), x)),
 ]
 SHRINKING: list[Scaling] = [
-    ("a factor of γ is missing", lambda x: gamma * x),
-    ("a factor of 1 − γ is missing", lambda x: ops.MUL(1 - gamma, x)),
-    ("a factor of 1/2 is missing", lambda x: x / 2),
+    ("a factor of γ is missing", lambda x: _times(gamma, x)),
+    ("a factor of 1 − γ is missing", lambda x: _times(1 - gamma, x)),
+    ("a factor of 1/2 is missing", lambda x: _cancelled(x, Num(2)) or x / 2),
 ]
 POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)
 _WEAKER = {ops.LT: [ops.LE], ops.GT: [ops.GE], ops.EQ: [ops.LE, ops.GE]}

@@ -38,6 +38,12 @@ def _solid(marks: list[Mark]) -> list[Mark]:
     return [mark for mark in marks if mark.kind not in ("space", "gap", "tab", "over")]
 
 
+def _extent(marks: list[Mark], link: Relation) -> tuple[Place, Place]:
+    tokens = (token for mark in _solid(marks) for token in mark.tokens if token.kind != "space")
+    own = sorted((x for x in tokens if x.source.name == link.place.file), key=lambda x: x.offset)
+    return (own[0].place, own[-1].place) if own else (link.place, link.place)
+
+
 def _is_operator(mark: Mark) -> bool:
     return mark.kind == "math" and mark.tokens[0].text in _OPERATORS
 
@@ -251,6 +257,7 @@ class Chains:
                 texts[number], marks[at].value, texts[number + 1], marks[at].place, display, link,
                 "" if link else self._arrow, self._quantifier, over, aside, certain or number > 0,
             )  # fmt: skip
+            link.extent = _extent([*sides[0] * (not number), marks[at], *sides[number + 1]], link)
             links.append(link)
         self._arrow = ""
         if not aside:

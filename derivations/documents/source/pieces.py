@@ -81,6 +81,8 @@ class Relation:
     remark: str = ""  # the words on its row, and what is written over its sign
     aside: bool = False  # it follows the row's own chain after words or a gap: "if x > 0"
     certain: bool = True  # False if the layout leaves a side in doubt: never condemn it then
+    # Its first and last signs in the text. The left side of a later link belongs to the one before.
+    extent: tuple[Place, Place] | None = field(default=None, repr=False)
 
     @property
     def text(self) -> str:

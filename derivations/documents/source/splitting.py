@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import sys
@@ -41,13 +42,16 @@ def split(text: str, markup: Markup = "latex", name: str = "") -> list[Piece]:
 
 
 def split_file(
-    file: str | os.PathLike[str], macros: Iterable[str | os.PathLike[str]] = ()
+    file: str | os.PathLike[str],
+    macros: Iterable[str | os.PathLike[str]] = (),
+    text: str | None = None,
 ) -> list[Piece]:
     """The pieces of a file and of those that it includes; `-` is standard input.
 
     It has the macros of its root document or site, and over them those of the files `macros`.
+    `text` stands for the file's content, as an editor has it.
     """
-    source, markup = _standard_input() if file == "-" else _opened(os.fspath(file))
+    source, markup = _standard_input() if file == "-" else _opened(os.fspath(file), text)
     project = Project(Path(source.name))
     into, base = Gathered(project.folder), None
     if _is_notebook(source):
@@ -69,12 +73,14 @@ def relations(pieces: Iterable[Piece]) -> Iterator[Relation]:
             yield from piece.relations
 
 
-def _opened(name: str) -> tuple[Source, Markup]:
+def _opened(name: str, text: str | None = None) -> tuple[Source, Markup]:
     path = Path(name)
     if path.suffix.lower() not in MARKUPS and not os.path.isdir(path):
         kinds = ".tex, .md, .markdown, .qmd, .Rmd, .rst or .ipynb"
         raise DocumentError(f"cannot read {name}: it is not a {kinds} file")
-    return Source.of(path, name), MARKUPS[path.suffix.lower()]
+    typed = text is not None and io.BytesIO(text.encode(errors="replace"))
+    source = Source.read(typed, name) if typed else Source.of(path, name)
+    return source, MARKUPS[path.suffix.lower()]
 
 
 def _standard_input() -> tuple[Source, Markup]:

@@ -7,9 +7,9 @@ theorem, which refuses that, never crosses.
 
 from .child import fall_back_on, prepare_once, stop_clock
 from .messages import Done, Failed, Job
-from .pool import Pool, cores, shared_pool
+from .pool import AbandonedError, Pool, cores, shared_pool
 
 __all__ = [
-    "Done", "Failed", "Job", "Pool", "cores", "fall_back_on", "prepare_once", "shared_pool",
-    "stop_clock",
+    "AbandonedError", "Done", "Failed", "Job", "Pool", "cores", "fall_back_on", "prepare_once",
+    "shared_pool", "stop_clock",
 ]  # fmt: skip

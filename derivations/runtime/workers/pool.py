@@ -6,7 +6,7 @@ import pickle
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from functools import cache
 from typing import Any, Self
@@ -16,6 +16,11 @@ from .process import Worker
 
 MEMORY = 2 * 2**30  # resident bytes, for each worker
 _AHEAD = 256  # jobs for each worker that may be done while an earlier one is awaited
+_GRACE_SECONDS = 2.0  # for a job that nobody wants, since its worker takes as long to replace
+
+
+class AbandonedError(Exception):
+    """The outcomes are no longer wanted."""
 
 
 def cores() -> int:
@@ -42,18 +47,20 @@ class Pool:
         (outcome,) = self.map([job])
         return outcome
 
-    def map(self, jobs: Iterable[Job[T]]) -> Iterator[Done[T] | Failed[T]]:
+    def map(
+        self, jobs: Iterable[Job[T]], stale: threading.Event | None = None
+    ) -> Iterator[Done[T] | Failed[T]]:
         """The outcome of each job, in order. Jobs that are still running when the caller stops,
-        as on Ctrl-C, are ended."""
+        as on Ctrl-C, are ended. Once `stale` is set, it raises `AbandonedError`."""
         batch, threads = _Batch(), ThreadPoolExecutor(self._size)
         waiting: deque[Future[Done[bytes] | Failed[bytes]]] = deque()
         try:
             for job in jobs:
                 waiting.append(threads.submit(self._carry_out, job, batch))
                 while waiting and (waiting[0].done() or len(waiting) > _AHEAD * self._size):
-                    yield _unpacked(_awaited(waiting.popleft()))
+                    yield _unpacked(_first(waiting, stale))
             while waiting:
-                yield _unpacked(_awaited(waiting.popleft()))
+                yield _unpacked(_first(waiting, stale))
         finally:
             with self._lock:
                 batch.cancelled = True
@@ -101,12 +108,13 @@ class Pool:
         self.close()
 
 
-def _awaited(future: Future[T]) -> T:
-    while True:
-        try:
-            return future.result(timeout=0.2)  # on Windows, Ctrl-C cannot break an endless wait
-        except TimeoutError:
-            continue
+def _first(waiting: deque[Future[T]], stale: threading.Event | None) -> T:
+    while not (stale and stale.is_set()):
+        # On Windows, Ctrl-C cannot break an endless wait.
+        if wait([waiting[0]], timeout=0.2).done:
+            return waiting.popleft().result()
+    wait([future for future in waiting if not future.cancel()], timeout=_GRACE_SECONDS)
+    raise AbandonedError
 
 
 def _unpacked(outcome: Done[bytes] | Failed[bytes]) -> Done[Any] | Failed[Any]:
