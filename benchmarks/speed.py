@@ -1,4 +1,4 @@
-"""Measure `derive` against its marks for speed, on one core of a Linux machine.
+"""Measure `derive` against its marks for speed, on a Linux machine with two cores or more.
 
 It prints a Markdown table, and exits with 1 if a mark is missed. docs/benchmark.md has the method.
 """
@@ -11,22 +11,24 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 from typing import Any, NamedTuple
 from unittest import mock
 
+from document_timing import before_and_after_edit, time_and_memory
 from synthetic_class import write_class
 
 HERE = Path(__file__).resolve().parent
-ANSWERS = HERE.parent / "tests/marking/answers/sample_answers.jsonl"
-STEPS = HERE.parent / "tests/judge/labelled_steps.jsonl"
+ANSWERS, STEPS = HERE / "unseen_answers.jsonl", HERE / "unseen_steps.jsonl"
 DERIVE = [sys.executable, "-P", "-m", "derivations"]
 LOOKUPS = ("formula value-bound", "list", "show model-error")
 SCALAR_STEP = r"1 - \gamma^n \le n(1-\gamma)"
+MDP_STEP = r"\|Q - Q^*\| \le \|TQ - Q\|/(1-\gamma)"
+CORES = sorted(os.sched_getaffinity(0))
 CROSS_CHECKED = [
     "simulation-lemma",
     "model-error.a",
@@ -57,13 +59,17 @@ def timed(task: Callable[[], object]) -> float:
 
 
 def race(repeats: int, *tasks: Callable[[], Any]) -> tuple[list[float], list[Any]]:
-    """The median seconds of each task, and its result from a first run that is not timed.
+    """The median seconds of each task, and its last result.
 
     The tasks take turns, so that a slow spell of the machine falls on all of them.
     """
-    results = [task() for task in tasks]
-    rounds = [[timed(task) for task in tasks] for _ in range(repeats)]
-    return [*map(median, zip(*rounds, strict=True))], results
+    results: dict[int, Any] = {}
+
+    def keep(at: int) -> None:
+        results[at] = tasks[at]()
+
+    rounds = [[timed(partial(keep, at)) for at in range(len(tasks))] for _ in range(repeats)]
+    return [*map(median, zip(*rounds, strict=True))], [*results.values()]
 
 
 def ratio(seconds: float, other: float) -> str:
@@ -87,37 +93,52 @@ def answers() -> Iterator[Row]:
     )
     yield Row(
         f"judging {len(labels)} answers",
-        "at least 2 times as fast as Math-Verify",
+        "at least 3 times as fast as Math-Verify",
         f"{ratio(theirs, ours)}; {right} right, to its {rival}",
-        theirs >= 2 * ours,
+        theirs >= 3 * ours,
     )
 
 
 def start() -> Iterator[Row]:
-    (sympy, prove, usage, *lookups), _ = race(
-        11,
-        partial(run, sys.executable, "-c", "import sympy"),
-        partial(run, *DERIVE, "prove", SCALAR_STEP),
-        partial(run, *DERIVE, "--help"),
-        *(partial(run, *DERIVE, *command.split()) for command in LOOKUPS),
-    )
-    work, mark = "`derive prove` on a scalar step, cold", "at most 2.5 times `import sympy`"
-    yield Row(work, mark, ratio(prove, sympy), prove <= 2.5 * sympy)
-    yield Row("`derive --help`", "less than `import sympy`", ratio(usage, sympy), usage < sympy)
-    for command, seconds in zip(LOOKUPS, lookups, strict=True):
-        yield Row(f"`derive {command}`", mark, ratio(seconds, sympy), seconds <= 2.5 * sympy)
+    commands = {
+        "`derive prove` on a scalar step, cold": (2, ["prove", SCALAR_STEP]),
+        "`derive prove` on a step on MDPs, cold": (2.5, ["prove", MDP_STEP]),
+        "`derive --help`": (1, ["--help"]),
+        **{f"`derive {command}`": (2.5, command.split()) for command in LOOKUPS},
+    }
+    tasks = (partial(run, *DERIVE, *arguments) for _, arguments in commands.values())
+    (sympy, *times), _ = race(7, partial(run, sys.executable, "-c", "import sympy"), *tasks)
+    for (work, (most, _)), seconds in zip(commands.items(), times, strict=True):
+        mark = f"at most {most} times `import sympy`"
+        yield Row(work, mark, ratio(seconds, sympy), seconds <= most * sympy)
 
 
 def steps() -> Iterator[Row]:
-    """In a worker of its own, as `derive prove` has."""
+    """The first step starts the worker, and the first of each subject loads its lemmas."""
     import derivations
 
     cases = records(STEPS.read_text("utf-8"))
-    derivations.prove("||TQ - TQ'|| <= ||Q - Q'||")  # starts the worker and loads the library
     tasks = [partial(derivations.prove, case["claim"], case["given"]) for case in cases]
-    middle = 1000 * median(map(timed, tasks))
-    work = f"one of {len(cases)} steps, warm"
-    yield Row(work, "median under 100 ms", f"{middle:.0f} ms", middle < 100)
+    cuts = quantiles([1000 * timed(task) for task in tasks], n=20)
+    for name, found, most in (("median", cuts[9], 30), ("95th percentile", cuts[18], 500)):
+        work = f"one of {len(cases)} steps, in a running process"
+        yield Row(work, f"{name} {most} ms", f"{found:.0f} ms", found <= most)
+
+
+def lectures(files: Sequence[Path]) -> Iterator[Row]:
+    os.sched_setaffinity(0, CORES[:2])
+    first, again = (median(times) for times in zip(*map(before_and_after_edit, files), strict=True))
+    work = f"`derive check` on one of {len(files)} lectures, two cores"
+    yield Row(work, "median 8 s", f"{first:.1f} s", first <= 8)
+    yield Row("the same after an edit of one line", "median 1 s", f"{again:.1f} s", again <= 1)
+
+
+def length() -> Iterator[Row]:
+    os.sched_setaffinity(0, CORES[:2])
+    (short, _), (long, peak) = time_and_memory(1), time_and_memory(10)
+    work = "a document ten times as long, two cores"
+    yield Row(work, "at most 12 times the time", ratio(long, short), long <= 12 * short)
+    yield Row(work, "all processes under 1.5 GB", f"{peak / 1e9:.2f} GB", peak < 1.5e9)
 
 
 def _solving(count: int, states: int, actions: int, lead: int, cost: float | None) -> Iterator[Row]:
@@ -135,6 +156,7 @@ def _solving(count: int, states: int, actions: int, lead: int, cost: float | Non
         problems = (DiscreteDP(r, P, 0.95) for P, r in zip(drawn.P, drawn.r, strict=True))
         return [problem.solve("policy_iteration").v for problem in problems]
 
+    solve_each()  # Numba compiles
     with mock.patch.object(np.linalg, "solve", wraps=np.linalg.solve) as spy:
         solve()
     systems = [call.args for call in spy.call_args_list]
@@ -188,24 +210,35 @@ def grading() -> Iterator[Row]:
         yield Row(f"marking 10 answers of {students:,} students", "", f"{seconds:.0f} s", None)
 
 
-PARTS = {part.__name__: part for part in (answers, start, steps, solvers, memory, grading)}
-
-
 def main() -> int:
+    parts: dict[str, Callable[[], Iterator[Row]]] = {
+        "answers": answers,
+        "steps": steps,
+        "start": start,
+        "lectures": lambda: lectures(options.lectures),
+        "length": length,
+        "solvers": solvers,
+        "memory": memory,
+        "grading": grading,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    chosen = parser.parse_args().parts or PARTS
-    if unknown := [name for name in chosen if name not in PARTS]:
-        parser.error(f"there is no part {unknown[0]}; choose from {', '.join(PARTS)}")
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("--lectures", nargs="+", type=Path, default=[], metavar="FILE")
+    options = parser.parse_args()
+    chosen = options.parts or [x for x in parts if x != "lectures" or options.lectures]
+    if "lectures" in chosen and not options.lectures:
+        parser.error("name the documents to time, after --lectures")
+    if unknown := [name for name in chosen if name not in parts]:
+        parser.error(f"there is no part {unknown[0]}; choose from {', '.join(parts)}")
     # pip compiles the other tools as it installs them, but not an editable package.
     for package in ("derivations", "numeric_check"):
         compileall.compile_dir(HERE.parent / package, quiet=1)
-    # Before NumPy is imported, which counts the cores for its threads. Children inherit this.
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     print("| work | mark | measured | holds |\n| --- | --- | --- | --- |")
     missed = False
     for name in chosen:
-        for row in PARTS[name]():
+        # Before NumPy is imported, which counts the cores for its threads. Children inherit this.
+        os.sched_setaffinity(0, CORES[-1:])
+        for row in parts[name]():
             holds = {True: "yes", False: "**no**", None: ""}[row.holds]
             print(f"| {row.work} | {row.mark} | {row.measured} | {holds} |", flush=True)
             missed |= row.holds is False
