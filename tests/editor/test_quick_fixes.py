@@ -16,7 +16,8 @@ from derivations.editor.session import Draft, Session, Settings
         ),
         (
             r"\left\lVert Q - Q^* \right\rVert \le \left\lVert TQ - Q \right\rVert",
-            r"\left\lVert Q - Q^* \right\rVert \le \frac{\left\lVert TQ - Q \right\rVert}{1 - \gamma}",
+            r"\left\lVert Q - Q^* \right\rVert "
+            r"\le \frac{\left\lVert TQ - Q \right\rVert}{1 - \gamma}",
         ),
     ],
 )
