@@ -27,6 +27,7 @@ from ..terms.build import all_of, conjuncts
 from ..terms.declaration import about
 from ..terms.sampling import ESTIMATES
 from ..terms.standard import RANGES, for_every, k, omega
+from ..theories.horizon import EPISODIC, FINITE_HORIZON
 from ..verdicts.verdict import Printed
 from .document import Words, formula, joined, words
 
@@ -44,6 +45,11 @@ def _as_declared(statement: Term) -> Words:
 def _stochastic(term: Term) -> Words:
     (matrix,) = term.args
     return words(matrix, " is a policy" if matrix.sort == mdp.pi.sort else " is row-stochastic")
+
+
+def _horizon(term: Term) -> Words:
+    usual = term.args[1:] == EPISODIC.given.args[1:]
+    return words("there are ", term.args[0], " stages") if usual else words(term)
 
 
 def _member(term: Term) -> Words:
@@ -95,6 +101,7 @@ def _existential(term: Term) -> Words:
 
 _PHRASES: dict[Op | None, Callable[[Term], Words]] = {
     linear.STOCHASTIC: _stochastic,
+    FINITE_HORIZON: _horizon,
     analysis.HAS_SUPREMUM: lambda term: words(_values(term), " has a supremum"),
     analysis.HAS_MAXIMUM: lambda term: words(_values(term), " has a maximum"),
     analysis.BOUNDED_VARIABLE: lambda term: words(open_with(term.args[0], omega), " is bounded"),

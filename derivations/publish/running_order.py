@@ -68,7 +68,8 @@ HEADINGS = (
         "A value is also a mean over trajectories. In $\\mathbb{E}_\\pi$ the action $a_t$ is drawn "
         "from $\\pi(\\cdot \\mid s_t)$, and the state $s_{t+1}$ from $P(\\cdot \\mid s_t, a_t)$. "
         "The occupancy $d^\\pi_\\mu$ is $(1 - \\gamma)$ times the discounted sum of the laws of "
-        "all steps, when $s_0$ is drawn from $\\mu$.",
+        "all steps, when $s_0$ is drawn from $\\mu$. The matrix $\\operatorname{spread}_{S, A}$ "
+        "makes a function of the state into one of the pair, which ignores the action.",
     ),
     Heading(
         "stages",
@@ -78,7 +79,9 @@ HEADINGS = (
         "Now an episode has the stages $h = 1, \\dots, H$, each with its own $P_h$, $r_h$ and "
         "$\\pi_h$, and there is no discount. The values at stage $H + 1$ are 0, and "
         "$Q^\\pi_h = r_h + P_h V^\\pi_{h+1}$. Induction from the last stage does the work of the "
-        "contraction, and $H$ takes the place of $1/(1 - \\gamma)$.",
+        "contraction, and $H$ takes the place of $1/(1 - \\gamma)$. The matrix "
+        "$P^\\pi_{h \\to k}$ holds the chances of the pair at stage $k$, from each pair at "
+        "stage $h$.",
     ),
     Heading(
         "estimated",

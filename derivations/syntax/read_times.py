@@ -6,15 +6,24 @@ import re
 
 from ..terms import INTEGER, Num, SortError, Term, Var, linear, mdp, open_with
 from ..terms.standard import P_hat, r_hat
-from ..theories.horizon import ONE, STAGED, VALUES, FiniteHorizon, finite_horizon, h, horizon_of
-from ..theories.trajectories import ACTIONS, OCCUPANCY, STATE_OCCUPANCY, STATES
+from ..theories.horizon import (
+    CHAIN,
+    ONE,
+    STAGED,
+    VALUES,
+    FiniteHorizon,
+    finite_horizon,
+    h,
+    horizon_of,
+)
+from ..theories.trajectories import ACTIONS, OCCUPANCY, STATE_OCCUPANCY, STATES, spread
 from .choices import Fork
 from .environment import FinalError, Reader, final
 from .faults import ReadError, fault
 from .names import Name
 from .offsets import steps_between, tidied
 from .path_means import return_from, step_at
-from .tree import Node, unwrapped
+from .tree import Node, listed, unwrapped
 from .unsized import Unsized, Value
 from .written import Symbol, apart, symbol_of
 
@@ -53,6 +62,8 @@ def in_time(r: Reader, symbol: Symbol, place: Node) -> Found | None:
         parted = symbol._replace(sub=below, raised=(scripts[0], *symbol.raised[1:]))
     else:
         parted = symbol
+    if symbol.name == Name("spread") and symbol.sub is not None and symbol.sub.kind == "list":
+        return spread, symbol.raised
     found = _on_the_path(r, symbol) if r.along else None
     if found is None and isinstance(r.model, FiniteHorizon):
         found = _by_stage(r, r.model, parted, place)
@@ -154,6 +165,11 @@ def _by_stage(r: Reader, model: FiniteHorizon, symbol: Symbol, place: Node) -> F
         return None
     if name.primes * valued or ((valued or operator) and name.accent not in ("", "hat")):
         return None
+    if letter == "Pi" and sub is None and follows:
+        return None  # the policy has the stage
+    if follows and letter == "P" and sub is not None and sub.kind == "chain":
+        return _chain(r, model, symbol)
+    sub, parts = _with_model(r, model, sub) if valued else (sub, ())
     if sub is None or (time := time_in(r, sub)) is None:
         own = r.variable(symbol.labelled or "", place) is not None or (sub and letter in "QV")
         if not valued and (own or (sub is not None and sub.kind == "CONSTANT")):
@@ -169,9 +185,34 @@ def _by_stage(r: Reader, model: FiniteHorizon, symbol: Symbol, place: Node) -> F
     if operator:
         return _operator(r, model, letter, hat, policy, time), raised[follows:]
     value = model.value(letter, time, policy, hat=hat)
-    if hat and _takes_estimated_rewards(r):
+    if parts:
+        value = value.with_args((*parts, *value.args[2:]))
+    elif hat and _takes_estimated_rewards(r):
         value = value.with_args((value.args[0], model.by_stage("r_hat"), *value.args[2:]))
     return value, raised[follows:]
+
+
+def _chain(r: Reader, model: FiniteHorizon, symbol: Symbol) -> Found | None:
+    """P^π_{h → k}: the chances of the pair at stage k, from each pair at stage h."""
+    assert symbol.sub is not None
+    first, sign, last, *more = symbol.sub.parts
+    times = time_in(r, first), time_in(r, last)
+    if more or sign.value != "to" or None in times:
+        return None
+    policy = policy_at(r, symbol.raised[0].parts[-1])
+    return CHAIN(model.by_stage(str(symbol.name)), policy, *times), symbol.raised[1:]
+
+
+def _with_model(
+    r: Reader, model: FiniteHorizon, sub: Node | None
+) -> tuple[Node | None, tuple[Term, ...]]:
+    """The stage, and the transitions and rewards, of V_{h; P̂, r̂, H}."""
+    if sub is None or len(written := listed(sub)) != 4 or time_in(r, written[3]) != model.last:
+        return sub, ()
+    moves, rewards = (str(x.name) if (x := symbol_of(part)) else "" for part in written[1:3])
+    if moves not in ("P", "P_hat") or rewards not in ("r", "r_hat"):
+        return sub, ()
+    return written[0], (model.by_stage(moves), model.by_stage(rewards))
 
 
 def _takes_estimated_rewards(r: Reader) -> bool:

@@ -15,6 +15,7 @@ from ....symbols import (
     smaller,
     stochastic,
 )
+from ....syntax.offsets import tidied
 from ....tactics import Instance, Lemma, Proof, for_any, have, induct, pick, suppose, when
 from ....tactics.script import Claiming, Reasons, Step
 from ....tactics.views import value_of
@@ -67,7 +68,7 @@ def descend(
     """By induction from `top` down to the stage, or to `bottom`. The steps lead from q + 1 to q."""
     holds, bottom = lam(stage, statement), bottom or stage
     yield (last := have(open_with(holds, top), by=base))
-    within = [q >= bottom, q <= top - 1, open_with(holds, q + 1)]
+    within = [q >= bottom, q <= tidied(top - 1), open_with(holds, q + 1)]
     reasons = [*steps, *(by if isinstance(by, Sequence) else [by])]
     yield (onwards := suppose(within, *steps, have(open_with(holds, q), by=reasons), fixing=[q]))
     yield have(open_with(holds, bottom), by=[last, onwards, _downward(D=holds, j=bottom, m=top)])
