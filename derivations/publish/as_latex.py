@@ -66,6 +66,7 @@ _STYLES = {
     "also": "orange!85!black, densely dashdotted",
 }
 _TABLE_FOLDS = 3
+_TABLE_LINES = 45  # that fit on a page
 
 
 def _wrapped(source: str) -> str:
@@ -165,10 +166,10 @@ class _Latex(Renderer):
             for row in ([*map(self.text, table.header)] * folds, *folded)
         )
         columns = r"@{\hspace{2em}}".join(["l" + "r" * (len(table.header) - 1)] * folds)
-        lines = (r"\toprule", header, r"\midrule", *body, r"\bottomrule")
-        return _environment(
-            "center", r"\footnotesize", _environment("tabular", *lines, option=f"{{{columns}}}")
-        )
+        pages = (body[at : at + _TABLE_LINES] for at in range(0, len(body), _TABLE_LINES))
+        ruled = ((r"\toprule", header, r"\midrule", *page, r"\bottomrule") for page in pages)
+        tables = (_environment("tabular", *lines, option=f"{{{columns}}}") for lines in ruled)
+        return "\n".join(_environment("center", r"\footnotesize", table) for table in tables)
 
     def argument(self, passage: Passage, heading: str = "") -> str:
         if not passage:

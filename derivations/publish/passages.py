@@ -12,7 +12,7 @@ _LONGEST_INLINE = 44  # characters of Unicode
 _LONGEST_TALL_INLINE = 32
 
 
-def _is_large(statement: Term) -> bool:
+def is_large(statement: Term) -> bool:
     tall = any(part.op in (ops.DIV, ops.SUM_RANGE, ops.SERIES) for part in statement.subterms())
     return len(text(statement)) > (_LONGEST_TALL_INLINE if tall else _LONGEST_INLINE)
 
@@ -76,7 +76,7 @@ class Writer:
 
     def state(self, statement: Term, reason: Words = (), *, displayed: bool = False) -> None:
         """A formula that is long or tall is displayed in any case."""
-        if is_formula(statement) and (displayed or _is_large(statement)):
+        if is_formula(statement) and (displayed or is_large(statement)):
             self.display(Display(tuple(map(formula, clauses(statement))), reason=reason))
         else:
             self.say(phrase(statement) + aside(reason))

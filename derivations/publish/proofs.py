@@ -13,7 +13,7 @@ from ..terms.definedness import conditions
 from ..verdicts.verdict import Printed
 from .directives import givens
 from .document import ChainBlock, ChainLink, Passage, Reference, Words, formula, joined, words
-from .passages import Writer, aside
+from .passages import Writer, aside, is_large
 from .phrases import chosen, is_formula, phrase
 
 CITED = "It is cited without proof, and the checker takes it as an axiom."
@@ -167,7 +167,11 @@ class _Narrator:
             self._on_event(step)
         elif step.fixed and (len(step.steps) > 1 or isinstance(step.steps[0], Suppose)):
             self.writer.begin("take any")
-            self.writer.say(chosen(step.fixed, step.assumed))
+            large = [x for x in step.assumed if is_formula(x) and is_large(x)]
+            self.writer.say(chosen(step.fixed, [x for x in step.assumed if x not in large]))
+            if large:
+                self.writer.prose("and suppose that")
+                self.writer.state(all_of(*large))
             self.after_formula = False
         elif step.fixed:
             self.writer.begin("for every ", words(chosen(step.fixed, step.assumed), ","))
