@@ -7,8 +7,9 @@ from functools import lru_cache, reduce
 from operator import mul
 
 from ..kernel import normal_form
-from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unbind
+from ..terms import Lam, Term, Var, fresh, lam, linear, mdp, open_with, ops, unbind, unfold
 from ..terms.build import fill, max_over, ones, sum_over
+from ..terms.declaration import Trait, has
 from ..terms.sorts import product, vector
 from .path_form import without_paths
 from .views import contracted, is_scalar_relation
@@ -21,6 +22,8 @@ _BINDERS = (ops.SUM_OVER, ops.MAX_OVER, ops.FORALL)
 def in_matrix_form(term: Term) -> Term:
     if term.op is ops.CHOOSE or not term.args:
         return term
+    if has(term, Trait.SHORTHAND):
+        return in_matrix_form(unfold(term))
     if isinstance(term, Lam):
         variable, body = unbind(term)
         inner = in_matrix_form(body)
@@ -30,6 +33,11 @@ def in_matrix_form(term: Term) -> Term:
         return in_matrix_form(plain)
     args = tuple(map(in_matrix_form, term.args))
     term = term if args == term.args else term.with_args(args)
+    if has(term, Trait.OPAQUE) and term.op and not (term.op.binds or has(term, Trait.NORM)):
+        whole = (
+            as_vector(*unbind(x)) if isinstance(x, Lam) and x.sort.is_vector else x for x in args
+        )
+        term = term.with_args(tuple(whole))
     if term.op in (*_PRODUCTS, ops.MUL):
         return _scalars_first(term)
     if term.op is linear.MIN_OVER:
