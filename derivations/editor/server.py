@@ -112,7 +112,7 @@ def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
 
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     draft = ls.session.drafts.get(params.text_document.uri)
-    finding = draft and step_at(draft, ls.offset(draft, params.position))
+    finding = step_at(draft, ls.offset(draft, params.position)) if draft else None
     if draft is None or finding is None:
         return None
     text = description(finding).replace("`", "ˋ")  # so that nothing ends the block

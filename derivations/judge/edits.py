@@ -46,15 +46,16 @@ def _times(factor: Term, term: Term) -> Term:
     return ops.MUL(factor, term)
 
 
+_COMPLEMENT = ops.SUB(1, gamma)
 WEAKENED = "it holds as an inequality"
 GROWING: list[Scaling] = [
-    ("a factor of 1/(1 − γ) is missing", lambda x: _cancelled(x, 1 - gamma) or x / (1 - gamma)),
+    ("a factor of 1/(1 − γ) is missing", lambda x: _cancelled(x, _COMPLEMENT) or x / (1 - gamma)),
     ("there is a factor of γ too many", lambda x: _cancelled(x, gamma) or x / gamma),
     ("a factor of 2 is missing", lambda x: _times(Num(2), x)),
 ]
 SHRINKING: list[Scaling] = [
     ("a factor of γ is missing", lambda x: _times(gamma, x)),
-    ("a factor of 1 − γ is missing", lambda x: _times(1 - gamma, x)),
+    ("a factor of 1 − γ is missing", lambda x: _times(_COMPLEMENT, x)),
     ("a factor of 1/2 is missing", lambda x: _cancelled(x, Num(2)) or x / 2),
 ]
 POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)
