@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
 from dataclasses import replace
 
 from ..api.proving import LEMMA_SECONDS, SEARCH_SHARE
 from ..evidence import refute
 from ..judge.decision import judge
-from ..kernel import TooLarge, normal_form
 from ..runtime.workers import stop_clock
 from ..terms import INTEGER, Statement, Term, Var, conditions, lam, linear, mdp, ops
 from ..terms.build import conjuncts, ne
@@ -58,14 +56,6 @@ def prove_all(
     if any(verdict.verdict == "proved" for verdict in verdicts):
         return Verdict("ambiguous", message=_DIFFER, timed_out=any(v.timed_out for v in verdicts))
     return next((verdict for verdict in verdicts if verdict.verdict != "refuted"), verdicts[0])
-
-
-def is_identity(claim: Term) -> bool:
-    """Whether the kernel's normal form alone shows it."""
-    with suppress(TooLarge):
-        if claim.op in (ops.EQ, ops.LE, ops.GE):
-            return normal_form(claim.args[0]) == normal_form(claim.args[1])
-    return False
 
 
 def where_defined(claim: Term) -> list[Term]:

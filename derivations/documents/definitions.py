@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
+from ..kernel import TooLarge, normal_form
 from ..syntax import Name
 from ..syntax.arrays_by_entry import abstracted, over_pairs
 from ..syntax.informal import Tree, Understanding, Usage
@@ -39,6 +41,14 @@ def defined_by(equation: Term) -> Defined | None:
     plain = (part for x in arguments for part in (x.args if x.op is ops.PAIR else [x]))
     simple = all(isinstance(x, Var | Num) or x.sort == INTEGER for x in plain)
     return Defined(head, tuple(arguments), body) if isinstance(head, Var) and simple else None
+
+
+def is_identity(claim: Term) -> bool:
+    """Whether the kernel's normal form alone shows it."""
+    with suppress(TooLarge):
+        if claim.op in (ops.EQ, ops.LE, ops.GE):
+            return normal_form(claim.args[0]) == normal_form(claim.args[1])
+    return False
 
 
 def parameters(defined: Defined, found: Understanding, taken: set[Var]) -> set[Var]:

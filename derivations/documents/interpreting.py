@@ -13,7 +13,15 @@ from ..terms.build import conjuncts, eq
 from ..terms.standard import RANGES, STANDARD, R_max
 from .conventions import SIGNS, tree_of
 from .cues import words
-from .definitions import Defined, defined_by, is_foreign, parameters, standard_on_left, written_out
+from .definitions import (
+    Defined,
+    defined_by,
+    is_foreign,
+    is_identity,
+    parameters,
+    standard_on_left,
+    written_out,
+)
 from .lines import DETERMINED, MODEL, Line, closed, counters, indices, tolerances, uses
 from .outline import Outline
 from .roles import generalise, role_of
@@ -29,6 +37,14 @@ _USUAL_RANGES = {fact for within in RANGES.values() for fact in within} | {
     *(_REWARD >= 0, _REWARD <= 1, R_max >= _REWARD, mdp.gamma >= 0),
     *(ops.LE(0, mdp.gamma), ops.LT(0, mdp.gamma)),
 }
+
+
+def _says_the_same(first: Term, second: Term) -> bool:
+    if not (first.op is second.op is ops.EQ and first.args[0] == second.args[0]):
+        return first == second
+    return first.args[1].sort == second.args[1].sort and is_identity(
+        eq(first.args[1], second.args[1])
+    )
 
 
 def _has_arrays(term: Term) -> bool:
@@ -108,7 +124,7 @@ class Interpreter:
             line.role = "definition"  # of a norm, of which only the laws of all norms are used
             return None
         said = (x for x in self.live if x.role == "definition" and (x.lasting or x.defines))
-        if any(other.term == line.term for other in said):
+        if any(_says_the_same(other.term, line.term) for other in said):
             line.role, line.fact, line.strongest = "definition", None, None  # it is said again
             return None
         defined = defined_by(line.term) if opens and not line.introduces else None

@@ -9,7 +9,8 @@ from ..evidence import Counterexample, Evaluation, refute
 from ..judge.explanation import formula
 from ..terms import Statement
 from ..verdicts.verdict import Repair, Verdict
-from .deciding import Clock, is_identity, where_defined
+from .deciding import Clock, where_defined
+from .definitions import is_identity
 from .slips import Slip, neighbours
 
 _TESTS = 12  # edits that are tried on fresh instances

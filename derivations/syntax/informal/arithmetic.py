@@ -188,7 +188,7 @@ def _product(r: Attempt, tree: Tree, want: Sort | None) -> Term:
         if _is_command(r, x) or (at and x.matches("call", "curly"))
     ]
     if commands:  # it may be a function, or a sign between two operands
-        if commands[0]:
+        if commands[0] or tree.parts[1] == TIMES:
             raise NoMeaningError
         return r.term(Tree("call", "round", (parts[0], product(parts[1:]))), want)
     if want is not None and want.is_index:
