@@ -8,6 +8,7 @@ from ...runtime.options import several
 from .report import Review, StepFinding
 
 if TYPE_CHECKING:
+    from ...syntax import Notation
     from ...terms import Term
 
 __all__ = ["PROOF_TIMEOUT", "Review", "StepFinding", "review_proof"]
@@ -21,6 +22,8 @@ def review_proof(
     given: Sequence["str | Term"] = (),
     *,
     allowed: Sequence[str] | None = None,
+    milestones: Sequence[str] = (),
+    notation: "Notation | None" = None,
     seed: int = 0,
     timeout: float = PROOF_TIMEOUT,
     on_found: Callable[[], None] | None = None,
@@ -28,11 +31,14 @@ def review_proof(
     """Judge a proof in this process, giving up soon after `timeout` seconds.
 
     `allowed` holds the ids of the library results that it may use; by default, all but the claim.
+    `milestones` are statements of which the review says whether the proof establishes them.
     `on_found` is called each time that library lemmas may need proving.
     """
     from ...judge.inquiry import Inquiry
+    from ...syntax.names import STANDARD_NOTATION
     from .reviewer import review
 
     inquiry = Inquiry(seed, timeout, on_found)
-    found = review(claim, proof, several(given), allowed, inquiry)
+    letters = notation or STANDARD_NOTATION
+    found = review(claim, proof, several(given), allowed, milestones, letters, inquiry)
     return replace(found, seconds=timeout - inquiry.left)

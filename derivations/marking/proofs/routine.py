@@ -3,8 +3,9 @@ claim, so they have to show it by their form."""
 
 from collections.abc import Sequence
 
+from ...kernel import normal_form
 from ...tactics.views import ascending
-from ...terms import Num, Term, ops
+from ...terms import Num, Term, Var, ops
 
 
 def _is_a_square(term: Term) -> bool:
@@ -39,3 +40,18 @@ def is_a_chain(lines: Sequence[Term], claim: Term) -> bool:
             if side == low
         }
     return (end, 2) in reached
+
+
+def without_choices(terms: Sequence[Term]) -> list[Term]:
+    """With a letter for each absolute value, maximum and minimum of numbers, so that only the
+    lines say what those are."""
+    letters: dict[object, Var] = {}
+
+    def plain(term: Term) -> Term:
+        if term.op in (ops.ABS, ops.MAX, ops.MIN) and term.sort.is_scalar and not term.loose:
+            parts = (*term.args, -term.args[0]) if term.op is ops.ABS else term.args
+            same = term.op, frozenset(map(normal_form, parts))
+            return letters.setdefault(same, Var(f"choice_{len(letters)}", term.sort))
+        return term.with_args(tuple(map(plain, term.args))) if term.args else term
+
+    return [plain(term) for term in terms]

@@ -1,52 +1,82 @@
 """The claim of an exercise, and how to know it in disguise."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from itertools import combinations
 
+from ...documents.lines import DETERMINED
 from ...judge.decision import Grounds
-from ...judge.inquiry import Inquiry
 from ...kernel import normal_form
 from ...tactics import Lemma
 from ...tactics.automatic import MODERATE, QUICK
 from ...tactics.matching import Bindings
 from ...tactics.matrix_form import in_matrix_form
-from ...tactics.views import ascending, clauses
-from ...terms import Statement, Term, Var, conditions, linear, mdp, ops, state
+from ...tactics.views import ascending
+from ...terms import INTEGER, Num, SortError, Statement, Term, Var, linear, mdp, ops
+from ...terms import substitute as put
 from ...terms.build import all_of, conjuncts, forall
-from ...terms.standard import RANGES, for_every, pi, pi_prime
+from ...terms.standard import P_hat, for_every, pi, pi_hat_star, pi_prime, pi_star
 from . import weights
+from .routine import without_choices
+from .solver import Solver, defined
 
 _DEFINED = {
     mdp.Q_VALUE, mdp.V_VALUE, mdp.ADVANTAGE, mdp.BELLMAN, mdp.BELLMAN_POLICY, mdp.BELLMAN_V,
     mdp.BELLMAN_POLICY_V,
 }  # fmt: skip
+Swap = dict[Var, Term]
 
 
 def _defined_in(term: Term) -> set[object]:
     return {part.op for part in term.subterms() if part.op in _DEFINED}
 
 
-def lemmas_stating(claim: Term) -> set[Lemma]:
+@cache
+def lemmas_stating(claim: Term) -> frozenset[Lemma]:
     """The library's lemmas of which it is an instance."""
     shapes = [ascending(in_matrix_form(claim))]
     shapes += [ops.EQ(*shapes[0].args[::-1])] if shapes[0].op is ops.EQ else []
-    return {
+    return frozenset(
         lemma
         for lemma in weights.everything()
         if not lemma.routine and lemma.conclusion.op is not ops.AND
         for head in lemma.heads
         for shape in shapes
         if head.op is shape.op and head.depth > 3 and Bindings().matching(head, shape)
-    }
+    )
+
+
+def entry(array: Term, indices: Iterable[Var]) -> list[Term]:
+    """It at each of these states, or at each pair of a state and an action among them."""
+    ordered = sorted(indices, key=str)
+    pairs = [ops.PAIR(s, a) for s in ordered for a in ordered if (s.sort, a.sort) == (mdp.S, mdp.A)]
+    places = [*ordered, *pairs] if array.sort.is_function else []
+    return [array(place) for place in places if place.sort == array.sort.domain]
+
+
+def _bounded(claim: Term) -> tuple[Term, Term] | None:
+    """The x and c of ‖x‖ ≤ c or |x| ≤ c."""
+    bound = ascending(claim)
+    if bound.op is not ops.LE or bound.args[0].op not in (linear.NORM_INF, ops.ABS):
+        return None
+    return bound.args[0].args[0], bound.args[1]
+
+
+def _halves_of(claim: Term) -> list[Term]:
+    """The bounds from above and from below that make up a two-sided claim."""
+    if bounded := _bounded(claim):
+        return [bounded[0] <= bounded[1], -bounded[0] <= bounded[1]]
+    if claim.op is ops.EQ and claim.args[0].sort.shape is not None:
+        return [ops.LE(*claim.args), ops.GE(*claim.args)]
+    return []
 
 
 class Target:
-    def __init__(self, statement: Statement, replaced: Sequence[Var], inquiry: Inquiry) -> None:
+    def __init__(self, statement: Statement, solver: Solver) -> None:
         self.statement, self.claim, self.given = statement, statement.claim, statement.given
-        self._replaced, self._inquiry = tuple(replaced), inquiry
-
-    def state(self, claim: Term, given: Sequence[Term]) -> Statement:
-        return state(claim, given, self._replaced)
+        self._solver = solver
+        self.fixed = frozenset[Var]().union(*(fact.free for fact in self.given))
 
     def for_all(self, fact: Term, fixed: frozenset[Var]) -> list[Term]:
         """The fact, and that it holds for all states, actions and policies that are not fixed."""
@@ -59,16 +89,36 @@ class Target:
         return list(dict.fromkeys([fact, general]))
 
     @cached_property
-    def _halves(self) -> list[Term]:
-        """For a bound on a norm, the bounds on the entries from above and from below."""
-        bound = ascending(self.claim)
-        if bound.op is not ops.LE or bound.args[0].op is not linear.NORM_INF:
-            return []
-        entries, limit = bound.args[0].args[0], bound.args[1]
-        return [entries <= limit, -entries <= limit]
+    def _bounded(self) -> tuple[Term, Term] | None:
+        return _bounded(self.claim)
+
+    @cached_property
+    def halves(self) -> list[Term]:
+        return _halves_of(self.claim)
+
+    def at_entries(self, indices: Iterable[Var]) -> list[Term]:
+        """The claim, and what gives it if it holds at every value of these indices."""
+        if self._bounded:
+            inside, limit = self._bounded
+            return [self.claim, *(abs(x) <= limit for x in entry(inside, indices))]
+        if self.claim.op not in ops.RELATIONS:
+            return [self.claim]
+        left, right = (entry(side, indices) for side in self.claim.args)
+        return [self.claim, *map(self.claim.op, left, right)]
+
+    def pieces(self, indices: Iterable[Var]) -> list[Term]:
+        """The claim and its halves, whole and at these entries."""
+        at = [(entry(x.args[0], indices), entry(x.args[1], indices), x) for x in self.halves]
+        parts = [
+            half.op(left, right)
+            for lefts, rights, half in at
+            for left, right in zip(lefts, rights, strict=True)
+        ]
+        return [*self.at_entries(indices), *self.halves, *parts]
 
     def is_stated_by(self, term: Term) -> bool:
-        return normal_form(term) is normal_form(self.claim)
+        general = self.for_all(term, self.statement.free)[-1]
+        return normal_form(general) is normal_form(self.claim)
 
     def is_unfolded_by(self, line: Term) -> bool:
         """Whether it writes out a value or an operator of the claim. The kernel sees nothing in
@@ -78,69 +128,105 @@ class Target:
         left, right = map(_defined_in, line.args)
         return not _defined_in(self.claim).isdisjoint(left ^ right)
 
+    def is_written_out_in(self, term: Term) -> bool:
+        """Whether it speaks of the transitions, where the claim has an operator."""
+        backups = _defined_in(self.claim) - {mdp.Q_VALUE, mdp.V_VALUE, mdp.ADVANTAGE}
+        return bool(backups) and backups.isdisjoint(_defined_in(term)) and mdp.P in term.free
+
     def is_half_stated_by(self, term: Term) -> bool:
         general = self.for_all(term, self.statement.free)[-1]
-        return any(normal_form(general) is normal_form(half) for half in self._halves)
+        halves = self.halves if self._bounded else []
+        return any(normal_form(general) is normal_form(half) for half in halves)
 
     def is_an_inequality_of(self, term: Term) -> bool:
         """Whether the claim is an equation, and this is one of its two directions."""
-        sides = [self.claim.args, self.claim.args[::-1]] if self.claim.op is ops.EQ else []
-        ordered = [each for each in sides if each[0].sort.is_scalar or each[0].sort.is_array]
-        return any(normal_form(term) is normal_form(ops.LE(*each)) for each in ordered)
+        halves = self.halves if self.claim.op is ops.EQ else []
+        return any(normal_form(term) is normal_form(half) for half in halves)
 
-    def is_reached_by(self, lines: Sequence[Term]) -> bool:
-        """Whether they form a chain from one side of the claim to the other."""
-        sides = {
-            normal_form(side) for line in lines if line.op in ops.RELATIONS for side in line.args
-        }
-        chained = self.claim.op in ops.RELATIONS and sides >= set(map(normal_form, self.claim.args))
-        return chained and self.follows_by_algebra(lines)
+    def instance(self, term: Term) -> Swap | None:
+        """The other objects of which the term says what the claim does, if there are such."""
+        same = Bindings({v: v for v in self.claim.free & DETERMINED})
+        shapes = [ascending(term), *([ops.EQ(*term.args[::-1])] if term.op is ops.EQ else [])]
+        found = next(filter(None, (same.matching(ascending(self.claim), x) for x in shapes)), None)
+        if found is None or term.free <= DETERMINED:
+            return None
+        values = {v: value for v, value in found.values.items() if v != value}
+        if any(v.sort == INTEGER and isinstance(x, Num) for v, x in values.items()):
+            return None  # a base case
+        with suppress(SortError):
+            needed = [put(fact, values) for fact in self.given if fact.free & values.keys()]
+            if all(self._solver.proof(x, self.given, weights.everything()) for x in needed):
+                return values
+        return None
 
-    def follows_by_algebra(self, facts: Sequence[Term]) -> bool:
-        """From the facts and the ranges of numbers alone. A bound on each entry counts."""
-        return self._follows(facts, weights.algebra())
+    @cached_property
+    def is_routine(self) -> bool:
+        """Whether algebra settles it with no line at all."""
+        return self._follows(self.claim, [], weights.algebra()) is not None
 
-    def is_disguised_by(self, facts: Sequence[Term]) -> bool:
-        """Whether it takes only what a norm or a maximum is to get from them to the claim."""
-        return self._follows(facts, weights.definitions()) and not self._is_a_definition
+    @cached_property
+    def is_by_choices(self) -> bool:
+        """Whether it is routine only as the solver tries both sides of each |·| and maximum."""
+        (bare,) = without_choices([self.claim])
+        return self.is_routine and self._follows(bare, [], weights.algebra()) is None
 
     @cached_property
     def _is_a_definition(self) -> bool:
-        return self._follows([], weights.definitions())
+        return self._follows(self.claim, [], weights.bounds()) is not None
 
-    def _follows(self, facts: Sequence[Term], lemmas: Sequence[Lemma]) -> bool:
-        said = {clause for fact in facts for clause in clauses(fact)}
-        if said.issuperset(clauses(self.claim)):
-            return True
-        for goal in [self.claim, *([all_of(*self._halves)] if self._halves else [])]:
-            whole = self.state(goal, [*facts, *conditions(self.claim), *self.numeric_givens])
-            ranges = tuple(
-                part
-                for part in whole.ranges
-                if part in conditions(self.claim) or all(v.sort.is_scalar for v in part.free)
-            )
-            bare = Statement(goal, whole.given, ranges)
-            if self._inquiry.proof(bare, QUICK, lemmas=lemmas):
-                return True
-        return False
+    def given_by(self, lines: Sequence[Term], goal: Term | None = None) -> frozenset[Term] | None:
+        """The lines that give the claim, or another goal, by algebra and by what a norm and a
+        maximum are. Of the givens, only the ranges of numbers count."""
+        goal = self.claim if goal is None else goal
+        if self.is_by_choices:
+            bare, *plain = without_choices([goal, *lines])
+            found = self._follows(bare, plain, weights.algebra())
+            used = found.hypotheses if found else frozenset()
+            pairs = zip(lines, plain, strict=True)
+            return found and frozenset(x for x, y in pairs if used & {*conjuncts(y)})
+        found = self._follows(
+            goal, lines, weights.algebra() if self._is_a_definition else weights.bounds()
+        )
+        by_entries = any(x.op is ops.FORALL or x.args[0].sort.is_array for x in lines if x.args)
+        if found is None and by_entries and (halves := _halves_of(goal)) and goal.op is not ops.EQ:
+            found = self._follows(all_of(*halves), lines, weights.entrywise())
+        return found and frozenset(x for x in lines if found.hypotheses & {*conjuncts(x)})
+
+    def follows_from(self, lines: Sequence[Term], goal: Term | None = None) -> bool:
+        return self.given_by(lines, goal) is not None
+
+    def _follows(
+        self, goal: Term, facts: Sequence[Term], lemmas: Sequence[Lemma]
+    ) -> Grounds | None:
+        valued = [*defined(goal), *defined(self.claim)]
+        whole = self._solver.state(goal, [*facts, *valued, *self.numeric_givens])
+        ranges = tuple(
+            part
+            for part in whole.ranges
+            if part in valued or all(v.sort.is_scalar for v in part.free)
+        )
+        return self._solver.proof_of(Statement(goal, whole.given, ranges), lemmas, QUICK)
 
     @cached_property
     def numeric_givens(self) -> list[Term]:
-        """Those that only give a symbol its range or its meaning."""
-        return [
+        """Those that only give a symbol its range."""
+        counts = [x for x in self.statement.ranges if all(v.sort == INTEGER for v in x.free)]
+        return counts + [
             part
             for given in self.given
             for part in conjuncts(given)
-            if (
-                part.op in ops.RELATIONS
-                and len(part.free) == 1
-                and min(a.depth for a in part.args) == 1
-            )
-            or (part.op is ops.EQ and isinstance(part.args[0], Var) and part.args[0] not in RANGES)
+            if part.op in ops.RELATIONS
+            and len(part.free) == 1
+            and min(a.depth for a in part.args) == 1
         ]
 
     @cached_property
-    def copies(self) -> set[Lemma]:
+    def copies(self) -> frozenset[Lemma]:
+        general = self.for_all(self.claim, self.fixed | {pi, pi_prime})[-1]
+        wholes = [x.args[0] if x.op is ops.APPLY else x for x in self.claim.args]
+        with suppress(SortError):
+            if general != self.claim and self.claim.op in ops.RELATIONS:
+                return lemmas_stating(self.claim) | lemmas_stating(self.claim.op(*wholes))
         return lemmas_stating(self.claim)
 
     def restated_in(self, grounds: Grounds) -> set[Lemma]:
@@ -152,15 +238,46 @@ class Target:
             and (
                 instance.lemma in self.copies
                 or (
-                    self.claim.free <= instance.parts[1].free
+                    {v for v in self.claim.free if not v.sort.is_index} <= instance.parts[1].free
                     and all(part.op is not ops.CHOOSE for part in instance.parts[1].subterms())
-                    and self.follows_by_algebra([instance.parts[1]])
+                    and self._follows(self.claim, [instance.parts[1]], weights.algebra())
+                    is not None
                 )
             )
         }
 
+    @cached_property
+    def tested_givens(self) -> list[Term]:
+        """What a counterexample has to meet. No instance can show that something holds of all
+        vectors, so such a given is left out if the others prove it."""
+        kept = list(self.given)
+        for fact in reversed(self.given):
+            others = [x for x in kept if x != fact]
+            if fact.op in (ops.FORALL, ops.IMPLIES) and not self._solver.can_hold(kept):
+                if self._solver.proof(fact, others, weights.everything(), QUICK, MODERATE):
+                    kept = others
+        return kept
+
+    @cached_property
+    def swaps(self) -> list[Swap]:
+        """The exchanges of letters that leave the givens as they are."""
+        own = sorted((v for v in self.claim.free - DETERMINED - {P_hat}), key=str)
+        pairs = [
+            (x, y) for x, y in combinations(own, 2) if x.sort == y.sort and not x.sort.is_index
+        ]
+        ways = [[pair] for pair in pairs]
+        ways += [[x, y] for x, y in combinations(pairs, 2) if len({*x, *y}) == 4]
+        ways += [[(mdp.P, P_hat), (pi_star, pi_hat_star)]] * (P_hat in self.claim.free)
+        found = []
+        for way in ways[:12]:
+            swap: Swap = {**dict(way), **{y: x for x, y in way}}
+            held = [x for x in self.statement.hypotheses if x.free & swap.keys()]
+            if all(self._solver.by_definitions(put(x, swap), self.given) for x in held):
+                found.append(swap)
+        return found
+
     def has_vacuous_givens(self) -> bool:
-        nothing = self.state(ops.FALSE(), self.given)
-        if not self.given or self._inquiry.search(nothing, "quick").counterexample is not None:
+        if not self.given or self._solver.can_hold(self.tested_givens):
             return False
-        return self._inquiry.proof(nothing, MODERATE) is not None
+        nothing = self._solver.proof(ops.FALSE(), self.given, weights.everything(), MODERATE)
+        return nothing is not None

@@ -56,6 +56,18 @@ def definitions() -> tuple[Lemma, ...]:
     return _of_kind(Weight.EVIDENT | Weight.DEFINING)
 
 
+@cache
+def bounds() -> tuple[Lemma, ...]:
+    """That, but for a norm being attained, from which the triangle inequality would follow."""
+    return tuple(lemma for lemma in definitions() if _idea(lemma) is not NORMS)
+
+
+@cache
+def entrywise() -> tuple[Lemma, ...]:
+    """Algebra, and what the absolute value of a vector is."""
+    return (*algebra(), *(x for x in definitions() if x.name == "absolute-value-bounds"))
+
+
 def ideas_in(grounds: Grounds) -> list[Idea]:
     found = (_idea(instance.lemma) for instance in grounds.lemmas)
     return list(dict.fromkeys(filter(None, found)))

@@ -1,0 +1,282 @@
+"""Going through an argument, step by step and move by move."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from ...kernel import TooLarge
+from ...syntax import Reading
+from ...terms import INTEGER, Num, Term, Var, ops
+from .cases import on_numbers, opposite
+from .counting import at, counters_in
+from .judging import Finding, Judge, joined
+from .ledger import Supposition, guarded
+from .reading.lexicon import FOR_EVERY_COUNT
+from .reading.steps import Move, Step
+
+_UNFINISHED = ("leap", "open", "follows")
+
+
+class Walk:
+    def __init__(self, judge: Judge) -> None:
+        self.judge, self.argument, self.target = judge, judge.argument, judge.target
+        self.ledger, self.cases, self.inductions = judge.ledger, judge.cases, judge.inductions
+        self.findings: dict[Step, Finding] = {}
+        self.goals: list[tuple[Step, list[Supposition]]] = []  # those not yet shown
+        self.reached_before: Step | None = None  # the first false step, if the claim came earlier
+        self._pins: dict[Var, Term] = {}  # as "for n = 0" sets
+        self._pinned_in = -1  # the sentence that last did
+        self._bounds: dict[Var, Term] = {}  # and as "for n ≥ 1" does
+        self._awaited: Move | None = None  # an induction hypothesis that is not written out
+        self._chain: list[tuple[Step, Term, Finding]] = []
+        self.circle: Move | None = None  # words that assume the claim for every count
+
+    def run(self) -> None:
+        events = self.argument.events
+        for event, after in zip(events, [*events[1:], None], strict=False):
+            if isinstance(event, Move):
+                with suppress(TooLarge, RecursionError):
+                    self._move(event)
+            elif event not in self.findings:
+                linked = isinstance(after, Step) and after.chain == event.chain and after.readings
+                try:
+                    self._step(event, after if isinstance(after, Step) and linked else None)
+                except (TooLarge, RecursionError):
+                    self.findings[event] = Finding("open", "it is too large to work out")
+        with suppress(TooLarge, RecursionError):
+            self._finish()
+
+    def _stand_in(self, move: Move, term: Term) -> Step:
+        step = Step(move.place, "", "supposition", move.sentence, -1, [Reading(term, ())])
+        step.forms = frozenset([move.form])
+        return step
+
+    def _move(self, move: Move) -> None:
+        match move.form:
+            case "base":
+                self.inductions.base_is_named = True
+            case "hypothesis":
+                self._pins.clear()
+                if FOR_EVERY_COUNT.search(move.text) and "up to" not in move.text:
+                    self.circle = self.circle or move
+                settled = any(x.kind == "induction" for x in self.ledger.suppositions)
+                self._awaited = None if settled else move
+            case "denial":
+                denied = self.goals[-1][0].term if self.goals else self.target.claim
+                self.cases.suppose(self._stand_in(move, opposite(denied)), opposite(denied))
+            case "absurd":
+                self.cases.refute()
+            case "case":
+                self.cases.next_case()
+            case "otherwise":
+                self.cases.otherwise(self._stand_in(move, ops.TRUE()))
+            case "joined" if (case := self.cases.current) is not None:
+                self.cases.end(case)
+            case "symmetry" | "likewise":
+                self.cases.by_symmetry()
+            case "limit":
+                self.inductions.pass_to_the_limit()
+
+    def _counted(self, step: Step) -> None:
+        """Put in what has been said of its counters."""
+        for counter, value in self._pins.items():
+            step.readings = [
+                Reading(at(x.term, counter, value), tuple(at(y, counter, value) for y in x.implied))
+                if counter in x.term.free
+                else x
+                for x in step.readings
+            ]
+        bounds = [bound for counter, bound in self._bounds.items() if counter in step.term.free]
+        step.readings = [
+            Reading(x.term, tuple(dict.fromkeys(y for y in (*x.implied, *bounds) if y.free)))
+            for x in step.readings
+        ]
+
+    def _step(self, step: Step, following: Step | None) -> None:
+        if step.role == "unreadable":
+            self.findings[step] = Finding("unreadable", step.problem)
+        elif step.role == "definition":
+            self.findings[step] = Finding("defined")
+            if step.readings:
+                self.ledger.add(step.term, kind="choice", step=step)
+        elif step.role != "claim" and self._speaks_of_a_counter(step):
+            self.findings[step] = Finding("assumed")
+        else:
+            later = step.role == "tentative" and step.sentence != self._pinned_in
+            if step.role == "supposition" or later:
+                self._pins = {v: x for v, x in self._pins.items() if x.free}
+            self._counted(step)
+            if step.role == "goal":
+                self._set_as_a_goal(step)
+            elif step.role == "claim" or not self._supposed(step):
+                self._assert(step, following)
+
+    def _speaks_of_a_counter(self, step: Step) -> bool:
+        term = step.term
+        counter, value = term.args if term.op in ops.RELATIONS else (term, term)
+        if not isinstance(counter, Var) or not (counter.sort == value.sort == INTEGER):
+            return False
+        if counter in self.target.fixed or counter in value.free:
+            return False
+        if term.op is ops.EQ:
+            self._pins[counter], self._pinned_in = value, step.sentence
+            self.inductions.bases += [int(value.value)] if isinstance(value, Num) else []
+        elif term.op in (ops.GE, ops.GT) and not value.free:
+            self._pins.pop(counter, None)
+            self._bounds[counter] = term
+        else:
+            return False
+        return True
+
+    def _set_as_a_goal(self, step: Step) -> None:
+        self.findings[step] = Finding("goal")
+        self.goals.append((step, list(self.ledger.open)))
+        self.judge.sizer.unfolded |= self.target.is_written_out_in(step.term)
+
+    def _is_a_hypothesis(self, step: Step) -> bool:
+        running = self.inductions.running(step.term)
+        if not running or self.inductions.current or step.role == "aside":
+            return False
+        if self.judge.solver.by_algebra(step.term, self.ledger.view(step.term, []).facts):
+            return False
+        if self.argument.forms & {"denial", "absurd"} and "hypothesis" not in step.forms:
+            return False
+        repeats = self.target.instance(step.term) is not None or self._awaited is not None
+        last = step is self.argument.steps[-1]
+        return not last and (step.role == "supposition" or (repeats and not self.ledger.open))
+
+    def _supposed(self, step: Step) -> bool:
+        """Whether it is taken as something other than a claim."""
+        judge = self.judge
+        if self._is_a_hypothesis(step):
+            if step.general & {*counters_in(step.term)} and not any(
+                x.op in (ops.LE, ops.LT) for x in step.implied
+            ):
+                self.findings[step] = Finding(
+                    "leap", "it assumes for every count what is to be shown"
+                )
+                judge.unsupported.append(step.term)
+                return True
+            self._awaited, self.findings[step] = (
+                None,
+                Finding("assumed", "the induction hypothesis"),
+            )
+            self.inductions.suppose(step)
+            return True
+        if step.role == "heading" and not (self.argument.forms & {"absurd", "denial"}):
+            if not judge.solver.can_hold([*self.target.tested_givens, step.term]):
+                return False
+        step.readings = [Reading(on_numbers(x.term), x.implied) for x in step.readings]
+        if judge.counterexample(step) is None:
+            found = judge.proved(step)
+            if found is None and step.role != "supposition":
+                found = judge.asserted(replace(step, certain=False))
+            if found is not None and found.status == "holds":
+                self._record(step, found)
+                return True
+            if found is not None and self.target.is_stated_by(step.term):
+                return self._states_the_claim(step, found)
+        elif (found := judge.choice(step)) is not None:
+            self.findings[step] = found
+            return True
+        general = self.target.for_all(step.term, step.term.free - step.general)[-1]
+        self.cases.suppose(step, guarded(general, step.implied), spoken_of=step.role == "aside")
+        vague = "it may be only a label, a remark or one of several cases"
+        self.findings[step] = Finding("assumed", "" if step.role == "supposition" else vague)
+        return True
+
+    def _states_the_claim(self, step: Step, found: Finding) -> bool:
+        if step.role == "supposition":
+            self._record(step, Finding("leap", "it assumes the claim"))
+        elif step is self.argument.steps[-1]:
+            self._record(step, found._replace(status="open"))
+        else:
+            step.role = "goal"
+            self._set_as_a_goal(step)
+        return True
+
+    def _assert(self, step: Step, following: Step | None) -> None:
+        judge = self.judge
+        if self._awaited is not None and self.inductions.running(step.term):
+            counted = (x.term for x, _ in reversed(self.goals) if self.inductions.running(x.term))
+            implied = self.inductions.implied_by(step, next(counted, self.target.claim))
+            if implied is not None:
+                self.inductions.suppose(replace(implied, place=self._awaited.place, written=""))
+            self._awaited = None
+        finding = judge.asserted(step, following)
+        if finding.status != "holds" and any(x.impossible for x in self.ledger.open):
+            if self.cases.refute():  # the words that end it may not have been understood
+                finding = judge.asserted(step, following)
+        if finding.status == "holds" and "symmetry" in step.forms and not self.target.swaps:
+            if self.target.halves and finding.message != "algebra":
+                finding = Finding(
+                    "open", "it is true, but the problem is not symmetric in that way"
+                )
+        if finding.status == "false" and not any(
+            x.status == "false" for x in self.findings.values()
+        ):
+            earlier = [
+                x
+                for x in self.ledger.within(())
+                if x.kind == "work" and x.step and x.step.chain != step.chain
+            ]
+            lines = self.ledger.view(self.target.claim, earlier).own
+            written = {side for line in lines for side in line.args}
+            if written >= {*self.target.claim.args} and self.target.follows_from(lines):
+                self.reached_before = step
+        self._record(step, finding)
+        if following and finding.mended is not None and finding.mended.args[1] != step.term.args[1]:
+            if finding.mended.args[1] == following.term.args[1]:
+                self.findings[following] = Finding(
+                    "follows", "it takes back the slip before it", mended=finding.mended
+                )
+
+    def _record(self, step: Step, finding: Finding) -> None:
+        self.findings[step] = finding
+        if finding.status == "defined":
+            return
+        self.judge.note(step, finding)
+        if finding.status != "holds" and finding.mended is None:
+            self._chain = []
+            return
+        term = step.term if finding.mended is None else finding.mended
+        self._chain = [x for x in self._chain if x[0].chain == step.chain] + [(step, term, finding)]
+        shown = [guarded(term, step.implied)]
+        ends = joined([x[1] for x in self._chain]) if self._chain[1:] else None
+        under = frozenset[Supposition]().union(*(x[2].under for x in self._chain))
+        # The ends of a chain may be free of a letter that ties its links down.
+        if ends is not None and (counters_in(ends) or self.ledger.chosen or self.ledger.open):
+            guards = [*dict.fromkeys(y for x in self._chain for y in x[0].implied)]
+            shown.append(self.inductions.widened(ends, guards))
+            self.ledger.add(shown[-1], under, "summary", step)
+        if self.ledger.facts[-1].kind == "echo":
+            shown = []
+        self.cases.join(shown if finding.under or under else [])
+        self.inductions.advance()
+
+    def _finish(self) -> None:
+        self.cases.refute()
+        self.cases.join([])
+        backward = bool(self.goals) or "reversal" in self.argument.forms
+        stack = list(self.ledger.open)
+        again = [x for x in self.argument.steps if self.findings[x].status in _UNFINISHED]
+        scopes = {step: scope for step, scope in self.goals}
+        waiting = [x for x in self.argument.steps if x in scopes or (x in again and backward)]
+        for step in [*reversed(waiting), *(x for x in waiting if x not in scopes)]:
+            if self.findings[step].status == "holds" or self.findings[step].mended is not None:
+                continue
+            self.ledger.open = [
+                x for x in scopes.get(step, []) if not x.settled or x.kind != "induction"
+            ]
+            if step in scopes:
+                if not self.target.is_stated_by(step.term):
+                    self._record(step, self.judge.asserted(step))
+            elif step.role != "supposition" and (found := self.judge.proved(step)) is not None:
+                if found.status == "holds":
+                    self._record(step, found)
+        self.ledger.open = stack
+        for supposition in [x for x in stack if x.kind == "condition" and not x.impossible]:
+            for_real = all(x.op not in (ops.EQ,) or x.args[1].free for x in supposition.terms)
+            facts = self.ledger.within(())
+            views = [(x, self.ledger.view(x, facts)) for x in supposition.terms] if for_real else []
+            if views and all(self.target.given_by(view.own, x) for x, view in views):
+                self.ledger.settle(supposition, frozenset())
