@@ -28,7 +28,8 @@ _EXAMPLE = words(
     r"grid-?\s?world|corridor|maze|(?:this|following|above|chain|toy|simple|small) (?:\w+ )?MDP"
     r"|(?:in|for) (?:this|the|our) example|(?:one|single|two|three|four|\d+)[ -](?:state|action)s?"
     r" (?:MDP|chain|and|with)|(?:MDP|chain|model) (?:\w+ ){0,2}(?:with|has) (?:\w+ )?"
-    r"(?:one|a single|two|three|four|\d+) (?:state|action)s?|absorbing|terminal|undiscounted"
+    r"(?:one|a single|two|three|four|\d+) (?:state|action)s?|undiscounted"
+    r"|(?:absorbing|terminal)(?! (?:the |all )?(?:constants?|factors?|terms?|log))"
     r"|(?:transitions?|dynamics|MDP|environment) (?:is|are) deterministic|deterministic (?:MDP"
     r"|transitions|dynamics|environment)|bandits?|average[ -]reward|finite[ -]horizon"
     r"|normali[sz]ed (?:\w+ )?(?:values?|returns?)|(?:values?|returns?) (?:\w+ ){1,2}normali[sz]ed"
@@ -140,9 +141,8 @@ class Doubts:
         if mdp.gamma in line.term.free and not (
             self.document.conventions.discounted or line.givens.facts
         ):
-            yield Doubt(
-                "the document has no discount factor, so its values may be undiscounted", True
-            )
+            undiscounted = "the document has no discount factor, so its values may be undiscounted"
+            yield Doubt(undiscounted, True, slight=line.term.op is not ops.EQ)
 
     def _unread(self, line: Line, filters: Sequence[Line]) -> Iterator[Doubt]:
         unknown = line.term.free - DETERMINED - settled_by(line, filters) - {P_hat, r_hat}

@@ -84,13 +84,19 @@ def _lets_go(sentence: Sentence, line: Line) -> bool:
         return False
     if line.role == "hypothesis" and _IN_GENERAL.match(sentence.text):
         return not line.lasting or line.term.op is ops.EQ
-    setting = Setting(sentence.text)
+    setting, free = Setting(sentence.text), (line.term if line.fact is None else line.fact).free
     return any(
         setting.quantifies(name, _NOUNS[name])
         or re.search(rf"\$\\?{name}\$[^.,]{{0,20}} (?:be|is|are) arbitrary", sentence.text)
-        for name in _NOUNS.keys() & {variable.name for variable in line.term.free}
+        for name in _NOUNS.keys() & {variable.name for variable in free}
         if line.role == "hypothesis" or line.defines == Var(name, mdp.pi.sort)
     )
+
+
+def _reasons_first(relations: Sequence[Relation], conditions: Sequence[Relation]) -> list[Relation]:
+    """A condition holds of the whole display, and a reason in the margin serves its own row."""
+    rest = [relation for relation in relations if relation not in conditions]
+    return [*conditions, *sorted(rest, key=lambda x: (x.place.line, not x.aside))]
 
 
 def _complaint(error: Exception) -> str:
@@ -115,7 +121,7 @@ class _Reader:
         self.start = self.saved()
         self.outer: list[tuple[Scope, bool]] = []  # the givens outside each open result
         self.stated = self.start  # and those with which the last result ended
-        self.part = 0  # the number of the line with which the last lettered part began
+        self.parts: dict[Spot, int] = {}  # the line with which the last lettered part began
         self.item: int | None = None  # and the last item of a list
         self.mark: Directive | None = None
         links = [r for p in pieces if isinstance(p, Formula) for r in p.relations]
@@ -194,7 +200,7 @@ class _Reader:
     def structure(self, piece: Structure) -> None:
         change = self.outline.structure(piece)
         if piece.kind == "heading":
-            self.part, self.meaning.action = 0, None
+            self.meaning.action = None
             self.departures.heading(piece.name, piece.level)
         if piece.kind == "item":
             self.end_item()
@@ -258,10 +264,10 @@ class _Reader:
                 if line.role == "hypothesis" and not (line.lasting or line.spot.stating):
                     line.dropped = min(line.dropped, len(self.lines))
         if _PART.match(sentence.text):
-            for line in self.lines[self.part or len(self.lines) :]:
+            for line in self.lines[self.parts.get(self.outline.spot, len(self.lines)) :]:
                 if line.role == "hypothesis" and line.spot == self.outline.spot:
                     line.dropped = min(line.dropped, len(self.lines))
-            self.part = len(self.lines)
+            self.parts[self.outline.spot] = len(self.lines)
         if action := acting_policy(sentence.text, self.vocabulary):
             self.meaning.action = *action, sentence.paragraph
         setting = Setting(sentence.text, sentence=sentence.number, paragraph=sentence.paragraph)
@@ -273,11 +279,12 @@ class _Reader:
         mark = self.mark.name if self.mark and formula.display else ""
         self.mark = None if formula.display else self.mark
         conditions = [r for r in formula.relations if r.aside and _CONDITION.search(r.remark)]
-        for relation in [*conditions, *(r for r in formula.relations if r not in conditions)]:
+        for relation in _reasons_first(formula.relations, conditions):
             if not (relation.left and relation.right) or relation.sign not in (*SIGNS, r"\approx"):
                 continue
             left, sign, right = relation.left, relation.sign, relation.right
-            if _OMITTED.fullmatch(left) and self.lines and (last := self.lines[-1].relation):
+            resumes = bool(_OMITTED.fullmatch(left))
+            if resumes and self.lines and (last := self.lines[-1].relation):
                 left = last.left if last is relation.previous else last.right
             if sign == "=:":
                 left, sign, right = right, ":=", left
@@ -285,7 +292,7 @@ class _Reader:
             if relation in self.quantified.get(setting.sentence, ()):
                 local = replace(setting, before="if")
             line = self.line(relation.place, f"{left} {sign} {right}", local)
-            line.relation = relation
+            line.relation, line.resumes = relation, resumes or bool(_OMITTED.match(right))
             self.quantify(line)
             later = formula.relations[formula.relations.index(relation) + 1 :][:1]
             if later and later[0].arrow == "iff" and not relation.previous:

@@ -26,6 +26,7 @@ from ..terms.standard import omega
 Edit = Callable[[Term], Iterator[Term]]
 Scaling = tuple[str, Callable[[Term], Term]]  # with the mistake that it mends
 
+WEAKENED = "it holds as an inequality"
 GROWING: list[Scaling] = [
     ("a factor of 1/(1 − γ) is missing", lambda x: x / (1 - gamma)),
     ("there is a factor of γ too many", lambda x: x / gamma),
@@ -123,7 +124,7 @@ def _off_by_one(term: Term, at: int) -> Iterator[Term]:
 def signs(term: Term) -> Iterator[Term]:
     if term.op in _OPPOSITE and term.sort != INTEGER:
         yield _OPPOSITE[term.op](*term.args)
-    if term.op is ops.SUB:
+    if term.op is ops.SUB and term.args[0].free:  # γ − 1 for 1 − γ would mend any upper bound
         yield ops.SUB(*term.args[::-1])
     if term.op is ops.NEG:
         yield term.args[0]

@@ -162,6 +162,8 @@ def _numbers(node: Tree) -> Iterator[Tree]:
     """The parts of a node that can only be numbers."""
     if node.kind == "frac":
         yield node.parts[1]
+        squared = node.parts[1].matches("group", "round") and node.parts[1].above
+        yield from node.parts[1].parts if squared else ()
     elif node.kind == "root" or node.matches("operator", "log", "ln", "exp"):
         yield node.parts[-1]
     elif node.matches("operator", "expectation", "variance"):
@@ -271,7 +273,7 @@ def _reward_timing(usage: Usage, node: Tree) -> None:
     if node.kind == "sum" and factors(node.parts[1])[0] == Tree("name", usage.discount):
         first = node.parts[0]
     elif node.matches("operator", "sum") and bound_by(node):
-        first = factors(node.parts[0])[-1]
+        first = next(reversed(factors(node.parts[0])), None)
     if (
         first
         and first.matches("name", *usage.rewards)
