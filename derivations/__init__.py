@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .documents.checker import check
     from .documents.symbol_table import read
     from .marking.comparing import compare, compare_batch, review, review_batch
-    from .marking.homework import autograder, grade, sheet
+    from .marking.homework import autograder, grade, precheck, sheet
     from .publish.lecture_notes import notes
     from .publish.single_results import formula, show
     from .runtime.errors import FalseKeyError, UsageError
@@ -26,8 +26,9 @@ if TYPE_CHECKING:
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
 __all__ = [
     "FalseKeyError", "UsageError", "Verdict", "Verification", "VerificationError", "autograder",
-    "check", "compare", "compare_batch", "formula", "grade", "notes", "prove", "prove_batch",
-    "read", "result", "review", "review_batch", "scaling", "sheet", "show", "solve", "verify",
+    "check", "compare", "compare_batch", "formula", "grade", "notes", "precheck", "prove",
+    "prove_batch", "read", "result", "review", "review_batch", "scaling", "sheet", "show", "solve",
+    "verify",
 ]  # fmt: skip
 
 _PLACES = {
@@ -45,6 +46,7 @@ _PLACES = {
     "grade": "marking.homework.grade",
     "list": "api.catalogue.list_results",
     "notes": "publish.lecture_notes.notes",
+    "precheck": "marking.homework.precheck",
     "prove": "api.proving.prove",
     "prove_batch": "api.proving.prove_batch",
     "read": "documents.symbol_table.read",

@@ -112,9 +112,9 @@ def _presented(
         return present(_verdict((claim, (*given, *own.given)), seed, limit, own.notation))
 
 
-def _loaded(notation: File) -> NotationFile | None:
-    if notation is None:
-        return None
+def _loaded(notation: File | NotationFile) -> NotationFile | None:
+    if not isinstance(notation, str | os.PathLike):
+        return notation
     from ..syntax.notation_file import load_notation
 
     return load_notation(notation)
@@ -125,7 +125,7 @@ def decide(
     present: Callable[[Verdict], T],
     seed: int,
     timeout: float,
-    notation: File = None,
+    notation: File | NotationFile = None,
 ) -> Iterator[tuple[T, float]]:
     """For each question in order, what `present` makes of its verdict, and the seconds it took.
 

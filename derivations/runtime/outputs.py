@@ -10,7 +10,7 @@ from pathlib import Path
 from .errors import UsageError
 from .files import check_writable, read_input, write_atomically
 
-_COMMENTS = {".py": "# {}", ".tex": "% {}", ".pdf": "% {}", ".zip": "{}"}
+_COMMENTS = {".py": "# {}", ".toml": "# {}", ".tex": "% {}", ".pdf": "% {}", ".zip": "{}"}
 _MARKUP_COMMENT = "<!-- {} -->"
 
 

@@ -52,6 +52,15 @@ def _strings(content: dict[str, Any], key: str) -> list[str]:
     return [_written(each) for each in found if each.strip()]
 
 
+def notation_in(content: dict[str, Any]) -> Notation:
+    """From the tables `symbols` and `aliases`. Raises `ValueError`."""
+    notation = Notation(_letters(content, "symbols"), _letters(content, "aliases"))
+    for letter in Notation(notation.symbols).displaced:
+        if letter in STANDARD_LETTERS:
+            raise ValueError(f"{letter} is a standard symbol: give it another letter as well")
+    return notation
+
+
 def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
     content = {key.lower(): value for key, value in content.items()}
     if "version" not in content:
@@ -60,10 +69,7 @@ def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
         raise ValueError(f"it has version {content['version']!r}, and this derive reads {VERSION}")
     if unknown := [key for key in content if key not in _KEYS]:
         raise ValueError(f"there is no setting {unknown[0]}: choose from {', '.join(_KEYS)}")
-    notation = Notation(_letters(content, "symbols"), _letters(content, "aliases"))
-    for letter in Notation(notation.symbols).displaced:
-        if letter in STANDARD_LETTERS:
-            raise ValueError(f"{letter} is a standard symbol: give it another letter as well")
+    notation = notation_in(content)
     given = _strings(content, "given")
     if given:
         Scope(given, notation)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from ...syntax import ReadError, Reading, Scope
-from ...syntax.names import STANDARD_NOTATION
+from ...syntax.printing import current_notation
 from ...syntax.scope import scope_for
 from ...terms import INTEGER, App, Statement, Term, Var, conditions, mdp, ops, substitute
 from ...terms.build import conjuncts, size
@@ -184,7 +184,7 @@ def _is_a_symbol(written: str, scope: Scope) -> bool:
 
 def key_from(expected: str | Term, given: tuple[str | Term, ...]) -> Key:
     """Raises ReadError or Unreadable."""
-    scope = scope_for(expected, given, STANDARD_NOTATION)
+    scope = scope_for(expected, given, current_notation())
     scope.settle(expected)
     if isinstance(expected, Term):
         return Key(scope, AnswerForm(as_read(expected, scope)))
@@ -208,5 +208,10 @@ def key_from(expected: str | Term, given: tuple[str | Term, ...]) -> Key:
 
 
 @lru_cache(maxsize=256)
-def read_key(expected: str, given: tuple[str, ...]) -> Key:
+def _remembered(expected: str, given: tuple[str, ...], notation: str) -> Key:
     return key_from(expected, given)
+
+
+def read_key(expected: str, given: tuple[str, ...]) -> Key:
+    """In the letters that `written_in` has set."""
+    return _remembered(expected, given, repr(current_notation()))

@@ -11,6 +11,7 @@ from ...judge.inquiry import Inquiry
 from ...kernel import TooLarge
 from ...runtime.options import TIMEOUT
 from ...syntax import ReadError
+from ...syntax.printing import current_notation
 from ...tactics.automatic import MODERATE, QUICK
 from ...terms import BOOL, SortError, Term
 from ...terms.build import all_of, conjuncts, eq, false
@@ -40,7 +41,7 @@ def _usable(key: Key) -> Key:
 
 
 @lru_cache(maxsize=256)
-def _usable_key(expected: str, given: tuple[str, ...]) -> Key:
+def _usable_key(expected: str, given: tuple[str, ...], notation: str) -> Key:
     return _usable(read_key(expected, given))
 
 
@@ -48,7 +49,7 @@ def _key(expected: str | Term, given: tuple[str | Term, ...]) -> Key:
     """Only texts are remembered: equal terms may carry different assumptions."""
     texts = tuple(part for part in given if isinstance(part, str))
     if isinstance(expected, str) and len(texts) == len(given):
-        return _usable_key(expected, texts)
+        return _usable_key(expected, texts, repr(current_notation()))
     return _usable(key_from(expected, given))
 
 
@@ -187,6 +188,18 @@ def _compared(
         return Comparison("unreadable", feedback=f"Your answer could not be read: {error}")
     except (TooLarge, RecursionError):
         return Comparison("undecided", feedback=_FOR_A_PERSON, detail="it is too large to work out")
+
+
+def reading_of(answer: str, given: tuple[str, ...]) -> Comparison:
+    """How an answer is read where there is no key. Its verdict is undecided or unreadable."""
+    try:
+        key = key_from(answer, given)
+        if key.wording.unknown:
+            word = min(key.wording.unknown)
+            raise Unreadable(f'"{word}" may change what it says: write the answer as one formula')
+    except (ReadError, SortError, Unreadable, TooLarge, RecursionError) as error:
+        return Comparison("unreadable", feedback=f"It could not be read: {error}")
+    return Comparison("undecided", reading=_shown(key.form))
 
 
 def mark(

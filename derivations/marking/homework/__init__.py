@@ -3,6 +3,7 @@
 from .gradescope import autograder
 from .grading import grade
 from .points import Marking
+from .prechecks import Precheck, precheck
 from .sheets import sheet
 
-__all__ = ["Marking", "autograder", "grade", "sheet"]
+__all__ = ["Marking", "Precheck", "autograder", "grade", "precheck", "sheet"]

@@ -4,15 +4,18 @@ import math
 import os
 import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...runtime.errors import UsageError
 from ...runtime.files import reading
 from ...verdicts.prose import listed
 from .labels import label_of
+
+if TYPE_CHECKING:
+    from ...syntax import Notation
 
 FORMAT = 1
 PLACEHOLDER = "ANSWER"  # in a `check`, for the problem's answer
@@ -24,10 +27,43 @@ CREDIT: Credit = {
     "equivalent": 1, "stronger": None, "weaker": 0, "different": 0,
     "complete": 1, "gap": None, "wrong": None,
 }  # fmt: skip
-_TOP_FIELDS = ("format", "title", "instructions", "given", "credit", "problem")
-_FIELDS = ("id", "points", "question", "given", "column", "credit", "solution")
-_FIELDS_WITH = {"answer": ("accept", "tolerance", "check", "solved"), "claim": ("allowed",)}
+_TOP_FIELDS = (
+    "format", "title", "instructions", "given", "deterministic", "notation", "credit", "student",
+    "problem",
+)  # fmt: skip
+_FIELDS = ("id", "points", "question", "given", "deterministic", "column", "credit", "solution")
+_FIELDS_WITH = {
+    "answer": ("accept", "tolerance", "check", "solved"),
+    "claim": ("allowed", "uses", "milestones"),
+}
+_POLICY = re.compile(r"(?:\\(?:hat|bar|tilde) ?)?\{?\\?[^\W\d_]+\}?(?:'*|\^\*)")
 _QUOTES = "put text with a backslash in single quotes"
+
+
+class Letters(NamedTuple):
+    """The two tables of a notation file."""
+
+    symbols: tuple[tuple[str, str], ...] = ()
+    aliases: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def notation(self) -> "Notation":
+        from ...syntax import Notation
+
+        return Notation(dict(self.symbols), dict(self.aliases))
+
+
+class Milestone(NamedTuple):
+    statement: str
+    points: float
+
+
+class Earlier(NamedTuple):
+    """A part whose result may be used."""
+
+    id: str
+    claim: str
+    premises: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -48,6 +84,17 @@ class Problem:
     solution: str = ""
     column: str = ""
     solved: bool | None = None  # whether an answer must be; by default, if the key is, for a symbol
+    deterministic: tuple[str, ...] = ()  # the policies that are
+    uses: tuple[Earlier, ...] = ()
+    milestones: tuple[Milestone, ...] = ()
+    letters: Letters = Letters()  # noqa: RUF009 - it is a tuple
+    formula: bool = False  # it has an answer, which a students' file leaves out
+
+    @property
+    def premises(self) -> tuple[str, ...]:
+        """Its givens, and that each of those policies gives every action the weight 0 or 1."""
+        weights = (rf"{policy}(a \mid s)" for policy in self.deterministic)
+        return (*self.given, *(rf"\forall s, a: {x} \cdot {x} = {x}" for x in weights))
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -126,7 +173,53 @@ class _Table:
         return {**inherited, **{v: None if s == "review" else s for v, s in table.fields.items()}}
 
 
-def _problem(table: _Table, file: str, given: tuple[str, ...], credit: Credit) -> Problem:
+def _policies(table: _Table, inherited: tuple[str, ...]) -> tuple[str, ...]:
+    value = table.fields.get("deterministic")
+    if value is None or isinstance(value, bool):
+        return inherited if value is None else (r"\pi",) * value
+    if not all(map(_POLICY.fullmatch, names := table.texts("deterministic"))):
+        raise table.error(
+            r""""deterministic" must be true, or a list of policies such as ['\pi']"""
+        )
+    return names
+
+
+def _letters(top: _Table) -> Letters:
+    if "notation" not in top.fields:
+        return Letters()
+    from ...syntax.notation_file import notation_in
+
+    table = _Table(top.fields["notation"], f"{top.place}, notation")
+    table.only(Letters._fields)
+    try:
+        notation = notation_in(table.fields)
+    except ValueError as error:
+        raise table.error(str(error)) from None
+    return Letters(tuple(notation.symbols.items()), tuple(notation.aliases.items()))
+
+
+def _milestones(table: _Table) -> Iterator[Milestone]:
+    entries = table.fields.get("milestones", [])
+    for fields in entries if isinstance(entries, list) else [entries]:
+        own = _Table(fields, f"{table.place}, milestones")
+        own.only(Milestone._fields)
+        if not own.text("statement"):
+            raise own.error('each needs a "statement"')
+        yield Milestone(own.text("statement"), own.number("points"))
+
+
+def _uses(table: _Table, earlier: Sequence[Problem]) -> Iterator[Earlier]:
+    """Only a claim can be used: the answer to a question would give its key away."""
+    claims = {label_of(problem.id): problem for problem in earlier if problem.claim}
+    names = table.texts("uses")
+    for name in [x.id for x in claims.values()] if names == ("earlier",) else names:
+        if (used := claims.get(label_of(name))) is None:
+            raise table.error(f'"uses" names {name}, which is no earlier problem with a "claim"')
+        yield Earlier(used.id, used.claim, used.premises)
+
+
+def _problem(table: _Table, file: str, shared: Problem, earlier: Sequence[Problem]) -> Problem:
+    """`shared` has what the top of the file says of all problems."""
     name = table.text("id")
     if not label_of(name):
         raise table.error('it needs an "id" with a letter or digit, such as "1a"')
@@ -136,7 +229,11 @@ def _problem(table: _Table, file: str, given: tuple[str, ...], credit: Credit) -
         raise table.error('it may have an "answer" or a "claim", but not both')
     if kinds and not table.text(kinds[0]):
         raise table.error(f'"{kinds[0]}" is empty')
-    table.only([*_FIELDS, *_FIELDS_WITH, *(_FIELDS_WITH[kinds[0]] if kinds else ())])
+    further = _FIELDS_WITH[kinds[0]] if kinds else ("formula",) * shared.formula
+    table.only([*_FIELDS, *_FIELDS_WITH, *further])
+    milestones = tuple(_milestones(table))
+    if sum(milestone.points for milestone in milestones) > table.number("points") + 1e-9:
+        raise table.error("its milestones have more points than it has")
     tolerance = table.number("tolerance") if "tolerance" in table.fields else None
     if tolerance is not None and tolerance >= 1:
         raise table.error('"tolerance" is relative and below 1: write 0.02 for 2%')
@@ -145,9 +242,9 @@ def _problem(table: _Table, file: str, given: tuple[str, ...], credit: Credit) -
     return Problem(
         name,
         table.number("points"),
-        table.credit(credit),
+        table.credit(shared.credit),
         question=table.text("question"),
-        given=given + table.texts("given"),
+        given=shared.given + table.texts("given"),
         answer=table.text("answer"),
         accept=table.texts("accept"),
         tolerance=tolerance or None,
@@ -157,10 +254,16 @@ def _problem(table: _Table, file: str, given: tuple[str, ...], credit: Credit) -
         solution=table.text("solution"),
         column=table.text("column"),
         solved=table.switch("solved"),
+        deterministic=_policies(table, shared.deterministic),
+        uses=tuple(_uses(table, earlier)),
+        milestones=milestones,
+        letters=shared.letters,
+        formula=bool(table.switch("formula")),
     )
 
 
-def read_homework(file: str | os.PathLike[str]) -> Homework:
+def read_homework(file: str | os.PathLike[str], *, for_students: bool = False) -> Homework:
+    """`for_students`, the file need have no key."""
     try:
         with reading(file):
             source = Path(file).read_text("utf-8-sig")
@@ -176,11 +279,16 @@ def read_homework(file: str | os.PathLike[str]) -> Homework:
     tables = top.fields.get("problem")
     if not isinstance(tables, list) or not tables:
         raise top.error("it needs a [[problem]] table for each problem")
-    given, credit = top.texts("given"), top.credit(CREDIT)
+    if top.switch("student") and not for_students:
+        raise top.error("this is the students' file, which has no key: give the staff's own")
+    shared = Problem(
+        "", 0, top.credit(CREDIT), given=top.texts("given"), deterministic=_policies(top, ()),
+        letters=_letters(top), formula=bool(top.switch("student")),
+    )  # fmt: skip
     problems: dict[tuple[str, ...], Problem] = {}
     for number, fields in enumerate(tables, start=1):
         table = _Table(fields, f"{file}, [[problem]] number {number}")
-        problem = _problem(table, str(file), given, credit)
+        problem = _problem(table, str(file), shared, [*problems.values()])
         other = problems.setdefault(label_of(problem.id), problem)
         if other is not problem:
             raise table.error(f'its id cannot be told from that of the earlier "{other.id}"')

@@ -48,7 +48,10 @@ def remarks(mark: Award, reveal: bool) -> Iterator[str]:
     elif mark.ruling.points is not None:
         yield "A person marked this answer."
     # Where a person has the say, the program's view could contradict it.
-    if mark.points is not None and mark.points == mark.suggested:
+    agreed = mark.points == mark.suggested and mark.verdict not in ("undecided", "unreadable")
+    if mark.points is not None and (
+        agreed or (mark.verdict == "wrong" and mark.points < problem.points)
+    ):
         if finding.reading:
             yield f"It was read as: {finding.reading.text}"
         yield from filter(None, [(reveal and finding.detail) or finding.feedback])

@@ -10,8 +10,11 @@ from pathlib import Path
 
 from ...runtime.errors import UsageError
 from .assignment import Homework
-from .sections import sections, stray_text
+from .formats import is_plain, is_text, text_of
+from .platforms import owners
+from .sections import split_up
 from .submissions import (
+    Account,
     Response,
     Submission,
     answer_of,
@@ -22,8 +25,6 @@ from .submissions import (
 )
 from .tables import cleaned
 
-MAX_BYTES = 2**20  # of a student's file
-_SUFFIXES = (".tex", ".md", ".markdown", ".txt")
 _BY_PRODUCTS = (
     ".aux", ".bbl", ".bib", ".blg", ".cls", ".fdb_latexmk", ".fls", ".log", ".out", ".sty",
     ".synctex.gz", ".toc",
@@ -32,6 +33,7 @@ _IMPERSONAL = re.compile(
     "hw|homework|pset|assignment|(?:assign)?submission|file|onlinetext|scan|late|final|main|student"
     "|solutions?|answers?"
 )
+_BY_ITS_PLACE = "It has no label, and was found by counting sections or items that are not as set."
 _MOST_NAMESAKES = 6  # a word in more names than this is the course's, and no student's
 
 
@@ -45,24 +47,10 @@ def files_within(folder: Path) -> Iterator[Path]:
         yield from (Path(parent, name) for name in sorted(names) if not _is_litter(name))
 
 
-def _is_plain(path: Path) -> bool:
-    """A link could lead to the key, or to another student's work."""
-    return path.is_file() and not path.is_symlink()
-
-
-def _text(path: Path) -> str | None:
-    if path.suffix.lower() not in _SUFFIXES or not _is_plain(path):
-        return None
-    try:
-        return cleaned(path.read_text("utf-8-sig")) if path.stat().st_size <= MAX_BYTES else None
-    except (OSError, UnicodeDecodeError):
-        return None
-
-
 def _described(path: Path) -> str:
     """With a digest, so that a decision on this file does not pass to the next of its name."""
     digest = "not read"
-    if _is_plain(path) and os.access(path, os.R_OK):
+    if is_plain(path) and os.access(path, os.R_OK):
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()[:20]
     return f"[file {cleaned(path.name)}, {digest}]"
@@ -74,33 +62,37 @@ def read_files(
     """A problem whose heading is not found goes to a person, as does a blank beside a file that
     is not read. `nearby` has such files that may be this student's too."""
     ids = [problem.id for problem in homework.problems]
-    texts = {path: text for path in files if (text := _text(path)) is not None}
+    texts = {path: text for path in files if (text := text_of(path)) is not None}
     found: dict[str, list[str]] = {}
-    for path, text in texts.items():
-        for name, versions in sections(text, path.suffix.lower() == ".tex", ids).items():
+    splits = [split_up(text, path.suffix.lower() == ".tex", ids) for path, text in texts.items()]
+    for split in splits:
+        for name, versions in split.answers.items():
             found.setdefault(name, []).extend(versions)
     everything = "\n".join(texts[path] if path in texts else _described(path) for path in files)
     missing = Response(
         everything,
         "No heading for this problem was found."
         if texts
-        else "No .tex or .md file could be read: it must be UTF-8, at most 1 MiB, and no link.",
+        else "No .tex, .md, .qmd or .ipynb file could be read: it must be UTF-8, at most 1 MiB, "
+        "and no link.",
     )
     answers = {
         name: one_of(map(answer_of, found[name])) if name in found else missing for name in ids
     }
+    for name in {name for split in splits for name in split.unsure} & found.keys():
+        answers[name] = replace(answers[name], if_wrong=_BY_ITS_PLACE)
     for problem, following in pairwise(homework.problems):
         if problem.claim and problem.id in found and following.id not in found:
             doubt = f"It may run on into problem {following.id}, whose heading was not found."
             answers[problem.id] = Response(answers[problem.id].text, doubt)
     others = [path for path in (*files, *nearby) if path not in texts]
     unread = tuple(_described(p) for p in others if not p.name.lower().endswith(_BY_PRODUCTS))
-    rival = any(path.suffix.lower() in _SUFFIXES for path in others)  # it may be another version
-    stray = " ".join(stray_text(t, path.suffix.lower() == ".tex", ids) for path, t in texts.items())
+    rival = any(is_text(path) for path in others)  # it may be another version
+    stray = " ".join(split.stray for split in splits)
     for name, answer in answers.items():
         if unread and not answer.doubt and (rival or not answer.text):
             answers[name] = Response(answer.text, beside_unread_files(unread))
-        elif answer == Response("") and stray.strip():
+        elif not (answer.text or answer.doubt) and stray.strip():
             answers[name] = perhaps_in(stray)
     return Submission(student, answers, unread)
 
@@ -122,29 +114,33 @@ def _namesakes(names: Collection[str]) -> dict[str, list[str]]:
 
 def read_folder(homework: Homework, folder: Path, notes: list[str]) -> list[Submission]:
     students: dict[str, list[Path]] = {}
+    accounts: dict[str, Account] = {}
     try:
-        for path in sorted(folder.iterdir()):
-            if not _is_litter(path.name):
-                nested = path.is_dir() and not path.is_symlink()
-                name = cleaned(path.name if nested else path.stem)
-                students.setdefault(name, []).extend(files_within(path) if nested else [path])
+        entries = [path for path in sorted(folder.iterdir()) if not _is_litter(path.name)]
+        known = owners([path.name for path in entries])
+        for path in entries:
+            nested = path.is_dir() and not path.is_symlink()
+            name = cleaned(path.name if nested else path.stem)
+            if account := known.get(path.name):
+                accounts[name := cleaned(f"{account.name}_{account.id}")] = account
+            students.setdefault(name, []).extend(files_within(path) if nested else [path])
     except OSError as error:
         raise UsageError(f"cannot read {error.filename}: {error.strerror}") from error
     for name, files in students.items():
-        readable = [cleaned(path.name) for path in files if path.suffix.lower() in _SUFFIXES]
+        readable = [cleaned(path.name) for path in files if is_text(path)]
         if len(readable) > 1:
             notes.append(
                 f"student {some([name])} has the files {some(readable)}: "
                 "answers that differ go to review"
             )
         elif not readable:
-            notes.append(f"student {some([name])} has no .tex or .md file, and goes to review")
-    textless = {name for name, files in students.items() if all(_text(f) is None for f in files)}
+            notes.append(f"student {some([name])} has no file of text, and goes to review")
+    textless = {name for name, files in students.items() if all(text_of(f) is None for f in files)}
     submissions = []
-    for name, alike in _namesakes(students).items():
+    for name, alike in ({x: [] for x in students} if accounts else _namesakes(students)).items():
         nearby = [path for other in alike if other in textless for path in students[other]]
         own = read_files(homework, name, students[name], nearby)
         if alike and set(own.answers.values()) == {Response("")}:
             own = replace(own, answers=dict.fromkeys(own.answers, perhaps_in(some(alike))))
-        submissions.append(own)
+        submissions.append(replace(own, account=accounts.get(name)))
     return submissions

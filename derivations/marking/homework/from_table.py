@@ -10,6 +10,7 @@ from ...runtime.errors import UsageError
 from .assignment import Homework
 from .attempts import Attempts
 from .columns import answer_columns, further_columns, student_columns
+from .platforms import account_in
 from .submissions import Response, Submission, answer_of, perhaps_in, some
 from .tables import Row, Table, folded, read_tables
 
@@ -140,7 +141,7 @@ def read_table(
             notes.append(f"row {row.number} has more cells than the header, and goes to review")
             whole = Response("\n".join(row.cells), "The cells of this row do not fit the header.")
             answers = dict.fromkeys(answers, whole)
-        submissions[row.number] = Submission(name, answers)
+        submissions[row.number] = Submission(name, answers, account=account_in(row, titles))
         by_student.setdefault(name, []).append(row)
     attempts = Attempts(header, rows, used)
     last = set[int]()

@@ -23,6 +23,7 @@ from .individuals import set_apart
 from .judging import findings_of
 from .key import check_key
 from .points import Award, marked
+from .prechecks import checked
 
 VISIBILITIES = ("hidden", "after_due_date", "after_published", "visible")
 _PACKAGES = ("derivations", "numeric_check")
@@ -92,17 +93,23 @@ def autograder(
 
 
 def _test(number: int, mark: Award, settings: dict[str, Any]) -> dict[str, Any]:
-    waiting = " (not marked yet: a person will read it)" if mark.points is None else ""
-    return {
-        "name": f"Problem {mark.problem.id}{waiting}",
-        "number": str(number),
-        "score": mark.points or 0,
-        "max_score": mark.problem.points,
-        "status": "passed" if mark.points == mark.problem.points else "failed",
+    """One that awaits a person has no score, by which Gradescope would show it as failed."""
+    test = {
+        "name": f"Problem {mark.problem.id}",
+        "number": f"2.{number}",
         "output": "\n".join(remarks(mark, settings["reveal"])),
         "output_format": "text",
         "visibility": settings["visibility"],
     }
+    if mark.points is None:
+        return test | {"name": f"{test['name']} (not marked yet: a person will read it)"}
+    status = "passed" if mark.points == mark.problem.points else "failed"
+    return test | {"score": mark.points, "max_score": mark.problem.points, "status": status}
+
+
+def _note(number: int, name: str, text: str, visibility: str) -> dict[str, Any]:
+    said = {"name": name, "number": str(number), "output": text, "output_format": "text"}
+    return said | {"visibility": visibility}
 
 
 def run(folder: str) -> None:
@@ -114,12 +121,19 @@ def run(folder: str) -> None:
     seed, timeout = settings["seed"], settings["timeout"]
     with Pool(1) as pool:  # a container may see many more cores than it has memory for
         findings = findings_of(homework, submissions, seed, timeout, pool=pool)
+        shown = checked(homework, submissions[0], seed, timeout, pool=pool)
     (student,) = marked(homework, *set_apart(homework, submissions, findings), {}, []).students
+    # Gradescope shows the total unless some test is still to be shown.
+    later = "after_published" if settings["visibility"] == "hidden" else settings["visibility"]
+    total = "" if settings["visibility"] == "hidden" else standing(homework, student)
     results = {
         "score": student.so_far,
-        "output": standing(homework, student),
         "visibility": settings["visibility"],
-        "tests": [_test(n, mark, settings) for n, mark in enumerate(student.marks.values(), 1)],
+        "tests": [
+            _note(1, "How your work was read", repr(shown), "visible"),
+            _note(2, "Marks", total, later),
+            *(_test(n, mark, settings) for n, mark in enumerate(student.marks.values(), 1)),
+        ],
     }
     (root / "results").mkdir(exist_ok=True)
     write_atomically(root / "results/results.json", json.dumps(results, indent=2).encode())

@@ -16,7 +16,7 @@ from ...api.proving import prepare
 from ...runtime.options import Progress
 from ...runtime.workers import Done, Job, shared_pool
 from .assignment import Problem
-from .judging import compared
+from .judging import compared, lettered
 from .points import Award, Marking
 
 if TYPE_CHECKING:
@@ -72,8 +72,9 @@ def _sketch(problem: Problem, reading: str) -> _Sketch:
     from ...terms import BOOL, SortError
     from ..answers.answer_forms import read_key
 
-    with suppress(ArithmeticError, ValueError, SortError):  # as for an order of growth
-        key = read_key(problem.answer, problem.given)
+    # An order of growth, for one, is no term.
+    with lettered(problem), suppress(ArithmeticError, ValueError, SortError):
+        key = read_key(problem.answer, problem.premises)
         term, relation = key.scope.read(reading), key.relation
         if term.sort != BOOL:
             whole = term if relation is None else relation.with_args((relation.args[0], term))
@@ -84,8 +85,8 @@ def _sketch(problem: Problem, reading: str) -> _Sketch:
     return _Sketch(reading)
 
 
-def _agree(first: str, second: str, given: Sequence[str], seed: int, timeout: float) -> bool:
-    return compared(first, second, given, seed, timeout).verdict == "equivalent"
+def _agree(first: str, second: str, problem: Problem, seed: int, timeout: float) -> bool:
+    return compared(first, second, problem, seed, timeout).verdict == "equivalent"
 
 
 def _standing(mark: Award) -> Hashable:
@@ -99,7 +100,7 @@ def _alike(marks: Sequence[Award]) -> list[Group]:
     for mark in marks:
         reading = mark.finding.reading if mark.verdict != "undecided" else None
         text = " ".join(mark.answer.text.split())
-        likeness = None if mark.verdict == "equivalent" else reading or text
+        likeness = None if mark.verdict in ("equivalent", "complete") else reading or text
         groups.setdefault((_standing(mark), likeness), Group([])).marks.append(mark)
     return sorted(groups.values(), key=lambda group: -group.size)
 
@@ -139,7 +140,7 @@ def grouped(
 
     def job(pair: tuple[Group, Group]) -> Job[bool]:
         first, second = (sketches[group].latex for group in pair)
-        task = partial(_agree, first, second, pair[0].first.problem.given, seed, timeout)
+        task = partial(_agree, first, second, pair[0].first.problem, seed, timeout)
         return Job(task, timeout, prepare)
 
     homes: dict[Group, Group] = {}

@@ -28,7 +28,9 @@ def set_apart(
             finding = findings[problem.id, answer]
             if not answer.doubt and verdict not in _RIGHT:
                 doubt = beside_unread_files(submission.unread) if template else ""
-                answer = replace(answer, doubt=doubt or possible_damage(answer.text))
+                answer = replace(
+                    answer, doubt=doubt or answer.if_wrong or possible_damage(answer.text)
+                )
             read_by_a_person = problem.claim or verdict in ("words", "unreadable")
             if answer.doubt or not answer.text or (submission.unread and read_by_a_person):
                 answer = replace(answer, owner=(submission.student, *submission.unread))

@@ -3,14 +3,17 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...api.proving import decide, prepare
 from ...runtime.errors import FalseKeyError, UsageError
 from ...runtime.workers import Done, Job, shared_pool
 from ...verdicts.verdict import Verdict
-from .assignment import PLACEHOLDER, Homework, Problem
+from .assignment import PLACEHOLDER, Homework, Letters, Problem
 from .judging import PROOF_FACTOR, compared, judged
+
+if TYPE_CHECKING:
+    from ...syntax.notation_file import NotationFile
 
 
 class _Remark(NamedTuple):
@@ -22,16 +25,16 @@ class _Remark(NamedTuple):
         return f"problem {self.problem.id}: {self.message}"
 
 
-def _fault_and_bound(key: str, given: Sequence[str], seed: int, timeout: float) -> tuple[str, bool]:
+def _fault_and_bound(key: str, problem: Problem, seed: int, timeout: float) -> tuple[str, bool]:
     """Why the key cannot be used, and whether it bounds a quantity such as a norm."""
     from ...syntax import ReadError, Scope
     from ...terms import Var, ops
 
-    comparison = compared(key, key, given, seed, timeout)
+    comparison = compared(key, key, problem, seed, timeout)
     if comparison.bad_key:
         return comparison.detail, False
     try:
-        term = Scope(given).read(key)
+        term = Scope(problem.premises, problem.letters.notation).read(key)
     except ReadError:  # an order of growth, or a formula within words
         return "", False
     named = any(isinstance(side, Var) and side.sort.is_array for side in term.args)
@@ -41,6 +44,14 @@ def _fault_and_bound(key: str, given: Sequence[str], seed: int, timeout: float) 
 
 def _summary(verdict: Verdict) -> tuple[str, str]:
     return verdict.verdict, textwrap.indent(repr(verdict), "    ")
+
+
+def _notation_of(homework: Homework) -> "NotationFile | None":
+    if (letters := homework.problems[0].letters) == Letters():
+        return None
+    from ...syntax.notation_file import NotationFile
+
+    return NotationFile(letters.notation)
 
 
 def _remarks(homework: Homework, seed: int, timeout: float) -> Iterator[_Remark]:
@@ -53,9 +64,7 @@ def _remarks(homework: Homework, seed: int, timeout: float) -> Iterator[_Remark]
     ]
     keys = [(problem, key) for problem in problems for key in problem.keys]
     limit = PROOF_FACTOR * timeout
-    jobs = (
-        Job(partial(_fault_and_bound, key, p.given, seed, limit), limit, prepare) for p, key in keys
-    )
+    jobs = (Job(partial(_fault_and_bound, key, p, seed, limit), limit, prepare) for p, key in keys)
     bounds = []
     for (problem, key), outcome in zip(keys, shared_pool().map(jobs), strict=True):
         if not isinstance(outcome, Done):
@@ -65,7 +74,13 @@ def _remarks(homework: Homework, seed: int, timeout: float) -> Iterator[_Remark]
         elif outcome.value[1] and not (problem.check and key == problem.answer):
             bounds.append((problem, "", key))
     statements += bounds
-    verdicts = decide(((text, p.given) for p, _, text in statements), _summary, seed, timeout)
+    statements += [
+        (p, f"its milestone {number}", milestone.statement)
+        for p in problems
+        for number, milestone in enumerate(p.milestones, start=1)
+    ]
+    questions = ((text, p.premises) for p, _, text in statements)
+    verdicts = decide(questions, _summary, seed, timeout, _notation_of(homework))
     for (problem, what, _), ((verdict, report), _) in zip(statements, verdicts, strict=True):
         if not what:  # such a key may be a condition that is asked for, and so no claim
             if verdict == "refuted":

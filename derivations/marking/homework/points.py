@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...verdicts.verdict import Printed
-from .assignment import Homework, Problem
+from ..proofs import StepFinding
+from .assignment import Homework, Milestone, Problem
 from .submissions import Response, Submission
 
 _LEFT_TO_A_PERSON = {
@@ -27,6 +28,13 @@ class Appraisal:
     reading: Printed | None = None
     feedback: str = ""
     detail: str = ""
+    unfinished: bool = False  # time ran out, or its worker failed
+    # The rest is for a proof.
+    steps: tuple[StepFinding, ...] = ()
+    share: float | None = None  # of the points, as a suggestion
+    account: str = ""
+    slip: bool = False
+    milestones: tuple[bool, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,7 @@ class Ruling:
 
 def key_of(problem: Problem, answer: Response) -> str:
     """It changes with the answer, and with whatever the answer was judged against."""
-    facts = [problem.id, float(problem.points), problem.given, problem.answer, problem.claim]
+    facts = [problem.id, float(problem.points), problem.premises, problem.answer, problem.claim]
     # A letter first, lest a spreadsheet take it for a number.
     written = json.dumps([*facts, answer.text, *answer.owner])
     return "k" + hashlib.sha256(written.encode()).hexdigest()[:20]
@@ -61,9 +69,33 @@ class Award:
     students: list[str] = field(default_factory=list)
 
     @property
-    def suggested(self) -> float | None:
+    def automatic(self) -> float | None:
+        """By the homework's credit for its verdict."""
         share = 0 if self.finding.verdict == "blank" else self.problem.credit.get(self.verdict)
         return None if share is None else round(share * self.problem.points, 4)
+
+    @property
+    def _by_milestones(self) -> list[tuple[Milestone, bool]]:
+        pairs = zip(self.problem.milestones, self.finding.milestones, strict=False)
+        return [] if self.finding.slip or self.finding.share is None else list(pairs)
+
+    @property
+    def suggested(self) -> float | None:
+        """For a proof that goes to a person, by how much of it stands."""
+        if self.automatic is not None or self.finding.share is None:
+            return self.automatic
+        if self._by_milestones:
+            return sum(milestone.points for milestone, met in self._by_milestones if met)
+        return round(self.finding.share * self.problem.points, 1)
+
+    @property
+    def account(self) -> str:
+        """The reason for that suggestion."""
+        milestones = (
+            f"Milestone {number} is {'' if met else 'not '}established."
+            for number, (_, met) in enumerate(self._by_milestones, start=1)
+        )
+        return "" if self.automatic is not None else " ".join([self.finding.account, *milestones])
 
     @property
     def verdict(self) -> str:
@@ -74,7 +106,7 @@ class Award:
         """Why it needs a person; empty if it does not."""
         if self.answer.doubt or self.verdict in _LEFT_TO_A_PERSON:
             return self.answer.doubt or _LEFT_TO_A_PERSON[self.verdict]
-        if self.suggested is None:
+        if self.automatic is None:
             return f'The homework sets no credit for "{self.verdict}".'
         return "The verdict is tested on numbers, but not proved." if self.finding.tested else ""
 
@@ -83,7 +115,7 @@ class Award:
         """None while it awaits a person."""
         if self.ruling.points is not None:
             return self.ruling.points
-        return None if self.reason else self.suggested
+        return None if self.reason else self.automatic
 
 
 @dataclass(frozen=True)
@@ -111,6 +143,7 @@ class Marking:
     students: list[Student]
     marks: list[Award]  # by problem, then the most common first
     notes: list[str]
+    imports: list[str] = field(default_factory=list)  # the files written for a course platform
 
     @property
     def waiting(self) -> list[Award]:

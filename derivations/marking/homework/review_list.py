@@ -161,7 +161,12 @@ def _names(students: str, student: str) -> bool:
     """Whether a cell of ids has this one, or may have had it before a spreadsheet saved it."""
     if students.endswith("…") or re.fullmatch(r"[\d.,]+E\+\d+|(?:\(row \d+\)(?:, )?)+", students):
         return True
-    return f", {student}, " in f", {students}, " or students == student.lstrip("0")
+    # A platform's file once gave its whole name as the id, and that starts with the account.
+    file = re.search(
+        rf"(?:^|, ){re.escape(student)}_(?:\d+_|assignsubmission)",
+        re.sub("(?i)_late_", "_", students),
+    )
+    return f", {student}, " in f", {students}, " or bool(file) or students == student.lstrip("0")
 
 
 def _points(place: str, cell: str) -> float | None:
@@ -176,7 +181,9 @@ def _entry(mark: Award) -> Entry:
         "problem": mark.problem.id,
         "answer": shortened(mark.answer.text, _LONGEST_CELL),
         "verdict": mark.verdict,
-        "why": f"{mark.reason} {mark.finding.detail or mark.finding.feedback}".strip(),
+        "why": " ".join(
+            filter(None, [mark.reason, mark.finding.detail or mark.finding.feedback, mark.account])
+        ),
         "suggested": figure(mark.suggested),
         "out of": figure(mark.problem.points),
         "points": figure(mark.ruling.points),

@@ -1,9 +1,12 @@
 """One student's LaTeX or Markdown file, cut into the answers to the problems."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from .labels import WORD, Named, label_of, named
+from .numbering import NOWHERE, Numbered, numbered
+from .template import Filled, filled_in
 
 _DEFINITION = re.compile(
     r"\s*\\(?:(?:re)?newcommand|providecommand|def|let|DeclareMathOperator|DeclarePairedDelimiter)"
@@ -14,7 +17,7 @@ _ARGUMENT = r"\{(?P<label>(?:[^{}]|\{[^{}]*\})*)\}"
 _BLOCK = "problem|exercise|question|solution|answer"
 # Each gives a `label`. What follows the match on its line belongs to the answer.
 _HEADINGS = (
-    r"#{1,6}\s*(?P<label>.*)",
+    r"#{1,6}\s*(?P<label>.*?)(?:\s+\{[#.-][^{}]*\})?$",
     rf"\\(?:(?:sub)*section|(?:sub)?paragraph|problem|exercise|question)\*?\s*{_ARGUMENT}",
     rf"\\begin\{{(?:{_BLOCK})\*?\}}\s*[\[{{](?P<label>[^\]}}]*)[\]}}]",
     r"\\item\s*\[(?P<label>[^\]]*)\]",
@@ -28,14 +31,16 @@ _PERHAPS_HEADINGS = (
 # A bold "4" or "Answer: 4" is an answer, even where there is a problem 4.
 _NUMBER = re.compile(r"\W*(?:(?:answer|solution|response)\W*)?\d+(?!\d| ?[.(]?[a-z]\b)", re.I)
 _SOLUTION = re.compile(
-    r"\\begin\{(?:solution|answer)\}|^(?:#+|\*\*|\\[a-z]+\*?\{)? ?solution(?:[.:]|\*\*|\}|$)+",
+    r"\\begin\{(?:solution|answer)\}|^:{3,} *\{?\.?(?:solution|answer)\b.*|^(?:#+|\*\*|\\[a-z]+\*?\{)? ?solution(?:[.:]|\*\*|\}|$)+",
     re.IGNORECASE | re.MULTILINE,
 )
 _FRAME = re.compile(
-    rf"\\(?:begin|end)\{{(?:{_BLOCK}|enumerate|document)\*?\}}|\\(?:newpage|clearpage|noindent)\b"
-    r"|\\label\{[^{}]*\}|^ *(?:-{3,}|={3,}) *$",
+    rf"\\(?:begin|end)\{{(?:{_BLOCK}|enumerate|parts|questions|proof|document)\*?\}}"
+    r"(?:\[(?:label|resume|start|\(?[a1i]\W)[^\]]*\])?|\\(?:newpage|clearpage|noindent)\b"
+    r"|\\label\{[^{}]*\}|^ *(?:-{3,}|={3,}|:{3,}.*) *$|\\setcounter\{\w+\}\{\d+\}",
     re.MULTILINE,
 )
+_SEAL = re.compile(r"(?m)^(?:%|<!--) Made by derive, .*")
 _LONGEST_HEADING = 400
 _TYPEFACE = re.compile(r"^\s*\\(?:text[a-z]+|underline|emph)(?=\{)|(?<=[A-Za-z])~(?=\d)")
 _MATHEMATICS = re.compile(r"[\d$=<>≤≥/α-ω]|\\[(\[]|\\frac|eps|gamma|delta")
@@ -113,15 +118,12 @@ def _own_words(title: str, section: str) -> str:
     return "\n".join([*kept, last])
 
 
-def _cut(
-    lines: Iterable[str], ids: Sequence[str]
-) -> tuple[list[tuple[Named, list[str]]], list[str]]:
-    """The lines under each problem's heading, and those that are under none."""
+def _labels(lines: Iterable[str], ids: Sequence[str]) -> Iterator[tuple[int, Named, bool, str]]:
+    """Each line that heads a problem, or the parts of one: its number, what it names, whether that
+    is a problem, and the rest of the line."""
     parents = [label[0] for label in map(label_of, ids) if len(label) > 1]
-    found: list[tuple[Named, list[str]]] = []
-    parent, outside = "", list[str]()
-    body = outside
-    for line in lines:
+    parent = ""
+    for at, line in enumerate(lines):
         if heading := _heading(line):
             label, rest = heading
             problem, above = named(label, ids), named(label, parents)
@@ -132,30 +134,80 @@ def _cut(
                 part = re.match(r"\W*(?:part\W+)?(\w{1,3}(?:[).:].*)?)$", label, re.IGNORECASE)
                 problem = named(f"{parent} {part[1]}", ids) if part else None
             if opened := problem or above:
-                parent, body, line = label_of(opened.id)[0], [] if problem else outside, rest
-            if problem:
-                found.append((problem, body))
+                parent = label_of(opened.id)[0]
+                yield at, opened, problem is not None, rest
+
+
+def _numbered(lines: list[str], is_latex: bool, ids: Sequence[str]) -> Numbered:
+    """Sections first, since a label such as (a) is understood only within one."""
+    unsure = set[str]()
+    for whole in (False, True):
+        labelled = {at: label_of(each.id) for at, each, *_ in _labels(lines, ids)}
+        if whole or not labelled:
+            lines, more = numbered(lines, is_latex, ids, labelled)
+            unsure |= more
+    return Numbered(lines, unsure)
+
+
+def _cut(
+    lines: Sequence[str], ids: Sequence[str]
+) -> tuple[list[tuple[Named, list[str]]], list[str]]:
+    """The lines under each problem's heading, and those that are under none."""
+    found: list[tuple[Named, list[str]]] = []
+    headings = {at: rest for at, *rest in _labels(lines, ids)}
+    body = outside = list[str]()
+    for at, line in enumerate(lines):
+        match headings.get(at):
+            case [Named() as opened, is_a_problem, str(line)]:
+                body = [] if is_a_problem else outside
+                found += [(opened, body)] if is_a_problem else []
+            case _ if line == NOWHERE:
+                body, line = outside, ""
         body.append(line)
     return found, outside
 
 
-def stray_text(text: str, is_latex: bool, ids: Sequence[str]) -> str:
-    """What is in no answer and may yet be work: under no heading, in a comment, or past the end."""
-    text = text.split(r"\begin{document}", 1)[-1]
-    found, outside = _cut(_without_definitions(_uncommented(text, is_latex), {}), ids)
-    shared = [each.rest for each, _ in found if re.match(r"and\b|[&,+]", each.rest)]  # 1a and b
-    comments = re.findall(_COMMENT[is_latex], text)
-    parts = [*outside, *shared, *comments, text.partition(r"\end{document}")[2]]
+class Split(NamedTuple):
+    answers: dict[str, list[str]]  # for each problem that was found, the text under each heading
+    stray: str  # what is in no answer and may yet be work: under no heading, or in a comment
+    unsure: Collection[str] = ()  # the problems that may have been found in the wrong place
+
+
+def _work_in(parts: Iterable[str]) -> str:
     return " ".join(part for part in parts if re.search(r"[^\W_]|\$", _BOILERPLATE.sub("", part)))
 
 
-def sections(text: str, is_latex: bool, ids: Sequence[str]) -> dict[str, list[str]]:
-    """For each problem that has a heading, the text under each of its headings."""
-    definitions: dict[str, str] = {}
-    found, _ = _cut(_without_definitions(_uncommented(text, is_latex), definitions), ids)
+def _of_template(
+    filled: Sequence[Filled], text: str, is_latex: bool, definitions: dict[str, str]
+) -> Split:
     answers: dict[str, list[str]] = {}
-    for problem, lines in found:
-        answer = _own_words(problem.rest, "\n".join(lines))
+    for each in filled:
+        lines = _without_definitions(_uncommented(each.answer, is_latex), {})
+        answer = "\n".join(lines).strip()
+        answers.setdefault(each.id, []).append(answer and _with_definitions(answer, definitions))
+    comments = (x for each in filled for x in re.findall(_COMMENT[is_latex], each.answer))
+    rest = [*(each.misplaced for each in filled), text.partition(r"\end{document}")[2]]
+    return Split(answers, _work_in([*comments, *rest]))
+
+
+def split_up(text: str, is_latex: bool, ids: Sequence[str]) -> Split:
+    definitions: dict[str, str] = {}
+    text = _SEAL.sub("", text)
+    for _ in _without_definitions(_uncommented(text, is_latex), definitions):
+        pass
+    if filled := [each for each in filled_in(text) if each.id in ids]:
+        return _of_template(filled, text, is_latex, definitions)
+    text = text.split(r"\begin{document}", 1)[-1]
+    lines, unsure = _numbered(
+        [*_without_definitions(_uncommented(text, is_latex), {})], is_latex, ids
+    )
+    found, outside = _cut(lines, ids)
+    answers: dict[str, list[str]] = {}
+    for problem, body in found:
+        answer = _own_words(problem.rest, "\n".join(body))
         versions = answers.setdefault(problem.id, [])
         versions.append(answer if versions else _with_definitions(answer, definitions))
-    return answers
+    shared = [each.rest for each, _ in found if re.match(r"and\b|[&,+]", each.rest)]  # 1a and b
+    comments = re.findall(_COMMENT[is_latex], text)
+    stray = _work_in([*outside, *shared, *comments, text.partition(r"\end{document}")[2]])
+    return Split(answers, stray, unsure)

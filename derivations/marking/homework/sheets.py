@@ -1,4 +1,4 @@
-"""The problem sheet and the solutions, in LaTeX."""
+"""What is handed out: the problem sheet, its solutions, a template and the students' file."""
 
 import os
 import re
@@ -12,9 +12,11 @@ from ...runtime.options import TIMEOUT, check_options
 from ...runtime.outputs import write_output
 from ...verdicts.prose import listed
 from .assignment import Homework, Problem, read_homework
-from .judging import judged
+from .judging import judged, lettered
 from .key import check_key
 from .points import figure
+from .student_file import as_toml
+from .template import framed
 
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
@@ -54,14 +56,21 @@ def _points(points: float) -> str:
     return f"{figure(points)} point{'' if points == 1 else 's'}"
 
 
-def _given(given: str, others: Sequence[str]) -> str:
+def _given(given: str, problem: Problem) -> str:
     """Plain text is typeset as it is read, except for a declaration, which says more than that."""
-    from ...syntax import ReadError, Scope, latex
+    from ...syntax import ReadError
 
     if "\\" not in given and not re.search(r"∈|\bin\b|:=|\biid\b", given):
         with suppress(ReadError):
-            return f"${latex(Scope(others).read(given))}$"
-    return _prose(f"${given}$" if "\\" in given or not given.isascii() else given)
+            return f"${_as_read(given, problem)}$"
+    return f"${given}$" if "\\" in given or not given.isascii() else given
+
+
+def _as_read(formula: str, problem: Problem) -> str:
+    from ...syntax import Scope, latex
+
+    with lettered(problem):
+        return latex(Scope(problem.premises, problem.letters.notation).read(formula))
 
 
 def _keys(problem: Problem, seed: int, timeout: float) -> Iterator[str]:
@@ -80,23 +89,38 @@ def _solution(problem: Problem, keys: Sequence[str]) -> Iterator[str]:
         yield rf"\smallskip\textbf{{Solution.}} {_prose(problem.solution)}"
 
 
-def _problem(problem: Problem) -> Iterator[str]:
-    from ...syntax import Scope, latex
+def _paragraphs(problem: Problem) -> Iterator[str]:
+    """Plain words, with formulas between dollar signs."""
+    yield problem.question
+    policies = [f"${policy}$ is deterministic" for policy in problem.deterministic]
+    if assumed := [*(_given(given, problem) for given in problem.given), *policies]:
+        yield f"Assume {listed(assumed)}."
+    if problem.claim:
+        yield f"Prove that\n$$ {_as_read(problem.claim, problem)}. $$"
+    if usable := [*(f"problem {each.id}" for each in problem.uses), *(problem.allowed or ())]:
+        yield f"You may use {listed(usable)}."
 
+
+def _problem(problem: Problem) -> Iterator[str]:
     yield (
         rf"\subsection*{{Problem {_prose(problem.id)} \hfill "
         rf"\normalfont\normalsize {_points(problem.points)}}}"
     )
-    yield _prose(problem.question)
-    if problem.given:
-        yield f"Assume {listed([_given(given, problem.given) for given in problem.given])}."
-    if problem.claim:
-        yield f"Prove that\n\\[ {latex(Scope(problem.given).read(problem.claim))}. \\]"
-    if problem.allowed:
-        yield f"You may use {_prose(listed(problem.allowed))}."
+    yield from map(_prose, filter(None, _paragraphs(problem)))
 
 
-def _document(homework: Homework, solutions: bool, seed: int, timeout: float) -> str:
+def _markdown_template(homework: Homework) -> str:
+    blocks = [f"# {homework.title}", homework.instructions]
+    for problem in homework.problems:
+        heading = f"## Problem {problem.id} ({_points(problem.points)})"
+        question = "\n\n".join(filter(None, [heading, *_paragraphs(problem), "**Answer.**"]))
+        blocks.append(framed(problem.id, question, is_latex=False))
+    return "\n\n".join(filter(None, blocks))
+
+
+def _document(
+    homework: Homework, solutions: bool, template: bool, seed: int, timeout: float
+) -> str:
     title = _prose(homework.title) + (": solutions" if solutions else "")
     blocks = [
         _PREAMBLE,
@@ -105,7 +129,8 @@ def _document(homework: Homework, solutions: bool, seed: int, timeout: float) ->
         _prose(homework.instructions),
     ]
     for problem in homework.problems:
-        blocks += _problem(problem)
+        question = "\n\n".join([*_problem(problem), *[r"\medskip\textbf{Answer.}"] * template])
+        blocks.append(framed(problem.id, question, is_latex=True) if template else question)
         if solutions:
             blocks += _solution(problem, [*_keys(problem, seed, timeout)])
     return "\n\n".join(filter(None, [*blocks, "\\end{document}\n"]))
@@ -116,16 +141,29 @@ def sheet(
     *,
     output: str | os.PathLike[str],
     solutions: bool = False,
+    template: bool = False,
+    student: bool = False,
     seed: int = 0,
     timeout: float = TIMEOUT,
 ) -> list[str]:
-    """Check the key, then write the problems, with their solutions if asked. Returns notes."""
+    """Check the key, then write the problems. Returns notes.
+
+    They come with their `solutions`, as a `template` to fill in, or as the homework file that a
+    `student` gives to `precheck`.
+    """
     check_options(seed, timeout)
     path = Path(output)
-    if path.suffix.lower() != ".tex":
-        raise UsageError(f"cannot write {path}: its name must end in .tex")
+    if solutions + template + student > 1:
+        raise UsageError("choose one of --solutions, --template and --student")
+    endings = [".toml"] if student else [".tex", *[".md", ".qmd"] * template]
+    if path.suffix.lower() not in endings:
+        raise UsageError(f"cannot write {path}: its name must end in {' or '.join(endings)}")
     check_writable(path)
     assignment = read_homework(homework)
     notes = check_key(assignment, seed, timeout)
-    write_output(path, _document(assignment, solutions, seed, timeout).encode())
+    if path.suffix.lower() == ".tex":
+        content = _document(assignment, solutions, template, seed, timeout)
+    else:
+        content = as_toml(assignment) if student else _markdown_template(assignment)
+    write_output(path, content.encode())
     return notes

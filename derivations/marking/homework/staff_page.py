@@ -4,11 +4,27 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 import jinja2
+from markupsafe import Markup
 
 from ...verdicts.prose import counted
+from ..proofs import StepFinding
 from .grouping import Group
-from .points import Marking, figure
+from .points import Award, Marking, figure
 from .submissions import shortened
+
+_MOST_LINES = 400  # of a proof that are shown
+
+
+def _marked_lines(mark: Award) -> list[tuple[str, list[StepFinding]]]:
+    """Each line of a proof, with the steps whose signs stand on it."""
+    lines = enumerate(mark.answer.text.split("\n")[:_MOST_LINES], start=1)
+    return [(text, [x for x in mark.finding.steps if x.line == at]) for at, text in lines]
+
+
+def _mathml(latex: str) -> Markup:
+    from ...documents.page import mathml  # a homework with no proof need not wait for it
+
+    return mathml(latex)
 
 
 def page(marking: Marking, groups: Sequence[Group]) -> bytes:
@@ -16,6 +32,7 @@ def page(marking: Marking, groups: Sequence[Group]) -> bytes:
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters |= {"counted": counted, "figure": figure, "shortened": shortened}
+    environment.filters |= {"marked_lines": _marked_lines, "mathml": _mathml}
     template = environment.from_string((files(__package__) / "page.html.jinja").read_text("utf-8"))
     problems = []
     for problem in marking.homework.problems:

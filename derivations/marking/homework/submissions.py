@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from ...verdicts.prose import counted, listed
 from .damage import damage
@@ -26,6 +27,16 @@ class Response:
     doubt: str = ""  # why the text may not be what the student meant to be marked
     owner: tuple[str, ...] = ()  # the student and any unread files, if its mark is theirs alone
     stand_in: str = field(default="", compare=False)  # what an export has in place of a blank
+    if_wrong: str = ""  # a doubt that counts only if the answer is not right
+
+
+class Account(NamedTuple):
+    """A student, as a course platform knows them."""
+
+    platform: Literal["canvas", "moodle assignment", "moodle quiz"]
+    name: str
+    id: str
+    late: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,7 @@ class Submission:
     answers: dict[str, Response]  # for every problem, by its id
     unread: tuple[str, ...] = ()  # the files that were handed in and not read, with their digests
     superseded: bool = False  # by a later attempt
+    account: Account | None = None
 
 
 def answer_of(text: str) -> Response:

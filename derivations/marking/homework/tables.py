@@ -91,9 +91,8 @@ def read_tables(path: Path, *, computed: bool = False) -> list[Table]:
     text, or as the value that was saved with it if `computed`.
     """
     suffix = path.suffix.lower()
-    if suffix in (".xls", ".ods", ".numbers", ".zip"):
-        fix = "unpack it first" if suffix == ".zip" else "save it as CSV or XLSX"
-        raise UsageError(f"cannot read {path}: {fix}")
+    if suffix in (".xls", ".ods", ".numbers"):
+        raise UsageError(f"cannot read {path}: save it as CSV or XLSX")
     try:
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"cannot read {path}: it is larger than {MAX_BYTES // 2**20} MiB")

@@ -22,6 +22,7 @@ def review_proof(
     given: Sequence["str | Term"] = (),
     *,
     allowed: Sequence[str] | None = None,
+    earlier: Sequence[tuple[str, Sequence[str]]] = (),
     milestones: Sequence[str] = (),
     notation: "Notation | None" = None,
     seed: int = 0,
@@ -31,6 +32,7 @@ def review_proof(
     """Judge a proof in this process, giving up soon after `timeout` seconds.
 
     `allowed` holds the ids of the library results that it may use; by default, all but the claim.
+    `earlier` has the claims, each with its givens, of other problems that it may use.
     `milestones` are statements of which the review says whether the proof establishes them.
     `on_found` is called each time that library lemmas may need proving.
     """
@@ -40,5 +42,5 @@ def review_proof(
 
     inquiry = Inquiry(seed, timeout, on_found)
     letters = notation or STANDARD_NOTATION
-    found = review(claim, proof, several(given), allowed, milestones, letters, inquiry)
+    found = review(claim, proof, several(given), allowed, earlier, milestones, letters, inquiry)
     return replace(found, seconds=timeout - inquiry.left)

@@ -164,8 +164,8 @@ class Cases:
         for each in branches:
             each.settled = True
         indices = {v for each in branches for x in each.terms for v in x.free if v.sort.is_index}
-        claims = [] if self.target.is_routine and not self.target.is_by_choices else None
-        for goal in [*shown, *(self.target.at_entries(indices) if claims is None else claims)]:
+        by_form = self.target.is_routine and not self.target.is_by_choices
+        for goal in [*shown, *([] if by_form else self.target.at_entries(indices))]:
             under = frozenset(x for x in outside if x.kind != "induction" or not x.settled)
             if all(self._shows([*outside, branch], goal) is not None for branch in branches):
                 self.ledger.add(goal, under, "summary", case.step)
@@ -176,7 +176,7 @@ class Cases:
         pinned = any(x.op is ops.EQ for x in suppositions[-1].terms) if suppositions else False
         if used is None and pinned and not view.lines:  # a case with nothing to show, as V = V'
             found = self.solver.by_definitions(goal, [*view.supposed, *defined(goal)])
-            return found and view.under(found.hypotheses)
+            return view.under(found.hypotheses) if found else None
         return None if used is None else view.under(used)
 
     def left_out(self, case: Supposition) -> str:

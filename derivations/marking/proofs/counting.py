@@ -1,4 +1,4 @@
-"""Facts that hold for every value of a counter: their instances, their unrolling and their limits."""
+"""Facts that hold for every value of a counter: their instances and their limits."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress

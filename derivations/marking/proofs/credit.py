@@ -82,7 +82,7 @@ def credit_for(decision: Decision, weigher: Weigher) -> Credit:
         if decision.verdict != "gap":
             return Credit(None, "No step that does any work could be checked.")
     several = decision.verdict == "wrong" and len(failing) > 1
-    reaches = bool(held) and not several and _rest_follows(weigher)
+    reaches = bool(held) and not several and (decision.nearly or _rest_follows(weigher))
     share = _FOR_ITS_STEPS * len(held) / (len(held) + len(failing) + (not reaches))
     said = [
         f"Established: {_lines([x.line for x in held])}." if held else "Nothing is established."

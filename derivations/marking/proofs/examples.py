@@ -18,7 +18,7 @@ def _terms_of(sequence: Var, example: Counterexample) -> Iterator[Term]:
     for part in example.statement.claim.subterms():
         if part.op is ops.APPLY and part.args[0] == sequence and not part.loose:
             for counter in part.args[1].free:
-                part = at(part, counter, Num(int(example.values[counter])))  # type: ignore[arg-type]
+                part = at(part, counter, Num(int(example.values[counter])))
             yield part
 
 

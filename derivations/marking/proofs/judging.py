@@ -1,14 +1,16 @@
 """Judging one step that is asserted: it holds, is false, is a leap, or stays open."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
 from ...documents.deciding import where_defined
 from ...documents.mending_steps import breaks
 from ...documents.slips import neighbours
 from ...evidence import Counterexample
+from ...kernel import TooLarge
 from ...syntax import Name, Reading
 from ...tactics.automatic import MODERATE, QUICK
 from ...tactics.prover import Effort
@@ -242,7 +244,10 @@ class Judge:
             return Finding("open", f"it fails {words}, but the words may mean something narrower")
         if self.lost and self.follows(step):
             return Finding("follows", "from a false line")
-        return self._mended(step, example, following)._replace(message=self.words_for(example))
+        found = Finding("false")
+        with suppress(TooLarge):
+            found = self._mended(step, example, following)
+        return found._replace(message=self.words_for(example))
 
     def _edits(self, step: Step, following: Step | None) -> Iterator[tuple[str, Term]]:
         term = step.term
@@ -309,7 +314,7 @@ def joined(links: Sequence[Term]) -> Term | None:
     """The relation between the ends of a chain whose links all point one way."""
     if any(x.op not in ops.RELATIONS for x in links):
         return None
-    if any(x.args[1] != y.args[0] for x, y in zip(links, links[1:], strict=False)):
+    if any(x.args[1] != y.args[0] for x, y in pairwise(links)):
         return None
     signs = {link.op for link in links} - {ops.EQ}
     ends = links[0].args[0], links[-1].args[1]

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-
 from ...syntax import Reading
 from ...tactics.automatic import MODERATE, QUICK
 from ...terms import Term, ops
@@ -13,11 +12,14 @@ from .reading.steps import Step, compares_a_symbol
 from .report import Outcome
 from .walking import Walk
 
+_FEW_WORDS = 15  # more of them, at the end, may finish a proof
+
 
 class Decision(NamedTuple):
     verdict: Outcome
     step: Step | None
     words: str  # what is said of the step, or a whole sentence if there is none
+    nearly: bool = False  # little is missing
 
 
 class Weigher:
@@ -51,7 +53,9 @@ class Weigher:
         false = next((x for x in self.argument.steps if self.findings[x].status == "false"), None)
         if false is None:
             found = self.once_mended()
-            unsure = found.verdict == "gap" and (self.argument.loose or self.argument.wordy)
+            argument = self.argument
+            in_words = argument.wordy if found.step else len(argument.closing.split()) > _FEW_WORDS
+            unsure = found.verdict == "gap" and (argument.loose or in_words)
             return found._replace(verdict="undecided") if unsure else found
         example = self.findings[false].message
         if false is self.walk.reached_before:
@@ -150,7 +154,7 @@ class Weigher:
             )
         if self._may_be_finished(view):
             return Decision(
-                "undecided", None, "Every step holds, but the last one is not written out."
+                "undecided", None, "Every step holds, but the last one is not written out.", True
             )
         if self.sizer.is_one_sided(view.lines):
             return Decision(

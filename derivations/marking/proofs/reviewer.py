@@ -86,17 +86,18 @@ def review(
     text: str,
     given: tuple[str | Term, ...],
     allowed: Sequence[str] | None,
+    earlier: Sequence[tuple[str, Sequence[str]]],
     milestones: Sequence[str],
     notation: Notation,
     inquiry: Inquiry,
 ) -> Review:
     inquiry.patience = _PATIENCE * inquiry.left
     try:
-        exercise = read_exercise(claim, given, notation)
+        exercise = read_exercise(claim, given, notation, earlier)
         wanted = [exercise.read(each) for each in milestones]
         lemmas = weights.everything() if allowed is None else weights.permitted(tuple(allowed))
         plain = Solver(inquiry, exercise.scope.replaced)
-        if Target(exercise.statement, plain).has_vacuous_givens():
+        if Target(exercise.statement, plain, exercise.results).has_vacuous_givens():
             raise ReadError("the givens contradict each other")
     except (ReadError, SortError, UnknownResult, TooLarge) as error:
         return Review("unreadable", feedback=f"The problem cannot be used: {error}", bad_key=True)
@@ -109,7 +110,7 @@ def review(
         if not argument.steps:
             return replace(unread, feedback="No equation or inequality was found in it.")
         solver = _solver_for(exercise, argument, inquiry)
-        sizer = Sizer(Target(exercise.statement, solver), lemmas, solver)
+        sizer = Sizer(Target(exercise.statement, solver, exercise.results), lemmas, solver)
         walk = Walk(Judge(argument, sizer))
         walk.run()
         weigher = Weigher(walk)

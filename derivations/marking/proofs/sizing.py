@@ -111,7 +111,7 @@ class Sizer:
         return False
 
     def _goes_without_saying(self, line: Term) -> bool:
-        """As n ≥ 1, ‖v‖ ≥ 0 and a numerical example do. That a square is not negative is an idea."""
+        """As n ≥ 1, ‖v‖ ≥ 0 and an example do. That a square is not negative is an idea."""
         if line.op not in ops.RELATIONS or not self.target.claim.free or squares_in(line):
             return False
         if all(side.free for side in line.args):
@@ -141,7 +141,11 @@ class Sizer:
         arrays = {v for v in target.claim.free - DETERMINED if v.sort.is_function}
         if target.is_routine or (arrays and arrays.isdisjoint(step.term.free)):
             return False
-        return target.follows_from(target.for_all(step.term, target.statement.free))
+        if not target.follows_from(target.for_all(step.term, target.statement.free)):
+            return False
+        # An identity says more than the bound that it gives.
+        identity = step.term.op is ops.EQ and target.claim.op in ops.ORDERS
+        return not identity or target.follows_from([target.claim], step.term)
 
     def size(self, step: Step, view: View, effort: Effort) -> Size | None:
         """None if no proof was found."""
@@ -231,7 +235,10 @@ class Sizer:
         limits = (limits[0], math.inf) if own_way else limits
         found = self.lightest(step, facts, found, limits[0])
         has_all_to_do = weights.moves(found) > 1 and self._only_rearranges(work, view)
-        return self._weighed(found, limits, fair=not has_all_to_do)
+        unnamed = (
+            target.is_stated_by(step.term) and weights.needs_a_name(found) and not step.explained
+        )
+        return self._weighed(found, limits, fair=not (has_all_to_do or unnamed))
 
     def is_one_sided(self, lines: Sequence[Term]) -> bool:
         """Whether they give one half of a two-sided claim, and the other is no matter of sign."""

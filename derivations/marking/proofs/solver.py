@@ -22,7 +22,7 @@ _kept: dict[Hashable, Any] = {}
 
 
 def defined(term: Term) -> list[Term]:
-    """That it has a value. The existence of a limit is left to its proof, which this would hinder."""
+    """That it has a value. That a limit exists is left to its proof, which this would hinder."""
     limits = any(part.op is ops.LIMIT for part in term.subterms())
     return [] if limits else list(conditions(term))
 

@@ -73,8 +73,10 @@ def _halves_of(claim: Term) -> list[Term]:
 
 
 class Target:
-    def __init__(self, statement: Statement, solver: Solver) -> None:
-        self.statement, self.claim, self.given = statement, statement.claim, statement.given
+    def __init__(self, statement: Statement, solver: Solver, results: Sequence[Term]) -> None:
+        """`results` follow from the givens, and may be used as they are."""
+        self.statement, self.claim = statement, statement.claim
+        self.given = (*statement.given, *results)
         self._solver = solver
         self.fixed = frozenset[Var]().union(*(fact.free for fact in self.given))
 
@@ -104,7 +106,7 @@ class Target:
         if self.claim.op not in ops.RELATIONS:
             return [self.claim]
         left, right = (entry(side, indices) for side in self.claim.args)
-        return [self.claim, *map(self.claim.op, left, right)]
+        return [self.claim, *(self.claim.with_args(x) for x in zip(left, right, strict=True))]
 
     def pieces(self, indices: Iterable[Var]) -> list[Term]:
         """The claim and its halves, whole and at these entries."""
@@ -153,6 +155,8 @@ class Target:
         values = {v: value for v, value in found.values.items() if v != value}
         if any(v.sort == INTEGER and isinstance(x, Num) for v, x in values.items()):
             return None  # a base case
+        if any(v.sort == REAL and not isinstance(x, Var) for v, x in values.items()):
+            return None  # any bound has the shape of x ≤ δ
         with suppress(SortError):
             needed = [put(fact, values) for fact in self.given if fact.free & values.keys()]
             if all(self._solver.proof(x, self.given, weights.everything()) for x in needed):
@@ -183,14 +187,14 @@ class Target:
             found = self._follows(bare, plain, weights.algebra())
             used = found.hypotheses if found else frozenset()
             pairs = zip(lines, plain, strict=True)
-            return found and frozenset(x for x, y in pairs if used & {*conjuncts(y)})
+            return frozenset(x for x, y in pairs if used & {*conjuncts(y)}) if found else None
         found = self._follows(
             goal, lines, weights.algebra() if self._is_a_definition else weights.bounds()
         )
         by_entries = any(x.op is ops.FORALL or x.args[0].sort.is_array for x in lines if x.args)
         if found is None and by_entries and (halves := _halves_of(goal)) and goal.op is not ops.EQ:
             found = self._follows(all_of(*halves), lines, weights.entrywise())
-        return found and frozenset(x for x in lines if found.hypotheses & {*conjuncts(x)})
+        return frozenset(x for x in lines if found.hypotheses & {*conjuncts(x)}) if found else None
 
     def follows_from(self, lines: Sequence[Term], goal: Term | None = None) -> bool:
         return self.given_by(lines, goal) is not None
@@ -250,8 +254,8 @@ class Target:
     def tested_givens(self) -> list[Term]:
         """What a counterexample has to meet. No instance can show that something holds of all
         vectors, so such a given is left out if the others prove it."""
-        kept = list(self.given)
-        for fact in reversed(self.given):
+        kept = list(self.statement.given)
+        for fact in reversed(self.statement.given):
             others = [x for x in kept if x != fact]
             if fact.op in (ops.FORALL, ops.IMPLIES) and not self._solver.can_hold(kept):
                 if self._solver.proof(fact, others, weights.everything(), QUICK, MODERATE):

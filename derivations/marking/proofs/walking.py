@@ -10,7 +10,7 @@ from .cases import on_numbers, opposite
 from .counting import at, counters_in
 from .judging import Finding, Judge, joined
 from .ledger import Supposition, guarded
-from .reading.lexicon import FOR_EVERY_COUNT
+from .reading.lexicon import FOR_EVERY_COUNT, NAMED_IDEAS
 from .reading.steps import Move, Step
 
 _UNFINISHED = ("leap", "open", "follows")
@@ -253,13 +253,23 @@ class Walk:
         self.cases.join(shown if finding.under or under else [])
         self.inductions.advance()
 
+    def _close_in_words(self) -> None:
+        """ "As T is a contraction, the claim follows" is a last step like any other."""
+        last, claim = self.argument.steps[-1], self.target.claim
+        if NAMED_IDEAS.search(self.argument.closing) and not (
+            self.judge.unsupported or self.target.is_routine
+        ):
+            step = Step(last.place, "", "claim", -1, -1, [Reading(claim, ())], explained=True)
+            if (found := self.judge.proved(step)) is not None and found.status == "holds":
+                self.ledger.add(claim, found.under, "summary")
+
     def _finish(self) -> None:
         self.cases.refute()
         self.cases.join([])
         backward = bool(self.goals) or "reversal" in self.argument.forms
         stack = list(self.ledger.open)
         again = [x for x in self.argument.steps if self.findings[x].status in _UNFINISHED]
-        scopes = {step: scope for step, scope in self.goals}
+        scopes = dict(self.goals)
         waiting = [x for x in self.argument.steps if x in scopes or (x in again and backward)]
         for step in [*reversed(waiting), *(x for x in waiting if x not in scopes)]:
             if self.findings[step].status == "holds" or self.findings[step].mended is not None:
@@ -274,6 +284,7 @@ class Walk:
                 if found.status == "holds":
                     self._record(step, found)
         self.ledger.open = stack
+        self._close_in_words()
         for supposition in [x for x in stack if x.kind == "condition" and not x.impossible]:
             for_real = all(x.op not in (ops.EQ,) or x.args[1].free for x in supposition.terms)
             facts = self.ledger.within(())

@@ -69,8 +69,11 @@ def entrywise() -> tuple[Lemma, ...]:
 
 
 def ideas_in(grounds: Grounds) -> list[Idea]:
-    found = (_idea(instance.lemma) for instance in grounds.lemmas)
-    return list(dict.fromkeys(filter(None, found)))
+    """That an average does not enlarge a norm is one idea, though its proof opens the norm."""
+    used = [instance.lemma for instance in grounds.lemmas]
+    averages = any(_idea(lemma) is AVERAGES for lemma in used)
+    kept = (x for x in used if not (averages and _idea(x) is NORMS and x in definitions()))
+    return list(dict.fromkeys(filter(None, map(_idea, kept))))
 
 
 def weight(grounds: Grounds) -> float:
@@ -111,6 +114,13 @@ def permitted(allowed: tuple[str, ...]) -> tuple[Lemma, ...]:
             rests_on_barred = bool(barred) and not barred.isdisjoint(lemma.cites)
             barred |= {lemma} if lemma.headline or rests_on_barred else set()
     return tuple(lemma for lemma in everything() if lemma not in barred)
+
+
+def needs_a_name(grounds: Grounds) -> bool:
+    """Whether it draws on a result that a writer would mention, such as a contraction."""
+    general = any(x.op is ops.FORALL and x.args[0].sort.domain.is_array for x in grounds.hypotheses)
+    ideas = (x for x in ideas_in(grounds) if x not in (NORMS, AVERAGES, SCALARS))
+    return general or any(idea.weight >= 1 for idea in ideas)
 
 
 def is_major(lemma: Lemma) -> bool:

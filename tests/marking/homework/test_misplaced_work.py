@@ -10,7 +10,7 @@ from derivations.marking.answers import Comparison
 from derivations.marking.homework import grading, judging
 from derivations.marking.homework.assignment import read_homework
 from derivations.marking.homework.points import Appraisal
-from derivations.marking.homework.sections import sections
+from derivations.marking.homework.sections import split_up
 
 BLANK = "# 1\n"
 
@@ -52,7 +52,7 @@ def of_table(text, **options):
     ],
 )
 def test_an_answer_above_its_working_is_kept(text, answer):
-    assert sections(text, False, ["1"]) == {"1": [answer]}
+    assert split_up(text, False, ["1"]).answers == {"1": [answer]}
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from derivations.marking.homework.feedback import file_names
 from derivations.marking.homework.from_folder import read_folder
 from derivations.marking.homework.from_table import read_table
 from derivations.marking.homework.points import Marking, Student
-from derivations.marking.homework.sections import sections
+from derivations.marking.homework.sections import split_up
 from derivations.marking.homework.submissions import Response, answer_of, without_duplicates
 
 ROWS = [
@@ -153,7 +153,7 @@ def test_what_may_not_be_the_students_answer_is_in_doubt(text):
 )
 def test_headings_in_markdown(text):
     expected = {"1a": ["$x$"], "1b": ["$y$"], "2": ["1. So"]}
-    assert sections(text, False, ["1a", "1b", "2"]) == expected
+    assert split_up(text, False, ["1a", "1b", "2"]).answers == expected
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,11 @@ def test_headings_in_markdown(text):
 )
 def test_headings_in_latex(body):
     text = f"\\documentclass{{article}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n$z$"
-    assert sections(text, True, ["1a", "1b", "2"]) == {"1a": ["$x$"], "1b": ["$y$"], "2": ["So"]}
+    assert split_up(text, True, ["1a", "1b", "2"]).answers == {
+        "1a": ["$x$"],
+        "1b": ["$y$"],
+        "2": ["So"],
+    }
 
 
 @pytest.mark.parametrize(
@@ -185,7 +189,7 @@ def test_headings_in_latex(body):
 )
 def test_an_answer_is_not_taken_for_a_heading(answer):
     text = f"# 1\nBy what factor, if it was 2?\n**Solution.**\n{answer}\n# 4a\n5"
-    assert sections(text, False, ["1", "4a"]) == {"1": [answer], "4a": ["5"]}
+    assert split_up(text, False, ["1", "4a"]).answers == {"1": [answer], "4a": ["5"]}
 
 
 def test_a_folder_loses_no_student_and_follows_no_link(homework, tmp_path):

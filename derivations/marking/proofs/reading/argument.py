@@ -39,7 +39,9 @@ def _forms_in(text: str) -> list[Form]:
 
 def _forms_of(relation: Relation) -> list[Form]:
     """Those that a formula itself names: n → ∞, n → n + 1, or a reason beside it."""
-    found = [form for form in _forms_in(relation.remark) if form not in ("case", "otherwise")]
+    found: list[Form] = [
+        form for form in _forms_in(relation.remark) if form not in ("case", "otherwise")
+    ]
     if relation.sign in ARROWS and re.fullmatch(r"[a-z](?: ?- ?1)?", relation.left):
         found += ["limit"] if re.search("infty|∞", relation.right) else ["induction", "hypothesis"]
     return found + ["limit"] * (r"\lim" in relation.text) + ["reversal"] * (relation.arrow == "iff")
@@ -150,6 +152,10 @@ class _Tagger:
                 near = Setting(lead, line.setting.after.partition(RELATION)[0])
                 step.certain &= relation.certain and not near.restricted
                 step.is_a_proviso = bool(lexicon.PROVISO.fullmatch(lead))
+                beside = f"{line.setting.whole} {relation.remark}"
+                step.explained = not (self.english and line.alone) or bool(
+                    lexicon.NAMED_IDEAS.search(beside)
+                )
                 step.elided = ELIDED in relation.remark
                 follows = RELATION in line.setting.before and not lexicon.CONCLUDES.search(lead)
                 step.reason = relation.arrow == "because"
@@ -165,12 +171,15 @@ class _Tagger:
             return "definition"
         first = self.lines.get(id(relation.chain[0]))
         if relation.previous is not None:
-            opening = self.steps[first] if first in self.steps else None
+            opening = self.steps.get(first) if first else None
             bounds = opening and opening.role != "aside" and compares_a_symbol(line.term)
             inherits = opening and (bounds or opening.role in ("goal", "aside"))
             return (
                 opening.role if opening and inherits and opening.role != "definition" else "claim"
             )
+        sets = line.alone and line.term.op is ops.EQ and isinstance(line.term.args[0], Var)
+        if sets and lexicon.PLUGS.search(lead) and not lexicon.CONCLUDES.search(lead):
+            return "supposition"
         wanted = last is not None and last.role == "goal"
         if self._is_a_goal(line, formula, lead, wanted):
             return "goal"
@@ -188,8 +197,8 @@ class _Tagger:
         if self._is_spoken_of(line, formula, lead):
             return "aside"
         later = formula.relations[formula.relations.index(relation) + 1 :][:1]
-        premise = lexicon.LEADS_ON.match(setting.after) and not formula.display
-        premise = premise or (later and later[0].arrow == "implies" and line.inline)
+        leads_on = lexicon.LEADS_ON.match(setting.after) or any(x.arrow == "implies" for x in later)
+        premise = leads_on and line.inline
         labels = setting.after.startswith(":") or re.search(r"(?<!\\):(?!=)", formula.latex)
         opens = not setting.before.strip() and relation is formula.relations[0]
         if single and (setting.cue in ("named", "mentioned") or (labels and opens)):
@@ -219,8 +228,9 @@ class _Tagger:
             return True
         if wanted and lexicon.REWRITES.search(lead) and not lexicon.REASON.match(lead.strip(" ,")):
             return "reversal" in _forms_in(lead) or setting.cue not in ("supposed", "named")
-        iff = later and later[0].arrow == "iff" and not relation.arrow
-        iff = iff or re.match(r"\s*(?:is equivalent|iff|(?:holds )?if and only)", setting.after)
+        iff = (any(x.arrow == "iff" for x in later) and not relation.arrow) or re.match(
+            r"\s*(?:is equivalent|iff|(?:holds )?if and only)", setting.after
+        )
         heads = self.last is None and (
             lexicon.ANNOUNCES.match(lead.strip("* ") or setting.previous[:12])
             or re.match(r"(?i)\W*(?:proof|pf)\b", setting.after or setting.following)
@@ -337,7 +347,10 @@ def read_argument(text: str, exercise: Exercise) -> Argument:
         deterministic=reader.vocabulary.takes_actions or "deterministic" in prose.lower(),
         loose=reader.vocabulary.loose or not sure or bool(strangers - defined) or tagger.narrowed,
         wordy=len(ideas) > 1 or len(prose.split()) > _MANY_WORDS or not tagger.english,
-        ends_in_a_move=bool(lexicon.MAKES_A_MOVE.search(last_words)),
+        closing=last_words,
+        ends_in_a_move=bool(
+            lexicon.MAKES_A_MOVE.search(last_words) or (last_words and not tagger.english)
+        ),
     )
 
 

@@ -1,4 +1,4 @@
-"""Taking out of an average what does not vary in it, as the reward in ∑ P(s'|s,a) [r(s,a) + γV(s')].
+"""Taking out of an average what does not vary in it, as r in ∑ P(s'|s,a) [r(s,a) + γV(s')].
 
 The two forms are equal as the weights sum to 1, which the prover does not find within other sums.
 """

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from ....documents.lines import DETERMINED
 from ....syntax import Notation, Scope
 from ....syntax.names import letter_of
 from ....syntax.scope import scope_for
 from ....terms import Statement, Term, Var, ops, state, substitute
+from ....terms.build import all_of, forall, implies
 
 _MODEL_LETTERS = ("P", "r", "gamma")
 
@@ -19,6 +21,7 @@ class Exercise:
     statement: Statement  # with the names that the givens define written out
     names: dict[Var, Term]
     texts: tuple[str, ...]
+    results: tuple[Term, ...] = ()  # of earlier problems
 
     def read(self, text: str) -> Term:
         return substitute(self.scope.read(text), self.names)
@@ -35,8 +38,26 @@ def _alias(given: str | Term) -> tuple[str, str] | None:
     return None
 
 
-def read_exercise(claim: str | Term, given: Sequence[str | Term], notation: Notation) -> Exercise:
+def _as_a_result(earlier: Statement, here: Statement) -> Term:
+    """For all values of the letters that the givens of both problems do not tie down."""
+    shared = [fact for fact in earlier.given if fact in here.given]
+    own = [fact for fact in earlier.given if fact not in shared]
+    fact = implies(all_of(*own), earlier.claim) if own else earlier.claim
+    tied = DETERMINED.union(*(each.free for each in shared))
+    for variable in sorted(fact.free - tied, key=str, reverse=True):
+        ranges = [x for x in earlier.ranges if variable in x.free and x.free <= tied | {variable}]
+        fact = forall(variable, implies(all_of(*ranges), fact) if ranges else fact)
+    return fact
+
+
+def read_exercise(
+    claim: str | Term,
+    given: Sequence[str | Term],
+    notation: Notation,
+    earlier: Sequence[tuple[str, Sequence[str]]] = (),
+) -> Exercise:
     """Raises `ReadError` or `SortError`."""
+    others = [read_exercise(*each, notation).statement for each in earlier]
     aliases = dict(filter(None, map(_alias, given)))
     notation = Notation(notation.symbols, {**notation.aliases, **aliases})
     rest = [each for each in given if not _alias(each)]
@@ -56,4 +77,5 @@ def read_exercise(claim: str | Term, given: Sequence[str | Term], notation: Nota
     facts = [substitute(fact, names) for fact in facts]
     statement = state(substitute(stated.claim, names), facts, scope.replaced) if names else stated
     texts = tuple(each for each in (claim, *rest) if isinstance(each, str))
-    return Exercise(scope, stated, statement, names, texts)
+    results = tuple(_as_a_result(other, statement) for other in others)
+    return Exercise(scope, stated, statement, names, texts, results)

@@ -146,13 +146,17 @@ class _Interpreter(Interpreter):
             first = defined.position is None or (
                 defined.position == 0 and variable not in body.free
             )
-            if steps_on and first and (earlier or self._is_free(line, variable)):
-                if (
+            if (
+                steps_on
+                and first
+                and (earlier or self._is_free(line, variable))
+                and (
                     not earlier & {None, place}
                     and variable(defined.arguments[0]) not in body.subterms()
-                ):
-                    self.defined[variable, place], line.role = line, "definition"
-                    line.meaning = substitute(closed(reading, general, from_zero=True), self.names)
+                )
+            ):
+                self.defined[variable, place], line.role = line, "definition"
+                line.meaning = substitute(closed(reading, general, from_zero=True), self.names)
 
     def _define(self, line: Line, variable: Var, position: Term | None, meaning: Term) -> None:
         self.defined[variable, position], line.role, line.defines = line, "definition", variable

@@ -15,10 +15,11 @@ _SUPPOSE = r"(?:suppos|assum)(?:e|ing)"
 _ENGLISH: dict[Form, str] = {
     "induction": r"induct\w+",
     "base": r"base(?! (?:of|\$))|basis|induction (?:start|anchor)"
-    r"|(?:holds|true|trivial\w*|clear|obvious|immediate|equality)(?: \w+)? (?:for|at|when)(?= §)",
+    r"|(?:holds|true|trivial\w*|clear|obvious|immediate)(?: \w+)? (?:for|at|when)(?= §)",
     "hypothesis": r"induct\w+ (?:step|hypothesis|assumption|case)|I\.?H\.?|step(?=:)"
     rf"|{_SUPPOSE}[^§.]* (?:holds?|true|valid|proved|shown|claim|result|bound) (?:for|at|up to)",
-    "denial": rf"{_SUPPOSE},? (?:\w+,? ){{0,7}}(?:not|otherwise|contrary|false|fails|opposite)|if not",
+    "denial": rf"{_SUPPOSE},? (?:\w+,? ){{0,7}}(?:not|otherwise|contrary|false|fails|opposite)"
+    "|if not",
     "absurd": r"(?<!for )(?<!by )(?<!of )(?<!for a )(?<!ds a )(?<!rd a )contradict\w+|absurd\w*"
     r"|impossible|cannot (?:be|hold|happen)",
     "case": r"(?<!base )(?<!this )(?<!that )(?<!which )(?<!worst )(?<!ive )(?<!ion )(?<!her )case"
@@ -42,10 +43,12 @@ _ENGLISH: dict[Form, str] = {
 _ELSEWHERE: dict[Form, str] = {
     "induction": "индукц|indukti|récurrence|inducci|indução|induzion|归纳",
     "base": r"\bбаз[аи]|induktionsanfang|initialisation|caso base",
-    "hypothesis": "шаг индукции|переход:|induktions(?:schritt|vor|ann)|hérédité|paso induct|归纳假设",
+    "hypothesis": "шаг индукции|переход:|induktions(?:schritt|vor|ann)|hérédité|paso induct"
+    "|归纳假设",
     "absurd": "противоречи|widerspr|contradicci|contradiç|assurdo|矛盾",
     "case": r"случай|\bfall\b|\bcas\b|\bcaso\b(?! base)|情况",
-    "wlog": "ограничения общности|умаляя общности|b\\. ?d\\. ?a|perte de généralité|de generalida|不妨",
+    "wlog": "ограничения общности|умаляя общности|b\\. ?d\\. ?a"
+    "|perte de généralité|de generalida|不妨",
     "symmetry": "симметри|symétri|simetr|simmetr|对称",
     "likewise": "аналогичн|de même|análog|同理",
     "limit": "предел|grenzwert|l[ií]mite|极限",
@@ -64,6 +67,7 @@ NARROWS = words(
 )
 REASON = words(r"since|because|as|where|using|used?|uses|by|from|recall(?:ing)?|due|indeed")
 PROVISO = re.compile(r"[ ,(]*(?:if|for(?: all| every| any)?|when(?:ever)?|where|with|provided) *")
+PLUGS = words(r"plug\w*|substitut\w+|insert\w*|set|setting|put|putting|take|taking")
 CONCLUDES = words(r"then|so|hence|thus|therefore|gives?|get|have|obtain|yields?|follows")
 ANNOUNCES = words(
     r"claim|theorem|lemma|proposition|statement|problem|exercise|question|task|goal|wts|rtp|prove"
@@ -78,7 +82,8 @@ LEADS_ON = re.compile(r"\s*(?:gives|implies|yields|means)\b")
 BEFORE_A_CLAIM = re.compile(
     r"(?i)(?:^|[,:;)]|\b(?:and|but|also|now|clearly|obviously|as|have|has|know|see|means|first|next"
     r"|finally|moreover|further(?:more)?|similarly|likewise|indeed|trivially|again|is|are|reads"
-    r"|cases|way|says?|satisfies|inequality|identity|bound|fact|i\.e\.?|\w{3,}ing \w+(?: \w+)?))(?: that)?\s*$"
+    r"|cases|way|says?"
+    r"|satisfies|inequality|identity|bound|fact|i\.e\.?|\w{3,}ing \w+(?: \w+)?))(?: that)?\s*$"
 )
 AFTER_A_CLAIM = re.compile(
     r"(?i)[\s)]*(?:$|[,.;§($]|(?:and|but|so|hence|thus|therefore|then|for|by|since|because|as|from"
@@ -98,8 +103,9 @@ CONDITION = re.compile(
 )
 # Reasons with which a proof in words may do what its formulas do not show.
 NAMED_IDEAS = words(
-    r"triangle|contract|monoton|geometric|jensen|induct|convex|stochastic|averag|expectation|linear"
-    r"|fixed.point|greed|iterat|telescop|cancel|subtract|part|lemma|theorem".replace("|", r"\w*|")
+    r"(?:triangle|contract|monoton|geometric|jensen|induct|convex|stochastic|averag|expectation"
+    r"|linear|fixed.point|greed|iterat|telescop|cancel|subtract|part|lemma|theorem|sum to|squeez"
+    r"|limit|logs|logarithm|tak\w+ (?:the )?(?:norm|max))\w*"
 )
 MAKES_A_MOVE = words(
     r"\w{2,}ing|by|since|because|from|with|claim\w*|result|statement|lemma|theorem|bound|inequality"

@@ -31,7 +31,8 @@ _IN_WORDS = {
     "=": "equal to",
 }
 _THE_LAST = (
-    r"which|this|that|(?:the )?(?:right(?:[- ]hand)? side|rhs|last expression)(?: \w+){0,4}?"
+    r"which|this|that"
+    r"|(?:the )?(?:right(?:[- ]hand)? side|rhs|last expression)(?: \w+){0,4}?"
 )
 _LEFT = words(r"left|lhs")
 _NAMES = re.compile(r"(?i)\b(?:let|write|denote by|where|with|call|choose|pick|take|fix)$")

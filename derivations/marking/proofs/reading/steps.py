@@ -31,6 +31,7 @@ class Step:
     chosen: frozenset[Sort] = frozenset()  # the words before it may have picked one of each
     named: bool = False  # it follows "let", "where" or their like
     reason: bool = False  # it is offered in support of the formula before it
+    explained: bool = False  # words beside it name an idea, or it is a link of a chain
     is_a_proviso: bool = False  # it follows a bare "if", "for" or "where"
     elided: bool = False  # it stands for several links
     general: frozenset[Var] = frozenset()  # the letters for all of whose values it is said
@@ -70,6 +71,7 @@ class Argument:
     deterministic: bool  # it takes policies to be so
     loose: bool  # it may have been read otherwise than it was meant
     wordy: bool  # its words may do what no formula shows
+    closing: str  # the words after its last relation
     ends_in_a_move: bool  # its closing words may do something, as "take logs" does
 
 
