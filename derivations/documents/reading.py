@@ -58,7 +58,7 @@ class Document:
 
 
 def read_document(pieces: Sequence[Piece], notation: Notation, given: Sequence[str]) -> Document:
-    return _Reader(pieces, notation, given).read()
+    return Reader(pieces, conventions_of(pieces, notation), notation, given).read()
 
 
 def _supposes(formula: Formula, setting: Setting) -> bool:
@@ -105,9 +105,15 @@ def _complaint(error: Exception) -> str:
     return str(error) if isinstance(error, SortError) else internal_error(error)
 
 
-class _Reader:
-    def __init__(self, pieces: Sequence[Piece], notation: Notation, given: Sequence[str]) -> None:
-        self.document = Document(pieces, conventions := conventions_of(pieces, notation))
+class Reader:
+    def __init__(
+        self,
+        pieces: Sequence[Piece],
+        conventions: Conventions,
+        notation: Notation,
+        given: Sequence[str],
+    ) -> None:
+        self.document = Document(pieces, conventions)
         self.lines = self.document.lines
         self.vocabulary, self.outline = Vocabulary(conventions, notation), Outline()
         spelled = {

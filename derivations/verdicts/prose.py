@@ -18,6 +18,18 @@ def pieces(prose: str) -> Iterator[tuple[str, bool]]:
             yield piece, position % 2 == 1
 
 
+def _fraction(node: Any, l2tobj: Any) -> str:
+    """On one line, a sum above or a product below needs brackets."""
+    written = node.nodeargd.argnlist if node.nodeargd else []
+    parts = [l2tobj.nodelist_to_text(getattr(x, "nodelist", [x])).strip() for x in written if x]
+    if len(parts) != 2:
+        return "/".join(parts)
+    bare = re.sub(r"‖[^‖]*‖|[({][^(){}]*[)}]", "", parts[0])
+    above = f"({parts[0]})" if re.search(".[-+]", bare) else parts[0]
+    simple = re.fullmatch(r"(?:\d+|\w|\([^()]*\))(?:[_^]\w)?", parts[1])
+    return f"{above}/{parts[1]}" if simple else f"{above}/({parts[1]})"
+
+
 @cache
 def _converter() -> Any:
     from pylatexenc import latex2text
@@ -25,6 +37,7 @@ def _converter() -> Any:
     signs = _SIGNS | {name: name for name in _OPERATORS}
     context = latex2text.get_default_latex_context_db()
     macros = [latex2text.MacroTextSpec(name, sign) for name, sign in signs.items()]
+    macros += [latex2text.MacroTextSpec(name, _fraction) for name in ("frac", "dfrac", "tfrac")]
     context.add_context_category("derive", macros=macros, prepend=True)
     return latex2text.LatexNodes2Text(
         context, strict_latex_spaces=True, keep_braced_groups=True, keep_braced_groups_minlen=2

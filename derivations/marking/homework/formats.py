@@ -23,7 +23,7 @@ class _Page(HTMLParser):
     def __init__(self, has_a_title: bool) -> None:
         super().__init__()
         self.parts: list[str] = []
-        self._skipped = {"head", "script", "style", "math", *["h1"] * has_a_title}
+        self._skipped = {"head", "title", "script", "style", "math", *["h1"] * has_a_title}
         self._within: str | None = None
         self._counts: list[int] = []
 

@@ -146,7 +146,7 @@ def imports(
     elif "moodle assignment" in platforms and worksheet is not None:
         if worksheet.maximum != homework.points:
             notes.append(
-                f"the homework has {figure(homework.points)} points, and the worksheet's maximum is "
+                f"the homework has {figure(homework.points)} points, and the worksheet "
                 f"{figure(worksheet.maximum)}: the marks are not scaled"
             )
         yield MOODLE, worksheet.filled(done, letters, notes)

@@ -31,7 +31,8 @@ _PERHAPS_HEADINGS = (
 # A bold "4" or "Answer: 4" is an answer, even where there is a problem 4.
 _NUMBER = re.compile(r"\W*(?:(?:answer|solution|response)\W*)?\d+(?!\d| ?[.(]?[a-z]\b)", re.I)
 _SOLUTION = re.compile(
-    r"\\begin\{(?:solution|answer)\}|^:{3,} *\{?\.?(?:solution|answer)\b.*|^(?:#+|\*\*|\\[a-z]+\*?\{)? ?solution(?:[.:]|\*\*|\}|$)+",
+    r"\\begin\{(?:solution|answer)\}|^:{3,} *\{?\.?(?:solution|answer)\b.*"
+    r"|^(?:#+|\*\*|\\[a-z]+\*?\{)? ?solution(?:[.:]|\*\*|\}|$)+",
     re.IGNORECASE | re.MULTILINE,
 )
 _FRAME = re.compile(

@@ -227,7 +227,11 @@ class Cases:
                 self.ledger.add(ops.FALSE(), under, "summary", supposed.step)
                 self.ledger.add(opposite(whole), under - {supposed}, "work", supposed.step)
                 self.ledger.close(supposed)
-                supposed.settled = True
+                # Between vectors, x > y is not the negation of x ≤ y.
+                strict = (
+                    x.op in (ops.LT, ops.GT) and x.args[0].sort.is_array for x in supposed.terms
+                )
+                supposed.settled = not any(strict)
                 self.earlier = [*supposed.rivals, supposed] * ("case" in supposed.step.forms)
                 return True
         return False

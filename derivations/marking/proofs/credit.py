@@ -78,9 +78,9 @@ def credit_for(decision: Decision, weigher: Weigher) -> Credit:
     working |= {x for x in steps if x.readings and weigher.target.is_unfolded_by(x.term)}
     held = [x for x in steps if findings[x].status == "holds" and x in working]
     failing = [x for x in steps if findings[x].status in _FAULTS]
-    if not held and all(findings[x].status in ("open", "unreadable") for x in failing):
-        if decision.verdict != "gap":
-            return Credit(None, "No step that does any work could be checked.")
+    unchecked = all(findings[x].status in ("open", "unreadable") for x in failing)
+    if unchecked and not held and decision.verdict != "gap":
+        return Credit(None, "No step that does any work could be checked.")
     several = decision.verdict == "wrong" and len(failing) > 1
     reaches = bool(held) and not several and (decision.nearly or _rest_follows(weigher))
     share = _FOR_ITS_STEPS * len(held) / (len(held) + len(failing) + (not reaches))

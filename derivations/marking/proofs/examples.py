@@ -36,9 +36,10 @@ def _quantities(example: Counterexample, names: Mapping[Var, Term]) -> Iterator[
             terms = sorted({*_terms_of(variable, example)}, key=str)
             idle = variable.sort.codomain == mdp.pi.sort and sizes.get("A") == 1
             yield from ((term, term) for term in terms if not idle)
-        elif text(variable) in example.shown and not certain:
-            if variable != R_max or variable in claim.free:
-                yield variable, variable
+        elif (
+            text(variable) in example.shown and not certain and variable not in {R_max} - claim.free
+        ):
+            yield variable, variable
     yield from ((name, value) for name, value in names.items() if value in parts)
     values = (x for x in claim.subterms() if x.op in VALUES and not x.loose)
     yield from ((value, value) for value in dict.fromkeys(values))

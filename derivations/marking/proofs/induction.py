@@ -56,10 +56,10 @@ class Inductions:
         term, guards = step.term, list(step.implied)
         counter = self.running(term)[-1]
         for guard in step.implied:  # of "for all k ≤ n", only the last case is kept
-            if guard.op in (ops.LE, ops.LT) and guard.args[0] == counter:
-                if isinstance(last := guard.args[1], Var):
-                    term = at(term, counter, last if guard.op is ops.LE else last - 1)
-                    guards, counter = [last >= 1] * (guard.op is ops.LT), last
+            bounds = guard.op in (ops.LE, ops.LT) and guard.args[0] == counter
+            if bounds and isinstance(last := guard.args[1], Var):
+                term = at(term, counter, last if guard.op is ops.LE else last - 1)
+                guards, counter = [last >= 1] * (guard.op is ops.LT), last
         fixed = self.target.fixed | {counter, *self.ledger.chosen}
         general = self.target.for_all(term, fixed | (term.free - {*_indices(term)}))[-1]
         hypothesis = Supposition(step, [guarded(general, guards)], "induction", counter=counter)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
-from ...documents.deciding import where_defined
+from ...documents.deciding import is_identity, where_defined
 from ...documents.mending_steps import breaks
 from ...documents.slips import neighbours
 from ...evidence import Counterexample
@@ -23,6 +23,7 @@ from .counting import telescopes
 from .examples import in_words
 from .induction import Inductions
 from .ledger import Ledger, Supposition, Under, guarded
+from .reading.averages import with_constants_outside
 from .reading.steps import Argument, Step
 from .report import Status
 from .sizing import Size, Sizer
@@ -128,6 +129,10 @@ class Judge:
         late = self.solver.inquiry.left <= 0
         if late:
             return Finding("open", "time ran out"), None
+        literal = step.literal
+        moved = literal is not None and literal != step.term == with_constants_outside(literal)
+        if literal is not None and moved and is_identity(literal):
+            return Finding("holds", "algebra"), None
         risky = any(x.op in (ops.NE, ops.GT, ops.GE) for x in where_defined(step.term))
         example = self.counterexample(step) if risky or not self._is_algebra(step) else None
         if example is not None and (other := self._excused(step, example)) is not None:
@@ -205,7 +210,7 @@ class Judge:
             ledger.choose([new], step, frozenset())
             return Finding("defined")
         indices = sorted((v for v in own if v.sort.is_index), key=str)
-        marked = [v for v in indices if _is_marked(v)]
+        marked = [v for v in indices if is_marked(v)]
         picked = [v for v in marked if v not in ledger.chosen] or marked
         picked = picked or [v for v in indices if v.sort in step.chosen or step.named]
         picked = [v for v in picked if v.sort == mdp.A][:1] + picked if not marked else picked
@@ -227,18 +232,16 @@ class Judge:
         }
         own = step.term.free - self.target.statement.free - {*self.ledger.chosen}
         picked = any(
-            v.sort in step.chosen - formal or _is_marked(v)
+            v.sort in step.chosen - formal or is_marked(v)
             for v in own
             if v.sort.is_index or v.sort == INTEGER
         )
         return picked or not step.certain or bool(own & self.argument.strangers)
 
     def _refuted(self, step: Step, example: Counterexample, following: Step | None) -> Finding:
-        if step.term.op is ops.EQ or step.chosen or step.named:
-            if (step.chosen or step.named or any(map(_is_marked, step.term.free))) and (
-                found := self.choice(step)
-            ):
-                return found
+        may_pick = step.chosen or step.named or any(map(is_marked, step.term.free))
+        if may_pick and (chosen := self.choice(step)) is not None:
+            return chosen
         if self._may_be_narrower(step):
             words = self.words_for(example)
             return Finding("open", f"it fails {words}, but the words may mean something narrower")
@@ -251,12 +254,12 @@ class Judge:
 
     def _edits(self, step: Step, following: Step | None) -> Iterator[tuple[str, Term]]:
         term = step.term
+        across = None if following is None else joined([term, following.term])
+        if following and across is not None and self.counterexample(following) is not None:
+            yield "Its right side seems mistyped, as the next line is right again", across
         if term.op is ops.EQ and term.args[0].sort.shape is not None:
             yield "It holds with ≤ in place of =", ops.LE(*term.args)
             yield "It holds with ≥ in place of =", ops.GE(*term.args)
-        if following is not None and (across := joined([term, following.term])) is not None:
-            if self.counterexample(following) is not None:
-                yield "Its right side seems mistyped, as the next line is right again", across
         for slip, words, claim in islice(neighbours(term), _EDITS):
             if slip != "other" and claim.free <= term.free:
                 yield f"It is one slip from a true line: {words}", claim
@@ -292,7 +295,7 @@ class Judge:
         )
 
 
-def _is_marked(variable: Var) -> bool:
+def is_marked(variable: Var) -> bool:
     """As s* and a_0 are, which stand for one state or action."""
     name = Name.of(variable.name)
     return variable.sort.is_index and bool(name.star or name.label or name.accent)

@@ -55,7 +55,7 @@ class Weigher:
             found = self.once_mended()
             argument = self.argument
             in_words = argument.wordy if found.step else len(argument.closing.split()) > _FEW_WORDS
-            unsure = found.verdict == "gap" and (argument.loose or in_words)
+            unsure = found.verdict == "gap" and (argument.loose or in_words or self.walk.unsure)
             return found._replace(verdict="undecided") if unsure else found
         example = self.findings[false].message
         if false is self.walk.reached_before:
@@ -87,6 +87,8 @@ class Weigher:
             return self._for(owed[-1])
         if step := doubt or leap:
             return Decision("undecided", step, f"is in doubt: {findings[step].message}")
+        if self.walk.zigzag is not None:
+            return Decision("undecided", self.walk.zigzag, "points against the rest of its chain")
         if self.walk.circle is not None:
             return Decision("undecided", None, "The words may assume the claim for every count.")
         return self._ending()
@@ -113,7 +115,7 @@ class Weigher:
             return Decision(
                 "undecided", step, "may lose generality: no exchange of letters gives it"
             )
-        if supposition.impossible and step.role != "aside":
+        if supposition.impossible and self.argument.forms & {"absurd", "denial"}:
             return Decision(
                 "undecided", step, "is supposed, and no contradiction was found to follow"
             )

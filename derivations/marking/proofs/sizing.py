@@ -31,6 +31,7 @@ _FOR_THE_CLAIM, _FOR_ITS_EQUIVALENT, _FOR_A_REWRITING = (1.5, 2.0), (2.0, 3.0), 
 _FOR_A_STEP, _FOR_A_FIRST_STEP = (4.0, math.inf), (3.0, math.inf)
 _FOR_AN_UNFOLDING = (1.0, 2.5)  # for the claim, when only a definition has been written out
 _FOR_A_BARE_GOAL = (1.0, math.inf)  # for what was to be shown, if no line helps to show it
+_FOR_WHAT_IS_LEFT = 1.0  # with no more than this to do after it, a step is most of the proof
 _FOR_WORDS = 2.0  # the most that a closing sentence may stand for
 _ANOTHER_WAY = 3  # so many lines that the search has no use for show another way than its own
 _MOST_COPIES = 6
@@ -224,8 +225,10 @@ class Sizer:
         found, facts = best
         rests = self._rests_on(step, found, work, view)
         own_way = _spare_lines(found, work, view) >= _ANOTHER_WAY
-        if not (rests or unfolded):
-            if own_way:
+        # An estimate that goes unused may be one that does not give the claim.
+        astray = any(fact.term.op in ops.ORDERS for fact in view.sources(work))
+        if not rests and (astray or not unfolded) and not target.is_written_out_in(step.term):
+            if own_way or unfolded:
                 return Size("open", "it is true, but how the lines before it give it was not found")
             return self._too_soon(
                 step, "it amounts to the claim, and the lines before it do not give it"
@@ -235,9 +238,8 @@ class Sizer:
         limits = (limits[0], math.inf) if own_way else limits
         found = self.lightest(step, facts, found, limits[0])
         has_all_to_do = weights.moves(found) > 1 and self._only_rearranges(work, view)
-        unnamed = (
-            target.is_stated_by(step.term) and weights.needs_a_name(found) and not step.explained
-        )
+        explained = step.explained and (bool(step.written) or not weights.estimates(found))
+        unnamed = target.is_stated_by(step.term) and weights.needs_a_name(found) and not explained
         return self._weighed(found, limits, fair=not (has_all_to_do or unnamed))
 
     def is_one_sided(self, lines: Sequence[Term]) -> bool:
@@ -253,7 +255,8 @@ class Sizer:
 
     def _restates(self, step: Step, found: Grounds, view: View) -> bool:
         """Whether it is the claim in other terms, with nothing of use before it. Each gives the
-        other in a single move; or it is the second half of an equation."""
+        other in a single move; or it gives the claim so, and does most of the work unaided; or
+        it is the second half of an equation."""
         target, work = self.target, self.work_in(view)
         if ("likewise" in step.forms and work) or any(map(target.is_unfolded_by, view.lines)):
             return False
@@ -263,14 +266,27 @@ class Sizer:
         if target.is_an_inequality_of(general[-1]):
             completes = target.follows_from([*work, *general])
             return completes and not self._rests_on(step, found, work, view)
+        claim = replace(step, readings=[Reading(target.claim, ())])
+        if self._is_most_of_it(step, found, view):
+            move = self.fair_proof(claim, [*target.given, *general], QUICK)
+            if move and _uses(move, general) and weights.weight(move) <= _FOR_WHAT_IS_LEFT:
+                return True
         if lemmas_stating(step.term) or not self._only_rearranges(work, view):
             return False
-        claim = replace(step, readings=[Reading(target.claim, ())])
         for goal, facts in ((step, [target.claim]), (claim, general)):
             move = self.fair_proof(goal, [*target.given, *facts], QUICK)
             if move is None or not _uses(move, facts) or weights.weight(move) > _FOR_A_REWRITING[0]:
                 return False
         return True
+
+    def _is_most_of_it(self, step: Step, found: Grounds, view: View) -> bool:
+        """Whether no line helps it, and it takes several ideas or a result as deep as the claim."""
+        if _uses(found, self.work_in(view)):
+            return False
+        found = self.lightest(step, view.given, found, _FOR_THE_CLAIM[0])
+        used, copies = (x.lemma for x in found.lemmas), self.target.copies
+        deep = any(weights.is_as_deep(lemma, copy) for lemma in used for copy in copies)
+        return deep or weights.weight(found) > _FOR_THE_CLAIM[0]
 
     def _only_rearranges(self, work: Sequence[Term], view: View) -> bool:
         facts = [*self.target.given, *view.supposed]

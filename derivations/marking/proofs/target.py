@@ -13,7 +13,7 @@ from ...tactics.automatic import MODERATE, QUICK
 from ...tactics.matching import Bindings
 from ...tactics.matrix_form import in_matrix_form
 from ...tactics.views import ascending
-from ...terms import INTEGER, Num, SortError, Statement, Term, Var, linear, mdp, ops
+from ...terms import INTEGER, REAL, Num, SortError, Statement, Term, Var, linear, mdp, ops
 from ...terms import substitute as put
 from ...terms.build import all_of, conjuncts, forall
 from ...terms.standard import P_hat, for_every, pi, pi_hat_star, pi_prime, pi_star
@@ -257,9 +257,9 @@ class Target:
         kept = list(self.statement.given)
         for fact in reversed(self.statement.given):
             others = [x for x in kept if x != fact]
-            if fact.op in (ops.FORALL, ops.IMPLIES) and not self._solver.can_hold(kept):
-                if self._solver.proof(fact, others, weights.everything(), QUICK, MODERATE):
-                    kept = others
+            hinders = fact.op in (ops.FORALL, ops.IMPLIES) and not self._solver.can_hold(kept)
+            if hinders and self._solver.proof(fact, others, weights.everything(), QUICK, MODERATE):
+                kept = others
         return kept
 
     @cached_property

@@ -8,7 +8,7 @@ from ...syntax import Reading
 from ...terms import INTEGER, Num, Term, Var, ops
 from .cases import on_numbers, opposite
 from .counting import at, counters_in
-from .judging import Finding, Judge, joined
+from .judging import Finding, Judge, is_marked, joined
 from .ledger import Supposition, guarded
 from .reading.lexicon import FOR_EVERY_COUNT, NAMED_IDEAS
 from .reading.steps import Move, Step
@@ -24,7 +24,9 @@ class Walk:
         self.goals: list[tuple[Step, list[Supposition]]] = []  # those not yet shown
         self.reached_before: Step | None = None  # the first false step, if the claim came earlier
         self._pins: dict[Var, Term] = {}  # as "for n = 0" sets
-        self._pinned_in = -1  # the sentence that last did
+        self._pinned: list[Step] = []  # the step that last did, and those under it
+        self.unsure = False  # a step may have been taken at a count that was not meant
+        self.zigzag: Step | None = None  # a link that points against those before it
         self._bounds: dict[Var, Term] = {}  # and as "for n ≥ 1" does
         self._awaited: Move | None = None  # an induction hypothesis that is not written out
         self._chain: list[tuple[Step, Term, Finding]] = []
@@ -76,6 +78,21 @@ class Walk:
             case "limit":
                 self.inductions.pass_to_the_limit()
 
+    def _unpin(self, step: Step) -> None:
+        """A base case ends with its paragraph, or where something else is supposed."""
+        if not any(not value.free for value in self._pins.values()):
+            return
+        first, *under = self._pinned
+        later = step.sentence != first.sentence
+        moved_on = bool(under) and (
+            step.paragraph != under[-1].paragraph or step.general & {*self._pins}
+        )
+        if step.role == "supposition" or (later and step.role == "tentative") or moved_on:
+            self._pins = {v: x for v, x in self._pins.items() if x.free}
+        else:
+            self.unsure |= later and bool(under) and not step.term.free.isdisjoint(self._pins)
+            self._pinned.append(step)
+
     def _counted(self, step: Step) -> None:
         """Put in what has been said of its counters."""
         for counter, value in self._pins.items():
@@ -101,9 +118,7 @@ class Walk:
         elif step.role != "claim" and self._speaks_of_a_counter(step):
             self.findings[step] = Finding("assumed")
         else:
-            later = step.role == "tentative" and step.sentence != self._pinned_in
-            if step.role == "supposition" or later:
-                self._pins = {v: x for v, x in self._pins.items() if x.free}
+            self._unpin(step)
             self._counted(step)
             if step.role == "goal":
                 self._set_as_a_goal(step)
@@ -118,7 +133,7 @@ class Walk:
         if counter in self.target.fixed or counter in value.free:
             return False
         if term.op is ops.EQ:
-            self._pins[counter], self._pinned_in = value, step.sentence
+            self._pins[counter], self._pinned = value, [step]
             self.inductions.bases += [int(value.value)] if isinstance(value, Num) else []
         elif term.op in (ops.GE, ops.GT) and not value.free:
             self._pins.pop(counter, None)
@@ -162,11 +177,18 @@ class Walk:
             )
             self.inductions.suppose(step)
             return True
-        if step.role == "heading" and not (self.argument.forms & {"absurd", "denial"}):
-            if not judge.solver.can_hold([*self.target.tested_givens, step.term]):
-                return False
+        doubted = step.role == "heading" and not self.argument.forms & {"absurd", "denial"}
+        if doubted and not judge.solver.can_hold([*self.target.tested_givens, step.term]):
+            return False
         step.readings = [Reading(on_numbers(x.term), x.implied) for x in step.readings]
-        if judge.counterexample(step) is None:
+        fails = judge.counterexample(step) is not None
+        picks = step.named and any(
+            is_marked(v) and v not in self.ledger.chosen for v in step.term.free
+        )
+        if (fails or picks) and (found := judge.choice(step)) is not None:
+            self.findings[step] = found
+            return True
+        if not fails:
             found = judge.proved(step)
             if found is None and step.role != "supposition":
                 found = judge.asserted(replace(step, certain=False))
@@ -175,9 +197,6 @@ class Walk:
                 return True
             if found is not None and self.target.is_stated_by(step.term):
                 return self._states_the_claim(step, found)
-        elif (found := judge.choice(step)) is not None:
-            self.findings[step] = found
-            return True
         general = self.target.for_all(step.term, step.term.free - step.general)[-1]
         self.cases.suppose(step, guarded(general, step.implied), spoken_of=step.role == "aside")
         vague = "it may be only a label, a remark or one of several cases"
@@ -203,32 +222,31 @@ class Walk:
                 self.inductions.suppose(replace(implied, place=self._awaited.place, written=""))
             self._awaited = None
         finding = judge.asserted(step, following)
-        if finding.status != "holds" and any(x.impossible for x in self.ledger.open):
-            if self.cases.refute():  # the words that end it may not have been understood
-                finding = judge.asserted(step, following)
-        if finding.status == "holds" and "symmetry" in step.forms and not self.target.swaps:
-            if self.target.halves and finding.message != "algebra":
-                finding = Finding(
-                    "open", "it is true, but the problem is not symmetric in that way"
-                )
-        if finding.status == "false" and not any(
-            x.status == "false" for x in self.findings.values()
-        ):
-            earlier = [
-                x
-                for x in self.ledger.within(())
-                if x.kind == "work" and x.step and x.step.chain != step.chain
-            ]
-            lines = self.ledger.view(self.target.claim, earlier).own
-            written = {side for line in lines for side in line.args}
-            if written >= {*self.target.claim.args} and self.target.follows_from(lines):
-                self.reached_before = step
+        absurd = finding.status != "holds" and any(x.impossible for x in self.ledger.open)
+        # The words that end a proof by contradiction may not have been understood.
+        if absurd and judge.sizer.gives_the_claim(step) and self.cases.refute():
+            finding = judge.asserted(step, following)
+        lopsided = "symmetry" in step.forms and self.target.halves and not self.target.swaps
+        if lopsided and finding.status == "holds" and finding.message != "algebra":
+            finding = Finding("open", "it is true, but the problem is not symmetric in that way")
+        if finding.status == "false" and not judge.lost and self._is_reached_before(step):
+            self.reached_before = step
         self._record(step, finding)
-        if following and finding.mended is not None and finding.mended.args[1] != step.term.args[1]:
-            if finding.mended.args[1] == following.term.args[1]:
-                self.findings[following] = Finding(
-                    "follows", "it takes back the slip before it", mended=finding.mended
-                )
+        mended = finding.mended
+        if (
+            following
+            and mended is not None
+            and step.term.args[1] != mended.args[1] == following.term.args[1]
+        ):
+            words = "it takes back the slip before it"
+            self.findings[following] = Finding("follows", words, mended=mended)
+
+    def _is_reached_before(self, step: Step) -> bool:
+        work = [x for x in self.ledger.within(()) if x.kind == "work"]
+        earlier = [x for x in work if x.step and x.step.chain != step.chain]
+        lines = self.ledger.view(self.target.claim, earlier).own
+        written = {side for line in lines for side in line.args}
+        return written >= {*self.target.claim.args} and self.target.follows_from(lines)
 
     def _record(self, step: Step, finding: Finding) -> None:
         self.findings[step] = finding
@@ -240,6 +258,9 @@ class Walk:
             return
         term = step.term if finding.mended is None else finding.mended
         self._chain = [x for x in self._chain if x[0].chain == step.chain] + [(step, term, finding)]
+        signs = {x[1].op for x in self._chain if x[0].chain >= 0}
+        if signs & {ops.LE, ops.LT} and signs & {ops.GE, ops.GT}:
+            self.zigzag = self.zigzag or step
         shown = [guarded(term, step.implied)]
         ends = joined([x[1] for x in self._chain]) if self._chain[1:] else None
         under = frozenset[Supposition]().union(*(x[2].under for x in self._chain))
@@ -280,13 +301,14 @@ class Walk:
             if step in scopes:
                 if not self.target.is_stated_by(step.term):
                     self._record(step, self.judge.asserted(step))
-            elif step.role != "supposition" and (found := self.judge.proved(step)) is not None:
-                if found.status == "holds":
+            elif step.role != "supposition":
+                found = self.judge.proved(step)
+                if found is not None and found.status == "holds":
                     self._record(step, found)
         self.ledger.open = stack
         self._close_in_words()
         for supposition in [x for x in stack if x.kind == "condition" and not x.impossible]:
-            for_real = all(x.op not in (ops.EQ,) or x.args[1].free for x in supposition.terms)
+            for_real = all(x.op is not ops.EQ or x.args[1].free for x in supposition.terms)
             facts = self.ledger.within(())
             views = [(x, self.ledger.view(x, facts)) for x in supposition.terms] if for_real else []
             if views and all(self.target.given_by(view.own, x) for x, view in views):

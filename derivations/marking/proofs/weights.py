@@ -94,7 +94,7 @@ def least_weight(grounds: Grounds, citable: Sequence[Lemma]) -> float:
     """A writer may cite a result that the prover rebuilds from its parts, unless it is barred."""
     used, parts = {each.lemma for each in grounds.lemmas}, set(_of_kind(Weight.HORIZON_PART))
     if not parts <= used or set(_of_kind(Weight.HORIZON_BOUND)).isdisjoint(citable):
-        return weight(grounds)
+        return weight(grounds) + (NORMS in map(_idea, used) and NORMS not in ideas_in(grounds))
     others = set(map(_idea, used - parts)) - {NORMS, AVERAGES}
     return 1 + sum(idea.weight for idea in filter(None, others))
 
@@ -116,11 +116,28 @@ def permitted(allowed: tuple[str, ...]) -> tuple[Lemma, ...]:
     return tuple(lemma for lemma in everything() if lemma not in barred)
 
 
+@cache
+def _foundations(lemma: Lemma) -> frozenset[Lemma]:
+    """The numbered results on which it rests."""
+    own = (each for each in lemma.cites if each.headline and not each.routine)
+    return frozenset(own).union(*map(_foundations, lemma.cites))
+
+
+def is_as_deep(lemma: Lemma, other: Lemma) -> bool:
+    """Whether it rests on all that the other does, and so is no simpler a result."""
+    return bool(_foundations(other)) and _foundations(lemma) >= _foundations(other)
+
+
+def estimates(grounds: Grounds) -> bool:
+    """Whether it uses an estimate such as 1 − x ≤ exp(−x), which no rearranging gives."""
+    return any(Weight.ESTIMATE in instance.lemma.counts_as for instance in grounds.lemmas)
+
+
 def needs_a_name(grounds: Grounds) -> bool:
     """Whether it draws on a result that a writer would mention, such as a contraction."""
     general = any(x.op is ops.FORALL and x.args[0].sort.domain.is_array for x in grounds.hypotheses)
     ideas = (x for x in ideas_in(grounds) if x not in (NORMS, AVERAGES, SCALARS))
-    return general or any(idea.weight >= 1 for idea in ideas)
+    return general or estimates(grounds) or any(idea.weight >= 1 for idea in ideas)
 
 
 def is_major(lemma: Lemma) -> bool:

@@ -313,11 +313,15 @@ def test_the_autograder_runs_from_its_own_files(tmp_path):
     results = json.loads(text)
     assert (tmp_path / "used").exists()
     assert (results["score"], results["visibility"]) == (2, "after_published")
-    assert [(t["score"], t["max_score"], t["status"]) for t in results["tests"]] == [
-        (2, 2, "passed"), (0, 1, "failed"), (0, 3, "failed"),
+    reading, total, *marks = results["tests"]
+    assert [(t.get("score"), t.get("max_score"), t.get("status")) for t in marks] == [
+        (2, 2, "passed"), (0, 1, "failed"), (None, None, None),
     ]  # fmt: skip
-    assert "not marked yet" in results["tests"][2]["name"]
-    assert "1 answer still to be marked" in results["output"]
+    assert "not marked yet" in marks[2]["name"]
+    assert "1 answer still to be marked" in total["output"]
+    assert [t for t in results["tests"] if t["visibility"] == "visible"] == [reading]
+    assert "read as 17" in reading["output"]
+    assert not {"score", "status"} & {*reading} and "output" not in results
     assert "7919" not in text
 
 

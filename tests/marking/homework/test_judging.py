@@ -50,7 +50,7 @@ def test_a_wrong_proof_goes_to_a_person_with_its_first_false_step(mark):
     claim, proof = r"claim = '\gamma^2 \le 1'", r"Clearly $\gamma \le \gamma^2$."
     found = mark(claim, proof)
     assert (found.verdict, found.points) == ("wrong", None)
-    assert found.finding.feedback.startswith("On line 1, γ ≤ γ² is false")
+    assert found.finding.feedback.startswith("On line 1, γ ≤ γ^2 is false")
     assert mark(f"{claim}\ncredit.wrong = 0", proof).points == 0
 
 

@@ -10,6 +10,7 @@ import derivations
 from derivations import UsageError
 from derivations.marking.homework import grading, judging, marks_folder
 from derivations.marking.homework.assignment import read_homework
+from derivations.marking.homework.journal import JOURNAL
 from derivations.marking.homework.points import Appraisal, key_of
 from derivations.marking.homework.submissions import Response
 
@@ -58,7 +59,8 @@ def edit(path, old, new):
 
 
 def contents():
-    return {path: path.read_bytes() for path in Path("out").rglob("*") if path.is_file()}
+    files = (path for path in Path("out").rglob("*") if path.is_file() and path.name != JOURNAL)
+    return {path: path.read_bytes() for path in files}
 
 
 @pytest.mark.parametrize("text", ["", "# 1\n![](scan.png)\n# 2", "# 1\n#NAME?\n# 2"])
@@ -103,7 +105,7 @@ def test_a_stored_decision_on_all_blanks_stays():
     ],
 )
 def test_no_zero_where_the_work_may_be_elsewhere(files, marks):
-    assert grade(files)[next(iter(files)).removesuffix(".md")] == marks
+    assert grade(files)[next(iter(files)).removesuffix(".md").removesuffix("_11_hw")] == marks
 
 
 @pytest.mark.parametrize("recorded", ["fully", "in letters", "not at all"])

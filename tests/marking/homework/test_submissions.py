@@ -205,7 +205,7 @@ def test_a_folder_loses_no_student_and_follows_no_link(homework, tmp_path):
     assert "No heading" in first.answers["10"].doubt
     assert all(answer.doubt for answer in second.answers.values())
     assert texts([third]) == {"003": ["1", "2", "3"]}
-    assert notes == ['student "002" has no .tex or .md file, and goes to review']
+    assert notes == ['student "002" has no file of text, and goes to review']
     (folder / "002.pdf").write_bytes(b"%PDF, revised")
     assert read_folder(homework, folder, [])[1] != second
     try:

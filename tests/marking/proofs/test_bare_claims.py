@@ -36,12 +36,12 @@ def test_a_mere_sign_is_no_work():
 
 
 @pytest.mark.parametrize(
-    "proof",
+    ("proof", "statuses"),
     [
-        rf"Write $\epsilon$ for $\|V - TV\|$. Then {ESTIMATE}.",
-        rf"We have {ESTIMATE}, where $\epsilon = \|V - TV\|$.",
-        r"$V^*$ is the unique solution of $$V = TV.$$",
+        (rf"Write $\epsilon$ for $\|V - TV\|$. Then {ESTIMATE}.", ["defined", "holds"]),
+        (rf"We have {ESTIMATE}, where $\epsilon = \|V - TV\|$.", ["holds", "defined"]),
+        (r"$V^*$ is the unique solution of $$V = TV.$$", ["assumed"]),
     ],
 )
-def test_an_abbreviation_or_a_condition_is_no_false_step(proof):
-    assert review_proof(RESIDUAL, proof, timeout=600).verdict == "undecided"
+def test_an_abbreviation_or_a_condition_is_no_false_step(proof, statuses):
+    assert [step.status for step in review_proof(RESIDUAL, proof, timeout=600).steps] == statuses

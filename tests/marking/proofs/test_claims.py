@@ -3,7 +3,7 @@
 import pytest
 
 from derivations.judge.inquiry import Inquiry
-from derivations.marking.proofs import review_proof
+from derivations.marking.proofs import review_proof, solver
 
 FIXED_POINTS = ("TV = V", "TV' = V'")
 CONTRACTION = r"$\|V - V'\| = \|TV - TV'\| \le \gamma \|V - V'\|$."
@@ -15,17 +15,17 @@ def review(claim, proof, *given):
 
 
 @pytest.mark.parametrize(
-    "proof",
+    ("proof", "verdict"),
     [
-        r"$x \ge 0$: $|x| = x$. $x < 0$: $|x| = -x > x$.",
-        r"$x \ge 0$. Then $|x| = x$. $x < 0$. Then $|x| = -x > x$.",
-        r"$x \ge 0 \implies |x| = x$. $x < 0 \implies |x| = -x > x$.",
-        r"Either $|x| = x$ or $|x| = -x$.",
-        r"We can rule out $|x| < x$.",
+        (r"$x \ge 0$: $|x| = x$. $x < 0$: $|x| = -x > x$.", "complete"),
+        (r"$x \ge 0$. Then $|x| = x$. $x < 0$. Then $|x| = -x > x$.", "complete"),
+        (r"$x \ge 0 \implies |x| = x$. $x < 0 \implies |x| = -x > x$.", "complete"),
+        (r"Either $|x| = x$ or $|x| = -x$.", "undecided"),
+        (r"We can rule out $|x| < x$.", "undecided"),
     ],
 )
-def test_a_label_or_a_branch_is_no_false_step(proof):
-    assert review(r"|x| \ge x", proof, r"x \in \mathbb{R}").verdict == "undecided"
+def test_a_label_or_a_branch_is_no_false_step(proof, verdict):
+    assert review(r"|x| \ge x", proof, r"x \in \mathbb{R}").verdict == verdict
 
 
 def test_a_branch_that_is_not_used_costs_nothing():
@@ -79,5 +79,6 @@ def test_a_search_that_the_clock_ends_gives_no_mark(monkeypatch):
         return proof(inquiry, *arguments, **options)
 
     monkeypatch.setattr(Inquiry, "proof", late)
+    monkeypatch.setattr(solver, "_kept", {})
     result = review(r"\gamma^2 \le 1", SQUARE)
     assert (result.verdict, result.timed_out) == ("undecided", True)

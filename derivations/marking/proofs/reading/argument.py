@@ -123,6 +123,7 @@ class _Tagger:
             line.setting.cue in ("named", "mentioned", "supposed"),
         )
         step.certain = all(x.is_sure for x in line.readings) and not line.restricted
+        step.paragraph = line.setting.paragraph
         step.general = frozenset(
             v
             for v in (line.term.free if line.readings else ())
@@ -178,7 +179,7 @@ class _Tagger:
                 opening.role if opening and inherits and opening.role != "definition" else "claim"
             )
         sets = line.alone and line.term.op is ops.EQ and isinstance(line.term.args[0], Var)
-        if sets and lexicon.PLUGS.search(lead) and not lexicon.CONCLUDES.search(lead):
+        if sets and lexicon.PLUGS.search(lexicon.CONCLUDES.split(lead)[-1]):
             return "supposition"
         wanted = last is not None and last.role == "goal"
         if self._is_a_goal(line, formula, lead, wanted):
@@ -191,9 +192,9 @@ class _Tagger:
             return "supposition"
         # In "suppose that for some n ≥ 1 we have …", the supposition goes on.
         counts = last and last.readings and all(v.sort == INTEGER for v in last.term.free)
-        if counts and last and last.sentence == setting.sentence and line.alone:
-            if re.search(r"(?i)\b(?:suppos|assum)", setting.before) and "then" not in lead:
-                return "supposition"
+        goes_on = re.search(r"(?i)\b(?:suppos|assum)", setting.before) and "then" not in lead
+        if counts and goes_on and last and last.sentence == setting.sentence and line.alone:
+            return "supposition"
         if self._is_spoken_of(line, formula, lead):
             return "aside"
         later = formula.relations[formula.relations.index(relation) + 1 :][:1]
@@ -315,6 +316,7 @@ def read_argument(text: str, exercise: Exercise) -> Argument:
     terms = [step.term for step in read if unknowns.isdisjoint(step.term.free)]
     meant, sure = matched(terms, exercise.statement)
     for step in read:
+        step.literal = substitute(step.term, meant)
         step.readings = [
             Reading(
                 with_constants_outside(substitute(x.term, meant)),

@@ -11,7 +11,7 @@ from ....documents.conventions import SIGNS, Conventions, conventions_of, tree_o
 from ....documents.definitions import defined_by, parameters, written_out
 from ....documents.interpreting import Interpreter
 from ....documents.lines import DETERMINED, OPERATORS, Line, closed, uses
-from ....documents.reading import _Reader as Reader
+from ....documents.reading import Reader
 from ....documents.vocabulary import Vocabulary
 from ....syntax import ReadError
 from ....syntax.informal import Tree, Understanding, spelled
@@ -19,6 +19,7 @@ from ....syntax.informal.trees import substituted
 from ....terms import BOOL, INTEGER, SortError, Term, Var, ops, substitute
 from .exercise import Exercise
 from .habits import Habits
+from .lexicon import is_english
 
 
 class _Vocabulary(Vocabulary):
@@ -181,12 +182,13 @@ class ProofReader(Reader):
 
     def __init__(self, pieces: Sequence[Piece], exercise: Exercise) -> None:
         notation = exercise.scope.notation
-        super().__init__(pieces, notation, ())
         problem = split(" ".join(f"${text}$" for text in exercise.texts))
         if uses(exercise.statement.claim, OPERATORS):  # so that another letter for it is known
             problem.append(Prose("the Bellman operator", Place("", 1, 1)))
         conventions = conventions_of([*problem, *pieces], notation)
         conventions.usage.chain, conventions.usage.estimates = False, True
+        english = is_english(" ".join(x.text for x in pieces if isinstance(x, Prose)))
+        super().__init__(pieces, replace(conventions, english=english), notation, ())
         self.vocabulary = _Vocabulary(conventions, exercise)
         self.meaning = meaning = _Interpreter(self.vocabulary, self.outline, self.next_link)
         meaning.taken, meaning.names = set(exercise.stated.free), dict(exercise.names)

@@ -82,8 +82,8 @@ LEADS_ON = re.compile(r"\s*(?:gives|implies|yields|means)\b")
 BEFORE_A_CLAIM = re.compile(
     r"(?i)(?:^|[,:;)]|\b(?:and|but|also|now|clearly|obviously|as|have|has|know|see|means|first|next"
     r"|finally|moreover|further(?:more)?|similarly|likewise|indeed|trivially|again|is|are|reads"
-    r"|cases|way|says?"
-    r"|satisfies|inequality|identity|bound|fact|i\.e\.?|\w{3,}ing \w+(?: \w+)?))(?: that)?\s*$"
+    r"|cases|way|says?|note|observe|notice|satisfies|inequality|identity|bound|fact"
+    r"|i\.e\.?|\w{3,}ing \w+(?: \w+)?))(?: that)?\s*$"
 )
 AFTER_A_CLAIM = re.compile(
     r"(?i)[\s)]*(?:$|[,.;§($]|(?:and|but|so|hence|thus|therefore|then|for|by|since|because|as|from"
@@ -104,8 +104,8 @@ CONDITION = re.compile(
 # Reasons with which a proof in words may do what its formulas do not show.
 NAMED_IDEAS = words(
     r"(?:triangle|contract|monoton|geometric|jensen|induct|convex|stochastic|averag|expectation"
-    r"|linear|fixed.point|greed|iterat|telescop|cancel|subtract|part|lemma|theorem|sum to|squeez"
-    r"|limit|logs|logarithm|tak\w+ (?:the )?(?:norm|max))\w*"
+    r"|linear|fixed.point|greed|iterat[ei](?!on)|telescop|cancel|subtract|part|lemma|theorem"
+    r"|sum to|squeez|limit|logs|logarithm|tak\w+ (?:the )?(?:norm|max))\w*"
 )
 MAKES_A_MOVE = words(
     r"\w{2,}ing|by|since|because|from|with|claim\w*|result|statement|lemma|theorem|bound|inequality"
@@ -115,3 +115,14 @@ MAKES_A_MOVE = words(
     r"|logs?|symmetr\w+|similar\w*|likewise|same|arbitrary|all|every|any|each|both|rest|remain\w*"
     r"|algebra\w*|equivalent\w*|impl\w+|suffices|enough|finish\w*|complet\w+|trivial\w*|other"
 )
+_ENGLISH_WORDS = words(
+    r"the|and|of|is|we|for|that|to|then|by|with|this|be|are|it|let|suppose|any|hence|thus|therefore"
+    r"|since|have|get|if|case|now|gives|which|from|all|clearly|obviously|but|assume|claim|proof"
+)
+
+
+def is_english(prose: str) -> bool:
+    """A proof has few words, so that a handful must tell."""
+    spoken = re.findall(r"[^\W\d_]{2,}", prose)
+    foreign = any(not word.isascii() for word in spoken) or len(spoken) > 5
+    return not foreign or 8 * len(_ENGLISH_WORDS.findall(prose)) >= len(spoken)

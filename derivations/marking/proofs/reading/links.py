@@ -38,8 +38,8 @@ _LEFT = words(r"left|lhs")
 _NAMES = re.compile(r"(?i)\b(?:let|write|denote by|where|with|call|choose|pick|take|fix)$")
 _STANDS_FOR = re.compile(r"be|denotes?|for|stands? for|is")
 _BEST = re.compile(
-    r"(?i)(?:be|denotes?|is|to be|as)? ?(?:(?:an?|the|any) )?(?:(?:state|action) )?(?:that |which )?"
-    r"(?:(?P<way>max|min)imi[sz](?:es|ing|er of|er for)"
+    r"(?i)(?:be|denotes?|is|to be|as)? ?(?:(?:an?|the|any) )?(?:(?:state|action) )?"
+    r"(?:that |which )?(?:(?P<way>max|min)imi[sz](?:es|ing|er of|er for)"
     r"|(?:attain|achiev)\w+ the (?P<end>max|min)\w* (?:of|in)|(?P<where>where|at which))"
 )
 _LARGEST = re.compile(r"is (?:the )?(?:largest|maximal|greatest|maximi[sz]ed)|attains its max")

@@ -25,6 +25,8 @@ class Step:
     sentence: int
     chain: int
     readings: list[Reading] = field(default_factory=list)
+    literal: Term | None = None  # before constants were taken out of its averages
+    paragraph: int = 0
     forms: frozenset[Form] = frozenset()  # that its sentence names
     problem: str = ""  # why it is unreadable
     certain: bool = True  # whether it is surely asserted as it was read, and so may be condemned
