@@ -279,9 +279,9 @@ class Judge:
         """Enter what a step adds to what is known."""
         term = step.term if finding.mended is None else finding.mended
         fact = guarded(term, step.implied)
+        self.lost |= finding.status == "false"
         if finding.status != "holds" and finding.mended is None:
             self.unsupported.append(fact)
-            self.lost |= finding.status == "false"
             return
         target = self.target
         echo = target.is_routine and term.op is not ops.EQ and target.is_stated_by(term)

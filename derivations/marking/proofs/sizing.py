@@ -65,7 +65,10 @@ class Sizer:
         self, step: Step, facts: Sequence[Term], lemmas: Sequence[Lemma], *efforts: Effort
     ) -> Grounds | None:
         """Where the step has a value: whether it has one is asked apart."""
-        given = [*facts, *step.implied, *defined(step.term)]
+        valued = defined(step.term)
+        if lemmas is weights.algebra():  # that a series converges sends the solver far astray
+            valued = [x for x in valued if all(part.op is not ops.TENDS for part in x.subterms())]
+        given = [*facts, *step.implied, *valued]
         return self.solver.proof(step.term, given, lemmas, *efforts)
 
     def fair_proof(self, step: Step, facts: Sequence[Term], effort: Effort) -> Grounds | None:
@@ -169,10 +172,16 @@ class Sizer:
         # Facts that a step does not need can mislead the search.
         choices = [[], [*view.given, *view.supposed], [*view.supposed, *work[-2:]], facts]
         choices = choices if effort is QUICK else [facts, []]
-        if (best := self._best_proof(step, choices, effort, _FOR_THE_CLAIM[0])) is None:
+        if (best := self._best_proof(step, choices, effort, _FOR_A_FIRST_STEP[0])) is None:
             return None
-        found, facts = best
-        limits = _FOR_A_STEP
+        size = self._of_a_step(step, view, *best)
+        if size.status != "holds":  # other facts may give a lighter proof
+            best = self._best_proof(step, choices, effort, _FOR_A_BARE_GOAL[0]) or best
+            size = self._of_a_step(step, view, *best)
+        return size
+
+    def _of_a_step(self, step: Step, view: View, found: Grounds, facts: list[Term]) -> Size:
+        target, work, limits = self.target, self.work_in(view), _FOR_A_STEP
         if step.role == "goal" and not self._rests_on(step, found, work, view):
             limits = _FOR_A_BARE_GOAL
         elif weights.weight(found) > _FOR_A_REWRITING[0] and "likewise" not in step.forms:
@@ -267,10 +276,14 @@ class Sizer:
             completes = target.follows_from([*work, *general])
             return completes and not self._rests_on(step, found, work, view)
         claim = replace(step, readings=[Reading(target.claim, ())])
+        if step.term.op is ops.EQ and target.claim.op in ops.ORDERS:
+            return False
         if self._is_most_of_it(step, found, view):
             move = self.fair_proof(claim, [*target.given, *general], QUICK)
             if move and _uses(move, general) and weights.weight(move) <= _FOR_WHAT_IS_LEFT:
-                return True
+                lighter = self.lightest(step, view.given, found, _FOR_THE_CLAIM[0])
+                if self._is_most_of_it(step, lighter, view):
+                    return True
         if lemmas_stating(step.term) or not self._only_rearranges(work, view):
             return False
         for goal, facts in ((step, [target.claim]), (claim, general)):
@@ -283,7 +296,6 @@ class Sizer:
         """Whether no line helps it, and it takes several ideas or a result as deep as the claim."""
         if _uses(found, self.work_in(view)):
             return False
-        found = self.lightest(step, view.given, found, _FOR_THE_CLAIM[0])
         used, copies = (x.lemma for x in found.lemmas), self.target.copies
         deep = any(weights.is_as_deep(lemma, copy) for lemma in used for copy in copies)
         return deep or weights.weight(found) > _FOR_THE_CLAIM[0]
