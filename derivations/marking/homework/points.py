@@ -107,6 +107,8 @@ class Award:
         if self.answer.doubt or self.verdict in _LEFT_TO_A_PERSON:
             return self.answer.doubt or _LEFT_TO_A_PERSON[self.verdict]
         if self.automatic is None:
+            if self.problem.claim:
+                return "It is for a person to say what this proof is worth."
             return f'The homework sets no credit for "{self.verdict}".'
         return "The verdict is tested on numbers, but not proved." if self.finding.tested else ""
 

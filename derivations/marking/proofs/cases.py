@@ -210,8 +210,11 @@ class Cases:
                 if fact.kind in ("work", "summary") and fact.term.free & swap.keys() and plain:
                     self.ledger.add(substitute(fact.term, swap), fact.under, "summary", fact.step)
 
-    def refute(self) -> bool:
-        """End the supposition that has led to a contradiction, and note its opposite."""
+    def refute(self, *, explained: bool = False) -> bool:
+        """End the supposition that has led to a contradiction, and note its opposite.
+
+        A result that it contradicts has to be named in words, or its violation written down.
+        """
         for supposed in reversed(self.ledger.open):
             view = self.ledger.view(ops.FALSE(), self.ledger.within(self.ledger.open))
             if not (supposed.impossible and self.sizer.work_in(view)):
@@ -220,6 +223,11 @@ class Cases:
             found = self.solver.by_definitions(ops.FALSE(), view.facts)
             found = found or self.sizer.fair_proof(step, view.facts, QUICK)
             if found is None or weights.weight(found) > _FOR_A_CONTRADICTION:
+                return False
+            violated = any(
+                x.op in (ops.LT, ops.GT, ops.NE) for x in found.hypotheses & {*view.lines}
+            )
+            if weights.needs_a_name(found) and not (explained or violated):
                 return False
             under = view.under(found.hypotheses)
             if supposed in under and view.uses_work(found.hypotheses):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import product
 
 from ...kernel import normal_form
 from ...syntax.informal.offsets import steps_between, tidied
@@ -92,6 +93,15 @@ def instances(fact: Term, counter: Var, goal: Term) -> list[Term]:
     atoms, counted = {*map(normal_form, _atoms(goal))}, {*places(goal)}
     found = (at(fact, counter, value) for value in usable)
     return [x for x in found if {*places(x)} <= counted or atoms & {*map(normal_form, _atoms(x))}]
+
+
+def beyond_the_dots(link: Term) -> list[Term]:
+    """In T²V ≤ … ≤ TⁿV, n is at least 2."""
+    shown, last = sorted(link.args, key=lambda side: bool(counters_in(side)))
+    if counters_in(shown):
+        return []
+    pairs = product(places(shown), places(last))
+    return [far >= near for (one, near), (other, far) in pairs if one == other and far.free]
 
 
 def least(counter: Var, facts: Iterable[Term]) -> int:

@@ -81,7 +81,14 @@ def credit_for(decision: Decision, weigher: Weigher) -> Credit:
     unchecked = all(findings[x].status in ("open", "unreadable") for x in failing)
     if unchecked and not held and decision.verdict != "gap":
         return Credit(None, "No step that does any work could be checked.")
-    several = decision.verdict == "wrong" and len(failing) > 1
+    # Nothing is left to follow from a step that is the claim, unless that is only too large.
+    bare = any(
+        x.readings
+        and weigher.sizer.gives_the_claim(x)
+        and not (findings[x].is_true and findings[x].benign)
+        for x in failing[:1]
+    )
+    several = bare or (decision.verdict == "wrong" and len(failing) > 1)
     reaches = bool(held) and not several and (decision.nearly or _rest_follows(weigher))
     share = _FOR_ITS_STEPS * len(held) / (len(held) + len(failing) + (not reaches))
     said = [

@@ -17,7 +17,6 @@ from ...tactics.prover import Effort
 from ...terms import INTEGER, Term, Var, mdp, ops
 from ...terms.build import eq, exists, forall
 from ...terms.standard import RANGES, k
-from . import weights
 from .cases import Cases
 from .counting import telescopes
 from .examples import in_words
@@ -109,9 +108,7 @@ class Judge:
 
     def _is_algebra(self, step: Step) -> bool:
         view = self.ledger.view(step.term, self.ledger.within(self._scopes(step)[0]))
-        return (
-            self.sizer.proof(step, self.sizer.facts_in(view), weights.algebra(), QUICK) is not None
-        )
+        return self.sizer.by_algebra(step, view) is not None
 
     def asserted(self, step: Step, following: Step | None = None) -> Finding:
         """`following` is the next link of its chain. It keeps the reading under which it holds."""

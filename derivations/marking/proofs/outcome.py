@@ -133,7 +133,7 @@ class Weigher:
         if self.is_reached:
             return Decision("complete", None, "Every step holds, and together they give the claim.")
         if target.is_routine:
-            if all(x.kind == "echo" for x in self.ledger.facts):
+            if all(x.term == target.claim for x in self.argument.steps if x.readings):
                 return Decision("gap", None, "The claim is only stated.")
             return Decision(
                 "undecided", None, "Every step holds, but they may not show why the claim does."

@@ -119,9 +119,9 @@ def review(
             words = f"{decision.words.rstrip('.')}, unless the givens are read another way"
             decision = Decision("undecided", decision.step, words + "." * (not decision.step))
         # Both rest on searches that failed: for a proof, or for the claim in disguise.
-        if decision.verdict in ("gap", "complete") and inquiry.cut_short:
+        if {"gap": solver.was_late, "complete": inquiry.cut_short}.get(decision.verdict):
             decision = Decision("undecided", None, "Time ran out before every step was judged.")
-        late = decision.verdict == "undecided" and (inquiry.cut_short or inquiry.left <= 0)
+        late = decision.verdict == "undecided" and (solver.was_late or inquiry.left <= 0)
         credit = credit_for(decision, weigher)
         return Review(
             decision.verdict,

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -71,10 +72,18 @@ class Sizer:
         given = [*facts, *step.implied, *valued]
         return self.solver.proof(step.term, given, lemmas, *efforts)
 
-    def fair_proof(self, step: Step, facts: Sequence[Term], effort: Effort) -> Grounds | None:
+    def by_algebra(self, step: Step, view: View) -> Grounds | None:
+        facts = self.facts_in(view)
+        with self.solver.sparing():
+            return self.proof(step, facts, weights.algebra(), QUICK)
+
+    def fair_proof(
+        self, step: Step, facts: Sequence[Term], effort: Effort, *, sparing: bool = False
+    ) -> Grounds | None:
         """One that uses no copy of the claim. Each copy that turns up is put away for good."""
         for _ in range(_MOST_COPIES):
-            found = self.proof(step, facts, self.lemmas, effort)
+            with self.solver.sparing() if sparing else nullcontext():
+                found = self.proof(step, facts, self.lemmas, effort)
             if found is None or not (copies := self.target.restated_in(found)):
                 return found
             self.lemmas = tuple(lemma for lemma in self.lemmas if lemma not in copies)
@@ -98,7 +107,7 @@ class Sizer:
         """The first light proof, or else the lightest, with the facts that it was found from."""
         proofs = []
         for facts in dict.fromkeys(map(tuple, choices)):
-            if (found := self.fair_proof(step, facts, effort)) is not None:
+            if (found := self.fair_proof(step, facts, effort, sparing=True)) is not None:
                 proofs.append((found, list(facts)))
                 if weights.weight(found) <= enough:
                     break
@@ -156,7 +165,7 @@ class Sizer:
         target, work = self.target, self.work_in(view)
         own = [*view.supposed, *work]
         facts = self.facts_in(view)
-        simple = self.proof(step, facts, weights.algebra(), QUICK)
+        simple = self.by_algebra(step, view)
         if simple and (_uses(simple, own) or target.is_routine or not _uses(simple, view.given)):
             return Size("holds", "algebra", simple)
         whole = self.gives_the_claim(step)
@@ -246,10 +255,21 @@ class Sizer:
         limits = limits if rests else _FOR_AN_UNFOLDING
         limits = (limits[0], math.inf) if own_way else limits
         found = self.lightest(step, facts, found, limits[0])
+        if not (unfolded or self._is_helped(step, found, view)):
+            return Size("open", "it is true, but the lines before it leave as much to do as none")
         has_all_to_do = weights.moves(found) > 1 and self._only_rearranges(work, view)
         explained = step.explained and (bool(step.written) or not weights.estimates(found))
         unnamed = target.is_stated_by(step.term) and weights.needs_a_name(found) and not explained
         return self._weighed(found, limits, fair=not (has_all_to_do or unnamed))
+
+    def _is_helped(self, step: Step, found: Grounds, view: View) -> bool:
+        """Whether it would take more without the lines. Any line may turn up in a short proof."""
+        if all(v.sort.is_scalar for v in step.term.free):
+            return True  # among numbers, rewriting is all the work that there is
+        if weights.weight(found) > _FOR_THE_CLAIM[0] or self.target.follows_from(view.own):
+            return True
+        bare = self.fair_proof(step, [*view.given, *view.supposed], QUICK)
+        return bare is None or weights.weight(bare) > max(weights.weight(found), 1)
 
     def is_one_sided(self, lines: Sequence[Term]) -> bool:
         """Whether they give one half of a two-sided claim, and the other is no matter of sign."""

@@ -4,7 +4,8 @@ A class repeats its steps, so a process keeps the answers. Budgets count steps, 
 the clock did not cut short is the same whenever it is asked for.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal, TypeVar
 
 from ...evidence import Search
@@ -31,6 +32,15 @@ class Solver:
     def __init__(self, inquiry: Inquiry, replaced: Iterable[Term]) -> None:
         self.inquiry, self.replaced = inquiry, tuple(replaced)
         self.ranges: dict[Var, tuple[Term, ...]] = {}  # other than the standard ones
+        self.was_late = False  # whether the clock has ended any search at all
+        self._late: dict[Hashable, Any] = {}
+
+    @contextmanager
+    def sparing(self) -> Iterator[None]:
+        """For searches whose failure cannot make a proof complete, so that the clock may end them."""
+        earlier = self.inquiry.cut_short
+        yield
+        self.inquiry.cut_short = earlier
 
     def state(self, claim: Term, given: Iterable[Term]) -> Statement:
         facts = tuple(dict.fromkeys(given))
@@ -43,9 +53,11 @@ class Solver:
     def _once(self, key: Hashable, work: Callable[[], T]) -> T:
         if key in _kept:
             return _kept[key]
-        earlier, self.inquiry.cut_short = self.inquiry.cut_short, False
-        found = work()
-        if not self.inquiry.cut_short:
+        earlier, self.inquiry.cut_short = self.inquiry.cut_short, key in self._late
+        found = self._late[key] if key in self._late else work()
+        if self.inquiry.cut_short:
+            self._late[key], self.was_late = found, True
+        else:
             if len(_kept) >= _MOST_KEPT:
                 del _kept[next(iter(_kept))]
             _kept[key] = found

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from ...kernel import TooLarge
 from ...syntax import Reading
-from ...terms import INTEGER, Num, Term, Var, ops
+from ...terms import INTEGER, Num, SortError, Term, Var, ops
 from .cases import on_numbers, opposite
-from .counting import at, counters_in
+from .counting import at, beyond_the_dots, counters_in
 from .judging import Finding, Judge, is_marked, joined
-from .ledger import Supposition, guarded
+from .ledger import Fact, Supposition, guarded
 from .reading.lexicon import FOR_EVERY_COUNT, NAMED_IDEAS
 from .reading.steps import Move, Step
 
+_BEYOND_US = (TooLarge, RecursionError, SortError)
 _UNFINISHED = ("leap", "open", "follows")
 
 
@@ -29,22 +30,22 @@ class Walk:
         self.zigzag: Step | None = None  # a link that points against those before it
         self._bounds: dict[Var, Term] = {}  # and as "for n ≥ 1" does
         self._awaited: Move | None = None  # an induction hypothesis that is not written out
-        self._chain: list[tuple[Step, Term, Finding]] = []
+        self._chains: dict[int, list[Fact]] = {}  # the links that hold, since the last that did not
         self.circle: Move | None = None  # words that assume the claim for every count
 
     def run(self) -> None:
         events = self.argument.events
         for event, after in zip(events, [*events[1:], None], strict=False):
             if isinstance(event, Move):
-                with suppress(TooLarge, RecursionError):
+                with suppress(*_BEYOND_US):
                     self._move(event)
             elif event not in self.findings:
                 linked = isinstance(after, Step) and after.chain == event.chain and after.readings
                 try:
                     self._step(event, after if isinstance(after, Step) and linked else None)
-                except (TooLarge, RecursionError):
-                    self.findings[event] = Finding("open", "it is too large to work out")
-        with suppress(TooLarge, RecursionError):
+                except _BEYOND_US:
+                    self.findings[event] = Finding("open", "it could not be worked out")
+        with suppress(*_BEYOND_US):
             self._finish()
 
     def _stand_in(self, move: Move, term: Term) -> Step:
@@ -66,7 +67,7 @@ class Walk:
                 denied = self.goals[-1][0].term if self.goals else self.target.claim
                 self.cases.suppose(self._stand_in(move, opposite(denied)), opposite(denied))
             case "absurd":
-                self.cases.refute()
+                self.cases.refute(explained=bool(NAMED_IDEAS.search(move.text)))
             case "case":
                 self.cases.next_case()
             case "otherwise":
@@ -103,6 +104,9 @@ class Walk:
                 for x in step.readings
             ]
         bounds = [bound for counter, bound in self._bounds.items() if counter in step.term.free]
+        bounds += (
+            beyond_the_dots(step.term) if step.elided and step.term.op in ops.RELATIONS else []
+        )
         step.readings = [
             Reading(x.term, tuple(dict.fromkeys(y for y in (*x.implied, *bounds) if y.free)))
             for x in step.readings
@@ -222,6 +226,8 @@ class Walk:
                 self.inductions.suppose(replace(implied, place=self._awaited.place, written=""))
             self._awaited = None
         finding = judge.asserted(step, following)
+        if step.elided and finding.status == "open" and finding.benign:
+            finding = self._from_the_start(step) or finding
         absurd = finding.status != "holds" and any(x.impossible for x in self.ledger.open)
         # The words that end a proof by contradiction may not have been understood.
         if absurd and judge.sizer.gives_the_claim(step) and self.cases.refute():
@@ -241,6 +247,17 @@ class Walk:
             words = "it takes back the slip before it"
             self.findings[following] = Finding("follows", words, mended=mended)
 
+    def _from_the_start(self, step: Step) -> Finding | None:
+        """What dots stand for may be easier to see from the first side of their chain."""
+        links = self._chains.get(step.chain, [])
+        if not links or (whole := joined([*(link.term for link in links), step.term])) is None:
+            return None
+        found = self.judge.proved(replace(step, readings=[Reading(whole, step.implied)]))
+        if found is None or found.status != "holds":
+            return None
+        step.readings, links[:] = [Reading(whole, step.implied)], []
+        return found
+
     def _is_reached_before(self, step: Step) -> bool:
         work = [x for x in self.ledger.within(()) if x.kind == "work"]
         earlier = [x for x in work if x.step and x.step.chain != step.chain]
@@ -254,25 +271,33 @@ class Walk:
             return
         self.judge.note(step, finding)
         if finding.status != "holds" and finding.mended is None:
-            self._chain = []
+            self._chains.pop(step.chain, None)
             return
         term = step.term if finding.mended is None else finding.mended
-        self._chain = [x for x in self._chain if x[0].chain == step.chain] + [(step, term, finding)]
-        signs = {x[1].op for x in self._chain if x[0].chain >= 0}
+        echoes = any(x.step is step and x.kind == "echo" for x in self.ledger.facts)
+        links = self._chains.setdefault(step.chain, [])
+        links.append(Fact(term, finding.under, step=step))
+        signs = {link.term.op for link in links}
         if signs & {ops.LE, ops.LT} and signs & {ops.GE, ops.GT}:
             self.zigzag = self.zigzag or step
-        shown = [guarded(term, step.implied)]
-        ends = joined([x[1] for x in self._chain]) if self._chain[1:] else None
-        under = frozenset[Supposition]().union(*(x[2].under for x in self._chain))
-        # The ends of a chain may be free of a letter that ties its links down.
-        if ends is not None and (counters_in(ends) or self.ledger.chosen or self.ledger.open):
-            guards = [*dict.fromkeys(y for x in self._chain for y in x[0].implied)]
-            shown.append(self.inductions.widened(ends, guards))
-            self.ledger.add(shown[-1], under, "summary", step)
-        if self.ledger.facts[-1].kind == "echo":
-            shown = []
-        self.cases.join(shown if finding.under or under else [])
+        shown = [guarded(term, step.implied), *self._ends_of(links)]
+        conditional = any(link.under for link in links)
+        self.cases.join(shown if conditional and not echoes else [])
         self.inductions.advance()
+
+    def _ends_of(self, links: list[Fact]) -> list[Term]:
+        """Note what the ends of a chain say, as they may be free of a letter that its links have."""
+        ends = joined([link.term for link in links]) if links[1:] else None
+        if ends is None:
+            return []
+        lost = {v for link in links for v in link.term.free - ends.free if v.sort.is_index}
+        if not (lost or counters_in(ends) or self.ledger.open):
+            return []
+        guards = [*dict.fromkeys(x for link in links if link.step for x in link.step.implied)]
+        whole = self.inductions.widened(ends, guards)
+        under = frozenset[Supposition]().union(*(link.under for link in links))
+        self.ledger.add(whole, under, "summary", links[-1].step)
+        return [whole]
 
     def _close_in_words(self) -> None:
         """ "As T is a contraction, the claim follows" is a last step like any other."""
@@ -299,7 +324,7 @@ class Walk:
                 x for x in scopes.get(step, []) if not x.settled or x.kind != "induction"
             ]
             if step in scopes:
-                if not self.target.is_stated_by(step.term):
+                if self.target.is_routine or not self.target.is_stated_by(step.term):
                     self._record(step, self.judge.asserted(step))
             elif step.role != "supposition":
                 found = self.judge.proved(step)

@@ -90,7 +90,9 @@ class _Tagger:
                 moves += [x for r in (formula.relations if formula else ()) for x in _forms_of(r)]
                 found += [Move(form, place, sentence.number, lead) for form in dict.fromkeys(moves)]
                 found += steps
-            found += [Move(x, place, sentence.number, "") for x in _AT_THE_END if x in forms]
+            found += [
+                Move(x, place, sentence.number, sentence.text) for x in _AT_THE_END if x in forms
+            ]
             for formula in filter(_hides_a_relation, everything):
                 problem = "a bracket in it is never closed"
                 found.append(
@@ -104,6 +106,8 @@ class _Tagger:
         if "wlog" in moves or ("otherwise" in moves and forms & {"symmetry", "likewise"}):
             moves = [form for form in moves if form not in ("symmetry", "otherwise")]
             moves += ["symmetry"] * ("wlog" not in moves)
+        if forms & {"symmetry", "likewise"} and not supposes:
+            moves = [form for form in moves if form != "case"]
         if supposes:
             moves = ["case" if x == "otherwise" else x for x in moves if x != "denial"]
         understood = {"hypothesis", "denial", "base", "joined", "otherwise"} & {*moves}

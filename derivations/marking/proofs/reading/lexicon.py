@@ -17,7 +17,7 @@ _ENGLISH: dict[Form, str] = {
     "base": r"base(?! (?:of|\$))|basis|induction (?:start|anchor)"
     r"|(?:holds|true|trivial\w*|clear|obvious|immediate)(?: \w+)? (?:for|at|when)(?= §)",
     "hypothesis": r"induct\w+ (?:step|hypothesis|assumption|case)|I\.?H\.?|step(?=:)"
-    rf"|{_SUPPOSE}[^§.]* (?:holds?|true|valid|proved|shown|claim|result|bound) (?:for|at|up to)",
+    rf"|{_SUPPOSE}[^§.]{{0,120}} (?:holds?|true|valid|proved|shown|claim|result|bound) (?:for|at|up to)",
     "denial": rf"{_SUPPOSE},? (?:\w+,? ){{0,7}}(?:not|otherwise|contrary|false|fails|opposite)"
     "|if not",
     "absurd": r"(?<!for )(?<!by )(?<!of )(?<!for a )(?<!ds a )(?<!rd a )contradict\w+|absurd\w*"
@@ -37,7 +37,7 @@ _ENGLISH: dict[Form, str] = {
     "reversal": r"equivalent\w*|iff|if and only if|suffic\w+|enough|same as|revers[ei]\w*"
     r"|reduces to|amounts to|backwards?",
     "choice": r"attain\w*|achiev\w+|maximi[sz]\w+|minimi[sz]\w+|argmax|greedy|cho(?:ose|sen)|pick"
-    r"|exists?|some|such that|largest|there (?:is|are)|(?:let|where|at which) [^§]* (?:be|is)",
+    r"|exists?|some|such that|largest|there (?:is|are)|(?:let|where|at which) [^§]{0,120} (?:be|is)",
 }
 # Stems in Russian, German, French, Spanish, Portuguese, Italian and Chinese.
 _ELSEWHERE: dict[Form, str] = {
@@ -61,7 +61,7 @@ FORMS = {
 FOR_EVERY_COUNT = re.compile(r"for (?:all|every) \$[a-z]\$")
 # A supposition in words alone is one of which no counterexample takes account.
 NARROWS = words(
-    rf"{_SUPPOSE}(?!.*(?:hypothes|assumption|given|premise|fixed point))|cases?|wlog|without loss"
+    rf"{_SUPPOSE}(?!.{{0,200}}(?:hypothes|assumption|given|premise|fixed point))|cases?|wlog|without loss"
     r"|otherwise|positive|negative|(?:large|small) enough|sufficiently"
     r"|deterministic (?:\w+ )?(?:mdp|transitions?|dynamics|environment)"
 )
@@ -99,7 +99,7 @@ UNREAL = words(
 # After these, an equation may be a condition on its symbols: "the solution of V = TV".
 CONDITION = re.compile(
     r"(?i)\b(?:(?:solutions?|roots?|zeros?) (?:of|to)|solves?|equality|tight|sharp|derivative"
-    r"|stationary|critical|characteri[sz]\w+|fixed.points?)\b(?!.*\b(?:so|hence|thus|therefore)\b)"
+    r"|stationary|critical|characteri[sz]\w+|fixed.points?)\b(?!.{0,200}\b(?:so|hence|thus|therefore)\b)"
 )
 # Reasons with which a proof in words may do what its formulas do not show.
 NAMED_IDEAS = words(

@@ -27,7 +27,9 @@ def _is_a_word(tokens: list[str], at: int) -> bool:
     joined = bool(re.search(r"[-+*/=<>≤≥≠]", beside))
     bare = token.strip("().,:;")
     if bare in _COMMANDS:  # "the max", but "max Q(s,a)"
-        return not (joined or bare in LETTERS or re.match(r"\S*[(|]", "".join(tokens[at + 1 :])))
+        return not (
+            joined or bare in LETTERS or re.match(r"\S*[(|]", "".join(tokens[at + 1 : at + 2]))
+        )
     if token in ("a", "A", "I") or (at == 0 and _LABEL.fullmatch(token)):
         return not joined or not token.isalpha()
     return bool(_WORD.fullmatch(token)) or bool(re.fullmatch(r"\d+:|\([a-z]\)[.,]?", token))
