@@ -58,7 +58,7 @@ class Document:
 
 
 def read_document(pieces: Sequence[Piece], notation: Notation, given: Sequence[str]) -> Document:
-    return Reader(pieces, conventions_of(pieces, notation), notation, given).read()
+    return DocumentReader(pieces, conventions_of(pieces, notation), notation, given).read()
 
 
 def _supposes(formula: Formula, setting: Setting) -> bool:
@@ -105,7 +105,7 @@ def _complaint(error: Exception) -> str:
     return str(error) if isinstance(error, SortError) else internal_error(error)
 
 
-class Reader:
+class DocumentReader:
     def __init__(
         self,
         pieces: Sequence[Piece],

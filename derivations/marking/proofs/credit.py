@@ -8,7 +8,7 @@ from ...kernel import normal_form
 from ...syntax import Reading
 from ...terms import Term, ops
 from ...verdicts.prose import listed
-from .outcome import Decision, Weigher
+from .outcome import Conclusion, Weigher
 from .target import entry
 
 FOR_A_SLIP = 0.9
@@ -63,7 +63,7 @@ def _rest_follows(weigher: Weigher) -> bool:
     )
 
 
-def credit_for(decision: Decision, weigher: Weigher) -> Credit:
+def credit_for(decision: Conclusion, weigher: Weigher) -> Credit:
     steps, findings = weigher.argument.steps, weigher.findings
     if decision.verdict == "complete":
         return Credit(1.0, "")

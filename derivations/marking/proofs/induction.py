@@ -18,7 +18,7 @@ from ...terms import INTEGER, Num, Term, Var, ops
 from ...terms.build import conjuncts
 from . import weights
 from .counting import Limits, at, counters_in, least, places, telescopes, unguarded
-from .ledger import Fact, Ledger, Supposition, Under, guarded
+from .ledger import Held, Ledger, Supposition, Under, guarded
 from .reading.steps import Step
 from .sizing import Sizer
 from .solver import defined
@@ -141,7 +141,7 @@ class Inductions:
             return False
         return self.solver.by_algebra(case, self.ledger.view(case, []).given) is not None
 
-    def unrolled(self, step: Step, facts: Sequence[Fact]) -> Under | None:
+    def unrolled(self, step: Step, facts: Sequence[Held]) -> Under | None:
         """Whether the step is what a line for every count gives when it is used again and again."""
         if telescopes(step.term):
             return frozenset()
@@ -192,7 +192,7 @@ def _bounds(fact: Term, start: int) -> bool:
     return len(fact.free) == 1 and bool(counters) and least(counters[0], [fact]) > start
 
 
-def _has_a_first_case(facts: Sequence[Fact]) -> bool:
+def _has_a_first_case(facts: Sequence[Held]) -> bool:
     """Whether a line speaks of a first term, such as V_1, and of no general one."""
     positions = ([position for _, position in places(x.term)] for x in facts if x.kind == "work")
     return any(each and not any(position.free for position in each) for each in positions)

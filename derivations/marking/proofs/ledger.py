@@ -35,7 +35,7 @@ Under = frozenset[Supposition]
 
 
 @dataclass(frozen=True, eq=False)
-class Fact:
+class Held:
     term: Term
     under: Under = frozenset()
     kind: Kind = "work"
@@ -49,7 +49,7 @@ class View:
     given: list[Term]
     supposed: list[Term] = field(default_factory=list)
     lines: list[Term] = field(default_factory=list)
-    origins: dict[Term, Fact] = field(default_factory=dict)
+    origins: dict[Term, Held] = field(default_factory=dict)
 
     @property
     def own(self) -> list[Term]:
@@ -59,7 +59,7 @@ class View:
     def facts(self) -> list[Term]:
         return [*self.given, *self.own]
 
-    def sources(self, used: Iterable[Term]) -> set[Fact]:
+    def sources(self, used: Iterable[Term]) -> set[Held]:
         return {self.origins[x] for term in used for x in conjuncts(term) if x in self.origins}
 
     def under(self, used: Iterable[Term]) -> Under:
@@ -76,7 +76,7 @@ def guarded(term: Term, guards: Collection[Term]) -> Term:
 class Ledger:
     def __init__(self, target: Target) -> None:
         self.target = target
-        self.facts: list[Fact] = []
+        self.facts: list[Held] = []
         self.open: list[Supposition] = []
         self.suppositions: list[Supposition] = []
         self.chosen: dict[Var, frozenset[Var]] = {}  # each with the letters on which it depends
@@ -85,7 +85,7 @@ class Ledger:
         self, term: Term, under: Under = frozenset(), kind: Kind = "work", step: Step | None = None
     ) -> None:
         if not any(x.term == term and x.under <= under and x.kind == kind for x in self.facts):
-            self.facts.append(Fact(term, under, kind, step))
+            self.facts.append(Held(term, under, kind, step))
 
     def suppose(self, supposition: Supposition) -> None:
         self.suppositions.append(supposition)
@@ -122,12 +122,12 @@ class Ledger:
         self.chosen |= dict.fromkeys(variables, step.term.free)
         self.add(guarded(step.term, step.implied), under, "choice", step)
 
-    def _apart_from(self, fact: Fact, variable: Var) -> Fact:
+    def _apart_from(self, fact: Held, variable: Var) -> Held:
         if variable not in fact.term.free or variable in self.fixed(fact):
             return fact
         return replace(fact, term=for_every(variable, fact.term))
 
-    def fixed(self, fact: Fact) -> frozenset[Var]:
+    def fixed(self, fact: Held) -> frozenset[Var]:
         """The letters that stand for one value in it."""
         supposed = (term.free for each in fact.under for term in each.terms)
         found = self.target.fixed.union(*supposed)
@@ -137,15 +137,15 @@ class Ledger:
             found, waiting = found | more, waiting | (more & self.chosen.keys())
         return found
 
-    def within(self, suppositions: Iterable[Supposition]) -> list[Fact]:
+    def within(self, suppositions: Iterable[Supposition]) -> list[Held]:
         allowed = {*suppositions}
         return [fact for fact in self.facts if fact.under <= allowed]
 
-    def counted(self, fact: Fact) -> list[Var]:
+    def counted(self, fact: Held) -> list[Var]:
         """The counters for all of whose values it holds."""
         return [v for v in counters_in(fact.term) if v not in self.fixed(fact)]
 
-    def view(self, goal: Term, facts: list[Fact], *, echoes: bool = True) -> View:
+    def view(self, goal: Term, facts: list[Held], *, echoes: bool = True) -> View:
         view = View(list(self.target.given))
         for counter, body in filter(None, map(opened, self.target.given)):
             view.given += instances(body, counter, goal)
@@ -167,7 +167,7 @@ class Ledger:
                         view.origins[part] = fact
         return view
 
-    def _forms(self, fact: Fact, goal: Term, tied: frozenset[Var]) -> list[Term]:
+    def _forms(self, fact: Held, goal: Term, tied: frozenset[Var]) -> list[Term]:
         """It, and what it says at other indices and counts. `tied` are the indices that matter."""
         if fact.kind == "choice":
             counter, body = opened(fact.term) or (None, fact.term)

@@ -15,7 +15,7 @@ from .walking import Walk
 _FEW_WORDS = 15  # more of them, at the end, may finish a proof
 
 
-class Decision(NamedTuple):
+class Conclusion(NamedTuple):
     verdict: Outcome
     step: Step | None
     words: str  # what is said of the step, or a whole sentence if there is none
@@ -49,7 +49,7 @@ class Weigher:
         recent = self.target.given_by([*view.supposed, *view.lines[-4:]])
         return bool(recent or self.target.given_by(view.own))
 
-    def decision(self) -> Decision:
+    def decision(self) -> Conclusion:
         false = next((x for x in self.argument.steps if self.findings[x].status == "false"), None)
         if false is None:
             found = self.once_mended()
@@ -59,18 +59,18 @@ class Weigher:
             return found._replace(verdict="undecided") if unsure else found
         example = self.findings[false].message
         if false is self.walk.reached_before:
-            return Decision("undecided", false, f"fails {example}, but comes after the claim")
-        return Decision("wrong", false, f"is false: {example}")
+            return Conclusion("undecided", false, f"fails {example}, but comes after the claim")
+        return Conclusion("wrong", false, f"is false: {example}")
 
-    def once_mended(self) -> Decision:
+    def once_mended(self) -> Conclusion:
         """As if each false step that has a mended form had been written so."""
         findings = self.findings
         if step := self.first("false"):
-            return Decision("wrong", step, f"is false: {findings[step].message}")
+            return Conclusion("wrong", step, f"is false: {findings[step].message}")
         if step := self.first("unreadable"):
             partly = self.first("holds", "leap", "open", "follows", "assumed", "goal")
             words = f"cannot be read: {findings[step].message}"
-            return Decision("undecided" if partly else "unreadable", step, words)
+            return Conclusion("undecided" if partly else "unreadable", step, words)
         leap, doubt = self.first("leap"), self.first("open", "follows")
         # A reason is judged before the line that it is given for.
         earliest = next((x for x in findings.values() if x.status in ("leap", "open")), None)
@@ -81,16 +81,16 @@ class Weigher:
             return (
                 self._for(owed[0])
                 if owed and owed[0].fault
-                else Decision("gap" if sure else "undecided", leap, words)
+                else Conclusion("gap" if sure else "undecided", leap, words)
             )
         if owed and (owed[-1].fault or not (doubt or leap)):
             return self._for(owed[-1])
         if step := doubt or leap:
-            return Decision("undecided", step, f"is in doubt: {findings[step].message}")
+            return Conclusion("undecided", step, f"is in doubt: {findings[step].message}")
         if self.walk.zigzag is not None:
-            return Decision("undecided", self.walk.zigzag, "points against the rest of its chain")
+            return Conclusion("undecided", self.walk.zigzag, "points against the rest of its chain")
         if self.walk.circle is not None:
-            return Decision("undecided", None, "The words may assume the claim for every count.")
+            return Conclusion("undecided", None, "The words may assume the claim for every count.")
         return self._ending()
 
     def _is_harmless(self, supposition: Supposition) -> bool:
@@ -104,38 +104,40 @@ class Weigher:
         ends = concludes and all(step in within for step in drawn)
         return (ends or all(map(compares_a_symbol, supposition.terms))) and self.is_reached
 
-    def _for(self, supposition: Supposition) -> Decision:
+    def _for(self, supposition: Supposition) -> Conclusion:
         step = supposition.step
         if supposition.fault:
-            return Decision("gap", None, f"In the induction, {supposition.fault}.")
+            return Conclusion("gap", None, f"In the induction, {supposition.fault}.")
         if supposition.kind == "induction":
             words = "The induction may lack its base, or its step may not reach the next case."
-            return Decision("undecided", None, words)
+            return Conclusion("undecided", None, words)
         if supposition.kind == "wlog":
-            return Decision(
+            return Conclusion(
                 "undecided", step, "may lose generality: no exchange of letters gives it"
             )
         if supposition.impossible and self.argument.forms & {"absurd", "denial"}:
-            return Decision(
+            return Conclusion(
                 "undecided", step, "is supposed, and no contradiction was found to follow"
             )
         if supposition.kind == "case" and (example := self.walk.cases.left_out(supposition)):
             told = not (self.argument.ends_in_a_move or self.is_reached)
             told &= self.argument.forms.isdisjoint({"symmetry", "likewise", "otherwise"})
             words = f"The cases leave something out, such as {example}."
-            return Decision("gap" if told else "undecided", None, words)
-        return Decision(
+            return Conclusion("gap" if told else "undecided", None, words)
+        return Conclusion(
             "undecided", step, "may not be asserted, and a person must see what rests on it"
         )
 
-    def _ending(self) -> Decision:
+    def _ending(self) -> Conclusion:
         target, view = self.target, self.outright()
         if self.is_reached:
-            return Decision("complete", None, "Every step holds, and together they give the claim.")
+            return Conclusion(
+                "complete", None, "Every step holds, and together they give the claim."
+            )
         if target.is_routine:
             if all(x.term == target.claim for x in self.argument.steps if x.readings):
-                return Decision("gap", None, "The claim is only stated.")
-            return Decision(
+                return Conclusion("gap", None, "The claim is only stated.")
+            return Conclusion(
                 "undecided", None, "Every step holds, but they may not show why the claim does."
             )
         nearly = view.lines and self.sizer.solver.proof(
@@ -151,18 +153,18 @@ class Weigher:
         }
         late = any(x.term.op is ops.IMPLIES for x in self.ledger.facts)  # about the first cases
         if nearly or formal or late or self.ledger.suppositions:
-            return Decision(
+            return Conclusion(
                 "undecided", None, "Every step holds, but the claim is not drawn from them."
             )
         if self._may_be_finished(view):
-            return Decision(
+            return Conclusion(
                 "undecided", None, "Every step holds, but the last one is not written out.", True
             )
         if self.sizer.is_one_sided(view.lines):
-            return Decision(
+            return Conclusion(
                 "gap", None, "No step is false, but only one direction of the claim is shown."
             )
-        return Decision("gap", None, "No step is false, but the steps do not reach the claim.")
+        return Conclusion("gap", None, "No step is false, but the steps do not reach the claim.")
 
     def _may_be_finished(self, view: View) -> bool:
         """Whether it ends on a move in words or on the claim in another form, with little left."""

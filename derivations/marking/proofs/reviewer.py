@@ -17,12 +17,12 @@ from ...verdicts.verdict import Printed
 from . import weights
 from .counting import counters_in
 from .credit import credit_for, is_established
-from .judging import Finding, Judge
-from .outcome import Decision, Weigher
+from .outcome import Conclusion, Weigher
 from .reading.argument import read_argument
 from .reading.exercise import Exercise, read_exercise
 from .reading.steps import Argument, Step
 from .report import Review, StepFinding
+from .single_steps import Judge, Standing
 from .sizing import Sizer
 from .solver import Solver
 from .target import Target
@@ -58,14 +58,14 @@ def _as_written(step: Step, argument: Argument) -> Printed:
     return formula(substitute(step.term, argument.letters))
 
 
-def _finding(step: Step, found: Finding, argument: Argument) -> StepFinding:
+def _finding(step: Step, found: Standing, argument: Argument) -> StepFinding:
     written = _as_written(step, argument)
     shown = formula(substitute(step.term, argument.letters)) if step.readings else written
     message = "; ".join(filter(None, [found.message, found.advice[:1].lower() + found.advice[1:]]))
     return StepFinding(step.line, found.status, shown, message, written)
 
 
-def _feedback(decision: Decision, walk: Walk, slip: bool) -> str:
+def _feedback(decision: Conclusion, walk: Walk, slip: bool) -> str:
     step, argument = decision.step, walk.argument
     if step is None:
         said = [decision.words]
@@ -117,10 +117,10 @@ def review(
         decision = weigher.decision()
         if decision.verdict in ("wrong", "gap") and _has_doubtful_givens(claim, given, notation):
             words = f"{decision.words.rstrip('.')}, unless the givens are read another way"
-            decision = Decision("undecided", decision.step, words + "." * (not decision.step))
+            decision = Conclusion("undecided", decision.step, words + "." * (not decision.step))
         # Both rest on searches that failed: for a proof, or for the claim in disguise.
         if {"gap": solver.was_late, "complete": inquiry.cut_short}.get(decision.verdict):
-            decision = Decision("undecided", None, "Time ran out before every step was judged.")
+            decision = Conclusion("undecided", None, "Time ran out before every step was judged.")
         late = decision.verdict == "undecided" and (solver.was_late or inquiry.left <= 0)
         credit = credit_for(decision, weigher)
         return Review(

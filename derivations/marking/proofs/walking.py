@@ -8,10 +8,10 @@ from ...syntax import Reading
 from ...terms import INTEGER, Num, SortError, Term, Var, ops
 from .cases import on_numbers, opposite
 from .counting import at, beyond_the_dots, counters_in
-from .judging import Finding, Judge, is_marked, joined
-from .ledger import Fact, Supposition, guarded
-from .reading.lexicon import FOR_EVERY_COUNT, NAMED_IDEAS
+from .ledger import Held, Supposition, guarded
+from .reading.form_words import FOR_EVERY_COUNT, NAMED_IDEAS
 from .reading.steps import Move, Step
+from .single_steps import Judge, Standing, is_marked, joined
 
 _BEYOND_US = (TooLarge, RecursionError, SortError)
 _UNFINISHED = ("leap", "open", "follows")
@@ -21,7 +21,7 @@ class Walk:
     def __init__(self, judge: Judge) -> None:
         self.judge, self.argument, self.target = judge, judge.argument, judge.target
         self.ledger, self.cases, self.inductions = judge.ledger, judge.cases, judge.inductions
-        self.findings: dict[Step, Finding] = {}
+        self.findings: dict[Step, Standing] = {}
         self.goals: list[tuple[Step, list[Supposition]]] = []  # those not yet shown
         self.reached_before: Step | None = None  # the first false step, if the claim came earlier
         self._pins: dict[Var, Term] = {}  # as "for n = 0" sets
@@ -30,7 +30,7 @@ class Walk:
         self.zigzag: Step | None = None  # a link that points against those before it
         self._bounds: dict[Var, Term] = {}  # and as "for n ≥ 1" does
         self._awaited: Move | None = None  # an induction hypothesis that is not written out
-        self._chains: dict[int, list[Fact]] = {}  # the links that hold, since the last that did not
+        self._chains: dict[int, list[Held]] = {}  # the links that hold, since the last that did not
         self.circle: Move | None = None  # words that assume the claim for every count
 
     def run(self) -> None:
@@ -44,7 +44,7 @@ class Walk:
                 try:
                     self._step(event, after if isinstance(after, Step) and linked else None)
                 except _BEYOND_US:
-                    self.findings[event] = Finding("open", "it could not be worked out")
+                    self.findings[event] = Standing("open", "it could not be worked out")
         with suppress(*_BEYOND_US):
             self._finish()
 
@@ -114,13 +114,13 @@ class Walk:
 
     def _step(self, step: Step, following: Step | None) -> None:
         if step.role == "unreadable":
-            self.findings[step] = Finding("unreadable", step.problem)
+            self.findings[step] = Standing("unreadable", step.problem)
         elif step.role == "definition":
-            self.findings[step] = Finding("defined")
+            self.findings[step] = Standing("defined")
             if step.readings:
                 self.ledger.add(step.term, kind="choice", step=step)
         elif step.role != "claim" and self._speaks_of_a_counter(step):
-            self.findings[step] = Finding("assumed")
+            self.findings[step] = Standing("assumed")
         else:
             self._unpin(step)
             self._counted(step)
@@ -147,7 +147,7 @@ class Walk:
         return True
 
     def _set_as_a_goal(self, step: Step) -> None:
-        self.findings[step] = Finding("goal")
+        self.findings[step] = Standing("goal")
         self.goals.append((step, list(self.ledger.open)))
         self.judge.sizer.unfolded |= self.target.is_written_out_in(step.term)
 
@@ -170,14 +170,14 @@ class Walk:
             if step.general & {*counters_in(step.term)} and not any(
                 x.op in (ops.LE, ops.LT) for x in step.implied
             ):
-                self.findings[step] = Finding(
+                self.findings[step] = Standing(
                     "leap", "it assumes for every count what is to be shown"
                 )
                 judge.unsupported.append(step.term)
                 return True
             self._awaited, self.findings[step] = (
                 None,
-                Finding("assumed", "the induction hypothesis"),
+                Standing("assumed", "the induction hypothesis"),
             )
             self.inductions.suppose(step)
             return True
@@ -204,12 +204,12 @@ class Walk:
         general = self.target.for_all(step.term, step.term.free - step.general)[-1]
         self.cases.suppose(step, guarded(general, step.implied), spoken_of=step.role == "aside")
         vague = "it may be only a label, a remark or one of several cases"
-        self.findings[step] = Finding("assumed", "" if step.role == "supposition" else vague)
+        self.findings[step] = Standing("assumed", "" if step.role == "supposition" else vague)
         return True
 
-    def _states_the_claim(self, step: Step, found: Finding) -> bool:
+    def _states_the_claim(self, step: Step, found: Standing) -> bool:
         if step.role == "supposition":
-            self._record(step, Finding("leap", "it assumes the claim"))
+            self._record(step, Standing("leap", "it assumes the claim"))
         elif step is self.argument.steps[-1]:
             self._record(step, found._replace(status="open"))
         else:
@@ -234,7 +234,7 @@ class Walk:
             finding = judge.asserted(step, following)
         lopsided = "symmetry" in step.forms and self.target.halves and not self.target.swaps
         if lopsided and finding.status == "holds" and finding.message != "algebra":
-            finding = Finding("open", "it is true, but the problem is not symmetric in that way")
+            finding = Standing("open", "it is true, but the problem is not symmetric in that way")
         if finding.status == "false" and not judge.lost and self._is_reached_before(step):
             self.reached_before = step
         self._record(step, finding)
@@ -245,9 +245,9 @@ class Walk:
             and step.term.args[1] != mended.args[1] == following.term.args[1]
         ):
             words = "it takes back the slip before it"
-            self.findings[following] = Finding("follows", words, mended=mended)
+            self.findings[following] = Standing("follows", words, mended=mended)
 
-    def _from_the_start(self, step: Step) -> Finding | None:
+    def _from_the_start(self, step: Step) -> Standing | None:
         """What dots stand for may be easier to see from the first side of their chain."""
         links = self._chains.get(step.chain, [])
         if not links or (whole := joined([*(link.term for link in links), step.term])) is None:
@@ -265,7 +265,7 @@ class Walk:
         written = {side for line in lines for side in line.args}
         return written >= {*self.target.claim.args} and self.target.follows_from(lines)
 
-    def _record(self, step: Step, finding: Finding) -> None:
+    def _record(self, step: Step, finding: Standing) -> None:
         self.findings[step] = finding
         if finding.status == "defined":
             return
@@ -276,7 +276,7 @@ class Walk:
         term = step.term if finding.mended is None else finding.mended
         echoes = any(x.step is step and x.kind == "echo" for x in self.ledger.facts)
         links = self._chains.setdefault(step.chain, [])
-        links.append(Fact(term, finding.under, step=step))
+        links.append(Held(term, finding.under, step=step))
         signs = {link.term.op for link in links}
         if signs & {ops.LE, ops.LT} and signs & {ops.GE, ops.GT}:
             self.zigzag = self.zigzag or step
@@ -285,7 +285,7 @@ class Walk:
         self.cases.join(shown if conditional and not echoes else [])
         self.inductions.advance()
 
-    def _ends_of(self, links: list[Fact]) -> list[Term]:
+    def _ends_of(self, links: list[Held]) -> list[Term]:
         """Note what the ends of a chain say, as they may be free of a letter that its links have."""
         ends = joined([link.term for link in links]) if links[1:] else None
         if ends is None:

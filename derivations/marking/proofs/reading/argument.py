@@ -10,14 +10,14 @@ from ....documents.lines import DETERMINED, Line
 from ....syntax import Name, ReadError, Reading
 from ....terms import INTEGER, Sort, Term, Var, mdp, ops, substitute
 from ...struck_out import STRUCK_OUT
-from . import lexicon
-from .averages import with_constants_outside
+from . import form_words
 from .exercise import Exercise
+from .form_words import FORMS, Form
 from .formulas import ProofReader
-from .letters import matched
-from .lexicon import FORMS, Form
 from .links import ARROWS, ELIDED, with_whole_links
+from .own_letters import matched
 from .plain_text import with_formulas_marked
+from .steady_terms import with_constants_outside
 from .steps import Argument, Move, Role, Step, compares_a_symbol
 
 LONGEST_PROOF = 100_000  # characters
@@ -111,7 +111,7 @@ class _Tagger:
         if supposes:
             moves = ["case" if x == "otherwise" else x for x in moves if x != "denial"]
         understood = {"hypothesis", "denial", "base", "joined", "otherwise"} & {*moves}
-        if lexicon.NARROWS.search(lead) and not (supposes or understood):
+        if form_words.NARROWS.search(lead) and not (supposes or understood):
             self.narrowed |= not re.search(r"(?i)\b(?:since|as|because|is|are)\b.*tive\b", lead)
         for step in steps:
             step.certain &= not self.narrowed
@@ -156,16 +156,16 @@ class _Tagger:
                     step.readings = [Reading(line.meaning, ())] if line.meaning is not None else []
                 near = Setting(lead, line.setting.after.partition(RELATION)[0])
                 step.certain &= relation.certain and not near.restricted
-                step.is_a_proviso = bool(lexicon.PROVISO.fullmatch(lead))
+                step.is_a_proviso = bool(form_words.PROVISO.fullmatch(lead))
                 beside = f"{line.setting.whole} {relation.remark}"
                 step.explained = not (self.english and line.alone) or bool(
-                    lexicon.NAMED_IDEAS.search(beside)
+                    form_words.NAMED_IDEAS.search(beside)
                 )
                 step.elided = ELIDED in relation.remark
-                follows = RELATION in line.setting.before and not lexicon.CONCLUDES.search(lead)
+                follows = RELATION in line.setting.before and not form_words.CONCLUDES.search(lead)
                 step.reason = relation.arrow == "because"
                 step.reason |= relation.aside and bool(relation.remark)
-                step.reason |= follows and bool(lexicon.REASON.search(lead))
+                step.reason |= follows and bool(form_words.REASON.search(lead))
                 self.last = step
                 yield step
 
@@ -183,7 +183,7 @@ class _Tagger:
                 opening.role if opening and inherits and opening.role != "definition" else "claim"
             )
         sets = line.alone and line.term.op is ops.EQ and isinstance(line.term.args[0], Var)
-        if sets and lexicon.PLUGS.search(lexicon.CONCLUDES.split(lead)[-1]):
+        if sets and form_words.PLUGS.search(form_words.CONCLUDES.split(lead)[-1]):
             return "supposition"
         wanted = last is not None and last.role == "goal"
         if self._is_a_goal(line, formula, lead, wanted):
@@ -191,7 +191,7 @@ class _Tagger:
         if relation.arrow:
             return "claim"
         single = line.alone or compares_a_symbol(line.term)
-        heads = {"wlog", "case"} & {*_forms_in(lead)} and not lexicon.CONCLUDES.search(lead)
+        heads = {"wlog", "case"} & {*_forms_in(lead)} and not form_words.CONCLUDES.search(lead)
         if (setting.cue == "supposed" or heads) and single:
             return "supposition"
         # In "suppose that for some n ≥ 1 we have …", the supposition goes on.
@@ -202,7 +202,9 @@ class _Tagger:
         if self._is_spoken_of(line, formula, lead):
             return "aside"
         later = formula.relations[formula.relations.index(relation) + 1 :][:1]
-        leads_on = lexicon.LEADS_ON.match(setting.after) or any(x.arrow == "implies" for x in later)
+        leads_on = form_words.LEADS_ON.match(setting.after) or any(
+            x.arrow == "implies" for x in later
+        )
         premise = leads_on and line.inline
         labels = setting.after.startswith(":") or re.search(r"(?<!\\):(?!=)", formula.latex)
         opens = not setting.before.strip() and relation is formula.relations[0]
@@ -213,12 +215,12 @@ class _Tagger:
         if single and compares_a_symbol(line.term) and setting.cue != "concluded":
             return "heading" if opens else "claim" if self._is_led_up_to(lead) else "aside"
         led = setting.cue == "concluded" or self._is_led_up_to(lead)
-        placed = led and lexicon.AFTER_A_CLAIM.match(setting.after)
+        placed = led and form_words.AFTER_A_CLAIM.match(setting.after)
         return "claim" if placed or not (line.alone and line.inline) else "aside"
 
     @staticmethod
     def _is_led_up_to(lead: str) -> bool:
-        return lexicon.BEFORE_A_CLAIM.search(lead) is not None
+        return form_words.BEFORE_A_CLAIM.search(lead) is not None
 
     def _is_a_goal(self, line: Line, formula: Formula, lead: str, wanted: bool) -> bool:
         """`wanted` says whether the relation before it was one."""
@@ -227,17 +229,21 @@ class _Tagger:
         later = formula.relations[formula.relations.index(relation) + 1 :][:1]
         if wanted and (relation.arrow in ("iff", "because") or relation.remark.strip() == "?"):
             return True
-        if not line.alone or relation.aside or lexicon.HAS_SHOWN.search(lead):
+        if not line.alone or relation.aside or form_words.HAS_SHOWN.search(lead):
             return False
         if setting.cue in ("goal", "wanted") or relation.remark.strip() == "?":
             return True
-        if wanted and lexicon.REWRITES.search(lead) and not lexicon.REASON.match(lead.strip(" ,")):
+        if (
+            wanted
+            and form_words.REWRITES.search(lead)
+            and not form_words.REASON.match(lead.strip(" ,"))
+        ):
             return "reversal" in _forms_in(lead) or setting.cue not in ("supposed", "named")
         iff = (any(x.arrow == "iff" for x in later) and not relation.arrow) or re.match(
             r"\s*(?:is equivalent|iff|(?:holds )?if and only)", setting.after
         )
         heads = self.last is None and (
-            lexicon.ANNOUNCES.match(lead.strip("* ") or setting.previous[:12])
+            form_words.ANNOUNCES.match(lead.strip("* ") or setting.previous[:12])
             or re.match(r"(?i)\W*(?:proof|pf)\b", setting.after or setting.following)
         )
         by_induction = FORMS["induction"].search(setting.whole) and FORMS["base"].search(
@@ -254,11 +260,11 @@ class _Tagger:
         near = Setting(clause, after if line.inline else after.partition(",")[0])
         if near.denied or FORMS["absurd"].search(clause):
             return True
-        if lexicon.UNREAL.search(f"{near.whole} {relation.remark}") and line.alone:
+        if form_words.UNREAL.search(f"{near.whole} {relation.remark}") and line.alone:
             return True
         if re.search(r"\\(?:lor|vee)\b|∨", formula.latex) or lead.count("(") > lead.count(")"):
             return True
-        return line.alone and line.term.op is ops.EQ and bool(lexicon.CONDITION.search(clause))
+        return line.alone and line.term.op is ops.EQ and bool(form_words.CONDITION.search(clause))
 
 
 def _in_order_of_use(events: Sequence[Step | Move]) -> list[Step | Move]:
@@ -339,7 +345,7 @@ def read_argument(text: str, exercise: Exercise) -> Argument:
     prose = " ".join(piece.text for piece in pieces if isinstance(piece, Prose))
     closing = takewhile(lambda x: not (isinstance(x, Formula) and x.relations), pieces[::-1])
     last_words = " ".join(piece.text for piece in closing if isinstance(piece, Prose))
-    ideas = {found[:5].lower() for found in lexicon.NAMED_IDEAS.findall(prose)}
+    ideas = {found[:5].lower() for found in form_words.NAMED_IDEAS.findall(prose)}
     strangers = {v for step in read for v in step.term.free if not _is_known(v, exercise)}
     defined = {v for step in read if step.role == "definition" for v in step.term.free}
     return Argument(
@@ -355,7 +361,7 @@ def read_argument(text: str, exercise: Exercise) -> Argument:
         wordy=len(ideas) > 1 or len(prose.split()) > _MANY_WORDS or not tagger.english,
         closing=last_words,
         ends_in_a_move=bool(
-            lexicon.MAKES_A_MOVE.search(last_words) or (last_words and not tagger.english)
+            form_words.MAKES_A_MOVE.search(last_words) or (last_words and not tagger.english)
         ),
     )
 

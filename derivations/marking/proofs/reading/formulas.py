@@ -11,15 +11,15 @@ from ....documents.conventions import SIGNS, Conventions, conventions_of, tree_o
 from ....documents.definitions import defined_by, parameters, written_out
 from ....documents.interpreting import Interpreter
 from ....documents.lines import DETERMINED, OPERATORS, Line, closed, uses
-from ....documents.reading import Reader
+from ....documents.reading import DocumentReader
 from ....documents.vocabulary import Vocabulary
 from ....syntax import ReadError
 from ....syntax.informal import Tree, Understanding, spelled
 from ....syntax.informal.trees import substituted
 from ....terms import BOOL, INTEGER, SortError, Term, Var, ops, substitute
 from .exercise import Exercise
+from .form_words import is_english
 from .habits import Habits
-from .lexicon import is_english
 
 
 class _Vocabulary(Vocabulary):
@@ -174,7 +174,7 @@ class _Interpreter(Interpreter):
         return reading
 
 
-class ProofReader(Reader):
+class ProofReader(DocumentReader):
     """Comments have no say in a proof: `derive: given` would let a student assume anything."""
 
     vocabulary: _Vocabulary

@@ -1,4 +1,4 @@
-"""Finding the mathematics in a text that marks none, as typed into a form."""
+"""Standing the mathematics in a text that marks none, as typed into a form."""
 
 import re
 from itertools import groupby

@@ -6,7 +6,7 @@ from typing import Literal
 from ....documents import Place
 from ....syntax import Reading
 from ....terms import Sort, Term, Var, ops
-from .lexicon import Form
+from .form_words import Form
 
 # A tentative relation is a claim if it can be proved, and a supposition if not. So is a heading,
 # such as "x ≥ 0.", unless there is no such case. An aside is only spoken of.

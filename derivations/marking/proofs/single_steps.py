@@ -22,7 +22,7 @@ from .counting import telescopes
 from .examples import in_words
 from .induction import Inductions
 from .ledger import Ledger, Supposition, Under, guarded
-from .reading.averages import with_constants_outside
+from .reading.steady_terms import with_constants_outside
 from .reading.steps import Argument, Step
 from .report import Status
 from .sizing import Size, Sizer
@@ -32,7 +32,7 @@ _EDITS, _TESTED_EDITS = 200, 6
 _WEAK = {ops.LT: ops.LE, ops.GT: ops.GE}
 
 
-class Finding(NamedTuple):
+class Standing(NamedTuple):
     status: Status
     message: str = ""
     under: Under = frozenset()
@@ -82,8 +82,8 @@ class Judge:
         lasting = [x for x in stack if x.kind != "condition" or x.step.sentence == step.sentence]
         return [lasting, list(stack)] if lasting != stack else [lasting]
 
-    def proved(self, step: Step, effort: Effort = QUICK) -> Finding | None:
-        best: Finding | None = None
+    def proved(self, step: Step, effort: Effort = QUICK) -> Standing | None:
+        best: Standing | None = None
         for scope in self._scopes(step):
             facts = self.ledger.within(scope)
             view = self.ledger.view(step.term, facts)
@@ -94,14 +94,16 @@ class Judge:
             size = self.sizer.size(step, view, effort) if under is None else None
             if size and size.status == "holds" and size.grounds:
                 if self.cases.is_sound(step, size.grounds, view):
-                    return Finding("holds", size.message, view.under(size.grounds.hypotheses), True)
+                    return Standing(
+                        "holds", size.message, view.under(size.grounds.hypotheses), True
+                    )
                 size = Size("open", "it was proved only from what is yet to be shown, or is absurd")
             if under is None and effort is QUICK and not unrolls:
                 under = self.inductions.unrolled(step, facts)
             if under is not None:
-                return Finding("holds", "an earlier line, used again and again", under, True)
+                return Standing("holds", "an earlier line, used again and again", under, True)
             if size and (best is None or best.status == "leap"):
-                best = Finding(
+                best = Standing(
                     size.status, size.message, is_true=size.grounds is not None, benign=size.benign
                 )
         return best
@@ -110,7 +112,7 @@ class Judge:
         view = self.ledger.view(step.term, self.ledger.within(self._scopes(step)[0]))
         return self.sizer.by_algebra(step, view) is not None
 
-    def asserted(self, step: Step, following: Step | None = None) -> Finding:
+    def asserted(self, step: Step, following: Step | None = None) -> Standing:
         """`following` is the next link of its chain. It keeps the reading under which it holds."""
         findings, readings = [], step.readings
         for reading in readings:
@@ -122,20 +124,20 @@ class Judge:
         (finding, example), step.readings = findings[at], [readings[at]]
         return finding if example is None else self._refuted(step, example, following)
 
-    def _under_one_reading(self, step: Step) -> tuple[Finding, Counterexample | None]:
+    def _under_one_reading(self, step: Step) -> tuple[Standing, Counterexample | None]:
         late = self.solver.inquiry.left <= 0
         if late:
-            return Finding("open", "time ran out"), None
+            return Standing("open", "time ran out"), None
         literal = step.literal
         moved = literal is not None and literal != step.term == with_constants_outside(literal)
         if literal is not None and moved and is_identity(literal):
-            return Finding("holds", "algebra"), None
+            return Standing("holds", "algebra"), None
         risky = any(x.op in (ops.NE, ops.GT, ops.GE) for x in where_defined(step.term))
         example = self.counterexample(step) if risky or not self._is_algebra(step) else None
         if example is not None and (other := self._excused(step, example)) is not None:
             return other
         if example is not None:
-            return Finding("false"), example
+            return Standing("false"), example
         found = self.proved(step)
         if found is None and not self.lost:
             found = self.proved(step, MODERATE)
@@ -143,21 +145,21 @@ class Judge:
             return found, None
         view = self.ledger.view(step.term, self.ledger.within(self.ledger.open))
         if found is None and self.follows(step):
-            found = Finding("follows", "from a line that is not established")
+            found = Standing("follows", "from a line that is not established")
         if not self.lost:
             if (size := self.sizer.beyond_reach(step, view)) is not None:
-                return found or Finding(
+                return found or Standing(
                     size.status, size.message, is_true=True, benign=size.benign
                 ), None
             if step.certain and (example := self.counterexample(step, "thorough")) is not None:
-                return self._excused(step, example) or (Finding("false"), example)
-        return found or Finding(
+                return self._excused(step, example) or (Standing("false"), example)
+        return found or Standing(
             "open", "no proof was found, and no counterexample", benign=True
         ), None
 
     def _excused(
         self, step: Step, example: Counterexample
-    ) -> tuple[Finding, Counterexample | None] | None:
+    ) -> tuple[Standing, Counterexample | None] | None:
         """For a step that fails only at the count 0, where it has no value, or by a tie."""
         term, implied, _ = step.readings[0]
         counts = (v for v in term.free if v.sort == INTEGER and example.values.get(v) == 0)
@@ -169,9 +171,9 @@ class Judge:
             step.readings = [Reading(term, (*implied, *defined(term)))]
             found = self.solver.search(term, self._constraints(step))
             if found.counterexample is not None and not found.counterexample.undefined:
-                return Finding("false"), found.counterexample
+                return Standing("false"), found.counterexample
             step.readings = [Reading(term, implied)]
-            return Finding("open", f"it may have no value: {self.words_for(example)}"), None
+            return Standing("open", f"it may have no value: {self.words_for(example)}"), None
         if term.op in _WEAK:
             step.readings = [Reading(_WEAK[term.op](*term.args), implied)]
             finding, other = self._under_one_reading(step)
@@ -190,7 +192,7 @@ class Judge:
         ]
         return bool(granted) and self.sizer.follows_from_unsound(step, [*view.own, *granted])
 
-    def choice(self, step: Step) -> Finding | None:
+    def choice(self, step: Step) -> Standing | None:
         """If it picks something that surely exists, as a maximiser does."""
         ledger, term = self.ledger, step.term
         supposed = {v for each in ledger.open for x in each.terms for v in x.free}
@@ -205,7 +207,7 @@ class Judge:
         used = {v for fact in ledger.facts for v in fact.term.free}
         if step.named and (new := _solved_for(term, own - used)) is not None:
             ledger.choose([new], step, frozenset())
-            return Finding("defined")
+            return Standing("defined")
         indices = sorted((v for v in own if v.sort.is_index), key=str)
         marked = [v for v in indices if is_marked(v)]
         picked = [v for v in marked if v not in ledger.chosen] or marked
@@ -219,7 +221,7 @@ class Judge:
             known = [x for x in view.facts if x.free.isdisjoint(variables)]
             if found := self.solver.by_definitions(possible, [*known, *defined(possible)]):
                 ledger.choose({*variables}, step, view.under(found.hypotheses))
-                return Finding("defined", "there is such a choice")
+                return Standing("defined", "there is such a choice")
         return None
 
     def _may_be_narrower(self, step: Step) -> bool:
@@ -235,16 +237,16 @@ class Judge:
         )
         return picked or not step.certain or bool(own & self.argument.strangers)
 
-    def _refuted(self, step: Step, example: Counterexample, following: Step | None) -> Finding:
+    def _refuted(self, step: Step, example: Counterexample, following: Step | None) -> Standing:
         may_pick = step.chosen or step.named or any(map(is_marked, step.term.free))
         if may_pick and (chosen := self.choice(step)) is not None:
             return chosen
         if self._may_be_narrower(step):
             words = self.words_for(example)
-            return Finding("open", f"it fails {words}, but the words may mean something narrower")
+            return Standing("open", f"it fails {words}, but the words may mean something narrower")
         if self.lost and self.follows(step):
-            return Finding("follows", "from a false line")
-        found = Finding("false")
+            return Standing("follows", "from a false line")
+        found = Standing("false")
         with suppress(TooLarge):
             found = self._mended(step, example, following)
         return found._replace(message=self.words_for(example))
@@ -261,7 +263,7 @@ class Judge:
             if slip != "other" and claim.free <= term.free:
                 yield f"It is one slip from a true line: {words}", claim
 
-    def _mended(self, step: Step, example: Counterexample, following: Step | None) -> Finding:
+    def _mended(self, step: Step, example: Counterexample, following: Step | None) -> Standing:
         tests = _TESTED_EDITS
         for advice, term in self._edits(step, following) if not self.unsupported else ():
             edited = replace(step, readings=[Reading(term, step.implied)])
@@ -269,10 +271,10 @@ class Judge:
                 tests -= 1
                 found = self.counterexample(edited) is None and self.proved(edited)
                 if found and found.status == "holds":
-                    return Finding("false", "", found.under, mended=term, advice=advice)
-        return Finding("false")
+                    return Standing("false", "", found.under, mended=term, advice=advice)
+        return Standing("false")
 
-    def note(self, step: Step, finding: Finding) -> None:
+    def note(self, step: Step, finding: Standing) -> None:
         """Enter what a step adds to what is known."""
         term = step.term if finding.mended is None else finding.mended
         fact = guarded(term, step.implied)
