@@ -2,8 +2,8 @@
 
     python benchmarks/proofs.py [--students N] [--seed N]
 
-Each student proves four claims. A proof is drawn from the forms below, with its own letters, spelling
-and order of sides, and one in four has a wrong factor in one step.
+Each student proves four claims. A proof is drawn from the forms below, with its own counter,
+spelling and order of sides, and one in four has a wrong factor in one step.
 """
 
 import argparse
@@ -101,10 +101,8 @@ def main() -> None:
         ]
         started = time.monotonic()
         subprocess.run(command, cwd=folder, check=True)
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(
-        f"{time.monotonic() - started:.0f} s, and {used.ru_utime + used.ru_stime:.0f} s of processor time"
-    )
+    spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    print(f"{time.monotonic() - started:.0f} s, and {spent:.0f} s of processor time")
 
 
 if __name__ == "__main__":

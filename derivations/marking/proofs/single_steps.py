@@ -17,6 +17,7 @@ from ...tactics.prover import Effort
 from ...terms import INTEGER, Term, Var, mdp, ops
 from ...terms.build import eq, exists, forall
 from ...terms.standard import RANGES, k
+from . import weights
 from .cases import Cases
 from .counting import telescopes
 from .examples import in_words
@@ -114,15 +115,31 @@ class Judge:
 
     def asserted(self, step: Step, following: Step | None = None) -> Standing:
         """`following` is the next link of its chain. It keeps the reading under which it holds."""
-        findings, readings = [], step.readings
-        for reading in readings:
+        readings = step.readings
+        plain = (x for x in readings if self._is_algebra(replace(step, readings=[x])))
+        findings = []
+        for reading in dict.fromkeys([*(islice(plain, 1) if readings[1:] else ()), *readings]):
             step.readings = [reading]
-            findings.append(found := self._under_one_reading(step))
-            if found[0].status == "holds":
-                return found[0]
-        at = next((n for n, (_, example) in enumerate(findings) if example is None), 0)
-        (finding, example), step.readings = findings[at], [readings[at]]
+            finding, example = self._under_one_reading(step)
+            if finding.status == "holds":
+                return (
+                    finding
+                    if reading is readings[0]
+                    else self._as_usual(step, readings[0], finding)
+                )
+            findings.append((finding, example, step.readings))
+        finding, example, step.readings = next((x for x in findings if x[1] is None), findings[0])
         return finding if example is None else self._refuted(step, example, following)
+
+    def _as_usual(self, step: Step, usual: Reading, finding: Standing) -> Standing:
+        """A bound at each entry gives one on the norm, which is what the next link will have."""
+        other = replace(step, readings=[usual])
+        general = self.target.for_all(step.term, self.target.fixed)[-1]
+        if not finding.under and self.solver.proof(
+            other.term, [general], weights.definitions(), QUICK, MODERATE
+        ):
+            step.readings = [usual]
+        return finding
 
     def _under_one_reading(self, step: Step) -> tuple[Standing, Counterexample | None]:
         late = self.solver.inquiry.left <= 0

@@ -37,7 +37,7 @@ class Solver:
 
     @contextmanager
     def sparing(self) -> Iterator[None]:
-        """For searches whose failure cannot make a proof complete, so that the clock may end them."""
+        """The clock may end these searches, as their failure makes no proof complete."""
         earlier = self.inquiry.cut_short
         yield
         self.inquiry.cut_short = earlier

@@ -286,7 +286,7 @@ class Walk:
         self.inductions.advance()
 
     def _ends_of(self, links: list[Held]) -> list[Term]:
-        """Note what the ends of a chain say, as they may be free of a letter that its links have."""
+        """Note what the ends of a chain say: they may be free of a letter that its links have."""
         ends = joined([link.term for link in links]) if links[1:] else None
         if ends is None:
             return []

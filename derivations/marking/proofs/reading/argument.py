@@ -113,6 +113,8 @@ class _Tagger:
         understood = {"hypothesis", "denial", "base", "joined", "otherwise"} & {*moves}
         if form_words.NARROWS.search(lead) and not (supposes or understood):
             self.narrowed |= not re.search(r"(?i)\b(?:since|as|because|is|are)\b.*tive\b", lead)
+        usual = re.search(r"[VQ]\^\*\$.{0,30}optimal|\\pi\$ be a (?:\w+ )?policy\W*$", lead)
+        self.narrowed |= bool(form_words.REDEFINES.search(lead)) and not usual
         for step in steps:
             step.certain &= not self.narrowed
         return moves
@@ -346,6 +348,7 @@ def read_argument(text: str, exercise: Exercise) -> Argument:
     closing = takewhile(lambda x: not (isinstance(x, Formula) and x.relations), pieces[::-1])
     last_words = " ".join(piece.text for piece in closing if isinstance(piece, Prose))
     ideas = {found[:5].lower() for found in form_words.NAMED_IDEAS.findall(prose)}
+    many = len(ideas) > (len(steps) > 2) or len(prose.split()) > _MANY_WORDS
     strangers = {v for step in read for v in step.term.free if not _is_known(v, exercise)}
     defined = {v for step in read if step.role == "definition" for v in step.term.free}
     return Argument(
@@ -358,7 +361,7 @@ def read_argument(text: str, exercise: Exercise) -> Argument:
         frozenset(strangers - defined),
         deterministic=reader.vocabulary.takes_actions or "deterministic" in prose.lower(),
         loose=reader.vocabulary.loose or not sure or bool(strangers - defined) or tagger.narrowed,
-        wordy=len(ideas) > 1 or len(prose.split()) > _MANY_WORDS or not tagger.english,
+        wordy=many or not tagger.english or any(x.forms & {"likewise", "symmetry"} for x in steps),
         closing=last_words,
         ends_in_a_move=bool(
             form_words.MAKES_A_MOVE.search(last_words) or (last_words and not tagger.english)

@@ -17,7 +17,8 @@ _ENGLISH: dict[Form, str] = {
     "base": r"base(?! (?:of|\$))|basis|induction (?:start|anchor)"
     r"|(?:holds|true|trivial\w*|clear|obvious|immediate)(?: \w+)? (?:for|at|when)(?= §)",
     "hypothesis": r"induct\w+ (?:step|hypothesis|assumption|case)|I\.?H\.?|step(?=:)"
-    rf"|{_SUPPOSE}[^§.]{{0,120}} (?:holds?|true|valid|proved|shown|claim|result|bound) (?:for|at|up to)",
+    rf"|{_SUPPOSE}[^§.]{{0,120}} (?:holds?|true|valid|proved|shown|claim|result|bound)"
+    " (?:for|at|up to)",
     "denial": rf"{_SUPPOSE},? (?:\w+,? ){{0,7}}(?:not|otherwise|contrary|false|fails|opposite)"
     "|if not",
     "absurd": r"(?<!for )(?<!by )(?<!of )(?<!for a )(?<!ds a )(?<!rd a )contradict\w+|absurd\w*"
@@ -37,7 +38,8 @@ _ENGLISH: dict[Form, str] = {
     "reversal": r"equivalent\w*|iff|if and only if|suffic\w+|enough|same as|revers[ei]\w*"
     r"|reduces to|amounts to|backwards?",
     "choice": r"attain\w*|achiev\w+|maximi[sz]\w+|minimi[sz]\w+|argmax|greedy|cho(?:ose|sen)|pick"
-    r"|exists?|some|such that|largest|there (?:is|are)|(?:let|where|at which) [^§]{0,120} (?:be|is)",
+    r"|exists?|some|such that|largest|there (?:is|are)"
+    r"|(?:let|where|at which) [^§]{0,120} (?:be|is)",
 }
 # Stems in Russian, German, French, Spanish, Portuguese, Italian and Chinese.
 _ELSEWHERE: dict[Form, str] = {
@@ -61,9 +63,14 @@ FORMS = {
 FOR_EVERY_COUNT = re.compile(r"for (?:all|every) \$[a-z]\$")
 # A supposition in words alone is one of which no counterexample takes account.
 NARROWS = words(
-    rf"{_SUPPOSE}(?!.{{0,200}}(?:hypothes|assumption|given|premise|fixed point))|cases?|wlog|without loss"
-    r"|otherwise|positive|negative|(?:large|small) enough|sufficiently"
+    rf"{_SUPPOSE}(?!.{{0,200}}(?:hypothes|assumption|given|premise|fixed point))|cases?|wlog"
+    r"|without loss|otherwise|positive|negative|(?:large|small) enough|sufficiently"
     r"|deterministic (?:\w+ )?(?:mdp|transitions?|dynamics|environment)"
+)
+# "Let V* be the fixed point of T^π" gives a standard symbol a meaning that no formula shows.
+REDEFINES = re.compile(
+    r"(?i)\b(?:let|denote|call|suppose|assume|where)\b[^§.]{0,40}\$(?:[VQ]\^\*|\\pi[^$(]{0,4})\$"
+    r"(?: and \$[^$]*\$)? (?:be|is|are|denotes?)\b(?![^§.]{0,40}(?:greedy|any|arbitrary))"
 )
 REASON = words(r"since|because|as|where|using|used?|uses|by|from|recall(?:ing)?|due|indeed")
 PROVISO = re.compile(r"[ ,(]*(?:if|for(?: all| every| any)?|when(?:ever)?|where|with|provided) *")

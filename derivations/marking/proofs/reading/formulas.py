@@ -16,7 +16,7 @@ from ....documents.vocabulary import Vocabulary
 from ....syntax import ReadError
 from ....syntax.informal import Tree, Understanding, spelled
 from ....syntax.informal.trees import substituted
-from ....terms import BOOL, INTEGER, SortError, Term, Var, ops, substitute
+from ....terms import BOOL, INTEGER, SortError, Term, Var, mdp, ops, substitute
 from .exercise import Exercise
 from .form_words import is_english
 from .habits import Habits
@@ -25,7 +25,11 @@ from .habits import Habits
 class _Vocabulary(Vocabulary):
     def __init__(self, conventions: Conventions, exercise: Exercise) -> None:
         super().__init__(conventions, exercise.scope.notation)
-        self.scope, self.own, self.habits = exercise.scope.copy(), set(), Habits(self.usage)
+        claim = exercise.statement.claim
+        self.scope, self.own = exercise.scope.copy(), set()
+        self.habits = Habits(
+            self.usage, uses(claim, [mdp.BELLMAN_POLICY_V]) and mdp.pi in claim.free
+        )
         self.loose = False  # whether a habit has left more than one reading
         self.takes_actions = False
 
@@ -41,6 +45,9 @@ class _Vocabulary(Vocabulary):
             key=lambda pair: pair[0][0] != pair[1][0],
         )
         found = [x for (_, a), (_, b) in pairs for x in Vocabulary.read(self, a, sign, b)]
+        averages = any(x.value == "expectation" for side in (left, right) for x in side.walk())
+        if averages and self.habits.guessing:
+            found = [replace(x, guesses=(*x.guesses, "the law is not named")) for x in found]
         return list({each.term: each for each in found}.values())
 
     def as_declared(self, written: str) -> list[Understanding]:

@@ -41,9 +41,11 @@ def _rewritten(tree: Tree, rule: Callable[[Tree], Tree | None]) -> Tree:
 
 
 class Habits:
-    def __init__(self, usage: Usage) -> None:
-        self.usage = usage
-        self._law: tuple[Tree | None] | None = None  # the policy of the last one-step average
+    def __init__(self, usage: Usage, evaluates: bool) -> None:
+        """If the problem `evaluates` π, a mean with no law is guessed to be over a step of π."""
+        self.usage, self.guessing = usage, evaluates
+        # The policy of the last one-step average.
+        self._law: tuple[Tree | None] | None = (_tree(r"\pi"),) if evaluates else None
 
     def meanings(self, side: Tree) -> list[Tree]:
         """What it may stand for, the likeliest first; nothing if it shows no habit."""
@@ -115,7 +117,7 @@ class Habits:
             (policy,) = self._law
         elif policy is None and not (drawn and law and _ACTION in law.walk()):
             return None
-        self._law = (policy,)
+        self._law, self.guessing = (policy,), self.guessing and law is None
         return self._averaged(policy, body)
 
     def _is_reward(self, tree: Tree) -> bool:
