@@ -36,7 +36,13 @@ from ..terms.build import fill
 from .averaging import keeps_constants
 from .optimality import V_max, contraction, dominates, fixed_point, value_bound, value_bound_optimal
 from .policy_evaluation import bellman_equation
-from .policy_improvement import greedy_is_best, improvement, lookahead_is_best, policy_step_states
+from .policy_improvement import (
+    approximate_improvement,
+    greedy_is_best,
+    improvement,
+    lookahead_is_best,
+    policy_step_states,
+)
 from .residuals import greedy_loss, loss, residual_bound, residual_loss, rho
 from .support.scalars.convexity import power_below_exp
 from .support.scalars.elementary import exp_against_log, log_quotient
@@ -61,7 +67,7 @@ def _remaining(count: Term) -> Term:
     gamma**k * b <= epsilon,
     [b > 0, k >= log(b / epsilon) / (1 - gamma)],
 )
-def _decayed() -> Proof:
+def decayed() -> Proof:
     rate = 1 - gamma
     yield (decay := have(gamma**k <= exp(-(rate * k)), by=power_below_exp(x=gamma, y=k)))
     yield (
@@ -104,7 +110,7 @@ def value_iteration_steps() -> Proof:
         calc(_error)
         .le(gamma**k * _first_error, by=value_iteration)
         .le(_remaining(k), by=value_bound_optimal)
-        .le(epsilon, by=_decayed(b=V_max))
+        .le(epsilon, by=decayed(b=V_max))
     )
 
 
@@ -133,7 +139,7 @@ def value_iteration_policy() -> Proof:
     yield (
         calc(loss)
         .le(gamma**k * _loss_at_start, by=[near, greedy_loss(Q=_Q[k], epsilon=_remaining(k))])
-        .le(epsilon, by=_decayed(b=_loss_at_start))
+        .le(epsilon, by=decayed(b=_loss_at_start))
     )
 
 
@@ -252,6 +258,34 @@ def policy_iteration() -> Proof:
     yield have(_gap(_pi[0]) <= V_max, by=[value_bound(pi=_pi[0]), value_bound_optimal])
 
 
+_estimates = Var("Q", sequence(Q.sort))
+_floor = 2 * gamma * epsilon / (1 - gamma) ** 2
+_inexact_rate = _gap(_pi[k]) <= gamma**k * _gap(_pi[0]) + _floor
+
+
+@topic.result(
+    "approximate-policy-iteration.unrolled",
+    "Approximate policy iteration",
+    _inexact_rate,
+    [
+        _improvements[0],
+        for_every(k, norm(_estimates[k] - Q_pi(_pi[k])) <= epsilon),
+        for_every(k, greedy(_pi[k + 1], _estimates[k])),
+    ],
+)
+def approximate_iteration() -> Proof:
+    r"""The start is forgotten, and in the long run the loss is at most
+    $2\gamma\epsilon/(1-\gamma)^2$."""
+    step = approximate_improvement(pi=_pi[k], pi_prime=_pi[k + 1], Q=_estimates[k])
+    yield induct(
+        k,
+        _inexact_rate,
+        calc(_gap(_pi[k + 1]))
+        .le(gamma * _gap(_pi[k]) + 2 * gamma * epsilon / (1 - gamma), by=step)
+        .le(gamma ** (k + 1) * _gap(_pi[0]) + _floor, by="induction hypothesis"),
+    )
+
+
 @topic.result(
     "policy-iteration.steps",
     "Improvements needed",
@@ -261,7 +295,7 @@ def policy_iteration() -> Proof:
 def policy_iteration_steps() -> Proof:
     """The count does not depend on the numbers of states and actions."""
     yield (
-        calc(_gap(_pi[k])).le(_remaining(k), by=policy_iteration).le(epsilon, by=_decayed(b=V_max))
+        calc(_gap(_pi[k])).le(_remaining(k), by=policy_iteration).le(epsilon, by=decayed(b=V_max))
     )
 
 
@@ -341,4 +375,4 @@ def truncation() -> Proof:
 )
 def effective_horizon() -> Proof:
     r"""Up to a logarithm, only the first $1/(1-\gamma)$ steps matter."""
-    yield calc(_tail).le(_remaining(_H), by=truncation).le(epsilon, by=_decayed(b=V_max, k=_H))
+    yield calc(_tail).le(_remaining(_H), by=truncation).le(epsilon, by=decayed(b=V_max, k=_H))

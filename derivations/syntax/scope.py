@@ -7,14 +7,16 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from typing import NamedTuple
 
-from ..terms import BOOL, SortError, Statement, Term, Var, as_term, ops, state, substitute
+from ..terms import BOOL, INTEGER, SortError, Statement, Term, Var, as_term, ops, state, substitute
 from ..terms.binding import sort_variables
+from ..terms.build import eq, size
 from ..terms.defaults import defined_as_real, overridden
 from ..terms.model import RANGES, Model
 from ..terms.nodes import require_closed
 from ..terms.plain import real_symbols
 from ..terms.standard import DISCOUNTED, NEXT_REWARD, t
 from ..terms.wholeness import as_real, must_be_whole, positions
+from ..theories.horizon import FiniteHorizon, h
 from . import read_products  # noqa: F401 - files its rules
 from .choices import Choices, each_way
 from .environment import Reader, Symbols, TooEarlyError
@@ -23,8 +25,10 @@ from .names import STANDARD_NOTATION, Name, Notation, letter_of
 from .parser import parse
 from .printing import latex
 from .read_binders import stays_whole
+from .read_derivatives import has_derivative, parameter_in
 from .read_givens import declares_sequence, read_given, targets
 from .read_symbols import term_number
+from .read_times import horizon_in
 from .rereading import reread
 from .unsized import described
 
@@ -87,7 +91,10 @@ class Scope:
     @property
     def replaced(self) -> tuple[Term, ...]:
         """The variables whose meanings come from the givens, and the defaults that give way."""
-        return (*self._symbols.ranges, *self._symbols.definitions, *overridden(self.given))
+        return (*self._symbols.ranges, *self._symbols.definitions, *self._overridden(self.given))
+
+    def _overridden(self, given: Sequence[Term]) -> list[Term]:
+        return overridden(given) + self.model.overridden(given)
 
     def settle(self, *claims: object) -> None:
         """Decide from these formulas and the givens which counting letters are in fact real.
@@ -112,9 +119,13 @@ class Scope:
             at: tuple(as_real(fact, real) for fact in facts) for at, facts in self._facts.items()
         }
 
-    def reread_givens(self) -> None:
+    def reread_givens(self, claim: object) -> None:
         """Take the second readings of whole givens that are among this scope's choices."""
-        meant = reread(self.given, self._choices)
+        stage: list[Term] = self.model.implied([h])
+        # A stage that the claim shares is one stage, but a range of the rewards may be for all.
+        shared = bool(stage) and h in self.reading(claim).term.free
+        fixed = [x for x in self.given if shared and h in x.free and not self._overridden([x])]
+        meant = reread([*self.given, *stage], self._choices, fixed)
         self._facts = {
             at: tuple(meant.get(fact, fact) for fact in facts) for at, facts in self._facts.items()
         }
@@ -138,8 +149,30 @@ class Scope:
         if self._renames(given):
             return ()
         with _located(given, number):
-            self._add(number, given, {})
+            if not (self._sets_horizon(number, given) or self._names_parameter(number, given)):
+                self._add(number, given, {})
         return self._facts[number]
+
+    def _sets_horizon(self, number: int, given: object) -> bool:
+        if (model := horizon_in(given)) is None:
+            return False
+        if model is not self.model:
+            if isinstance(self.model, FiniteHorizon):
+                raise SortError("the horizon is given twice")
+            if any(not v.sort.is_scalar for fact in self.given for v in fact.free):
+                raise SortError("give the horizon before anything is said of the MDP")
+            self.declare(h, *model.length.free)
+            self._symbols.ranges |= {h: model.within(h)}
+            self.model = model
+        self._facts[number] = (model.given,)
+        return True
+
+    def _names_parameter(self, number: int, given: object) -> bool:
+        if (letter := parameter_in(given)) is None:
+            return False
+        self._symbols = self._symbols.copy()
+        self._symbols.parameters[letter], self._facts[number] = None, ()
+        return True
 
     def _renames(self, given: object) -> bool:
         """`B := T` makes B the Bellman operator, with its scripts."""
@@ -182,11 +215,17 @@ class Scope:
         """Another author's notation for our own symbols, if nothing in it has to be guessed."""
         from .informal.lone import inferred  # most formulas never need it
 
+        if self._symbols.parameters:
+            return None
         try:
-            found = inferred(written, self.variables, self.notation, choices)
+            found = inferred(written, self.variables, self.notation, choices, self.model)
         except ReadError:
             return None
         known = {*self.model.ranges, *self.variables, *found.ranges.keys() & {NEXT_REWARD}}
+        if isinstance(self.model, FiniteHorizon):
+            known |= {h, *self.model.given.free}
+            if not found.is_sure:
+                return None
         strangers = [v for v in found.term.free - known if v.sort not in self.model.sets]
         if not self.infers and (strangers or not found.is_sure or found.opaque):
             return None
@@ -218,10 +257,13 @@ class Scope:
         if term.sort != BOOL:
             raise SortError(f"this is {described(term)}, not a statement: it needs = or ≤")
         _require_one_meaning(self._symbols, term.free)
-        replaced = [*self.replaced, *overridden(premises)]
+        replaced = [*self.replaced, *self._overridden(premises)]
         # Whatever else has been said of an index, sequences start at 0.
         started = [x >= 0 for x in positions(term) if {*RANGES.get(x, ())} & {*replaced}]
-        statement = state(term, [*self.given, *reading.implied, *started], replaced)
+        given = [*self.given, *reading.implied, *started]
+        given += _sizes(self._symbols, term, given)
+        given += self.model.implied(term.free.union(*(fact.free for fact in given)))
+        statement = state(term, given, replaced)
         self._check_ranges(statement)
         return statement
 
@@ -267,6 +309,10 @@ class Scope:
         givens = {number: given for number, given in numbered if not self._renames(given)}
         if len(givens) > MAX_GIVENS:
             raise ReadError(f"there may be at most {MAX_GIVENS} givens")
+        for number, given in list(givens.items()):
+            with _located(given, number):
+                if self._sets_horizon(number, given) or self._names_parameter(number, given):
+                    del givens[number]
         declares: dict[int, dict[str, str]] = {}
         later: dict[int, int] = {}
         for number, given in givens.items():
@@ -275,6 +321,7 @@ class Scope:
                 declares[number] = targets(reader, reader.tree) if reader else {}
                 # What shows its sorts goes before what leaves them to be inferred.
                 later[number] = 0 if not reader else 1 if declares_sequence(reader.tree) else 2
+                later[number] += bool(reader and has_derivative(reader.tree))
         while declares:
             errors: dict[int, ReadError] = {}
             waiting, too_early = len(declares), set()
@@ -305,6 +352,13 @@ def _require_one_meaning(symbols: Symbols, used: Collection[Var]) -> None:
             raise SortError(
                 f"{latex(variable)} is used as {described(variable)}, and declared as {declared}"
             )
+
+
+def _sizes(symbols: Symbols, claim: Term, given: Sequence[Term]) -> list[Term]:
+    """After w ∈ ℝ^d the number d is the size of a set, which matters if it is used as a number."""
+    counts = [v for v in symbols.variables.values() if v.name in symbols.sets and v.sort == INTEGER]
+    used = [v for v in counts if any(v in x.free and x != (v >= 1) for x in (claim, *given))]
+    return [eq(v, size(symbols.sets[v.name])) for v in used]
 
 
 def _term(value: object) -> Term:
