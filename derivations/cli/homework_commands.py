@@ -79,9 +79,10 @@ def sheet(homework: Path, output: Path, **options: Any) -> None:
 @seed_option
 @_timeout
 def precheck(homework: Path, submission: Path, **options: Any) -> None:
-    """See how your own homework will be read, and which steps are false.
+    """See how your own homework will be read.
 
-    HOMEWORK is the TOML file that the staff hand out, and SUBMISSION your file or folder.
+    Also shows which steps are false. HOMEWORK is the TOML file that the staff hand out, and
+    SUBMISSION your file or folder.
     """
     found = with_progress("Reading", derivations.precheck, homework, submission, **options)
     print(found)

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 
 from ...kernel import normal_form
-from ...syntax.informal.offsets import steps_between, tidied
+from ...syntax.offsets import steps_between, tidied
 from ...tactics.views import ascending
 from ...terms import (
     BOOL,

@@ -11,7 +11,7 @@ from ... import library
 from ...documents.lines import DETERMINED
 from ...kernel import normal_form
 from ...syntax import Reading
-from ...syntax.informal.offsets import is_backward
+from ...syntax.offsets import is_backward
 from ...tactics import Lemma
 from ...tactics.automatic import MODERATE, QUICK
 from ...terms import INTEGER, Num, Term, Var, ops

@@ -22,7 +22,7 @@ from .reading.argument import read_argument
 from .reading.exercise import Exercise, read_exercise
 from .reading.steps import Argument, Step
 from .report import Review, StepFinding
-from .single_steps import Judge, Standing
+from .single_steps import Judge, StepState
 from .sizing import Sizer
 from .solver import Solver
 from .target import Target
@@ -58,7 +58,7 @@ def _as_written(step: Step, argument: Argument) -> Printed:
     return formula(substitute(step.term, argument.letters))
 
 
-def _finding(step: Step, found: Standing, argument: Argument) -> StepFinding:
+def _finding(step: Step, found: StepState, argument: Argument) -> StepFinding:
     written = _as_written(step, argument)
     shown = formula(substitute(step.term, argument.letters)) if step.readings else written
     message = "; ".join(filter(None, [found.message, found.advice[:1].lower() + found.advice[1:]]))

@@ -33,7 +33,7 @@ _EDITS, _TESTED_EDITS = 200, 6
 _WEAK = {ops.LT: ops.LE, ops.GT: ops.GE}
 
 
-class Standing(NamedTuple):
+class StepState(NamedTuple):
     status: Status
     message: str = ""
     under: Under = frozenset()
@@ -83,8 +83,8 @@ class Judge:
         lasting = [x for x in stack if x.kind != "condition" or x.step.sentence == step.sentence]
         return [lasting, list(stack)] if lasting != stack else [lasting]
 
-    def proved(self, step: Step, effort: Effort = QUICK) -> Standing | None:
-        best: Standing | None = None
+    def proved(self, step: Step, effort: Effort = QUICK) -> StepState | None:
+        best: StepState | None = None
         for scope in self._scopes(step):
             facts = self.ledger.within(scope)
             view = self.ledger.view(step.term, facts)
@@ -95,16 +95,16 @@ class Judge:
             size = self.sizer.size(step, view, effort) if under is None else None
             if size and size.status == "holds" and size.grounds:
                 if self.cases.is_sound(step, size.grounds, view):
-                    return Standing(
+                    return StepState(
                         "holds", size.message, view.under(size.grounds.hypotheses), True
                     )
                 size = Size("open", "it was proved only from what is yet to be shown, or is absurd")
             if under is None and effort is QUICK and not unrolls:
                 under = self.inductions.unrolled(step, facts)
             if under is not None:
-                return Standing("holds", "an earlier line, used again and again", under, True)
+                return StepState("holds", "an earlier line, used again and again", under, True)
             if size and (best is None or best.status == "leap"):
-                best = Standing(
+                best = StepState(
                     size.status, size.message, is_true=size.grounds is not None, benign=size.benign
                 )
         return best
@@ -113,7 +113,7 @@ class Judge:
         view = self.ledger.view(step.term, self.ledger.within(self._scopes(step)[0]))
         return self.sizer.by_algebra(step, view) is not None
 
-    def asserted(self, step: Step, following: Step | None = None) -> Standing:
+    def asserted(self, step: Step, following: Step | None = None) -> StepState:
         """`following` is the next link of its chain. It keeps the reading under which it holds."""
         readings = step.readings
         plain = (x for x in readings if self._is_algebra(replace(step, readings=[x])))
@@ -131,7 +131,7 @@ class Judge:
         finding, example, step.readings = next((x for x in findings if x[1] is None), findings[0])
         return finding if example is None else self._refuted(step, example, following)
 
-    def _as_usual(self, step: Step, usual: Reading, finding: Standing) -> Standing:
+    def _as_usual(self, step: Step, usual: Reading, finding: StepState) -> StepState:
         """A bound at each entry gives one on the norm, which is what the next link will have."""
         other = replace(step, readings=[usual])
         general = self.target.for_all(step.term, self.target.fixed)[-1]
@@ -141,20 +141,20 @@ class Judge:
             step.readings = [usual]
         return finding
 
-    def _under_one_reading(self, step: Step) -> tuple[Standing, Counterexample | None]:
+    def _under_one_reading(self, step: Step) -> tuple[StepState, Counterexample | None]:
         late = self.solver.inquiry.left <= 0
         if late:
-            return Standing("open", "time ran out"), None
+            return StepState("open", "time ran out"), None
         literal = step.literal
         moved = literal is not None and literal != step.term == with_constants_outside(literal)
         if literal is not None and moved and is_identity(literal):
-            return Standing("holds", "algebra"), None
+            return StepState("holds", "algebra"), None
         risky = any(x.op in (ops.NE, ops.GT, ops.GE) for x in where_defined(step.term))
         example = self.counterexample(step) if risky or not self._is_algebra(step) else None
         if example is not None and (other := self._excused(step, example)) is not None:
             return other
         if example is not None:
-            return Standing("false"), example
+            return StepState("false"), example
         found = self.proved(step)
         if found is None and not self.lost:
             found = self.proved(step, MODERATE)
@@ -162,21 +162,21 @@ class Judge:
             return found, None
         view = self.ledger.view(step.term, self.ledger.within(self.ledger.open))
         if found is None and self.follows(step):
-            found = Standing("follows", "from a line that is not established")
+            found = StepState("follows", "from a line that is not established")
         if not self.lost:
             if (size := self.sizer.beyond_reach(step, view)) is not None:
-                return found or Standing(
+                return found or StepState(
                     size.status, size.message, is_true=True, benign=size.benign
                 ), None
             if step.certain and (example := self.counterexample(step, "thorough")) is not None:
-                return self._excused(step, example) or (Standing("false"), example)
-        return found or Standing(
+                return self._excused(step, example) or (StepState("false"), example)
+        return found or StepState(
             "open", "no proof was found, and no counterexample", benign=True
         ), None
 
     def _excused(
         self, step: Step, example: Counterexample
-    ) -> tuple[Standing, Counterexample | None] | None:
+    ) -> tuple[StepState, Counterexample | None] | None:
         """For a step that fails only at the count 0, where it has no value, or by a tie."""
         term, implied, _ = step.readings[0]
         counts = (v for v in term.free if v.sort == INTEGER and example.values.get(v) == 0)
@@ -188,9 +188,9 @@ class Judge:
             step.readings = [Reading(term, (*implied, *defined(term)))]
             found = self.solver.search(term, self._constraints(step))
             if found.counterexample is not None and not found.counterexample.undefined:
-                return Standing("false"), found.counterexample
+                return StepState("false"), found.counterexample
             step.readings = [Reading(term, implied)]
-            return Standing("open", f"it may have no value: {self.words_for(example)}"), None
+            return StepState("open", f"it may have no value: {self.words_for(example)}"), None
         if term.op in _WEAK:
             step.readings = [Reading(_WEAK[term.op](*term.args), implied)]
             finding, other = self._under_one_reading(step)
@@ -209,7 +209,7 @@ class Judge:
         ]
         return bool(granted) and self.sizer.follows_from_unsound(step, [*view.own, *granted])
 
-    def choice(self, step: Step) -> Standing | None:
+    def choice(self, step: Step) -> StepState | None:
         """If it picks something that surely exists, as a maximiser does."""
         ledger, term = self.ledger, step.term
         supposed = {v for each in ledger.open for x in each.terms for v in x.free}
@@ -224,7 +224,7 @@ class Judge:
         used = {v for fact in ledger.facts for v in fact.term.free}
         if step.named and (new := _solved_for(term, own - used)) is not None:
             ledger.choose([new], step, frozenset())
-            return Standing("defined")
+            return StepState("defined")
         indices = sorted((v for v in own if v.sort.is_index), key=str)
         marked = [v for v in indices if is_marked(v)]
         picked = [v for v in marked if v not in ledger.chosen] or marked
@@ -238,7 +238,7 @@ class Judge:
             known = [x for x in view.facts if x.free.isdisjoint(variables)]
             if found := self.solver.by_definitions(possible, [*known, *defined(possible)]):
                 ledger.choose({*variables}, step, view.under(found.hypotheses))
-                return Standing("defined", "there is such a choice")
+                return StepState("defined", "there is such a choice")
         return None
 
     def _may_be_narrower(self, step: Step) -> bool:
@@ -254,16 +254,16 @@ class Judge:
         )
         return picked or not step.certain or bool(own & self.argument.strangers)
 
-    def _refuted(self, step: Step, example: Counterexample, following: Step | None) -> Standing:
+    def _refuted(self, step: Step, example: Counterexample, following: Step | None) -> StepState:
         may_pick = step.chosen or step.named or any(map(is_marked, step.term.free))
         if may_pick and (chosen := self.choice(step)) is not None:
             return chosen
         if self._may_be_narrower(step):
             words = self.words_for(example)
-            return Standing("open", f"it fails {words}, but the words may mean something narrower")
+            return StepState("open", f"it fails {words}, but the words may mean something narrower")
         if self.lost and self.follows(step):
-            return Standing("follows", "from a false line")
-        found = Standing("false")
+            return StepState("follows", "from a false line")
+        found = StepState("false")
         with suppress(TooLarge):
             found = self._mended(step, example, following)
         return found._replace(message=self.words_for(example))
@@ -280,7 +280,7 @@ class Judge:
             if slip != "other" and claim.free <= term.free:
                 yield f"It is one slip from a true line: {words}", claim
 
-    def _mended(self, step: Step, example: Counterexample, following: Step | None) -> Standing:
+    def _mended(self, step: Step, example: Counterexample, following: Step | None) -> StepState:
         tests = _TESTED_EDITS
         for advice, term in self._edits(step, following) if not self.unsupported else ():
             edited = replace(step, readings=[Reading(term, step.implied)])
@@ -288,10 +288,10 @@ class Judge:
                 tests -= 1
                 found = self.counterexample(edited) is None and self.proved(edited)
                 if found and found.status == "holds":
-                    return Standing("false", "", found.under, mended=term, advice=advice)
-        return Standing("false")
+                    return StepState("false", "", found.under, mended=term, advice=advice)
+        return StepState("false")
 
-    def note(self, step: Step, finding: Standing) -> None:
+    def note(self, step: Step, finding: StepState) -> None:
         """Enter what a step adds to what is known."""
         term = step.term if finding.mended is None else finding.mended
         fact = guarded(term, step.implied)

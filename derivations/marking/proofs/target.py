@@ -112,7 +112,7 @@ class Target:
         """The claim and its halves, whole and at these entries."""
         at = [(entry(x.args[0], indices), entry(x.args[1], indices), x) for x in self.halves]
         parts = [
-            half.op(left, right)
+            half.with_args((left, right))
             for lefts, rights, half in at
             for left, right in zip(lefts, rights, strict=True)
         ]

@@ -11,7 +11,7 @@ from .counting import at, beyond_the_dots, counters_in
 from .ledger import Held, Supposition, guarded
 from .reading.form_words import FOR_EVERY_COUNT, NAMED_IDEAS
 from .reading.steps import Move, Step
-from .single_steps import Judge, Standing, is_marked, joined
+from .single_steps import Judge, StepState, is_marked, joined
 
 _BEYOND_US = (TooLarge, RecursionError, SortError)
 _UNFINISHED = ("leap", "open", "follows")
@@ -21,7 +21,7 @@ class Walk:
     def __init__(self, judge: Judge) -> None:
         self.judge, self.argument, self.target = judge, judge.argument, judge.target
         self.ledger, self.cases, self.inductions = judge.ledger, judge.cases, judge.inductions
-        self.findings: dict[Step, Standing] = {}
+        self.findings: dict[Step, StepState] = {}
         self.goals: list[tuple[Step, list[Supposition]]] = []  # those not yet shown
         self.reached_before: Step | None = None  # the first false step, if the claim came earlier
         self._pins: dict[Var, Term] = {}  # as "for n = 0" sets
@@ -44,7 +44,7 @@ class Walk:
                 try:
                     self._step(event, after if isinstance(after, Step) and linked else None)
                 except _BEYOND_US:
-                    self.findings[event] = Standing("open", "it could not be worked out")
+                    self.findings[event] = StepState("open", "it could not be worked out")
         with suppress(*_BEYOND_US):
             self._finish()
 
@@ -114,13 +114,13 @@ class Walk:
 
     def _step(self, step: Step, following: Step | None) -> None:
         if step.role == "unreadable":
-            self.findings[step] = Standing("unreadable", step.problem)
+            self.findings[step] = StepState("unreadable", step.problem)
         elif step.role == "definition":
-            self.findings[step] = Standing("defined")
+            self.findings[step] = StepState("defined")
             if step.readings:
                 self.ledger.add(step.term, kind="choice", step=step)
         elif step.role != "claim" and self._speaks_of_a_counter(step):
-            self.findings[step] = Standing("assumed")
+            self.findings[step] = StepState("assumed")
         else:
             self._unpin(step)
             self._counted(step)
@@ -147,7 +147,7 @@ class Walk:
         return True
 
     def _set_as_a_goal(self, step: Step) -> None:
-        self.findings[step] = Standing("goal")
+        self.findings[step] = StepState("goal")
         self.goals.append((step, list(self.ledger.open)))
         self.judge.sizer.unfolded |= self.target.is_written_out_in(step.term)
 
@@ -170,14 +170,14 @@ class Walk:
             if step.general & {*counters_in(step.term)} and not any(
                 x.op in (ops.LE, ops.LT) for x in step.implied
             ):
-                self.findings[step] = Standing(
+                self.findings[step] = StepState(
                     "leap", "it assumes for every count what is to be shown"
                 )
                 judge.unsupported.append(step.term)
                 return True
             self._awaited, self.findings[step] = (
                 None,
-                Standing("assumed", "the induction hypothesis"),
+                StepState("assumed", "the induction hypothesis"),
             )
             self.inductions.suppose(step)
             return True
@@ -204,12 +204,12 @@ class Walk:
         general = self.target.for_all(step.term, step.term.free - step.general)[-1]
         self.cases.suppose(step, guarded(general, step.implied), spoken_of=step.role == "aside")
         vague = "it may be only a label, a remark or one of several cases"
-        self.findings[step] = Standing("assumed", "" if step.role == "supposition" else vague)
+        self.findings[step] = StepState("assumed", "" if step.role == "supposition" else vague)
         return True
 
-    def _states_the_claim(self, step: Step, found: Standing) -> bool:
+    def _states_the_claim(self, step: Step, found: StepState) -> bool:
         if step.role == "supposition":
-            self._record(step, Standing("leap", "it assumes the claim"))
+            self._record(step, StepState("leap", "it assumes the claim"))
         elif step is self.argument.steps[-1]:
             self._record(step, found._replace(status="open"))
         else:
@@ -234,7 +234,7 @@ class Walk:
             finding = judge.asserted(step, following)
         lopsided = "symmetry" in step.forms and self.target.halves and not self.target.swaps
         if lopsided and finding.status == "holds" and finding.message != "algebra":
-            finding = Standing("open", "it is true, but the problem is not symmetric in that way")
+            finding = StepState("open", "it is true, but the problem is not symmetric in that way")
         if finding.status == "false" and not judge.lost and self._is_reached_before(step):
             self.reached_before = step
         self._record(step, finding)
@@ -245,9 +245,9 @@ class Walk:
             and step.term.args[1] != mended.args[1] == following.term.args[1]
         ):
             words = "it takes back the slip before it"
-            self.findings[following] = Standing("follows", words, mended=mended)
+            self.findings[following] = StepState("follows", words, mended=mended)
 
-    def _from_the_start(self, step: Step) -> Standing | None:
+    def _from_the_start(self, step: Step) -> StepState | None:
         """What dots stand for may be easier to see from the first side of their chain."""
         links = self._chains.get(step.chain, [])
         if not links or (whole := joined([*(link.term for link in links), step.term])) is None:
@@ -265,7 +265,7 @@ class Walk:
         written = {side for line in lines for side in line.args}
         return written >= {*self.target.claim.args} and self.target.follows_from(lines)
 
-    def _record(self, step: Step, finding: Standing) -> None:
+    def _record(self, step: Step, finding: StepState) -> None:
         self.findings[step] = finding
         if finding.status == "defined":
             return

@@ -119,8 +119,9 @@ def permitted(allowed: tuple[str, ...]) -> tuple[Lemma, ...]:
 @cache
 def _foundations(lemma: Lemma) -> frozenset[Lemma]:
     """The numbered results on which it rests."""
-    own = (each for each in lemma.cites if each.headline and not each.routine)
-    return frozenset(own).union(*map(_foundations, lemma.cites))
+    cited = lemma.cites if isinstance(lemma, library.Result) else []
+    own = (each for each in cited if each.headline and not each.routine)
+    return frozenset(own).union(*map(_foundations, cited))
 
 
 def is_as_deep(lemma: Lemma, other: Lemma) -> bool:

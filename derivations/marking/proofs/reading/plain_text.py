@@ -1,4 +1,4 @@
-"""Standing the mathematics in a text that marks none, as typed into a form."""
+"""Finding the mathematics in a text that marks none, as typed into a form."""
 
 import re
 from itertools import groupby
