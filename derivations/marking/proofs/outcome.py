@@ -14,6 +14,9 @@ from .walking import Walk
 
 _FEW_WORDS = 15  # more of them, at the end, may finish a proof
 
+# Words by which one case may stand for the others.
+_MAY_COVER_THE_REST = {"symmetry", "likewise", "otherwise", "reversal", "monotony"}
+
 
 class Conclusion(NamedTuple):
     verdict: Outcome
@@ -121,7 +124,7 @@ class Weigher:
             )
         if supposition.kind == "case" and (example := self.walk.cases.left_out(supposition)):
             told = not (self.argument.ends_in_a_move or self.is_reached)
-            told &= self.argument.forms.isdisjoint({"symmetry", "likewise", "otherwise"})
+            told &= self.argument.forms.isdisjoint(_MAY_COVER_THE_REST)
             words = f"The cases leave something out, such as {example}."
             return Conclusion("gap" if told else "undecided", None, words)
         return Conclusion(

@@ -26,9 +26,14 @@ def test_labelled_proof(case):
     assert result.verdict != "wrong" or result.line == case["line"]
 
 
+def informal(line):
+    case = json.loads(line)
+    marks = [known_miss] if case["id"] in ("n14", "n20", "n28", "n33", "n38") else []
+    return pytest.param(case, id=case["id"], marks=marks)
+
+
 @pytest.mark.slow
-@known_miss
-@pytest.mark.parametrize("case", [*map(json.loads, INFORMAL)], ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", [*map(informal, INFORMAL)])
 def test_a_complete_proof_in_an_informal_style_is_not_marked_down(case):
     assert_decided(review(case["claim"], case["proof"], *case["given"]).verdict, "complete")
 

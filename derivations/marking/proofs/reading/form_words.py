@@ -8,7 +8,7 @@ from ....documents.cues import words
 
 Form = Literal[
     "induction", "base", "hypothesis", "denial", "absurd", "case", "otherwise", "joined", "wlog",
-    "symmetry", "likewise", "limit", "reversal", "choice",
+    "symmetry", "likewise", "limit", "reversal", "choice", "monotony",
 ]  # fmt: skip
 
 _SUPPOSE = r"(?:suppos|assum)(?:e|ing)"
@@ -40,6 +40,7 @@ _ENGLISH: dict[Form, str] = {
     "choice": r"attain\w*|achiev\w+|maximi[sz]\w+|minimi[sz]\w+|argmax|greedy|cho(?:ose|sen)|pick"
     r"|exists?|some|such that|largest|there (?:is|are)"
     r"|(?:let|where|at which) [^§]{0,120} (?:be|is)",
+    "monotony": r"(?:in|de)creas\w+|monoton\w+|worst|extreme",
 }
 # Stems in Russian, German, French, Spanish, Portuguese, Italian and Chinese.
 _ELSEWHERE: dict[Form, str] = {
