@@ -61,6 +61,7 @@ class Judge:
         self.ledger = Ledger(self.target)
         self.cases, self.inductions = Cases(self.ledger, sizer), Inductions(self.ledger, sizer)
         self.unsupported: list[Term] = []  # asserted, but false or not established
+        self.slips: list[Term] = []  # false as written, and taken as mended
         self.lost = False  # some step is false, so the size of the others matters little
 
     def _constraints(self, step: Step) -> list[Term]:
@@ -145,6 +146,9 @@ class Judge:
         late = self.solver.inquiry.left <= 0
         if late:
             return StepState("open", "time ran out"), None
+        needed = defined(step.term)
+        if needed and self.solver.by_algebra(ops.FALSE(), [*self.target.numeric_givens, *needed]):
+            return StepState("open", "it has no value"), None
         literal = step.literal
         moved = literal is not None and literal != step.term == with_constants_outside(literal)
         if literal is not None and moved and is_identity(literal):
@@ -266,6 +270,8 @@ class Judge:
         found = StepState("false")
         with suppress(TooLarge):
             found = self._mended(step, example, following)
+        if self.slips and self.sizer.follows_from_unsound(step, self.slips):
+            return found._replace(status="follows", message="from a false line")
         return found._replace(message=self.words_for(example))
 
     def _edits(self, step: Step, following: Step | None) -> Iterator[tuple[str, Term]]:
@@ -296,6 +302,8 @@ class Judge:
         term = step.term if finding.mended is None else finding.mended
         fact = guarded(term, step.implied)
         self.lost |= finding.status == "false"
+        if finding.status == "false" and finding.mended is not None:
+            self.slips.append(step.term)
         if finding.status != "holds" and finding.mended is None:
             self.unsupported.append(fact)
             return

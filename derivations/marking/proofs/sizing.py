@@ -260,6 +260,9 @@ class Sizer:
         has_all_to_do = weights.moves(found) > 1 and self._only_rearranges(work, view)
         explained = step.explained and (bool(step.written) or not weights.estimates(found))
         unnamed = target.is_stated_by(step.term) and weights.needs_a_name(found) and not explained
+        if not (unfolded or astray or step.explained):
+            # With no estimate before it, opening a norm is a move of its own.
+            has_all_to_do |= weights.opens_a_norm_to_average(found)
         return self._weighed(found, limits, fair=not (has_all_to_do or unnamed))
 
     def _is_helped(self, step: Step, found: Grounds, view: View) -> bool:

@@ -76,6 +76,10 @@ def ideas_in(grounds: Grounds) -> list[Idea]:
     return list(dict.fromkeys(filter(None, map(_idea, kept))))
 
 
+def opens_a_norm_to_average(grounds: Grounds) -> bool:
+    return {NORMS, AVERAGES} <= {_idea(instance.lemma) for instance in grounds.lemmas}
+
+
 def weight(grounds: Grounds) -> float:
     general = any(hypothesis.op is ops.FORALL for hypothesis in grounds.hypotheses)
     return sum(idea.weight for idea in ideas_in(grounds)) + HYPOTHESIS * general

@@ -39,7 +39,7 @@ def test_a_mere_sign_is_no_work():
     ("proof", "statuses"),
     [
         (rf"Write $\epsilon$ for $\|V - TV\|$. Then {ESTIMATE}.", ["defined", "holds"]),
-        (rf"We have {ESTIMATE}, where $\epsilon = \|V - TV\|$.", ["holds", "defined"]),
+        (rf"We have {ESTIMATE}, where $\epsilon = \|V - TV\|$.", ["holds", "assumed"]),
         (r"$V^*$ is the unique solution of $$V = TV.$$", ["assumed"]),
     ],
 )

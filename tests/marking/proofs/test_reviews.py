@@ -39,7 +39,7 @@ def test_a_complete_proof_in_an_informal_style_is_not_marked_down(case):
 
 
 def test_steps_after_a_false_one_are_judged_on_their_own():
-    proof = "$\\gamma \\ge 2$.\r\nSo $2\\gamma \\ge 4$.\r\nAlso $\\delta > 0$ and $\\delta > 3$."
+    proof = "$\\gamma \\ge 2$.\r\nSo $2\\gamma \\ge 4$.\r\nAlso $\\delta > 0$ and $\\gamma < 0$."
     steps = review(SMALL, proof).steps
     assert [(step.line, step.status) for step in steps[:3]] == [
         (1, "false"),
@@ -96,8 +96,8 @@ def test_an_unreadable_step_is_not_passed_over():
 def test_a_result_that_is_not_allowed_is_a_gap():
     assert review(SMALL, "$1 = 1$", allowed=["no-such-result"]).bad_key
     claim = r"\|TQ - TQ'\| + \|T^\pi Q - T^\pi Q'\| \le 2 \gamma \|Q - Q'\|"
-    proof = r"""Add $\|TQ - TQ'\| \le \gamma \|Q - Q'\|$
-        and $\|T^\pi Q - T^\pi Q'\| \le \gamma \|Q - Q'\|$."""
+    proof = r"""We have $\|TQ - TQ'\| \le \gamma \|Q - Q'\|$
+        and $\|T^\pi Q - T^\pi Q'\| \le \gamma \|Q - Q'\|$. Add them."""
     assert review(claim, proof, allowed=["bellman-contraction"]).verdict == "complete"
     assert review(claim, proof, allowed=[]).verdict == "gap"
 
