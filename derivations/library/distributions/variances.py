@@ -9,11 +9,11 @@ from ..support.linear_algebra.index_sums import sum_nonnegative
 from ..support.linear_algebra.norm_comparisons import distribution_l1, sides_of_triangle
 from ..support.variables import c, ix, u, v, w
 from ..topic import ProverTopic
-from . import averages
-from .averages import mean, squares_nonnegative
+from . import jensen
+from .jensen import mean, squares_nonnegative
 from .weighted_norms import weighted_triangle
 
-topic = ProverTopic("Variances", after=averages.topic)
+topic = ProverTopic("Variances", after=jensen.topic)
 _variance, _law = variance(w, u), [distribution(w)]
 
 
@@ -59,7 +59,7 @@ topic.fact(
     "no entry exceeds the largest",
     _variance <= norm(u) ** 2,
     _law,
-    by=[variance_moments, averages.square_by_norm],
+    by=[variance_moments, jensen.square_by_norm],
     use=when(_variance),
     counts_as=Weight.AVERAGING,
 )

@@ -28,10 +28,10 @@ from ..support.linear_algebra.index_sums import term_at_most_sum, weighted_sum_m
 from ..support.linear_algebra.norm_comparisons import sides_of_triangle
 from ..support.variables import B, c, ix, ix2, u, v, w
 from ..topic import ProverTopic, Result
-from . import averages
-from .averages import cauchy_schwarz_weighted, jensen_square, mean, squares_nonnegative
+from . import jensen
+from .jensen import cauchy_schwarz_weighted, jensen_square, mean, squares_nonnegative
 
-topic = ProverTopic("Weighted norms", after=averages.topic)
+topic = ProverTopic("Weighted norms", after=jensen.topic)
 _size = weighted(u, w)
 
 weighted_squared = topic.fact(
@@ -46,7 +46,7 @@ weighted_squared = topic.fact(
 )
 topic.fact(
     "weighted-one-two",
-    averages.JENSEN,
+    jensen.JENSEN,
     (w @ abs(u) <= _size) & (abs(w @ u) <= _size),
     [distribution(w)],
     by=jensen_square,
@@ -58,16 +58,16 @@ weighted_at_most_max = topic.fact(
     "no entry exceeds the largest",
     _size <= norm(u),
     [distribution(w)],
-    by=averages.square_by_norm,
+    by=jensen.square_by_norm,
     use=when(_size),
     counts_as=Weight.AVERAGING,
 )
 topic.fact(
     "weighted-transfer",
-    averages.change_of_measure.title,
+    jensen.change_of_measure.title,
     w @ abs(u) <= sqrt(c) * weighted(u, v),
     [distribution(w), v >= 0, c >= 0, w <= c * v],
-    by=[jensen_square, averages.change_of_measure(u=lam(ix, u(ix) ** 2), v=c * v)],
+    by=[jensen_square, jensen.change_of_measure(u=lam(ix, u(ix) ** 2), v=c * v)],
     use=when(w <= c * v, weighted(u, v), cost=0),
     counts_as=Weight.AVERAGING,
 )
@@ -84,7 +84,7 @@ topic.fact(
 )
 weighted_product = topic.fact(
     "weighted-product",
-    averages.CAUCHY_SCHWARZ,
+    jensen.CAUCHY_SCHWARZ,
     abs(mean(u(ix) * v(ix))) <= _size * weighted(v, w),
     [w >= 0],
     by=cauchy_schwarz_weighted,
@@ -144,7 +144,7 @@ def stationary_nonexpansive() -> Proof:
         .le(w @ (B @ squares), by=[rows, weighted_sum_monotone(u=image, v=B @ squares)])
         .eq(
             w @ squares,
-            by=averages.sums_agree(
+            by=jensen.sums_agree(
                 u=lam(ix, (w @ B)(ix) * squares(ix)), v=lam(ix, w(ix) * squares(ix))
             ),
         )
