@@ -138,11 +138,14 @@ def read(file: str, json: bool, **options: Any) -> None:
 @timeout_option(help="Limit a search.")
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some clients add it
 def lsp(**options: Any) -> None:
-    """Check documents in an editor, as a language server on standard input and output."""
-    from ..editor.server import serve
-    from ..editor.session import Settings
+    """Check documents in an editor.
 
-    serve(Settings(**options))
+    It is a language server, on standard input and output.
+    """
+    from ..editor.server import serve
+    from ..editor.session import CheckOptions
+
+    serve(CheckOptions(**options))
 
 
 def _complain(level: str, title: str, place: "Place | str", message: str, github: bool) -> None:

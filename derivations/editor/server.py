@@ -18,14 +18,14 @@ from ..documents.findings import Finding, is_alarming, printable
 from ..verdicts.prose import readable
 from .hovering import description, message_of, step_at
 from .quick_fixes import Edit, proved_edit
-from .session import Draft, Session, Settings
+from .session import CheckOptions, Draft, Session
 
 _SUFFIXES = {"markdown": ".md", "quarto": ".qmd", "rmd": ".md", "restructuredtext": ".rst"}
 Severity = types.DiagnosticSeverity
 
 
 class Server(LanguageServer):
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: CheckOptions) -> None:
         super().__init__("derive", version("derive"), types.TextDocumentSyncKind.Full)
         self.session = Session(settings, self.publish)
         self._edits: WeakKeyDictionary[Draft, dict[int, asyncio.Future[Edit | None]]]
@@ -138,7 +138,7 @@ async def _actions(ls: Server, params: types.CodeActionParams) -> list[types.Cod
     return [] if draft.stale.is_set() else actions
 
 
-def serve(settings: Settings) -> None:
+def serve(settings: CheckOptions) -> None:
     server = Server(settings)
     server.feature(types.TEXT_DOCUMENT_DID_OPEN)(_opened)
     server.feature(types.TEXT_DOCUMENT_DID_CHANGE)(_changed)

@@ -25,7 +25,7 @@ _PAUSE_SECONDS = 0.25  # in typing, after which a check starts
 
 
 @dataclass(frozen=True)
-class Settings:
+class CheckOptions:
     macros: Sequence[str]
     notation: Path | None
     seed: int
@@ -68,7 +68,7 @@ class Draft:
 
 
 class Session:
-    def __init__(self, settings: Settings, show: Callable[[str, Draft], None]) -> None:
+    def __init__(self, settings: CheckOptions, show: Callable[[str, Draft], None]) -> None:
         self.settings, self._show = settings, show
         self.drafts: dict[str, Draft] = {}  # by URI
         self._tasks: set[asyncio.Task[None]] = set()

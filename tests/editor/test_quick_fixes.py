@@ -1,7 +1,7 @@
 import pytest
 
 from derivations.editor.quick_fixes import proved_edit
-from derivations.editor.session import Draft, Session, Settings
+from derivations.editor.session import CheckOptions, Draft, Session
 
 
 @pytest.mark.slow
@@ -22,7 +22,7 @@ from derivations.editor.session import Draft, Session, Settings
     ],
 )
 def test_an_edit_is_proved_and_keeps_what_it_can(tmp_path, written, mended):
-    session = Session(Settings((), None, 0, 60), print)
+    session = Session(CheckOptions((), None, 0, 60), print)
     session.check(draft := Draft(str(tmp_path / "notes.md"), f"Hence\n\n$$\n{written}\n$$\n"))
     start, end, text = proved_edit(draft, draft.findings[0], session.check)
     session.check(after := Draft(draft.file, draft.text[:start] + text + draft.text[end:]))

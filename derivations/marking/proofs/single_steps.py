@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
-from ...documents.deciding import is_identity, where_defined
+from ...documents.deciding import where_defined
+from ...documents.definitions import is_identity
 from ...documents.mending_steps import breaks
 from ...documents.slips import neighbours
 from ...evidence import Counterexample
