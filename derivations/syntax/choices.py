@@ -24,6 +24,7 @@ class Fork(Enum):
     REMOTE_POWER = "", "put the whole exponent in braces"
     NORM = r"write \|x\|_\infty", r"write \|x\|_2"
     HAT = r"write Q_{\hat P, r, \gamma}", r"write Q_{\hat P, \hat r, \gamma}"
+    REWARD_TIME = "write r(s_t, a_t) for the reward of step t", "write R_{t+1} for that reward"
     EXPONENT = "write a decimal, or a power of 10", "put spaces around the sign after e"
     BASE = "put the whole argument in brackets", "write the base as in log_2(n)"
     CIRCLE = "write an entry of the policy, as in π(a | s)", "write bounds on a letter of your own"

@@ -33,7 +33,7 @@ class Symbols:
     sets: dict[str, Sort] = field(default_factory=dict)
     parameters: dict[str, None] = field(default_factory=dict)  # as θ is, for π_θ
     equations: dict[Var, Term] = field(default_factory=dict)  # givens of the form y = …
-    ties: dict[Term, None] = field(default_factory=dict)  # the other givens that are equations
+    ties: dict[Term, None] = field(default_factory=dict)  # the other givens, for their equations
 
     def copy(self) -> Symbols:
         return replace(self, **{name: dict(table) for name, table in vars(self).items()})
@@ -90,6 +90,7 @@ class Reader:
         self.fixed_letters: set[str] = set()  # those that are free in the givens
         self.bindings: list[Binding] = []
         self.implied: list[Term] = []  # givens that the formula brings with it
+        self.premises: list[Term] = []  # of the implications around this place
         self.may_declare = False
         self.assumed_real: list[Var] = []  # new symbols that nothing has shown to be otherwise
         self.sequence_sorts: dict[str, Sort] = {}  # to try for new sequences

@@ -167,6 +167,11 @@ def _times(term: Term) -> Iterator[Term]:
         yield from (time for arg in term.args for time in _times(arg))
 
 
+def comes_after(term: Term, time: Term) -> bool:
+    """Whether it speaks only of the steps from this time on."""
+    return all(never_negative(each - time) for each in _times(term))
+
+
 def _outside_times(term: Term, index: Var) -> bool:
     if term.op is ops.APPLY and term.args[0] in TIMELINE:
         return False
@@ -256,7 +261,7 @@ class _Process:
         """By the Markov property if it comes after all conditions, and else as a quotient."""
         last = _time(self.later[-1][0])
         at_last = {x.sort: y for x, y in self.later if steps_between(_time(x), last) == 0}
-        if mdp.S in at_last and all(never_negative(time - last) for time in _times(term)):
+        if mdp.S in at_last and comes_after(term, last):
             return _Process(self.dynamics, last, at_last[mdp.S], at_last.get(mdp.A)).mean(term)
         plain, event = replace(self, later=()), _indicator(self.later)
         return plain.mean(event * term) / plain.mean(event)

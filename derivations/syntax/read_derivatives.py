@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from ..terms import REAL, Num, SortError, Term, Var, conditions, lam, linear, mdp, ops
 from ..terms.binding import fresh
@@ -12,6 +12,7 @@ from ..terms.declaration import about
 from ..theories import gradients
 from ..theories.gradients import Derivative, Slope
 from .choices import Fork
+from .dependence import depends, meanings, rests_on, tied_symbol
 from .environment import Reader
 from .faults import fault
 from .names import Name, letter_of
@@ -98,19 +99,11 @@ def differentiated(r: Reader, node: Node, body: Node) -> Term:
     return found
 
 
-def _meanings(r: Reader) -> dict[Var, Term]:
-    return r.symbols.equations | r.symbols.definitions
-
-
-def _depends(r: Reader, term: Term, roots: set[Var]) -> bool:
-    """Whether it holds one of these, if need be through the symbols that givens define."""
-    seen, waiting, meanings = set(term.free), list(term.free), _meanings(r)
-    while waiting:
-        variable = waiting.pop()
-        more = meanings[variable].free - seen if variable in meanings else frozenset()
-        seen.update(more)
-        waiting += more
-    return not seen.isdisjoint(roots)
+def _require_policy_parameter(r: Reader, value: Term, roots: set[Var], place: Node) -> None:
+    """Texts leave the parameter off π. Its derivative would be 0, and any identity 0 = 0."""
+    if mdp.pi in rests_on(r, value) and not depends(r, value, roots):
+        message = r"does \pi vary here? Write \pi_\theta, and give \theta \text{ is a parameter}"
+        raise fault(place, message)
 
 
 def _no_rule(place: Node, term: Term) -> Slope:
@@ -132,19 +125,13 @@ def _in_variable(r: Reader, by: Term, value: Term, place: Node) -> Term:
         if not isinstance(term, Var) or term in opened:
             return _no_rule(place, term)
         opened.append(term)
-        found = derivative.of(_meanings(r)[term])
+        found = derivative.of(meanings(r)[term])
         opened.pop()
         return found
 
-    own = [eq(variable, r.symbols.equations[variable])] if variable in r.symbols.equations else []
-    for fact in (*r.symbols.ties, *own):
-        tied = (value.free & fact.free) - {variable}
-        if variable in fact.free and tied and _is_total(r):
-            name = latex(min(tied, key=str))
-            raise fault(
-                place, rf"does {name} vary with {latex(variable)}? Define it, or write \partial"
-            )
-    derivative = Derivative(lambda term: _depends(r, term, {variable}), slope_of)
+    _require_policy_parameter(r, value, {variable}, place)
+    _require_untied(r, variable, value, place)
+    derivative = Derivative(lambda term: depends(r, term, {variable}), slope_of)
     derivative.around = [variable, unit]
     slope = derivative.of(value)
     if index is None:
@@ -154,25 +141,50 @@ def _in_variable(r: Reader, by: Term, value: Term, place: Node) -> Term:
     return gradients.VECTOR_GRADIENT(by, value, lam(index, slope) if slope else fill(0, by.sort))
 
 
-def _is_total(r: Reader) -> bool:
-    return r"\partial" not in r.source and "∂" not in r.source and "nabla" not in r.source
+def _require_untied(r: Reader, variable: Var, value: Term, place: Node) -> None:
+    """Every symbol that is held fixed is one that nothing shows to vary."""
+    total = not any(sign in r.source for sign in (r"\partial", "∂", "nabla", "∇"))
+
+    def may_follow(symbol: Var) -> bool:
+        return total and symbol != variable and not symbol.sort.is_index and symbol not in meant
+
+    meant = meanings(r)
+    named = (x for x in rests_on(r, value) if Name.of(x.name).label == variable.name)
+    undefined = (
+        x for x in named if x not in r.symbols.definitions and not depends(r, x, {variable})
+    )
+    tied = min(undefined, key=str, default=None) or tied_symbol(r, value, {variable}, may_follow)
+    if tied is not None:
+        partial = tied_symbol(r, value, {variable}, lambda _: False) is None and total
+        advice = "Write it out, or define the whole symbol with :="
+        advice += r"; to hold it fixed, write \partial" * partial
+        raise fault(place, f"does {latex(tied)} vary with {latex(variable)}? {advice}")
 
 
 def _in_parameter(r: Reader, parameter: str, value: Term, place: Node) -> Term:
-    if any(part.op in gradients.GRADIENTS for part in value.subterms()):
+    meant = meanings(r)
+    behind = [value, *(meant[x] for x in rests_on(r, value) if x in meant)]
+    if any(part.op in gradients.GRADIENTS for term in behind for part in term.subterms()):
         raise fault(place, "a second derivative in a parameter cannot be stated")
-    meanings = _meanings(r)
     own = {v for v in r.symbols.variables.values() if parameter in (v.name, Name.of(v.name).label)}
+    _require_policy_parameter(r, value, own, place)
+    if tied := tied_symbol(r, value, own, lambda x: x in own and x.name != parameter):
+        name = latex(Var(parameter))
+        message = (
+            f"does the equation on {latex(tied)} hold for every {name}? Then define it with :="
+        )
+        raise fault(place, message)
     opened: list[Term] = []
 
     def is_defined(variable: Term) -> bool:
         """`π_θ = π'` says what it is at this θ, and `π_θ := …` what it is at every θ."""
-        through = variable in meanings and _depends(r, meanings[variable], own - {variable})
+        through = variable in meant and depends(r, meant[variable], own - {variable})
         return variable in r.symbols.definitions or through
 
     def companion(kind: str, variable: Var) -> Var:
         name = Name.of(variable.name)
-        return Var(str(name._replace(base=kind, label=name.base)), variable.sort)
+        which = "" if parameter == next(iter(r.symbols.parameters)) else parameter
+        return Var(str(name._replace(base=kind, label=name.base + which)), variable.sort)
 
     def score_of(term: Term) -> Slope:
         if term.op is ops.APPLY and not derivative.varies(term.args[1]):
@@ -190,26 +202,28 @@ def _in_parameter(r: Reader, parameter: str, value: Term, place: Node) -> Term:
             return _no_rule(place, term)
         if not is_defined(term):
             slope = companion("slope", term)
-            r.implied += _at_rest(r.symbols.ranges.get(term, ()), term, slope)
+            r.implied += _at_rest(r.symbols.ranges.get(term, ()), term, slope, derivative.varies)
             return slope
         opened.append(term)
-        found = derivative.of(meanings[term])
+        found = derivative.of(meant[term])
         opened.pop()
         return found
 
-    derivative = Derivative(lambda term: _depends(r, term, own), slope_of, score_of)
+    derivative = Derivative(lambda term: depends(r, term, own), slope_of, score_of)
     by = r.symbols.variables.get(parameter)
     by = by if by is not None and by.sort == REAL else Var(parameter)
-    if by in value.free:  # a real parameter has one coordinate
+    if by in rests_on(r, value):  # a real parameter has one coordinate
         derivative.slope_of = lambda term: Num(1) if term == by else slope_of(term)
     return gradients.written(gradients.GRADIENTS, by, value, derivative.of(value))
 
 
-def _at_rest(within: Sequence[Term], variable: Var, slope: Var) -> Iterator[Term]:
-    """What stays within a closed range does not move where it touches an end."""
+def _at_rest(
+    within: Sequence[Term], variable: Var, slope: Var, varies: Callable[[Term], bool]
+) -> Iterator[Term]:
+    """What stays within a closed range does not move where it touches a fixed end."""
     indices = [Var(f"x_{at}", sort) for at, sort in enumerate(variable.sort.shape or ())]
     for fact in within:
-        if fact.op in (ops.LE, ops.GE) and fact.args[0] == variable:
+        if fact.op in (ops.LE, ops.GE) and fact.args[0] == variable and not varies(fact.args[1]):
             end = fact.args[1].args[0] if fact.args[1].op is ops.FILL else fact.args[1]
             rests = implies(eq(variable(*indices), end), eq(slope(*indices), 0))
             for index in reversed(indices):

@@ -9,8 +9,8 @@ from ..terms import BOOL, INTEGER, REAL, Sort, Term, Var, lam, linear, mdp, ops
 from ..terms.build import eq, forall
 from ..terms.sorts import sequence
 from ..terms.standard import RANGES, omega
-from ..theories.gradients import DERIVATIVES
 from ..theories.horizon import FiniteHorizon
+from .dependence import note_equations
 from .environment import FinalError, Reader
 from .faults import MAX_LENGTH, ReadError, fault
 from .read_sets import domain
@@ -55,19 +55,8 @@ def read_given(r: Reader, node: Node) -> Iterator[Term]:
         with r.inside(clause):
             facts = _clause(r, clause)
         for fact in facts:
-            _note_equation(r, fact)
+            note_equations(r, fact)
         yield from (forall(omega, fact) if omega in fact.free else fact for fact in facts)
-
-
-def _note_equation(r: Reader, fact: Term) -> None:
-    """A derivative has to see what depends on what. A given about one holds at a single point."""
-    if fact.op is not ops.EQ or any(part.op in DERIVATIVES for part in fact.subterms()):
-        return
-    left, right = fact.args
-    if isinstance(left, Var) and left not in right.free:
-        r.symbols.equations.setdefault(left, right)
-    else:
-        r.symbols.ties[fact] = None
 
 
 def _clause(r: Reader, node: Node) -> list[Term]:

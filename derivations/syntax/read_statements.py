@@ -37,7 +37,13 @@ def _connective(r: Reader, node: Node) -> Value:
 @reads("arrows")
 def _arrows(r: Reader, node: Node) -> Value:
     """A ⟹ B ⟹ C is a chain of two steps."""
-    sides = [r.term(side, BOOL) for side in node.parts[::2]]
+    sides, outer = list[Term](), r.premises
+    try:
+        for side in node.parts[::2]:
+            r.premises = [*outer, *sides]
+            sides.append(r.term(side, BOOL))
+    finally:
+        r.premises = outer
     steps = zip(node.parts[1::2], sides, sides[1:], strict=False)
     return all_of(*(_ARROWS[arrow.kind](before, after) for arrow, before, after in steps))
 

@@ -165,7 +165,7 @@ def _hatted(r: Reader, quantity: Quantity) -> tuple[Var, ...]:
     """In a statement that has r̂, values with a hat may be those of r̂."""
     written = (symbol_of(part) for part in r.tree.walk() if part.kind in ("accent", "factor"))
     letters = r.fixed_letters | {str(symbol.name) for symbol in written if symbol}
-    if mdp.r in quantity.hatted and r_hat.name in letters:
+    if mdp.r in quantity.hatted and letters & {r_hat.name, "T_hat"}:  # T̂ holds r̂
         r.choices.other(Fork.HAT)
     estimated = (Fork.HAT, "") in r.choices.taken
     return tuple(r_hat if estimated and x == mdp.r else x for x in quantity.hatted)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..terms import INTEGER, Num, SortError, Term, Var, linear, mdp, open_with
+from ..terms import INTEGER, Num, SortError, Term, Var, linear, mdp, open_with, ops
 from ..terms.standard import P_hat, r_hat
 from ..theories.horizon import (
     CHAIN,
@@ -21,7 +21,7 @@ from .choices import Fork
 from .environment import FinalError, Reader, final
 from .faults import ReadError, fault
 from .names import Name
-from .offsets import steps_between, tidied
+from .offsets import never_negative, steps_between, tidied
 from .path_means import return_from, step_at
 from .tree import Node, listed, unwrapped
 from .unsized import Unsized, Value
@@ -144,12 +144,20 @@ def _on_the_path(r: Reader, symbol: Symbol) -> Found | None:
         rewards = model_part(r, mdp.r, sub)
         return (open_with(rewards, when) if horizon else rewards)(step_at(when))
 
-    time = stage(r, tidied(time - 1) if letter == "R" else time, sub, beyond=letter in "sSG")
+    late = letter == "R" or (letter == "r" and horizon is None and _counts_rewards_late(r, time))
+    time = stage(r, tidied(time - 1) if late else time, sub, beyond=letter in "sSG")
     if letter in "sSaA":
         return (STATES if letter in "sS" else ACTIONS)(time), symbol.raised
     if letter == "G" and horizon is None:
         r.parameters((mdp.gamma,), sub)
     return return_from(time, paid, horizon) if letter == "G" else paid(time), symbol.raised
+
+
+def _counts_rewards_late(r: Reader, time: Term) -> bool:
+    """In a statement with r_{t+1}, that may be the reward for step t, as R_{t+1} is."""
+    if time.free and (tidied(time).op is ops.ADD) and isinstance(tidied(time).args[1], Num):
+        r.choices.other(Fork.REWARD_TIME)
+    return (Fork.REWARD_TIME, "") in r.choices.taken
 
 
 def _by_stage(r: Reader, model: FiniteHorizon, symbol: Symbol, place: Node) -> Found | None:
@@ -196,11 +204,13 @@ def _chain(r: Reader, model: FiniteHorizon, symbol: Symbol) -> Found | None:
     """P^π_{h → k}: the chances of the pair at stage k, from each pair at stage h."""
     assert symbol.sub is not None
     first, sign, last, *more = symbol.sub.parts
-    times = time_in(r, first), time_in(r, last)
-    if more or sign.value != "to" or None in times:
+    start, stop = time_in(r, first), time_in(r, last)
+    if more or sign.value != "to" or start is None or stop is None:
         return None
+    if not never_negative(stop - start):
+        r.presume(stop >= start)
     policy = policy_at(r, symbol.raised[0].parts[-1])
-    return CHAIN(model.by_stage(str(symbol.name)), policy, *times), symbol.raised[1:]
+    return CHAIN(model.by_stage(str(symbol.name)), policy, start, stop), symbol.raised[1:]
 
 
 def _with_model(
@@ -216,10 +226,10 @@ def _with_model(
 
 
 def _takes_estimated_rewards(r: Reader) -> bool:
-    """In a statement that has r̂, values with a hat may be those of r̂."""
+    """In a statement that has r̂, if only within T̂, values with a hat may be those of r̂."""
     written = (symbol_of(part) for part in r.tree.walk() if part.kind in ("accent", "factor"))
     letters = {str(Name.of(x)) for x in r.fixed_letters} | {str(x.name) for x in written if x}
-    if r_hat.name in letters:
+    if letters & {r_hat.name, "T_hat"}:
         r.choices.other(Fork.HAT)
     return (Fork.HAT, "") in r.choices.taken
 

@@ -19,6 +19,7 @@ from ..terms.wholeness import as_real, must_be_whole, positions
 from ..theories.horizon import FiniteHorizon, h
 from . import read_products  # noqa: F401 - files its rules
 from .choices import Choices, each_way
+from .coordinates import require_linear
 from .environment import Reader, Symbols, TooEarlyError
 from .faults import MAX_GIVENS, ReadError
 from .names import STANDARD_NOTATION, Name, Notation, letter_of
@@ -205,6 +206,7 @@ class Scope:
         try:
             reader = self._reader(written, choices)
             term = reader.term(reader.tree)
+            require_linear(reader, term)
         except ReadError as error:
             if error.is_final or (found := self._as_published(written, choices)) is None:
                 raise
@@ -296,6 +298,8 @@ class Scope:
         reader = self._reader(given, self._choices)
         reader.awaited = awaited
         stated = list(read_given(reader, reader.tree))
+        for fact in stated:
+            require_linear(reader, fact)
         symbols, facts = reader.symbols, self._facts | {number: (*reader.implied, *stated)}
         _require_one_meaning(symbols, {v for fact in self.given for v in fact.free})
         terms = _terms_of_sequences(symbols)

@@ -101,6 +101,10 @@ class Derivative:
         if op is ops.APPLY and not self.varies(args[1]):
             function = self.of(args[0])
             return function and open_with(function, args[1])
+        if op in (ops.SUM_RANGE, ops.SERIES) and any(map(self.varies, args[:-1])):
+            raise _NoRuleError
+        if op is ops.POW and (smooth := _without_root(term)) is not None:
+            return self.of(smooth)
         if op in (ops.SUM_OVER, ops.SUM_RANGE) or (
             op is ops.SERIES and self._is_power_series(term)
         ):
@@ -201,6 +205,18 @@ def scored(values: Term, score: Term) -> Term:
     """Q(s,a) ∇log π(a | s), as a vector over pairs."""
     pair = fresh("x", values.sort.domain, [values, score])
     return lam(pair, values(pair) * score(ops.FIRST(pair), ops.SECOND(pair)))
+
+
+def _without_root(power: Term) -> Term | None:
+    """An even power of a length, in a form that shows its derivative at 0 too."""
+    base, count = power.args
+    if not (power.sort.is_scalar and isinstance(count, Num) and count.value % 2 == 0):
+        return None
+    while isinstance(base.op, Definition):
+        base = unfold(base)
+    if base.op is ops.SQRT:
+        return base.args[0] if count.value == 2 else base.args[0] ** Num(count.value // 2)
+    return base.args[0] ** count if base.op is ops.ABS else None
 
 
 def _without_cases(term: Term) -> Term:

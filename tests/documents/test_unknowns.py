@@ -28,6 +28,8 @@ def findings(tmp_path):
         r"\mathbb{E}[\mathbb{E}[X \mid Y]^2] = \mathbb{E}[X]^2",
         r"\Pr(N_t = 0)^2 + \mathbb{E}_{x \sim \mu \mid N_t = 0}[x]"
         r" = \Pr(N_t = 0) + \mathbb{E}_{x \sim \mu \mid N_t = 0}[x]",
+        r"\mathbb{E}_\pi[V^\pi(S_2) \mid S_0 = s, \dots, S_3 = s']"
+        r" = \mathbb{E}_\pi[V^\pi(S_2) \mid S_0 = s, S_3 = s']",
         r"2 \nabla J = 0",
         r"\nabla_\gamma V^*(s) = 0",
         r"\nabla_a Q^\pi(s,a) = 0",

@@ -4,6 +4,7 @@ import pytest
 from quick import sampled
 from step_files import judged, statement_of, true_steps
 
+import derivations
 from derivations.judge.decision import judge
 from derivations.syntax import ReadError, latex, read
 
@@ -51,6 +52,24 @@ def test_a_false_step_is_refuted(step):
 def test_what_is_printed_reads_back(step):
     first = statement_of(step).claim
     assert latex(read(latex(first), step.split(";;")[1:]).claim) == latex(first)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"V^\pi(s) = \mathbb{E}_\pi[r_{t+1} + \gamma V^\pi(s_{t+1}) \mid s_t = s]",
+        r"\hat Q^*_h = \hat T_h \hat Q^*_{h+1}" + HORIZON,
+        r"\hat Q^* = \hat T \hat Q^*",
+    ],
+)
+def test_what_holds_by_another_convention_is_not_refuted(step):
+    claim, *given = step.split(";;")
+    verdict = derivations.prove(claim, given=given, timeout=120)
+    assert [each.verdict.verdict for each in verdict.readings] == ["refuted", "proved"]
+
+
+def test_a_chain_of_stages_runs_forwards():
+    assert judged(r"P^\pi_{h \to k} \mathbf{1} = \mathbf{1}" + HORIZON).verdict == "proved"
 
 
 def test_a_counterexample_has_the_fewest_stages_and_a_repair():

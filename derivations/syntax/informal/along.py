@@ -13,6 +13,7 @@ from ..path_means import (
     Condition,
     Dynamics,
     UntranslatedError,
+    comes_after,
     is_random,
     path_mean,
     return_from,
@@ -54,6 +55,9 @@ def along_trajectory(
     model = [every_stage(r, x) if stages else x for x in (mdp.P, mdp.r)]
     dynamics = Dynamics(model[0], model[1], law.policy, stages.model if stages else None)
     try:
+        # Dots stand for more conditions, which say nothing new only of what follows them all.
+        if law.has_history and not all(comes_after(term, x.args[1]) for x, _ in law.conditions):
+            return None
         found = law.chosen.closed(path_mean(term, law.conditions, dynamics))
     except UntranslatedError:
         return None
