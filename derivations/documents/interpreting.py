@@ -28,6 +28,7 @@ from .roles import generalise, role_of
 from .source.pieces import Relation
 from .vocabulary import Vocabulary
 
+_POWERS = (ops.POW, ops.ITERATE, ops.MATRIX_POWER)
 _GENERIC = {*"VQvqfuwg", "pi", "s", "a"}  # letters that each result uses afresh
 _ONCE = words(r"(?:for|at|in|after) some (?:\$[a-z]\$|iteration|step|round|point|time)")
 _RECALLED = 200  # lines
@@ -57,6 +58,8 @@ def _counted_on(left: Term, right: Term) -> Iterator[Term]:
     first, last = (right, left) if isinstance(right, Num) else (left, right)
     if isinstance(first, Num) and first.sort == last.sort == INTEGER:
         yield from [last >= first] * bool(last.free and not last.loose)
+    elif any(x.op in _POWERS and x.args[0] == y for x, y in ((left, right), (right, left))):
+        yield from _counted_on(Num(1), max(left, right, key=lambda x: x.depth).args[1])
     elif left.op is right.op and len(left.args) == len(right.args):
         for pair in zip(left.args, right.args, strict=True):
             yield from _counted_on(*pair)

@@ -15,6 +15,8 @@ from ..syntax.informal import Tree, spelled
 from ..syntax.informal.attempt import is_finite_model
 from ..syntax.informal.trees import bound_by, free_names, key
 from ..terms import Lam, SortError, Term, Var, lam, mdp, ops, unbind
+from ..terms.declaration import Trait, has
+from .definitions import is_identity
 from .lines import Line, indices
 
 # No hypothesis on a vector or policy mimics a slip of "arithmetic", such as a lost factor. One that
@@ -64,16 +66,19 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
     seen = {claim}
     for slip, words, changed in sorted(ways, key=lambda way: get_args(Slip).index(way[0])):
         for each in changed:
-            if each not in seen and (slip == "arithmetic" or not _is_empty(each)):
+            if each not in seen and not _is_empty(each, claim, slip):
                 seen.add(each)
                 yield Neighbour(slip, words, each)
 
 
-def _is_empty(claim: Term) -> bool:
-    """Whether it compares something with itself."""
-    return any(
-        x.op in (ops.SUB, *ops.RELATIONS) and x.args[0] == x.args[1] for x in claim.subterms()
-    )
+def _is_empty(mended: Term, claim: Term, slip: Slip) -> bool:
+    """Whether the edit has made it compare something with itself."""
+    if slip != "arithmetic":
+        gaps = (x for x in mended.subterms() if x.op in (ops.SUB, *ops.RELATIONS))
+        return any(x.args[0] == x.args[1] for x in gaps)
+    sizes = {*mended.subterms()} - {*claim.subterms()} if claim.op is not ops.EQ else set()
+    gaps = (x.args[0] for x in sizes if (x.op is ops.ABS or has(x, Trait.NORM)) and not x.loose)
+    return any(x.op is ops.SUB and is_identity(ops.EQ(*x.args)) for x in gaps)
 
 
 def _unscaled(term: Term) -> Term:

@@ -100,8 +100,20 @@ def beyond_the_dots(link: Term) -> list[Term]:
     shown, last = sorted(link.args, key=lambda side: bool(counters_in(side)))
     if counters_in(shown):
         return []
-    pairs = product(places(shown), places(last))
+    first_powers = [(part, Num(1)) for part in shown.subterms()]  # as in TV ≥ … ≥ TⁿV
+    counted = {subject for subject, _ in places(shown)}
+    pairs = product(
+        [*places(shown), *(x for x in first_powers if x[0] not in counted)], places(last)
+    )
     return [far >= near for (one, near), (other, far) in pairs if one == other and far.free]
+
+
+def room_for_dots(link: Term) -> list[Term]:
+    """What a counterexample must meet, so that it is not just a chain too short for its dots."""
+    left, right = ({*counters_in(side)} for side in link.args)
+    if left - right and right - left:
+        return [ops.FALSE()]  # the dots alone say which count is the larger
+    return [position >= 2 for _, position in places(link) if position.free]
 
 
 def least(counter: Var, facts: Iterable[Term]) -> int:

@@ -20,7 +20,7 @@ from ...terms.build import eq, exists, forall
 from ...terms.standard import RANGES, k
 from . import weights
 from .cases import Cases
-from .counting import telescopes
+from .counting import room_for_dots, telescopes
 from .examples import in_words
 from .induction import Inductions
 from .ledger import Ledger, Supposition, Under, guarded
@@ -70,6 +70,7 @@ class Judge:
         facts = self.ledger.within(self.ledger.open)
         supposed = [x.term for x in facts if x.kind in ("supposed", "choice")]
         found = [*self.target.tested_givens, *supposed, *step.implied]
+        found += room_for_dots(step.term) if step.elided and step.term.op in ops.RELATIONS else []
         free = step.term.free.union(*(fact.free for fact in found))
         policies = sorted(free, key=str) if self.argument.deterministic else []
         return [*found, *(x for v in policies for x in _deterministic(v))]
