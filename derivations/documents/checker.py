@@ -14,6 +14,7 @@ from ..syntax.notation_file import load_notation
 from ..terms import ops
 from ..verdicts.verdict import Verdict
 from .accusing import slips_of, suspicions_of
+from .by_chance import judged_by_chance
 from .cache import Cache
 from .definitions import defined_by
 from .equivalences import Pair, both_ways, links
@@ -89,6 +90,7 @@ class _Checker:
             self.note_proof(line)
         self.note_suspicions(rounds.unproved(claims))
         self.compare_conditions()
+        self.note_chances()
         for line in self.document.lines:
             self.found[line] = self.final(line)
         for line in self.workers.cut_short:
@@ -130,6 +132,14 @@ class _Checker:
             if mended.slip == "arithmetic":
                 message = "this is one slip away from the usual definition"
                 self.found[line] = _finding(line, "suspect", message, mended.verdict)
+
+    def note_chances(self) -> None:
+        """Later steps have rested on these lines as on hypotheses, and still do."""
+        proved, roles = {*self.rounds.proved}, ("hypothesis", "claim", "goal")
+        lines = (x for x in self.document.lines if x.role in roles and x not in proved)
+        unchanged = [x for x in lines if x.readings and not self.changed(x)]
+        for line, judged in judged_by_chance(self.rounds, unchanged).items():
+            self.found[line] = _finding(line, judged.outcome, judged.message, judged.verdict)
 
     def compare_conditions(self) -> None:
         pairs, tasks = links(self.document.lines), dict[Line, partial[Any]]()

@@ -54,6 +54,9 @@ class Counterexample:
             for name, x in self.shown.items()
         ]
 
+    def law_of(self, variable: Var) -> str:
+        return _law(self.values[variable])
+
     def __str__(self) -> str:
         listed = ", ".join(self.equations())
         return f"{listed}: {self.outcome}" if listed else self.outcome
@@ -139,10 +142,14 @@ def _first_values(prefix: tuple[Plain, ...]) -> str:
     return "".join(f"{value}, " for value in shown)
 
 
+def _law(law: Law) -> str:
+    atoms = zip(law.values, law.weights, strict=True)
+    return f"{{{', '.join(f'{x} with probability {p}' for x, p in atoms)}}}"
+
+
 def _value(value: Plain, variable: Var, evaluation: Evaluation) -> str:
     if isinstance(value, Law):
-        atoms = zip(value.values, value.weights, strict=True)
-        return f"{{{', '.join(f'{x} with probability {p}' for x, p in atoms)}}}"
+        return _law(value)
     if isinstance(value, Recurrence):
         first = _first_values(value.prefix)
         return f"({first}then {text(unbind(value.rule)[1])})"

@@ -13,9 +13,10 @@ from .fixed_horizons import fixed_horizons, is_staged
 from .floats import Unsupported
 from .hunt import WORK_PER_STEP, Hunt, Round
 from .runs.sources import needs_runs
-from .simple_laws import models
+from .simple_laws import SimpleModel, models
 from .simplify import simplest
 from .trial import Trial
+from .varied_laws import VariedModel, varied_models
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,20 @@ _WITH_NO_CHANCE = {
     "quick": _EFFORTS["quick"],
     "thorough": replace(_EFFORTS["thorough"], work=40_000_000),
 }
+# A missing union bound shows where many rows may each go wrong.
+_IN_EVERY_ROW = replace(
+    _WITH_A_COIN["thorough"],
+    rounds=(
+        *((Round(sizes, 64), 15) for sizes in ((2, 2), (2, 2), (2, 3))),
+        *((Round((2, 2), 200, variant), 30) for variant in (0, 1)),
+        (Round((2, 3), 64), 30),
+    ),
+)
+_WITH_UNEQUAL_LAWS = replace(
+    _EFFORTS["thorough"],
+    rounds=((Round((1, 1), 200), 0), (Round((1, 1), 100), 10)),
+    work=30_000_000,
+)
 
 # How many choices of the horizon and the stages are tried, and how hard.
 _BRIEFLY = replace(_EFFORTS["quick"], rounds=_EFFORTS["quick"].rounds[:4])
@@ -121,6 +136,10 @@ def refute(
         return _in_models(statement, seed, effort, limit, simplify)
     if is_staged(statement):
         return _by_horizon(statement, seed, effort, limit, simplify)
+    varied = varied_models(testable(statement)) if effort == "thorough" else []
+    for model in varied:
+        if found := _in_model(model, seed, _WITH_UNEQUAL_LAWS, limit, simplify).counterexample:
+            return Search(found, 1, None)
     return _search(statement, seed, _EFFORTS[effort], limit, simplify)
 
 
@@ -145,15 +164,34 @@ def _in_models(
 ) -> Search:
     """Sampled data are given simple laws, and what is found is confirmed for the statement."""
     tried = 0
-    for model in models(testable(statement)):
-        budget = (_WITH_NO_CHANCE if model.tosses is None else _WITH_A_COIN)[effort]
-        search = _search(model.statement, seed, budget, deadline, simplify)
+    for model, budget in _in_turn(models(testable(statement)), effort):
+        search = _in_model(model, seed, budget, deadline, simplify)
         tried += search.tried
         if search.counterexample is not None:
-            found = model.lifted(search.counterexample, 4 * budget.steps, deadline)
-            if found is not None:
-                return Search(found, tried, None)
+            return replace(search, tried=tried)
     return Search(None, tried, None, time.monotonic() > deadline)
+
+
+def _in_turn(found: list[SimpleModel], effort: str) -> list[tuple[SimpleModel, _Effort]]:
+    """With a coin in every row, the searches that most often succeed go first."""
+    turns = [
+        (model, (_WITH_NO_CHANCE if model.tosses is None else _WITH_A_COIN)[effort])
+        for model in found
+        if not model.everywhere
+    ]
+    if len(turns) == len(found) or effort == "quick":
+        return turns
+    sure, (coin, budget) = turns
+    first, rest = (replace(budget, rounds=x) for x in (budget.rounds[:2], budget.rounds[2:]))
+    return [(coin, first), (found[-1], _IN_EVERY_ROW), sure, (coin, rest)]
+
+
+def _in_model(
+    model: SimpleModel | VariedModel, seed: int, budget: _Effort, deadline: float, simplify: bool
+) -> Search:
+    search = _search(model.statement, seed, budget, deadline, simplify)
+    found = search.counterexample
+    return Search(found and model.lifted(found, 4 * budget.steps, deadline), search.tried, None)
 
 
 def _search(

@@ -1,7 +1,8 @@
 """The simplest models of sampled data, in which a statement about them can be searched and summed.
 
 In the sure model nothing is left to chance: each row of a sampled matrix has one outcome. In the
-coin model one row has two, and a payoff follows the same tosses. Rows are independent in both.
+coin model one row has two, and a payoff follows the same tosses. In the last, all rows have the
+same two outcomes, and each is drawn once. Rows are independent in all three.
 """
 
 from collections.abc import Iterable, Iterator
@@ -27,17 +28,24 @@ from ..terms import (
     substitute,
 )
 from ..terms.build import (
+    conjuncts,
     eq,
     expectation,
+    fill,
     floor,
     forall,
     max_over,
+    size,
     smaller,
+    sum_over,
     sum_range,
 )
 from ..terms.sampling import ESTIMATES, is_random
-from ..terms.sorts import function, sequence
+from ..terms.sorts import function, sequence, vector
 from ..terms.standard import k, omega
+from ..theories.indicators import HEAVISIDE
+from ..theories.laws import INDEPENDENT_ROWS, SAMPLED_OPTIMUM, SAMPLED_VALUES
+from .construction.recipes import greedy_among
 from .counterexample import Counterexample, describe, shown_number
 from .exact import Evaluation
 from .exact.probability import written_out
@@ -73,6 +81,7 @@ class SimpleModel:
     # What is shown of each: a fixed variable, a formula in k, or a value at a share of heads.
     plain: dict[Var, Term] = field(default_factory=dict)
     tosses: Term | None = None
+    everywhere: bool = False  # whether every row has a coin of its own
 
     @property
     def statement(self) -> Statement:
@@ -80,7 +89,8 @@ class SimpleModel:
         others = (rest for part in self.original.given for rest in _besides_laws(part))
         given = [*self.given, *(written_out(part, self.values) for part in others)]
         claim = written_out(self.original.claim, self.values)
-        return Statement(claim, tuple(given), self.original.ranges)
+        ranges = tuple(fact for fact in self.original.ranges if not is_random(fact))
+        return Statement(claim, tuple(given), ranges)
 
     def lifted(self, found: Counterexample, steps: int, deadline: float) -> Counterexample | None:
         """The same instance for the original, if it is confirmed there, laws and all."""
@@ -95,6 +105,8 @@ class SimpleModel:
         return replace(told, shown=told.shown | {k: v for k, v in shown.items() if v})
 
     def _shown(self, variable: Var, found: Counterexample, evaluation: Evaluation) -> str:
+        if variable == SAMPLED_OPTIMUM:
+            return "uniform over the actions that are best in the estimate"
         plain = self.plain[variable]
         if isinstance(plain, Var):
             return found.shown.get(text(plain), "")
@@ -105,6 +117,11 @@ class SimpleModel:
         tails, heads = (evaluation(substitute(plain, {_SHARE: Num(end)})) for end in (0, 1))
         if tails == heads or self.tosses is None:
             return shown_number(tails)
+        if self.everywhere:
+            return (
+                f"in each row, independently, that of {shown_number(heads)} with probability "
+                f"{evaluation(_CHANCE)} and otherwise that of {shown_number(tails)}"
+            )
         return (
             f"the average over {text(self.tosses)} tosses of {shown_number(heads)} for heads "
             f"(probability {evaluation(_CHANCE)}) and {shown_number(tails)} for tails"
@@ -117,7 +134,11 @@ def models(statement: Statement) -> list[SimpleModel]:
         draws = [each for part in statement.given for each in _laws(part)]
         tossed = [each for each in draws if each.count is not None][:1]
         tossed = [each for each in tossed if all(x.sort.is_index for x in each.indices)]
-        return [_model(statement, draws, each) for each in (None, *tossed)]
+        found = [_model(statement, draws, each) for each in (None, *tossed)]
+        facts = (part for fact in statement.given for part in conjuncts(fact))
+        if len(draws) == len(tossed) == 1 and any(fact.op is INDEPENDENT_ROWS for fact in facts):
+            found.append(_model(statement, draws, tossed[0], everywhere=True))
+        return found
     except Unsupported:
         return []
 
@@ -127,11 +148,11 @@ def _laws(hypothesis: Term) -> list[Draws]:
 
 
 def _besides_laws(hypothesis: Term) -> Iterator[Term]:
-    if not _laws(hypothesis):
+    if not _laws(hypothesis) and hypothesis.op is not INDEPENDENT_ROWS:
         yield hypothesis
         return
     for indices, atom in atoms_of(hypothesis):
-        if atom.op not in _LAWS:
+        if atom.op not in (*_LAWS, INDEPENDENT_ROWS):
             for index in reversed(indices):
                 atom = forall(index, atom)
             yield atom
@@ -144,13 +165,15 @@ def _iterations(statement: Statement) -> Iterator[Iteration]:
                 yield iteration
 
 
-def _model(statement: Statement, draws: list[Draws], tossed: Draws | None) -> SimpleModel:
-    model = SimpleModel(statement)
+def _model(
+    statement: Statement, draws: list[Draws], tossed: Draws | None, everywhere: bool = False
+) -> SimpleModel:
+    model = SimpleModel(statement, everywhere=everywhere)
     if tossed is not None:
         model.tosses = tossed.count
         model.given += [ops.IID(_COIN, 0, 1), eq(_CHANCE, expectation(RUN, _heads(1)))]
     for each in draws:
-        here = _is_chosen(each.indices) if each is tossed else None
+        here = _is_chosen(() if everywhere else each.indices) if each is tossed else None
         if each.estimate is not None:
             _add_estimate(model, each, here)
         if each.payoff is not None:
@@ -158,6 +181,11 @@ def _model(statement: Statement, draws: list[Draws], tossed: Draws | None) -> Si
         model.given += [written_out(fact, model.values) for fact in each.needs()]
     for iteration in _iterations(statement) if tossed is not None else ():
         _add_iterates(model, iteration)
+    if SAMPLED_OPTIMUM in statement.free:
+        values = written_out(substitute(SAMPLED_VALUES, {omega: RUN}), model.values)
+        model.values[SAMPLED_OPTIMUM] = lam(
+            RUN, greedy_among(values, fill(1 / size(mdp.A), mdp.pi.sort))
+        )
     for variable in sorted(statement.free - model.values.keys(), key=lambda v: v.name):
         if (is_random(variable) and variable.sort != SAMPLE) or _is_choices(variable.sort):
             _add_constant(model, variable, steady=False)
@@ -189,7 +217,10 @@ def _add_estimate(model: SimpleModel, draws: Draws, here: Term | None) -> None:
     on_rows = linear.STOCHASTIC if source.sort.is_matrix else linear.DISTRIBUTION
     if len(rows) > 1:
         raise Unsupported(f"{draws.law} has too many indices")
-    model.given.append(on_rows(weights))
+    if model.everywhere:  # rows with the same two outcomes all go wrong alike
+        tails = lam(point, ops.DELTA(point, Var("(usual point)", point.sort)))
+    else:
+        model.given.append(on_rows(weights))
     if here is None:
         model.given.append(eq(source, _over(rows, tails)))
         _add_average(model, draws.estimate, draws.indices, draws.law, None)
@@ -230,12 +261,26 @@ def _add_average(
     model.plain[variable] = _over((x for x in indices if x.sort.is_index or x in body.free), body)
     if swing is not None:
         share = sum_range(_TOSS, 1, model.tosses, _heads(_TOSS)) / model.tosses
+        if model.everywhere:
+            share = _own_toss(model, *indices)
         body = substitute(body, {_SHARE: share})
     remaining, arguments = [*indices], []
     for sort in _domains(variable.sort):
         if sort == SAMPLE or remaining:
             arguments.append(RUN if sort == SAMPLE else remaining.pop(0))
     model.values[variable] = _over(arguments, body)
+
+
+def _own_toss(model: SimpleModel, row: Var) -> Term:
+    """The rows take the tosses in the order of some distinct numbers."""
+    other, count = Var("(other row)", row.sort), size(row.sort)
+    order, places = (Var(f"({name})", vector(row.sort)) for name in ("order", "places"))
+    model.given += [
+        eq(model.tosses, 1),
+        eq(places, lam(row, sum_over(other, HEAVISIDE(order(row) - order(other))))),
+        sum_over(row, places(row)) >= count * (count - 1) / 2,
+    ]
+    return _heads(floor(places(row)))
 
 
 def _domains(sort: Sort) -> list[Sort]:

@@ -8,6 +8,7 @@ import sympy
 from ..evidence import Evaluation, Unknown
 from ..syntax import Scope
 from ..tactics.roots import Abbreviations, is_numeric, roots
+from ..tactics.sufficing import sufficient
 from ..terms import INTEGER, Op, SortError, Statement, Term, Var, as_term, ops, substitute, to_sympy
 from ..terms.build import all_of, eq, false, floor, implies
 from ..verdicts.solution import Solution
@@ -42,12 +43,14 @@ class Inversion:
             message = "the givens contradict each other, or the ranges of the standard symbols"
             return replace(unsolved, verdict="unreadable", message=message)
         possible = change is not None and self._is_possible(change)
-        left, right = self.definitions.written_in(claim, [self.unknown]).args
-        candidates = [
+        written = self.definitions.written_in(claim, [self.unknown])
+        left, right = written.args
+        exact = [
             direction(self.unknown, root)
             for root in roots(left, right, self.unknown)
             for direction in _DIRECTIONS[claim.op]
         ]
+        candidates = [*exact, *sufficient(written, self.unknown)]
         for answer in candidates:
             if (enough := self._proved(implies(answer, claim))) and self._can_hold(answer):
                 bound = self.definitions.at_numbers(answer.args[1])
@@ -61,7 +64,7 @@ class Inversion:
                     least=self._least(answer),
                     factor=self._factor(answer.args[1], change) if change and possible else None,
                 )
-        if not candidates:
+        if not exact:
             return replace(unsolved, message=f"no formula for {self.unknown} was found")
         proposed = formula(candidates[0].args[1]).text
         message = f"the sides may be equal at {self.unknown} = {proposed}, but that is not proved"

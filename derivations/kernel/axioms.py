@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ..terms import BOOL, INTEGER, REAL, SAMPLE, Term, Var, lam
-from ..terms.analysis import BOUNDED_VARIABLE, HAS_SUPREMUM, VARIANCE
+from ..terms.analysis import HAS_SUPREMUM
 from ..terms.build import (
     ceil,
     eq,
@@ -19,13 +19,12 @@ from ..terms.build import (
     floor,
     forall,
     implies,
+    larger,
     limit,
     log,
     max_over,
-    ne,
     probability,
     product_range,
-    size,
     sqrt,
     sum_over,
     sum_range,
@@ -34,7 +33,17 @@ from ..terms.build import (
     true,
 )
 from ..terms.linear import DISTRIBUTION, INVERTIBLE, X, norm
-from ..terms.ops import EMPIRICAL, EMPIRICAL_WITH, IID, RANDOM_VARIABLE
+from ..terms.ops import (
+    DELTA,
+    DETERMINED,
+    EMPIRICAL,
+    EMPIRICAL_WITH,
+    IID,
+    INDEPENDENT,
+    INTEGRABLE,
+    MARTINGALE,
+    RANDOM_VARIABLE,
+)
 from ..terms.sampling import SAMPLE_MEAN
 from ..terms.sorts import ANY, function, matrix, sequence, vector
 
@@ -52,7 +61,6 @@ M, F = Var("M", matrix(X, X)), Var("F", function(vector(X), vector(X)))
 f, g = Var("f", sequence(REAL)), Var("g", sequence(REAL))
 
 _NUMBERS = {
-    "integers": Axiom("No integer lies between m and m + 1.", implies(m < n, m + 1 <= n)),
     "floor": Axiom(
         "The floor of x is the last integer up to x.", (floor(x) <= x) & (x < floor(x) + 1)
     ),
@@ -61,10 +69,6 @@ _NUMBERS = {
         implies(x >= 0, (sqrt(x) >= 0) & eq(sqrt(x) ** 2, x)),
     ),
     "exp-sum": Axiom("The exponential turns sums into products.", eq(exp(x + y), exp(x) * exp(y))),
-    "exp-tangent": Axiom(
-        "The exponential lies above its tangent at 0, and touches it only there.",
-        (exp(x) >= 1 + x) & implies(ne(x, 0), exp(x) > 1 + x),
-    ),
     "exp-taylor": Axiom(
         "The exponential lies above its Taylor polynomial of degree 3.",
         exp(x) >= 1 + x + x**2 / 2 + x**3 / 6,
@@ -182,14 +186,23 @@ _LIMITS = {
 }
 
 # Choice can name sets that are not measurable. So Pr is a probability measure extended to all sets,
-# finitely additively; E is the integral against it on bounded variables, extended linearly to the
-# rest. `iid` speaks of measurable variables X_0, X_1, …, which lie in [a, b] at every sample.
+# finitely additively; E is the integral against it on integrable variables, extended linearly to
+# the rest. `iid` speaks of measurable X_0, X_1, …, which lie in [a, b] at every sample.
 w, a, b = Var("omega", SAMPLE), Var("a"), Var("b")
 A, B = (Var(name, function(SAMPLE, BOOL)) for name in "AB")
 Y, Z, Xs = Var("Y", RANDOM_VARIABLE), Var("Z", RANDOM_VARIABLE), Var("X", sequence(RANDOM_VARIABLE))
 Pr, E = partial(probability, w), partial(expectation, w)
-_iid, _total = IID(Xs, a, b), sum_range(t, m, m + n - 1, Xs[t](w))
-_deviation, _tail = _total / n - E(Xs[1](w)), exp(-(2 * n * x**2 / c**2))
+W, _among = Var("W", RANDOM_VARIABLE), Var("D", sequence(BOOL))
+_iid = IID(Xs, a, b)
+
+
+def _integrable(variable: Term) -> Term:
+    return INTEGRABLE(lam(w, variable))
+
+
+def _determined(variable: Term, among: Term = _among[t]) -> Term:
+    return DETERMINED(lam(w, variable), Xs, lam(t, among))
+
 
 _PROBABILITY = {
     "probability-extremes": Axiom(
@@ -208,11 +221,21 @@ _PROBABILITY = {
     "expectation-linear": Axiom(
         "Expectation is linear.", eq(E(c * Y(w) + Z(w)), c * E(Y(w)) + E(Z(w)))
     ),
+    "integrable": Axiom(
+        "Constants are integrable, and so is whatever two integrable variables dominate.",
+        _integrable(c)
+        & implies(
+            _integrable(Y(w))
+            & _integrable(Z(w))
+            & forall(w, abs(W(w)) <= c * (abs(Y(w)) + abs(Z(w)))),
+            _integrable(W(w)),
+        ),
+    ),
     "markov": Axiom(
-        "Markov's inequality: a bounded, non-negative variable that is at least c on an event has "
-        "a mean of at least c times the event's probability.",
+        "Markov's inequality: an integrable, non-negative variable that is at least c on an event "
+        "has a mean of at least c times the event's probability.",
         implies(
-            BOUNDED_VARIABLE(lam(w, Y(w))) & forall(w, (Y(w) >= 0) & implies(A(w), Y(w) >= c)),
+            _integrable(Y(w)) & forall(w, (Y(w) >= 0) & implies(A(w), Y(w) >= c)),
             c * Pr(A(w)) <= E(Y(w)),
         ),
     ),
@@ -231,47 +254,68 @@ _PROBABILITY = {
         "Variables with one law have the same moments.",
         implies(_iid & (m >= 0) & (k >= 0), eq(E(Xs[m](w) ** k), E(Xs[1](w) ** k))),
     ),
-    "iid-product": Axiom(
-        "The mean of a product of independent variables is the product of their means.",
-        implies(
-            _iid & (m >= 0) & (n >= 0) & ne(m, n),
-            eq(E(Xs[m](w) * Xs[n](w)), E(Xs[m](w)) * E(Xs[n](w))),
+    "iid-generating-function": Axiom(
+        "Variables with one law have the same moment generating function.",
+        implies(_iid & (m >= 0), eq(E(exp(c * Xs[m](w))), E(exp(c * Xs[1](w))))),
+    ),
+    "iid-independent": Axiom("Iid draws are independent.", implies(_iid, INDEPENDENT(Xs))),
+    "borel-functions": Axiom(
+        "Constants, coordinates, and their sums, products, maxima, exponentials and floors are "
+        "Borel functions.",
+        _determined(c)
+        & implies((m >= 0) & _among[m], _determined(Xs[m](w)))
+        & implies(
+            _determined(Y(w)) & _determined(Z(w)),
+            _determined(Y(w) + Z(w))
+            & _determined(Y(w) * Z(w))
+            & _determined(larger(Y(w), Z(w)))
+            & _determined(exp(Y(w)))
+            & _determined(floor(Y(w))),
         ),
     ),
-    "iid-variance": Axiom(
-        "Bienaymé's formula: the variances of independent variables add up.",
+    "independent-product": Axiom(
+        "For integrable functions of disjoint sets of independent variables, the mean of the "
+        "product is the product of the means.",
         implies(
-            _iid & (m >= 0) & (n >= 0),
-            eq(VARIANCE(lam(w, _total)), n * VARIANCE(lam(w, Xs[1](w)))),
+            INDEPENDENT(Xs)
+            & _determined(Y(w))
+            & _determined(Z(w), ~_among[t])
+            & _integrable(Y(w))
+            & _integrable(Z(w)),
+            _integrable(Y(w) * Z(w)) & eq(E(Y(w) * Z(w)), E(Y(w)) * E(Z(w))),
         ),
     ),
-    "hoeffding": Axiom(
-        "Hoeffding's inequality, for each tail of the mean of n draws from an interval of length "
-        "at most c.",
+    "martingale-orthogonal": Axiom(
+        "A martingale difference is orthogonal to every function of those before it.",
         implies(
-            _iid & (m >= 0) & (n >= 1) & (x >= 0) & (c > 0) & (b - a <= c),
-            (Pr(_deviation >= x) <= _tail) & (Pr(-_deviation >= x) <= _tail),
+            MARTINGALE(Xs) & (n >= 0) & _determined(Y(w), t < n) & _integrable(Y(w) * Xs[n](w)),
+            eq(E(Y(w) * Xs[n](w)), 0),
         ),
     ),
 }
 
-events, d, mu = Var("A", function(X, A.sort)), Var("d"), Var("mu")
+d, mu = Var("d"), Var("mu")
 q, q_hat = Var("q", vector(X)), Var("q_hat", function(SAMPLE, vector(X)))
 _empirical, _paired = EMPIRICAL(q_hat, q, n), EMPIRICAL_WITH(q_hat, q, n, Y, mu, a, b)
+G, _point = Var("G", function(vector(X), REAL)), Var("z", X)
+_moved = lam(_point, u(_point) + (DELTA(_point, i) - DELTA(_point, j)) / n)  # one draw, from y to x
 
 _SAMPLING = {
-    "union-bound": Axiom(
-        "The union bound: some event of finitely many happens with at most the sum of their "
-        "probabilities.",
-        Pr(exists(i, events(i)(w))) <= sum_over(i, Pr(events(i)(w))),
-    ),
     "empirical-law": Axiom(
         "An empirical law is a distribution.", implies(_empirical, DISTRIBUTION(q_hat(w)))
     ),
-    "empirical-mean": Axiom(
-        "The mean of a function under an empirical law is an average of independent draws.",
+    "empirical-draws": Axiom(
+        "The mean of a function under an empirical law is an average of independent draws, whose "
+        "first two moments are those of the function.",
         implies(
-            _empirical & (v >= c) & (v <= d), SAMPLE_MEAN(lam(w, q_hat(w) @ v), q @ v, n, c, d)
+            _empirical & (v >= c) & (v <= d),
+            exists(
+                Xs,
+                IID(Xs, c, d)
+                & eq(E(Xs[1](w)), q @ v)
+                & eq(E(Xs[1](w) ** 2), sum_over(i, q(i) * v(i) ** 2))
+                & forall(w, eq(q_hat(w) @ v, sum_range(t, 1, n, Xs[t](w)) / n)),
+            ),
         ),
     ),
     "empirical-marginal": Axiom(
@@ -284,11 +328,15 @@ _SAMPLING = {
             SAMPLE_MEAN(lam(w, Y(w) + q_hat(w) @ v), mu + q @ v, n, a + c, b + d),
         ),
     ),
-    "l1-concentration": Axiom(
-        "An empirical law is close to the true one in the 1-norm, by McDiarmid's inequality.",
+    "bounded-differences": Axiom(
+        "McDiarmid's inequality, for any function of an empirical law that one draw moves by at "
+        "most c.",
         implies(
-            _empirical & (n >= 1) & (x >= 0),
-            Pr(norm(q_hat(w) - q, 1) >= sqrt(size(X)) * (1 / sqrt(n) + x)) <= exp(-(n * x**2)),
+            _empirical
+            & forall(u, forall(i, forall(j, G(_moved) - G(u) <= c)))
+            & (c > 0)
+            & (x >= 0),
+            Pr(G(q_hat(w)) - E(G(q_hat(w))) >= x) <= exp(-(2 * x**2 / (n * c**2))),
         ),
     ),
 }

@@ -381,5 +381,6 @@ _WHOLE: dict[Op, Callable[..., Value]] = {
     **dict.fromkeys(
         (ops.CHOOSE, ops.EXP, ops.LOG, ops.PROBABILITY, ops.EXPECTATION, ops.IID), _uninterpreted
     ),
-    **dict.fromkeys((ops.EMPIRICAL, ops.EMPIRICAL_WITH), _uninterpreted),
+    **dict.fromkeys((ops.EMPIRICAL, ops.EMPIRICAL_WITH, ops.INTEGRABLE), _uninterpreted),
+    **dict.fromkeys((ops.INDEPENDENT, ops.MARTINGALE, ops.DETERMINED), _uninterpreted),
 }

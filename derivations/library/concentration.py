@@ -10,7 +10,6 @@ from ..symbols import (
     exp,
     forall,
     i,
-    implies,
     log,
     n,
     norm,
@@ -22,7 +21,7 @@ from ..symbols import (
     sum_range,
     vector,
 )
-from ..tactics import Calc, Proof, Reasons, Step, calc, for_any, have, induct, pick, suppose
+from ..tactics import Calc, Proof, Reasons, Step, calc, for_any, have, pick, suppose
 from ..terms import SAMPLE, Term, Var, as_term, lam, open_with, ops
 from ..terms.build import all_of
 from ..terms.linear import X as INDICES
@@ -30,7 +29,7 @@ from ..terms.sampling import SAMPLE_MEAN
 from ..terms.sorts import function
 from .basics import hoeffding_inversion
 from .support.linear_algebra.index_sums import sum_monotone
-from .support.randomness import tail_bounds as tail_bounds
+from .support.randomness import empirical_laws, tail_bounds
 from .support.randomness.bounded_variables import X, Y, a, iid, sum_in_range, t
 from .support.randomness.events import (
     A,
@@ -44,11 +43,11 @@ from .support.randomness.events import (
     unless,
     within,
 )
+from .support.randomness.finite_families import UNION, shared_in_turn, union_over_set
 from .support.randomness.moments import mean, mean_in_range
 from .support.randomness.tail_bounds import tail_below
-from .support.scalars.elementary import integers
 from .support.sequences.range_sums import throughout
-from .support.variables import b, c, ix, j, l, m
+from .support.variables import b, c, ix, j, m
 from .topic import Topic
 
 topic = Topic("Concentration")
@@ -100,12 +99,16 @@ _drawn = [iid, a < b]
     "Hoeffding's inequality",
     (Pr(_error >= epsilon) <= _tail) & (Pr(-_error >= epsilon) <= _tail),
     _drawn,
-    cited=True,
 )
 def hoeffding() -> Proof:
     """An average of bounded, independent draws is exponentially unlikely to be far above its mean,
     or far below it."""
-    yield have(hoeffding.statement.claim, by=tail_bounds.hoeffding(m=1, x=epsilon, c=b - a))
+    yield (
+        "By Hoeffding's lemma, each draw has at most the moment generating function of a Gaussian "
+        "with variance $(b-a)^2/4$. These functions multiply, and Markov's inequality for the "
+        "product, at the best rate, gives"
+    )
+    yield have(hoeffding.statement.claim, by=tail_bounds.hoeffding(m=1, l=n, x=epsilon, c=b - a))
 
 
 _missed = abs(_error) >= epsilon
@@ -202,14 +205,13 @@ def average_is_close() -> Proof:
 
 _events = Var("A", function(INDICES, A.args[0].sort))
 _event = _events(ix)(omega)
-_union_axiom = topic.axiom("union-bound", "the union bound", cited=True)
 _union = Pr(exists(ix, _event)) <= sum_over(ix, Pr(_event))
 
 
-@topic.result("union-bound", "The union bound", _union, cited=True)
+@topic.result("union-bound", "The union bound", _union)
 def union_bound() -> Proof:
     """This holds however the events depend on each other."""
-    yield have(_union, by=_union_axiom(A=_events))
+    yield have(_union, by=union_over_set(A=_events))
 
 
 _each_risk = delta / size(INDICES)
@@ -243,27 +245,15 @@ def _so_far(last: Term) -> Term:
 
 @topic.supporting(
     "union-over-range",
-    _union_axiom.title,
+    UNION,
     likely(_so_far(j), (j - m + 1) * c),
     [j >= m - 1, throughout(likely(_in_turn, c))],
 )
 def together_in_range() -> Proof:
-    claim = implies(l <= j, likely(_so_far(l), (l - m + 1) * c))
-    latest, longer = _in_turn.subs(t, l + 1), _so_far(l + 1)
-    newest = suppose([eq(t, l + 1)], have(_in_turn))
-    each = suppose(
-        [(t >= m) & (t <= l + 1)],
-        newest,
-        have(_in_turn, by=[newest, integers(m=l, n=t)]),
-        fixing=[t],
-    )
-    added = suppose([_so_far(l), latest], each, fixing=[omega])
-    jointly = both(A=random(_so_far(l)), B=random(latest), C=random(longer))
-    one = have(likely(latest, c))
-    more = have(likely(longer, (l - m + 2) * c), by=[one, added, jointly])
-    step = suppose([l + 1 <= j], added, one, more)
-    yield (always := induct(l, claim, step, start=m - 1, base=sure(A=random(_so_far(m - 1)))))
-    yield have(likely(_so_far(j), (j - m + 1) * c), by=always)
+    rare = have(Pr(~_in_turn) <= c, by=complement(A=random(_in_turn)))
+    yield (each := suppose([(t >= m) & (t <= j)], rare, fixing=[t]))
+    some = shared_in_turn(B=random(~_so_far(j)), A=lam(t, random(~_in_turn)))
+    yield have(together_in_range.claim, by=[each, some, complement(A=random(_so_far(j)))])
 
 
 def for_each(index: Var, event: Term, *steps: Step) -> Showing:
@@ -292,9 +282,7 @@ def averages_are_close() -> Proof:
     yield from on_event(known, have(norm(_estimates - _means) <= _uniform_radius))
 
 
-q, _q_hat = Var("q", vector(INDICES)), Var("q_hat", function(SAMPLE, vector(INDICES)))
-_empirical, _distance = ops.EMPIRICAL(_q_hat, q, n), norm(_q_hat(omega) - q, 1)
-_l1_axiom = topic.axiom("l1-concentration", "McDiarmid's inequality", cited=True)
+q, _empirical, _distance = empirical_laws.q, empirical_laws.empirical, empirical_laws.distance
 
 
 def _far(margin: Term) -> Term:
@@ -304,13 +292,20 @@ def _far(margin: Term) -> Term:
 _l1_tail = Pr(_far(epsilon)) <= exp(-(n * epsilon**2))
 
 
-@topic.result(
-    "l1-concentration", "Concentration of an empirical law", _l1_tail, [_empirical], cited=True
-)
+@topic.result("l1-concentration", "Concentration of an empirical law", _l1_tail, [_empirical])
 def l1_concentration() -> Proof:
     r"""The square root of the number of points is the price of passing from the 2-norm, which
     concentrates, to the 1-norm."""
-    yield have(_l1_tail, by=_l1_axiom(x=epsilon))
+    yield (
+        r"The error in the 2-norm has a mean of at most $1/\sqrt{n}$, and one draw moves it by at "
+        r"most $\sqrt{2}/n$. So"
+    )
+    longer = norm(empirical_laws.gap, 2) >= 1 / sqrt(n) + epsilon
+    yield (
+        calc(Pr(_far(epsilon)))
+        .le(Pr(longer), by=empirical_laws.from_length(x=epsilon))
+        .le(_l1_tail.args[1], by=empirical_laws.length_tail(x=epsilon))
+    )
 
 
 def l1_radius(points: Term, count: Term, odds: Term) -> Term:

@@ -19,10 +19,12 @@ _ORDER = """
     policy_evaluation inverses optimality action_maxima bellman_monotonicity residuals
     policy_improvement repeated_backups backup_sequences all_policies advantages occupancy
     array_sums discounted_sums planning model_error perturbation fitted_iteration events
-    bounded_variables moments tail_bounds concentration generative_model sampled_backups
-    sampled_iteration bandits expected_paths expected_returns linear_programme stage_values
-    stage_bounds backward_induction jensen weighted_norms variances divergences soft_maxima
-    soft_backups trust_regions weighted_iteration definiteness projections scores policy_gradients
+    bounded_variables integrability moments independence hoeffding_lemma generating_functions
+    chernoff finite_families empirical_laws tail_bounds concentration tail_inequalities
+    generative_model sampled_steps sampled_backups sampled_iteration bandits expected_paths
+    expected_returns linear_programme stage_values stage_bounds backward_induction jensen
+    weighted_norms variances total_variance minimax divergences soft_maxima soft_backups
+    trust_regions weighted_iteration definiteness projections scores policy_gradients
 """
 # The subjects with lemmas that a statement about numbers alone could call for.
 _GENERAL = {
@@ -48,7 +50,7 @@ def _in_order(files: Iterable[tuple[str, ...]]) -> list[Topic]:
 @cache
 def whole(left_out: frozenset[str] = frozenset()) -> Collection:
     """A theory cannot import the library, so its function `lemmas` is handed a topic to fill."""
-    topics = _in_order(file for file in _files() if left_out.isdisjoint(file[:-1]))
+    topics = _in_order(file for file in _files() if left_out.isdisjoint(file))
     return Collection("The library", [*topics, *_of_theories()])
 
 

@@ -15,7 +15,6 @@ from ..symbols import (
     epsilon,
     eq,
     for_every,
-    forall,
     gamma,
     greedy,
     log,
@@ -31,10 +30,10 @@ from ..symbols import (
 )
 from ..tactics import Calc, Proof, Step, Weight, calc, for_any, have, let, suppose
 from ..tactics.script import Suppose
-from ..terms import SAMPLE, Term, Var, as_term, mdp, ops, standard, substitute
+from ..terms import Term, Var, as_term, mdp, standard, substitute
 from ..terms.linear import DISTRIBUTION
 from ..terms.sampling import SAMPLE_MEAN
-from ..terms.sorts import function
+from ..theories.laws import SAMPLED_MODEL, sampled_from
 from . import model_error
 from .concentration import (
     averages_are_close,
@@ -49,6 +48,7 @@ from .concentration import (
 from .norms import row_attaining_norm
 from .optimality import value_bound_optimal
 from .perturbation import optimal_policy_error, optimal_values_error
+from .support.randomness.empirical_laws import is_average, is_distribution
 from .support.randomness.events import random
 from .support.scalars.elementary import exp_against_log
 from .support.variables import c, x
@@ -56,8 +56,7 @@ from .topic import Result, Topic
 
 topic = Topic("Planning from samples")
 d, pair = Var("d"), Var("x", SA)
-P_hat = Var("P_hat", function(SAMPLE, P.sort))(omega)
-sampled_model = forall(pair, ops.EMPIRICAL(random(P_hat(pair)), P(pair), N))
+P_hat, sampled_model = SAMPLED_MODEL(omega), sampled_from(P, N)
 _row = {"q_hat": random(P_hat(pair)), "q": P(pair), "n": N}
 
 
@@ -74,20 +73,16 @@ def beta_at(tails: object = None) -> Term:
     return eq(beta, width(N, tails or 2 * size(SA)))
 
 
-_is_distribution = topic.axiom("empirical-law", "an empirical law is a distribution")
-_is_average = topic.axiom("empirical-mean", "a mean under an empirical law is an average")
-
-
 @topic.supporting(
     "sampled-model-stochastic",
-    _is_distribution.title,
+    is_distribution.title,
     stochastic(P_hat),
     [sampled_model],
     backward=True,
     counts_as=Weight.EVIDENT,
 )
 def estimate_is_stochastic() -> Proof:
-    row = have(DISTRIBUTION(P_hat(pair)), by=_is_distribution(**_row))
+    row = have(DISTRIBUTION(P_hat(pair)), by=is_distribution(**_row))
     yield (rows := for_any([pair], row))
     yield have(stochastic(P_hat), by=rows)
 
@@ -270,7 +265,7 @@ _corollary(
 )
 def one_vector() -> Proof:
     average = SAMPLE_MEAN(random((P_hat @ V)(pair)), (P @ V)(pair), N, c, d)
-    yield (each := for_any([pair], have(average, by=_is_average(v=V, **_row))))
+    yield (each := for_any([pair], have(average, by=is_average(v=V, **_row))))
     close = averages_are_close(u=random(P_hat @ V), v=P @ V, n=N, a=c, b=d)
     yield have(one_vector.statement.claim, by=[each, close])
 

@@ -19,8 +19,9 @@ from ..symbols import (
     sequence,
     size,
 )
-from ..tactics import Proof, Reasons, Step, calc, have, induct, suppose
-from ..terms import INTEGER, SAMPLE, Term, Var, lam
+from ..tactics import Proof, Reasons, Step, calc, for_any, have, induct, suppose
+from ..terms import INTEGER, SAMPLE, Term, Var, as_term, conditions, lam, open_with, ops
+from ..terms.build import all_of, conjuncts
 from ..terms.sorts import function
 from .concentration import given_likely, likely, on_event, together_in_range
 from .fitted_iteration import eta, iterate_bound
@@ -40,7 +41,10 @@ from .sampled_backups import (
     uniformly_close,
 )
 from .support.randomness.events import random, surely
+from .support.sequences.limit_laws import at, example
+from .support.variables import j
 from .topic import Topic
+from .upper_limits import bounded_sequence, has_limsup, limsup_at_most, limsup_exists
 
 topic = Topic("Fitted Q-iteration from samples")
 _iterates = Var("Q_hat", sequence(function(SAMPLE, r.sort)))
@@ -134,7 +138,7 @@ def optimal_backup() -> Proof:
     )
 
 
-def _by_contraction(model: Term, rewards: Term) -> Step:
+def _by_contraction(model: Term, rewards: Term, sampling: Term = V_max * beta) -> Step:
     backup, optimal = T_hat(_now, model, rewards), T_hat(Q_star, model, rewards)
     parts = norm(_next - backup) + norm(backup - optimal) + norm(optimal - T(Q_star))
     shrinks = contraction(P=model, r=rewards, Q=_now, Q_prime=Q_star)
@@ -142,7 +146,7 @@ def _by_contraction(model: Term, rewards: Term) -> Step:
     return (
         calc(_next_error)
         .le(parts, by=[triangle, fixed_point])
-        .le(eta + gamma * _error + V_max * beta, by=[shrinks, stays])
+        .le(eta + gamma * _error + sampling, by=[shrinks, stays])
     )
 
 
@@ -157,6 +161,64 @@ def total_error_sharp() -> Proof:
     error counts with the square of the horizon, and the fit error with its first power."""
     steps = _unrolled(V_max * beta, _by_contraction(P_hat, r_hat))
     yield from given_likely(_optimum_is_kept(P_hat, r_hat), optimal_backup, *steps)
+
+
+_errors = lam(k, _error)
+_at_the_optimum = norm(T_hat(Q_star) - T(Q_star))
+_in_the_end = (eta + _at_the_optimum) / (1 - gamma)
+_is_defined = all_of(*conditions(ops.LIMSUP(_errors)))
+
+
+@topic.supporting(
+    "sampled-iteration-settles",
+    "the sampled operator contracts, so the start is forgotten",
+    _is_defined & (ops.LIMSUP(_errors) <= _in_the_end),
+    [_sampled, _fits, eta >= 0],
+)
+def _settles() -> Proof:
+    first = _error.subs(k, 0)
+    *signs, unrolled = _unrolled(_at_the_optimum, _by_contraction(P_hat, r_hat, _at_the_optimum))
+    yield from (*signs, unrolled)
+    top, fading = first + _in_the_end, lam(k, first * gamma**k)
+    yield (
+        bounded := suppose([k >= 0], have((_error >= 0) & (_error <= top), by=unrolled), fixing=[k])
+    )
+    yield (
+        found := have(has_limsup(_errors), by=[bounded, limsup_exists(f=_errors, m=0, b=0, c=top)])
+    )
+    yield (null := have(ops.TENDS(fading, 0)))
+    rest = limsup_at_most(f=_errors, g=fading, m=0, x=_in_the_end)
+    yield have(ops.LIMSUP(_errors) <= _in_the_end, by=[found, unrolled, null, rest])
+    tail = bounded_sequence(D=lam(k, j <= k), f=_errors, l=j, c=top)
+    yield (tails := suppose([j >= 0], have(tail.parts[1].args[0], by=[bounded, tail]), fixing=[j]))
+    in_the_end = conjuncts(_is_defined)[0].args[0]
+    yield (from_zero := have(open_with(in_the_end, as_term(0)), by=tails))
+    yield have(_is_defined, by=[found, from_zero, example(D=in_the_end, x=0)])
+
+
+_fit_error_is_a_norm = topic.fact(
+    "fit-error-nonnegative",
+    "it bounds a norm",
+    eta >= 0,
+    [_fits],
+    by=at(_fits, omega, 0),
+)
+_limit = eta / (1 - gamma) + R_max * beta / (1 - gamma) ** 2
+
+
+@topic.result(
+    "fqi-total-error.c-limsup",
+    "Total error of fitted Q-iteration, in the long run",
+    likely(ops.LIMSUP(_errors) <= _limit),
+    [_sampled, _fits, beta_at()],
+)
+def total_error_limsup() -> Proof:
+    """In the long run the fit error counts with the horizon, and the sampling error with its
+    square."""
+    yield (sign := have(eta >= 0, by=_fit_error_is_a_norm))
+    yield for_any([omega], have(_is_defined, by=[sign, _settles(eta=eta)]))
+    chain = calc(ops.LIMSUP(_errors)).le(_in_the_end, by=[sign, _settles(eta=eta)]).le(_limit)
+    yield from given_likely(_optimum_is_kept(P_hat, r_hat), optimal_backup, chain)
 
 
 _models, _rewards = (Var(x.args[0].name, sequence(x.args[0].sort)) for x in (P_hat, r_hat))

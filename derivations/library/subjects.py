@@ -1,9 +1,10 @@
-"""The folders whose lemmas are loaded and tried only for a statement on their subject."""
+"""The folders and files whose lemmas are loaded and tried only for a statement on their subject."""
 
 from collections.abc import Callable, Collection
 from functools import partial
 
-from ..terms import Statement, Term, linear, ops
+from ..terms import SAMPLE, Lam, Statement, Term, Var, linear, ops
+from ..terms.sampling import is_random
 from ..theories import features, gradients, information
 
 _CURVED = (ops.LOG, ops.EXP, ops.SQRT, ops.POW)
@@ -28,13 +29,23 @@ def _features(parts: set[Term]) -> bool:
     return _uses((*features.OPERATIONS, linear.TRANSPOSE), parts)
 
 
+def _random(parts: set[Term]) -> bool:
+    samples = (isinstance(x, Lam) and x.sort.domain == SAMPLE for x in parts)
+    return any(samples) or any(is_random(x) for x in parts if isinstance(x, Var))
+
+
+_ON_CHANCE = """randomness concentration tail_inequalities
+    generative_model sampled_steps sampled_backups
+    sampled_iteration minimax bandits wordings""".split()  # noqa: SIM905
 _SUBJECTS: dict[str, Callable[[set[Term]], bool]] = {
     "distributions": _distributions,
     "features": _features,
     "gradients": partial(_uses, gradients.GRADIENTS),
+    **dict.fromkeys(_ON_CHANCE, _random),
 }
 
 
 def unneeded(statement: Statement) -> frozenset[str]:
     parts = {x for part in (statement.claim, *statement.given) for x in part.subterms()}
-    return frozenset(name for name, is_needed in _SUBJECTS.items() if not is_needed(parts))
+    needed = {test: test(parts) for test in {*_SUBJECTS.values()}}
+    return frozenset(name for name, test in _SUBJECTS.items() if not needed[test])

@@ -30,7 +30,8 @@ class UnknownResult(LookupError):
 
 
 class Tags(TypedDict, total=False):
-    """As the fields of `Lemma`, and `positive`: the proof needs γ > 0 even in a `ProverTopic`."""
+    """As the fields of `Lemma`, and `positive`: the proof needs γ > 0 even in a `ProverTopic`;
+    `unrestricted`: its letters have none of their default ranges."""
 
     use: Trigger | Sequence[Trigger] | bool
     backward: bool
@@ -38,6 +39,7 @@ class Tags(TypedDict, total=False):
     narrows: bool
     counts_as: Weight
     positive: bool
+    unrestricted: bool
 
 
 @dataclass(eq=False, kw_only=True, repr=False)
@@ -56,11 +58,12 @@ class Result(Lemma):
     headline: bool
     cited: bool = False
     positive: bool = False
+    unrestricted: bool = False
     serial: int = field(default_factory=count().__next__)  # a proof may use only lower ones
 
     @cached_property
     def statement(self) -> Statement:
-        return state(self.claim, self.given)
+        return (Statement if self.unrestricted else state)(self.claim, self.given)
 
     @cached_property
     def premises(self) -> tuple[Term, ...]:
@@ -190,10 +193,7 @@ class AxiomLemma(Result):
     """One of the kernel's axioms, just as the kernel states it."""
 
     axiom: str
-
-    @cached_property
-    def statement(self) -> Statement:
-        return Statement(self.claim, self.given)
+    unrestricted: bool = True
 
     @cached_property
     def theorem(self) -> Theorem:

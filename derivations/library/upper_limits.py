@@ -159,7 +159,7 @@ _attained = exists(l, (m <= l) & (l <= j) & eq(_sup, f[l]))
         ),
     ],
 )
-def _finite() -> Proof:
+def finite_maximum() -> Proof:
     largest = (m <= q) & (q <= j) & throughout(f[step] <= f[q])
     yield (best := pick(q, largest, by=largest_term(g=f)))
     attained = greatest_value(D=D, h=f, x=q)

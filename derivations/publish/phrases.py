@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from ..library.wordings import WORDINGS
 from ..syntax import latex_declaration, text_declaration
 from ..syntax.names import STANDARD_NOTATION
-from ..syntax.print_sampling import wording_of
+from ..syntax.print_sampling import IN_WORDS, wording_of
 from ..syntax.sets import set_of
 from ..syntax.styles import Latex
 from ..terms import (
@@ -25,7 +25,6 @@ from ..terms import (
 )
 from ..terms.build import all_of, conjuncts
 from ..terms.declaration import about
-from ..terms.sampling import ESTIMATES
 from ..terms.standard import RANGES, for_every, k, omega
 from ..theories.horizon import EPISODIC, FINITE_HORIZON
 from ..verdicts.verdict import Printed
@@ -105,7 +104,7 @@ _PHRASES: dict[Op | None, Callable[[Term], Words]] = {
     analysis.HAS_SUPREMUM: lambda term: words(_values(term), " has a supremum"),
     analysis.HAS_MAXIMUM: lambda term: words(_values(term), " has a maximum"),
     analysis.BOUNDED_VARIABLE: lambda term: words(open_with(term.args[0], omega), " is bounded"),
-    **dict.fromkeys(ESTIMATES, _law),
+    **dict.fromkeys(IN_WORDS, _law),
     ops.APPLY: _member,
     ops.TENDS: _converges,
     ops.IMPLIES: _conditional,

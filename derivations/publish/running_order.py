@@ -94,14 +94,15 @@ HEADINGS = (
     Heading(
         "concentration",
         "Concentration",
-        "hoeffding union-bound hoeffding-sample-size l1-concentration",
-        "How close is an average to its mean? We cite the basic facts of probability without "
-        "proof, and turn them into confidence intervals with explicit constants.",
+        "hoeffding-lemma hoeffding union-bound hoeffding-sample-size l1-concentration weissman-l1 "
+        "bernstein azuma-hoeffding",
+        "How close is an average to its mean? We bound its tails through its moment generating "
+        "function, and turn the bounds into confidence intervals with explicit constants.",
     ),
     Heading(
         "sampling",
         "Planning from samples",
-        "model-concentration evaluation-error optimal-q-hoeffding",
+        "model-concentration evaluation-error optimal-q-hoeffding variance-lemma minimax-q-error",
         "The proofs here share one plan. Find a likely event on which the estimated model is "
         "accurate; on that event, apply a bound that holds for any model.",
     ),

@@ -10,6 +10,7 @@ from itertools import groupby
 from ..terms.declaration import SPELLED
 from .choices import Choices, Fork
 from .faults import ReadError
+from .law_words import LAW_WORD, SPEAKS_OF_LAW
 from .table import ACCENTS, BRACKETS, LETTERS, SIGNS
 from .tree import Gap, Node
 
@@ -111,6 +112,8 @@ def _normalised(source: str) -> tuple[str, list[int]]:
 
 
 class Lexer:
+    states_law = False  # whether words such as "is" and "independent" belong to it
+
     def __init__(self, source: str, words: Collection[str], choices: Choices) -> None:
         self.text, self.origin = _normalised(source)
         self.words, self.choices = words, choices
@@ -128,7 +131,11 @@ class Lexer:
 
     def scan(self, at: int, stop: int, *, as_text: bool = False) -> None:
         while at < stop:
-            at = self.step(at, stop, as_text)
+            if self.states_law and (word := LAW_WORD.match(self.text, at, stop)):
+                self.emit("LAW", str(word.lastgroup), *word.span())
+                at = word.end()
+            else:
+                at = self.step(at, stop, as_text)
 
     def step(self, at: int, stop: int, as_text: bool) -> int:
         """Take what stands here, and say where the next token starts."""
@@ -286,5 +293,6 @@ def tokens_of(
 ) -> list[Node]:
     """`words` are the declared names, without their hats and scripts."""
     lexer = Lexer(source, words, choices or Choices())
+    lexer.states_law = SPEAKS_OF_LAW.search(lexer.text) is not None
     lexer.scan(0, len(lexer.text))
     return lexer.tokens

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from .choices import Choices
 from .faults import MAX_LENGTH, MAX_NESTING, ReadError, fault
+from .law_words import law_tree
 from .lexer import tokens_of
 from .names import Notation
 from .neighbours import settled, with_long_exponents
@@ -67,14 +68,8 @@ def parse(
     quantifiers = [token for token in tokens if token.kind == "QUANTIFIER"]
     if len(quantifiers) > _MAX_QUANTIFIERS:
         raise fault(quantifiers[-1], f"a formula may have at most {_MAX_QUANTIFIERS} quantifiers")
-    independent = next((token for token in tokens if token.kind == "IID"), None)
-    if independent is None:
-        return _tree(settled(tokens), source)
-    at = tokens.index(independent)
-    before, after = tokens[:at], tokens[at + 1 :]
-    if [token.kind for token in before[-1:] + after[:1]] == ["OPEN", "CLOSE"]:
-        before, after = before[:-1], after[1:]
-    return joined("iid", [_tree(settled(before + after), source), independent])
+    law = law_tree(tokens, lambda formula: _tree(settled(formula), source))
+    return law or _tree(settled(tokens), source)
 
 
 def _tree(tokens: list[Node], source: str) -> Node:

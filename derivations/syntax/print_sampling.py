@@ -1,7 +1,11 @@
 """Terms to LaTeX and Unicode: what is computed from independent draws, in a lecturer's words."""
 
-from ..terms import App, Term, open_with, sampling
+from collections.abc import Callable
+
+from ..terms import INTEGER, App, Op, Term, open_with, ops, sampling
 from ..terms.standard import omega
+from ..theories import laws
+from .bound_names import candidates
 from .names import Name
 from .printer import Printer, as_function, prints
 from .styles import Level, Piece
@@ -9,9 +13,32 @@ from .styles import Level, Piece
 Interval = tuple[Term, Term]
 
 
+# What is said of a variable, of the terms of a sequence, or of a matrix, given the other arguments.
+_SAID: dict[Op, Callable[..., list[str | Term | Interval]]] = {
+    laws.BETWEEN: lambda low, high: [" are in ", (low, high)],
+    laws.INDEPENDENT_IN: lambda low, high: [" are independent in ", (low, high)],
+    laws.MARTINGALE_IN: lambda low, high: [" are martingale differences in ", (low, high)],
+    laws.INDEPENDENT_SUBGAUSSIAN: lambda scale: [" are independent and ", scale, "-subgaussian"],
+    laws.EACH_SUBGAUSSIAN: lambda scale: [" are ", scale, "-subgaussian"],
+    laws.SUBGAUSSIAN: lambda scale: [" is ", scale, "-subgaussian"],
+    laws.VARIANCE_PROXY: lambda proxy: [" has the variance proxy ", proxy],
+    laws.ONE_LAW: lambda: [" have one law"],
+    laws.INDEPENDENT_ROWS: lambda: [" has independent rows"],
+    ops.INDEPENDENT: lambda: [" are independent"],
+    ops.MARTINGALE: lambda: [" are martingale differences"],
+    ops.INTEGRABLE: lambda: [" is integrable"],
+}
+IN_WORDS = (*sampling.ESTIMATES, *_SAID)
+
+
 def wording_of(law: Term) -> list[str | Term | Interval]:
-    """What one of the `ESTIMATES` says, for the printer and for the notes."""
-    drawn = open_with(law.args[0], omega)
+    """What one of those `IN_WORDS` says, for the printer and for the notes."""
+    drawn = law.args[0]
+    if drawn.sort.is_sequence:
+        drawn = open_with(drawn, next(candidates("i", INTEGER, {x.name for x in law.free})))
+    drawn = open_with(drawn, omega)
+    if law.op in _SAID:
+        return [drawn, *_SAID[law.op](*law.args[1:])]
     if law.op is sampling.SAMPLE_MEAN:
         _, mean, count, low, high = law.args
         draws = (count, " iid draws in ", (low, high))
@@ -27,7 +54,7 @@ def wording_of(law: Term) -> list[str | Term | Interval]:
     ]
 
 
-@prints(*sampling.ESTIMATES)
+@prints(*IN_WORDS)
 def _in_words(p: Printer, term: App) -> Piece:
     """Words are not read back, so exact printing writes `name(arguments)` instead."""
     if p.exact:

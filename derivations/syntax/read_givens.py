@@ -46,7 +46,7 @@ def targets(r: Reader, node: Node) -> dict[str, str]:
 def declares_sequence(node: Node) -> bool:
     inner = node.parts[1] if node.kind == "quantified" else node
     symbol = _target(inner)
-    return node.kind == "iid" or bool(symbol and symbol.sub and inner.parts[1].value == "in")
+    return node.kind == "law" or bool(symbol and symbol.sub and inner.parts[1].value == "in")
 
 
 def read_given(r: Reader, node: Node) -> Iterator[Term]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from ..terms import INTEGER, REAL, Num, Term, Var, analysis, lam, ops
+from ..terms.analysis import EULER
 from ..terms.build import fill
 from ..terms.sorts import function, vector
 from ..terms.standard import omega
@@ -351,10 +352,18 @@ def _may_continue(function: Node, before: Node, node: Node) -> bool:
     return not bracket and base.kind not in ("frac", "root")
 
 
+def _with_exponentials(term: Term) -> Term:
+    """A random power of e as exp, since no lemma rewrites under an expectation."""
+    if omega not in term.free:
+        return term
+    term = term.with_args(tuple(map(_with_exponentials, term.args)))
+    return ops.EXP(term.args[1]) if term.op is ops.POW and term.args[0].op is EULER else term
+
+
 def _random(r: Reader, node: Node, argument: Node) -> Term:
     if argument.kind == "conditional":
         raise fault(argument, "conditional probabilities and expectations cannot be stated")
-    body = r.term(argument)
+    body = _with_exponentials(r.term(argument))
     if omega not in body.free and not any(
         ops.RANDOM_VARIABLE in (variable.sort, *variable.sort.parts)
         for variable in (*r.symbols.variables.values(), *r.symbols.sequences.values())

@@ -6,14 +6,13 @@ from collections.abc import Callable
 
 from ..terms import BOOL, INTEGER, REAL, Num, Sort, Term, Var, lam, ops
 from ..terms.build import all_of, fill, sides_in_order
-from ..terms.sorts import sequence
 from ..terms.standard import omega, t
 from ..theories.features import DEFINITE, SEMIDEFINITE
 from .choices import Fork
 from .environment import Binding, Reader, reads
 from .faults import ReadError, fault
 from .read_sets import Domain, domain, is_infinity
-from .read_symbols import declare_new, is_indexed, known
+from .read_symbols import declare_new, known
 from .table import RELATIONS
 from .tree import Node, joined
 from .unsized import Unsized, Value, describe, described
@@ -192,29 +191,3 @@ def _convergence(r: Reader, sides: tuple[Node, ...]) -> Value:
 
 def _counts(variable: Term | None) -> bool:
     return variable is None or variable.sort == INTEGER
-
-
-@reads("iid")
-def _independent(r: Reader, node: Node) -> Value:
-    *others, chain = node.parts[0].parts if node.parts[0].kind == "list" else node.parts[:1]
-    form = r"write X_i \in [0, 1] \text{ iid}, with a closed interval"
-    if chain.kind != "chain" or len(chain.parts) != 3 or chain.parts[1].value != "in":
-        raise fault(chain, form)
-    symbol, within = symbol_of(chain.parts[0]), domain(r, chain.parts[2])
-    if symbol is None or symbol.raised or within.limits is None or within.sort != REAL:
-        raise fault(chain, form)
-    written = [symbol_of(other) for other in others if not other.matches("CONSTANT", "dots")]
-    if any(other is None or other.name != symbol.name for other in written):
-        raise fault(node, "declare one family of random variables in each given")
-    if symbol.sub is None or not (others or is_indexed(r, symbol) or symbol.sub.value == "j"):
-        raise fault(chain.parts[0], form)
-    name = str(symbol.name)
-    variables = r.symbols.sequences.get(name) or Var(name, sequence(ops.RANDOM_VARIABLE))
-    if name not in r.symbols.sequences and not r.may_declare:
-        raise fault(node, "random variables are declared in a given")
-    if any(omega in end.free for end in within.limits):
-        raise fault(chain.parts[2], "the ends of the interval cannot be random")
-    if written and written[0] and written[0].sub:
-        r.symbols.draws[name] = r.term(written[0].sub, INTEGER), r.term(symbol.sub, INTEGER)
-    r.symbols.declare(variables)
-    return ops.IID(variables, *within.limits)

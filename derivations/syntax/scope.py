@@ -27,6 +27,7 @@ from .printing import latex
 from .read_binders import stays_whole
 from .read_derivatives import has_derivative, parameter_in
 from .read_givens import declares_sequence, read_given, targets
+from .read_laws import require_known_rewards
 from .read_symbols import term_number
 from .read_times import horizon_in
 from .rereading import reread
@@ -265,6 +266,7 @@ class Scope:
         given += self.model.implied(term.free.union(*(fact.free for fact in given)))
         statement = state(term, given, replaced)
         self._check_ranges(statement)
+        require_known_rewards(statement)
         return statement
 
     def _check_ranges(self, statement: Statement) -> None:

@@ -28,6 +28,7 @@ class Trigger:
     quiet: bool = False
     wanted: bool = False
     stated: bool = False
+    apart: bool = False
 
     @cached_property
     def asks_for(self) -> set[str]:
@@ -43,6 +44,7 @@ def when(
     quiet: bool = False,
     wanted: bool = False,
     stated: bool = False,
+    apart: bool = False,
 ) -> Trigger:
     """Try the lemma once the search has seen a term for each pattern. Without patterns, they are
     inferred from its conclusion.
@@ -53,9 +55,10 @@ def when(
     If it has a parameter `goal` or `given`, that gets the goal or the statements assumed.
     The terms of a `quiet` instance call for no further lemmas. With `wanted`, a pattern matches
     only a statement that is to be proved. With `stated`, the first pattern matches only what the
-    author wrote, and not what lemmas brought.
+    author wrote, and not what lemmas brought. With `apart`, each premise has a search of its own,
+    and the instance is dropped if one fails.
     """
-    return Trigger(patterns, cost, propose, quiet, wanted, stated)
+    return Trigger(patterns, cost, propose, quiet, wanted, stated, apart)
 
 
 def if_stated(

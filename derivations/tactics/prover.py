@@ -10,13 +10,13 @@ from ..kernel import assume
 from ..terms import Term, Var, fresh, open_with, ops
 from ..terms.build import all_of, conjuncts, implies
 from .backward import Backward, Rules, backward_rules
-from .budget import Budget
+from .budget import Budget, OutOfBudget
 from .facts import Fact, for_all, known, supposing
 from .lemmas import Instance, Lemma
 from .matching import Bindings
 from .matrix_form import in_matrix_form
 from .naming import Names
-from .search import ProofSearch
+from .search import Aside, ProofSearch
 from .selection import Selector
 from .triggers import Index, TaggedLemma
 from .views import as_universal, clauses, is_predicate, is_scalar_relation
@@ -31,6 +31,7 @@ class Effort:
 
 
 AT_SIGHT = Effort(rounds=-1, facts=0)
+_ASIDE, _ASIDE_STEPS = Effort(rounds=3, facts=150), 2_000  # for a premise that is proved apart
 
 
 class Toolbox:
@@ -38,6 +39,8 @@ class Toolbox:
 
     def __init__(self, lemmas: Sequence[Lemma], cited: Sequence[Instance] = ()) -> None:
         self.lemmas, self.cited = tuple(lemmas), cited
+        self.sets_aside = not cited  # a written proof takes small steps, which need no parting
+        self.deadline: float | None = None  # that of the search under way
         self.searches: dict[tuple[Term, ...], tuple[Names, ProofSearch]] = {}
 
 
@@ -115,6 +118,7 @@ def _search(
     if key not in tools.searches:
         tools.searches[key] = _started(goal, facts, tools)
     names, search = tools.searches[key]
+    tools.deadline = budget.deadline
     selected = search.run(effort.rounds, effort.facts, budget)
     if selected is None:
         return None
@@ -142,9 +146,28 @@ def _at_sight(goal: Term, facts: Sequence[Fact], tools: Toolbox, budget: Budget)
     return None if selected is None else Fact(goal, parents=tuple(selected))
 
 
+def _aside(facts: Sequence[Fact], outer: Toolbox) -> Aside:
+    """The searches for premises, which part no further."""
+    tools = Toolbox(outer.lemmas)
+    tools.sets_aside = False
+
+    def shown(premise: Term, more: list[Fact]) -> Fact | None:
+        attempt = partial(prove, premise, [*facts, *more], tools)
+        own = Budget(_ASIDE_STEPS, outer.deadline)
+        try:
+            return attempt(AT_SIGHT, own) or attempt(_ASIDE, own)
+        except OutOfBudget:
+            return None
+
+    return shown
+
+
 def _started(goal: Term, facts: Sequence[Fact], tools: Toolbox) -> tuple[Names, ProofSearch]:
     names = Names(facts)
-    search = ProofSearch(names.term(goal), *_arranged(tools.lemmas, tuple(tools.cited)), names)
+    aside = _aside(names.facts, tools) if tools.sets_aside else None
+    search = ProofSearch(
+        names.term(goal), *_arranged(tools.lemmas, tuple(tools.cited)), names, aside
+    )
     search.assume(names.facts)
     mentioned = goal.free.union(*(fact.formula.free for fact in facts))
     for instance in tools.cited:

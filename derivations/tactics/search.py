@@ -38,6 +38,7 @@ from .views import (
 from .words import is_ones
 
 Origin = frozenset[Term]  # the terms that called for a fact, and that it should not call on again
+Aside = Callable[[Term, list[Fact]], Fact | None]  # a search for one premise, with further facts
 _NO_ORIGIN: Origin = frozenset()
 _CONNECTIVES = (ops.AND, ops.OR, ops.NOT, ops.IMPLIES, ops.IFF)
 _ENTRYWISE = (ops.ABS, ops.MAX, ops.MIN, ops.SQRT)
@@ -51,7 +52,9 @@ class ProofSearch:
         rules: Index,
         backward: Rules,
         names: Names,
+        aside: Aside | None = None,
     ) -> None:
+        self._aside, self._shown_apart = aside, list[Fact]()
         self._goal, self._names = goal, names
         self._agenda: list[tuple[int, int, Callable[[], None]]] = []
         self._serial = itertools.count()
@@ -272,13 +275,34 @@ class ProofSearch:
 
     def _use_lemma(self, firing: Firing) -> None:
         instance = self._names.instance(firing.instance)
-        if self._triggers.is_new(instance) and (fact := self._backward.apply(instance)):
+        if self._triggers.is_new(instance) and (fact := self._applied(instance, firing.apart)):
             if firing.quiet:
                 for part in conjuncts(fact.conclusion):
                     self._selector.add(fact.giving(part))
             else:
                 self._concluded.add((instance.lemma, ascending(fact.conclusion)))
                 self._add(fact, firing.depth, firing.terms)
+
+    def _applied(self, instance: Instance, apart: bool) -> Fact | None:
+        """What is known of a worst case is known only here, so a premise about one stays."""
+        fact = self._backward.apply(instance)
+        if fact is None or not apart or self._aside is None:
+            return fact
+        if fact.conclusion.op is ops.IMPLIES:
+            premise, conclusion = fact.conclusion.args
+            fact = Fact(conclusion, (*fact.conditions, *conjuncts(premise)), (fact,))
+        left, shown = [], []
+        for condition in sorted(fact.conditions, key=lambda each: not is_scalar_relation(each)):
+            if any(part.op is ops.CHOOSE for part in condition.subterms()):
+                left.append(condition)
+            elif found := self._aside(condition, self._shown_apart):
+                shown.append(found)
+            else:
+                return None
+        fact = Fact(fact.conclusion, tuple(left), (fact, *shown))
+        parts = [] if left else conjuncts(fact.conclusion)
+        self._shown_apart += [fact.giving(part) for part in parts if part.op is ops.EQ]
+        return fact
 
     def _instantiate(self, instances: Iterable[tuple[Universal, Term, int]]) -> None:
         for universal, value, depth in list(instances):

@@ -36,6 +36,7 @@ class Firing:
     depth: int
     terms: frozenset[Term]
     quiet: bool
+    apart: bool
 
 
 @lru_cache(maxsize=4096)
@@ -151,9 +152,8 @@ class Triggers:
         if not places:
             depth = max(terms.values()) + rule.trigger.cost
             for completed in _proposals(rule, bindings, self._context):
-                yield Firing(
-                    Instance(rule.lemma, completed), depth, frozenset(terms), rule.trigger.quiet
-                )
+                instance, trigger = Instance(rule.lemma, completed), rule.trigger
+                yield Firing(instance, depth, frozenset(terms), trigger.quiet, trigger.apart)
             return
         place, *rest = places
         for term, depth in list(self._matched.get((rule, place), {}).items()):

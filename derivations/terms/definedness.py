@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from . import ops
-from .analysis import BOUNDED_VARIABLE, HAS_MAXIMUM, HAS_SUPREMUM, VARIANCE
+from .analysis import HAS_MAXIMUM, HAS_SUPREMUM, VARIANCE
 from .binding import fresh, lam, open_with, unbind
 from .build import all_of, conjuncts, eq, exists, floor, forall, implies, ne, sum_range, tends
 from .definition import Definition, at_arguments
@@ -26,7 +26,8 @@ def conditions(term: Term) -> list[Term]:
 
 
 def _reads_from_zero(op: Op) -> bool:
-    return op is ops.IID or (isinstance(op, Definition) and not op.binds)
+    of_draws = op in (ops.IID, ops.INDEPENDENT, ops.MARTINGALE, ops.DETERMINED)
+    return of_draws or (isinstance(op, Definition) and not op.binds)
 
 
 def as_argument(term: Term) -> list[Term]:
@@ -62,8 +63,11 @@ def _domain(term: App) -> list[Term]:
             return _natural(index)
         case ops.CHOOSE, (predicate,):
             return [ops.EXISTS(predicate)]
-    if term.op in (ops.EXPECTATION, VARIANCE):
-        return [BOUNDED_VARIABLE(*term.args)]
+        case ops.EXPECTATION, (variable,):
+            return [ops.INTEGRABLE(variable)]
+    if term.op is VARIANCE:
+        sample, value = unbind(term.args[0])
+        return [ops.INTEGRABLE(lam(sample, value**2))]
     return []
 
 

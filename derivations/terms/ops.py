@@ -181,7 +181,17 @@ PROBABILITY = declare(
     _fixed("probability", REAL, function(SAMPLE, BOOL), binds=1), traits=Trait.NON_NEGATIVE
 )
 EXPECTATION = _fixed("expectation", REAL, RANDOM_VARIABLE, binds=1)
-IID = declare(_fixed("iid", BOOL, sequence(RANDOM_VARIABLE), REAL, REAL), "independent")
+INTEGRABLE = declare(_fixed("integrable", BOOL, RANDOM_VARIABLE, binds=1), "integrable")
+_PROCESS = sequence(RANDOM_VARIABLE)
+IID = declare(_fixed("iid", BOOL, _PROCESS, REAL, REAL), "independent")
+
+# Of measurable X_0, X_1, …: that they are independent, and that each has mean 0 given those before.
+INDEPENDENT = declare(_fixed("independent", BOOL, _PROCESS), "mutuallyindependent")
+MARTINGALE = declare(_fixed("martingale", BOOL, _PROCESS), "martingaledifferences")
+# `determined(Y, X, D)`: Y is a Borel function of those X_i, from i = 0 on, for which D(i) holds.
+DETERMINED = declare(
+    _fixed("determined", BOOL, RANDOM_VARIABLE, _PROCESS, sequence(BOOL)), "determined"
+)
 
 
 def _empirical(estimate: Sort, law: Sort, count: Sort, *paired: Sort) -> Sort | None:

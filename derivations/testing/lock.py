@@ -23,6 +23,26 @@ from .stated_bounds import StatedBound, as_result, read_entry, read_together
 if TYPE_CHECKING:
     import pytest
 
+# A lock file of 0.1.0 may name axioms that are now proved or restated, from these.
+_MEANS = "expectation-constant expectation-linear integrable markov"
+_SUMS = f"""{_MEANS} borel-functions iid-independent iid-moments iid-range independent-product
+    integer-power martingale-orthogonal range-sum"""
+_TAILS = f"{_SUMS} exp-sum exp-taylor floor logarithm probability-extremes probability-monotone"
+_GROUNDS = {
+    "empirical-mean": "empirical-draws",
+    "exp-tangent": "exp-sum exp-taylor",
+    "hoeffding": _TAILS,
+    "iid-product": _SUMS,
+    "iid-range": "integrable",
+    "iid-variance": _SUMS,
+    "l1-concentration": f"{_TAILS} bounded-differences empirical-draws square-root sum-nonnegative",
+    "markov": "integrable",
+    "expectation-constant": "integrable",
+    "expectation-linear": "integrable",
+    "union-bound": f"""{_MEANS} probability-additive probability-extremes probability-monotone
+        sum-nonnegative""",
+}
+
 Fault = tuple[str, str]  # the kind of change, and its details
 
 __tracebackhide__ = True
@@ -120,12 +140,16 @@ def _axioms(judge: Asker, bound: StatedBound) -> tuple[str, ...] | None:
     return answer.axioms if answer.standing == Standing.PROVED else None
 
 
+def _with_grounds(axioms: Iterable[str]) -> set[str]:
+    return {ground for axiom in axioms for ground in (axiom, *_GROUNDS.get(axiom, "").split())}
+
+
 def _changes_of_proof(now: Entry, locked: Entry) -> Iterator[Fault]:
     if locked.axioms is None:
         return
     if now.axioms is None:
         yield "no longer proved", "it was proved, and now no proof is found"
-    elif new := sorted({*now.axioms} - {*locked.axioms}):
+    elif new := sorted({*now.axioms} - _with_grounds(locked.axioms)):
         yield "a new axiom", f"its proof now also rests on {listed(new)}"
 
 

@@ -141,3 +141,21 @@ def test_a_statement_with_two_readings_is_not_solved():
 def test_a_deviation_called_t_is_solved_for_as_a_real():
     solution = derivations.solve("t^2 >= 1/4", "t")
     assert (solution.bound, solution.least) == (sympy.Rational(1, 2), None)
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "answer"),
+    [
+        (r"n/\log n \ge c", [r"c \ge e"], "n ≥ 2c log(c)"),
+        (r"n/\log n \ge c", ["c > 0"], "n ≥ max(2c log(c), 2)"),
+        (r"n \ge c \log n + b", ["c > 0", "b > 0"], "n ≥ 2c log(c) + 2b"),
+        (
+            r"\sqrt{2vL/n} + HL/(3n) \le \epsilon",
+            ["v, L, H > 0"],
+            "n ≥ max(8v L/ε², 2H L/(3ε))",
+        ),
+    ],
+)
+def test_without_a_closed_form_the_answer_is_only_enough(claim, given, answer):
+    solution = derivations.solve(claim, "n", given, timeout=120)
+    assert (solution.answer.text, solution.necessary) == (answer, False)

@@ -189,9 +189,15 @@ def test_a_proved_result_fails_if_no_instance_meets_its_hypotheses(tmp_path):
 def test_a_cited_result_is_an_axiom_and_is_tested_like_the_rest():
     listed = [json.loads(line) for line in run_derive("list", "--json").stdout.splitlines()]
     axioms = {record["id"] for record in listed if record["status"] == "axiom"}
-    assert axioms == {"hoeffding", "union-bound", "l1-concentration"}
+    assert axioms == {"pinsker"}
+    run = run_derive("verify", "pinsker", "--instances", 200)
+    assert (run.returncode, run.stdout.splitlines()[1].split()[1]) == (0, "axiom")
+
+
+@pytest.mark.slow
+def test_a_result_on_samples_is_tested_statistically():
     run = run_derive("verify", "l1-concentration", "--instances", 200)
     rows = [line.split() for line in run.stdout.splitlines()[1:3]]
-    assert (run.returncode, [row[1] for row in rows]) == (0, ["axiom", "proved"])
+    assert (run.returncode, [row[1] for row in rows]) == (0, ["proved", "proved"])
     assert all(0 < float(row[-1]) < 1 for row in rows)
     assert "tested statistically" in run.stdout

@@ -56,11 +56,11 @@ ROUTINE = [lemma for lemma in LAST_TOPIC.lemmas if lemma.routine]
 EVENT = function(SAMPLE, BOOL)
 
 
-def test_the_cited_results_are_marked_and_each_restates_its_axiom():
-    cited = {name for name, result in RESULTS.items() if result.status == "axiom"}
-    assert cited == {"hoeffding", "union-bound", "l1-concentration"}
-    assert cited == RESULTS.keys() & kernel.AXIOMS.keys()
-    assert all(name in RESULTS[name].proof.axioms for name in cited)
+def test_the_inequalities_are_proved_and_only_one_rests_on_mcdiarmids():
+    assert not [name for name, result in RESULTS.items() if result.status == "axiom"]
+    for name in ("hoeffding", "union-bound", "bernstein", "azuma-hoeffding", "weissman-l1"):
+        assert "bounded-differences" not in RESULTS[name].axioms
+    assert "bounded-differences" in RESULTS["l1-concentration"].axioms
 
 
 def test_no_result_leaves_the_sample_free():
@@ -156,7 +156,7 @@ EMPIRICAL_LAW = random(lam(POINT, sum_range(i, 1, n, is_drawn(i)(POINT)) / n))
 
 
 def conclusion_of(name, **terms):
-    statement = kernel.AXIOMS[name].statement
+    statement = LAST_TOPIC.lemma(name).formula
     conclusion = statement.args[1] if statement.op is ops.IMPLIES else statement
     return substitute(conclusion, {v: terms[v.name] for v in conclusion.free if v.name in terms})
 
@@ -186,7 +186,7 @@ def test_an_empirical_law_is_a_distribution():
 @pytest.mark.parametrize("margin", [Fraction(1, 100), Fraction(1, 3), 1])
 def test_an_empirical_law_concentrates(margin):
     bound = conclusion_of("l1-concentration", q_hat=EMPIRICAL_LAW)
-    assert holds_on_small_laws(bound, x=margin)
+    assert holds_on_small_laws(bound, epsilon=margin)
 
 
 @pytest.mark.parametrize(("name", "paid"), [("empirical-mean", 0), ("empirical-pairs", 1)])

@@ -18,7 +18,7 @@ from derivations.terms import build as term
 from derivations.terms.binding import substitute_sorts
 from derivations.terms.build import eq, false, floor, forall, log, ne, sum_range, true
 from derivations.terms.linear import X, Y, norm
-from derivations.terms.sorts import ANY, matrix, vector
+from derivations.terms.sorts import ANY, BOOL, matrix, sequence, vector
 
 
 class Case(NamedTuple):
@@ -115,12 +115,42 @@ def draws(rng):
     return made | {"X": law, "a": low, "b": 1}
 
 
-def many_draws(rng):
-    return draws(rng) | {"n": rng.choice((1, 2, 9)), "c": rng.choice((1, 2)), "x": Fraction(1, 4)}
+_among = Var("D", sequence(BOOL))
 
 
-def family_of_events(rng):
-    return draws(rng) | {"A": lam(i, lam(w, Xs[floor(abs(Var("u", vector(X))(i)))](w) > 0))}
+def of_some_draws(rng):
+    """Mostly, Y is a function of the draws in D. Z is one of those too, or of the others."""
+    zeroth, first, second = (Xs[position](w) for position in range(3))
+    early = [abs(zeroth - first), zeroth * first, first, second]
+    return draws(rng) | {
+        "D": lam(t, t <= 1),
+        "Y": lam(w, rng.choice(early)),
+        "Z": lam(w, rng.choice([*early[:3], second**3, second * Xs[3](w), second + 1])),
+        "m": rng.randrange(3),
+    }
+
+
+def fair_draws(rng):
+    law = rng.choice([Law((-1, 1), (RATIOS[0],) * 2), Law((-1, 2), (2 * RATIOS[2], RATIOS[2]))])
+    return of_some_draws(rng) | {"X": law, "n": rng.randint(1, 3)}
+
+
+def geometric(rng):
+    ratios = (RATIOS[0], 1, Fraction(3, 2), 3)
+    return {name: Sequence((), (0,), ((1, 0, rng.choice(ratios)),)) for name in "YZW"} | {"c": 2}
+
+
+def on_the_integers(statement):
+    """The sample n ≥ 0 has the chance 2^(−n−1). A geometric variable then has a mean just if its
+    terms, times their chances, tend to 0."""
+    values = {
+        z: lam(w, Var(z.name, f.sort)[n]) for z in statement.free if z.name in ("Y", "Z", "W")
+    }
+    statement = substitute(statement, values)
+    bodies = {op: with_op(op, statement) for op in (ops.INTEGRABLE, ops.FORALL)}
+    finite = {p: term.tends(n, open_with(p.args[0], w) / 2**n, 0) for p in bodies[ops.INTEGRABLE]}
+    sure = {p: forall(n, term.implies(n >= 0, open_with(p.args[0], w))) for p in bodies[ops.FORALL]}
+    return statement.xreplace(finite | sure)
 
 
 # An empirical law on two points: a draw of 0 is the point i, and a draw of 1 or 2 is the other.
@@ -180,7 +210,7 @@ def by_construction(witness=None):
             ]
         return term.all_of(*parts)
 
-    def sample_mean(fact):
+    def some_draws(fact):
         # One function of each of a sequence of independent draws gives independent draws.
         made = lam(t, lam(w, witness(hit(Xs[t](w)), Xs[t](w))))
         independent, *rest = open_with(unfold(fact).args[0], made).args
@@ -188,18 +218,31 @@ def by_construction(witness=None):
         one = open_with(open_with(made, Num(1)), w)
         return term.all_of(forall(w, (low <= one) & (one <= high)), *rest)
 
-    readings = {"empirical": empirical, "empirical_with": empirical, "sample_mean": sample_mean}
+    readings = dict.fromkeys(("empirical", "empirical_with"), empirical)
+    readings |= dict.fromkeys(("sample_mean", "exists"), some_draws)
     return lambda statement: statement.subs(
         {p: readings[p.op.name](p) for p in statement.subterms() if p.op and p.op.name in readings}
     )
 
 
+def of_the_law(rng):
+    """Functions of the chance of the first point, which one draw moves by at most 1/n."""
+    values, share = sampled(rng), u(Var("point", X))
+    count, shape = values["n"], rng.choice([abs(share - RATIOS[2]), share, -abs(share)])
+    step = Fraction(rng.choice((1, 1, 2)), count)
+    return values | {"G": lam(u, shape), "c": step, "x": rng.choice((0, RATIOS[0] / 2, RATIOS[0]))}
+
+
+def for_a_function_of_it(statement):
+    """The premise is tried at one u. The functions of `of_the_law` meet it at all or at none."""
+    (every,) = [p for p in with_op(ops.FORALL, statement) if p.args[0].sort.domain == u.sort]
+    return by_construction()(statement.subs(every, open_with(every.args[0], abs(_q) + 2)))
+
+
 CASES = {
-    "integers": Case((m < n, m <= n)),
     "floor": Case((floor(x), term.ceil(x))),
     "square-root": Case((term.sqrt(x), -term.sqrt(x))),
     "exp-sum": Case((x + y, x * y)),
-    "exp-tangent": Case((ne(x, 0), true)),
     "exp-taylor": Case((x**3, x**3 + x**4 / 4)),
     "logarithm": Case((log(x), log(2 * x))),
     "real-power": Case(
@@ -240,18 +283,21 @@ CASES = {
     "markov": Case((part_of("markov", ops.FORALL), true), draws),
     "iid-range": Case((Xs[m](w) <= b, Xs[m](w) < b), draws),
     "iid-moments": Case((lam(w, Xs[m](w) ** k), lam(w, Xs[m](w) * Xs[1](w) ** k)), draws),
-    "iid-product": Case((ne(m, n), true), draws),
-    "iid-variance": Case((part_of("iid-variance", ops.MUL).args[1], 1), draws),
-    "hoeffding": Case((x**2, 8 * x**2), many_draws),
-    "iid-law": Case((Pr(Xs[1](w) > c), Pr(Xs[1](w) >= c)), draws),
-    "union-bound": Case(
-        (part_of("union-bound", ops.SUM_OVER), part_of("union-bound", ops.SUM_OVER) / term.size(X)),
-        family_of_events,
+    "iid-generating-function": Case(
+        (lam(w, term.exp(c * Xs[m](w))), lam(w, term.exp(m * c))), draws
     ),
+    "iid-independent": Case(
+        (AXIOMS["iid-independent"].statement.args[1], ops.MARTINGALE(Xs)), draws
+    ),
+    "integrable": Case((part_of("integrable", ops.FORALL), true), geometric, on_the_integers),
+    "borel-functions": Case(((m >= 0) & _among[m], m >= 0), of_some_draws),
+    "independent-product": Case((lam(t, ~_among[t]), lam(t, true)), of_some_draws),
+    "martingale-orthogonal": Case((lam(t, t < n), lam(t, t <= n)), fair_draws),
+    "iid-law": Case((Pr(Xs[1](w) > c), Pr(Xs[1](w) >= c)), draws),
     "empirical-law": Case(
         (part_of("empirical-law", ops.APPLY), _q / 2), sampled, by_construction()
     ),
-    "empirical-mean": Case((v >= c, true), sampled, by_construction(lambda hit, _: hit @ v)),
+    "empirical-draws": Case((v >= c, true), sampled, by_construction(lambda hit, _: hit @ v)),
     "empirical-marginal": Case(
         (AXIOMS["empirical-marginal"].statement.args[1], ops.EMPIRICAL(lam(w, _q), _q, n)),
         sampled,
@@ -260,5 +306,5 @@ CASES = {
     "empirical-pairs": Case(
         (_mu + _q @ v, _q @ v), sampled, by_construction(lambda hit, draw: _carried(draw) + hit @ v)
     ),
-    "l1-concentration": Case((1 / term.sqrt(n) + x, x / 8), sampled, by_construction()),
+    "bounded-differences": Case((x**2, 8 * x**2), of_the_law, for_a_function_of_it),
 }

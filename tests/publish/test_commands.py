@@ -117,10 +117,9 @@ def test_the_bound_within_an_event_has_its_names_written_out():
 
 
 def test_a_cited_result_shows_no_proof():
-    shown = derivations.show("union-bound").split("union-bound.together")
-    assert "(cited)" in shown[0]
-    assert "Proof." not in shown[0]
-    assert "Proof." in shown[1]
+    cited, proved = derivations.show("pinsker"), derivations.show("union-bound")
+    assert ("(cited)" in cited, "Proof." in cited) == (True, False)
+    assert ("(cited)" in proved, "Proof." in proved) == (False, True)
 
 
 def test_prove_reads_and_prints_own_letters(tmp_path):

@@ -87,6 +87,13 @@ def test_a_change_fails_and_says_what_it_is(path, name, bound, given, change):
         Lock(path).check(name, bound, given, timeout=60)
 
 
+@pytest.mark.parametrize("name", ["hoeffding", "union-bound", "l1-concentration"])
+def test_an_axiom_that_is_now_proved_stands_for_its_grounds(path, name):
+    Lock(path, update=True).check("b", derivations.result(name))
+    entries.update(path, "b", replace(entries.load(path)["b"], axioms=(name,)))
+    Lock(path).check("b", derivations.result(name))
+
+
 @pytest.mark.parametrize("bound", ["log(1 + eps) <= eps", "holder-rows"])
 def test_a_new_axiom_fails(path, bound):
     bound = bound if " " in bound else derivations.result(bound)

@@ -9,7 +9,6 @@ from numeric_check.batched_mdps import Array
 
 from ...terms import (
     INTEGER,
-    REAL,
     App,
     Definition,
     Lam,
@@ -30,6 +29,7 @@ from ..exact.recurrences import offset, summands
 from .own import OwnMDP
 from .recipes import Recipe, entry_recipe, recipe
 from .requirements import POSITION, Requirement, Way, choices
+from .two_point_laws import two_points
 
 POSITIONS = "(positions)"  # the axis along a sequence's genes; its last two repeat for ever
 _DEFINING = (Way.EQUAL, Way.SOLVED, Way.GREEDY, Way.GRAM, Way.CENTRED)
@@ -238,20 +238,7 @@ def _add(plan: Plan, variable: Var, rules: list[Requirement]) -> None:
 
     sort = variable.sort
     if sort in (ops.RANDOM_VARIABLE, sequence(ops.RANDOM_VARIABLE)):
-        ends = [
-            Requirement(variable, way, (end,))
-            for rule in rules[:1]
-            for way, end in zip((Way.LOWER, Way.UPPER), rule.terms, strict=False)
-        ]
-        if ends:
-            # Drawn from opposite ends, so that the simplest genes give the widest law.
-            low, high = (rule.terms[0] for rule in ends)
-            first = low + (high - low) * gene(Kind.FRACTION, REAL) ** 3
-            second = high - (high - low) * gene(Kind.FRACTION, REAL) ** 3
-            values = Recipe(first, (low + high) / 2), Recipe(second, (low + high) / 2)
-        else:
-            values = recipe(REAL, [], gene), recipe(REAL, [], gene)
-        plan.laws[variable] = (*values, Recipe(gene(Kind.INTERIOR, REAL)))
+        plan.laws[variable] = two_points(variable, rules, plan.statement.hypotheses, gene)
     elif sort.is_sequence and sort.codomain.shape is not None:
         spans = [rule.positions for rule in rules if rule.positions]
         special = max([span.start + (len(span) == 1) for span in spans], default=0)

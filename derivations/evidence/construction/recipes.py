@@ -60,7 +60,7 @@ def recipe(sort: Sort, rules: list[Requirement], gene: Gene) -> Recipe:
     if by_way[Way.CENTRED]:
         return Recipe(_centred(gene(Kind.REAL, sort), by_way[Way.CENTRED][0].terms[0]))
     if by_way[Way.GREEDY]:
-        return Recipe(_greedy(by_way[Way.GREEDY][0].terms[0], _rows(sort, gene)))
+        return Recipe(greedy_among(by_way[Way.GREEDY][0].terms[0], _rows(sort, gene)))
     lower, upper, balls = by_way[Way.LOWER], by_way[Way.UPPER], by_way[Way.BALL]
     if by_way[Way.ROWS]:
         value = _rows(sort, gene)
@@ -167,7 +167,7 @@ def _centred(values: Term, weights: Term) -> Term:
     return values - weights @ values
 
 
-def _greedy(Q: Term, weights: Term) -> Term:
+def greedy_among(Q: Term, weights: Term) -> Term:
     """The weights, kept on the best actions; these share equally where none has any weight."""
     s, a = fresh("s", weights.sort.domain, [Q]), fresh("a", weights.sort.codomain.domain, [Q])
     best = lam(s, lam(a, larger(0, ceil(_TIED + Q(s, a) - mdp.STATE_MAX(Q)(s)))))

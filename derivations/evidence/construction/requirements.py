@@ -8,6 +8,7 @@ from functools import lru_cache
 from ...terms import INTEGER, Num, Term, Var, lam, linear, mdp, ops, substitute, unbind
 from ...terms.build import all_of, conjuncts, eq, fill, sides_in_order, supremum
 from ...terms.declaration import Trait, has
+from ...theories import laws
 from ...theories.features import DEFINITE, SEMIDEFINITE
 from ...theories.gradients import CENTRED, CENTRED_ROWS
 from ..exact.recurrences import offset
@@ -28,13 +29,17 @@ class Way(Enum):
     GRAM = auto()  # (value in terms of `gap(variable)`, which is semi-definite,)
     CENTRED = auto()  # (weights,)
     LAW = auto()  # (low, high)
+    SUBGAUSSIAN = auto()  # (parameter,)
 
 
 _STRUCTURES = {
     linear.STOCHASTIC: Way.ROWS,
     linear.DISTRIBUTION: Way.ROWS,
     mdp.GREEDY: Way.GREEDY,
-    ops.IID: Way.LAW,
+    **dict.fromkeys((ops.IID, laws.BETWEEN, laws.INDEPENDENT_IN, laws.MARTINGALE_IN), Way.LAW),
+    **dict.fromkeys(
+        (laws.SUBGAUSSIAN, laws.EACH_SUBGAUSSIAN, laws.INDEPENDENT_SUBGAUSSIAN), Way.SUBGAUSSIAN
+    ),
     CENTRED: Way.CENTRED,
     CENTRED_ROWS: Way.CENTRED,
 }

@@ -14,7 +14,16 @@ from ...terms.binding import sort_variables, substitute_sorts
 from ...terms.definedness import as_argument
 from ...terms.nodes import require_closed
 from ...terms.sorts import index_set
-from . import averages, definite_matrices, finite, integers, quantifiers, series, stages  # noqa: F401 (meanings)
+from . import (  # noqa: F401 (meanings)
+    averages,
+    definite_matrices,
+    finite,
+    integers,
+    quantifiers,
+    series,
+    stages,
+    stated_laws,
+)
 from .arrays import Value
 from .infinite import Plain, Recurrence
 from .inputs import load, plain

@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from ...terms import SAMPLE, App, Lam, Term, Var, analysis, open_with, ops, substitute
 from .arrays import Value, every
 from .numbers import ONE, ZERO, Number, Truth, has_sign, power, tidy, whole
-from .valuation import MEANINGS, Valuation, meaning, unbind
+from .valuation import Valuation, meaning, unbind
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +28,9 @@ class DrawSource:
             return sample[key]
 
         return draw
+
+
+Drawn = dict[tuple[DrawSource, int], fmpq]
 
 
 class _Undrawn(Exception):
@@ -59,18 +62,23 @@ def _constant(function: Term) -> Term | None:
 
 def outcomes(scope: Valuation, function: Term) -> list[tuple[Number, Value]]:
     """Each case that a function of the sample tells apart: its probability, and the value there."""
-    nothing_drawn: dict[tuple[DrawSource, int], fmpq] = {}
+    nothing_drawn = Drawn()
     try:
         if (found := _by_counts(scope, function, nothing_drawn)) is not None:
             return found
     except _Undrawn as undrawn:
         if undrawn.args[0] is not nothing_drawn:
             raise
-    found, waiting = [], [(ONE, nothing_drawn)]
+    return [(weight, value) for weight, _, value in cases(scope, function)]
+
+
+def cases(scope: Valuation, function: Term) -> list[tuple[Number, Drawn, Value]]:
+    """The same, draw by draw, and with the draws that were looked at."""
+    found, waiting = [], [(ONE, Drawn())]
     while waiting:
         weight, sample = waiting.pop()
         try:
-            found.append((weight, scope.at(function, sample)))
+            found.append((weight, sample, scope.at(function, sample)))
         except _Undrawn as undrawn:
             asked, key = undrawn.args
             if asked is not sample:
@@ -147,7 +155,9 @@ def _expectation(scope: Valuation, term: App) -> Number:
     return sum((weight * value for weight, value in outcomes(scope, term.args[0])), ZERO)
 
 
-MEANINGS[analysis.BOUNDED_VARIABLE] = lambda scope, term: bool(outcomes(scope, term.args[0]))
+@meaning(analysis.BOUNDED_VARIABLE, ops.INTEGRABLE)
+def _bounded(scope: Valuation, term: App) -> Truth:
+    return bool(outcomes(scope, term.args[0]))
 
 
 @meaning(ops.IID)

@@ -10,6 +10,7 @@ import numpy as np
 from numeric_check import generators
 
 from ...terms import App, Lam, Num, Sort, Term, Var, analysis, linear, mdp, open_with, ops
+from ...terms.sampling import is_random
 from ...terms.sorts import INTEGER, SAMPLE
 from ..exact.geometric import closed_form
 from ..exact.probability import symmetric_sums
@@ -156,7 +157,7 @@ def _quantifier(frame: Frame, term: App) -> Rows:
     (predicate,) = term.args
     sort, sign = predicate.sort.domain, 1 if term.op is ops.FORALL else -1
     if sort == SAMPLE:
-        _, gaps, starts = _outcomes(frame, predicate)
+        _, gaps, starts = outcomes(frame, predicate)
         return sign * np.maximum.reduceat(sign * gaps, starts)
     points = sample_points(frame, sort, predicate)
     return sign * worst(sign * frame.across(predicate, points, not sort.is_index))
@@ -176,7 +177,8 @@ def _extremum(frame: Frame, term: App) -> Rows:
     where, function = term.args
     sign = 1 if term.op in (ops.SUPREMUM, ops.MAXIMUM) else -1
     sort = where.sort.domain
-    points = np.arange(-1.0, LONG_RUN - 1) if sort == INTEGER else sample_points(frame, sort, where)
+    far = sort == INTEGER and not is_random(function)
+    points = np.arange(-1.0, LONG_RUN - 1) if far else sample_points(frame, sort, where)
     # In sup_{n ≥ j} x_n only the range depends on j, so the values are worked out once.
     owner = frame.owner(function)
     values = sign * owner.across(function, points, frame.sampling or not sort.is_index)
@@ -225,13 +227,26 @@ def _slots(function: Term) -> dict[Term, dict[int, int]]:
     return slots
 
 
+@lru_cache(maxsize=256)
+def _hoisted(term: Term) -> Term:
+    """Here draws have one law, so a mean of one draw is worked out once, and at the first."""
+    term = term.with_args(tuple(map(_hoisted, term.args)))
+    if term.op is not ops.EXPECTATION or not isinstance(term.args[0], Lam):
+        return term
+    parts = [*term.args[0].body.subterms()]
+    drawn = {x for x in parts if x.sort == ops.RANDOM_VARIABLE}
+    if len(drawn) != 1 or any(isinstance(x, Lam) for x in parts) or not (draw := drawn.pop()).args:
+        return term
+    return term.xreplace({draw: draw.args[0](Num(0))})
+
+
 def _only_within(term: Term, sample: Var, sums: tuple[Term, ...]) -> bool:
     if sample not in term.free or term in sums:
         return True
     return term != sample and all(_only_within(part, sample, sums) for part in term.args)
 
 
-def _outcomes(frame: Frame, function: Term) -> tuple[Rows, Rows, Rows]:
+def outcomes(frame: Frame, function: Term) -> tuple[Rows, Rows, Rows]:
     """Weights and values of all cases, and where each row's cases start."""
     if function not in frame.known:
         frame.known[function] = _all_cases(frame, function)
@@ -240,7 +255,7 @@ def _outcomes(frame: Frame, function: Term) -> tuple[Rows, Rows, Rows]:
 
 def quantile(frame: Frame, event: Term, sign: int, level: Rows) -> Rows:
     """The highest value that the event's gap, times `sign`, reaches with a chance above `level`."""
-    weights, gaps, starts = _outcomes(frame, event)
+    weights, gaps, starts = outcomes(frame, event)
     lengths = np.diff(starts, append=len(gaps))
     rows = np.arange(frame.count).repeat(lengths)
     order = np.lexsort((-sign * gaps, rows))
@@ -255,7 +270,8 @@ def _all_cases(frame: Frame, function: Term) -> tuple[Rows, Rows, Rows]:
     (sample, body), symmetric = unbind(function), symmetric_sums(function)
     if symmetric and _only_within(body, sample, symmetric[1]):
         return _binomial(frame, sample, body, *symmetric)
-    slots = _slots(function)
+    function = _hoisted(function)
+    (sample, body), slots = unbind(function), _slots(function)
     count = 2 ** sum(map(len, slots.values()))
     rows, bits = np.divmod(np.arange(frame.count * count), count)
     weights = np.ones(len(rows))
@@ -303,20 +319,13 @@ def _at_zero(summand: Term) -> Term:
 
 @meaning(ops.PROBABILITY, ops.EXPECTATION)
 def _mean(frame: Frame, term: App) -> Rows:
-    weights, values, starts = _outcomes(frame, term.args[0])
+    if (
+        (plain := _hoisted(term)) != term
+        and term.op is ops.EXPECTATION
+        and not symmetric_sums(term.args[0])
+    ):
+        return frame.value(plain)
+    weights, values, starts = outcomes(frame, term.args[0])
     if term.op is ops.PROBABILITY:
         values = (values < 0) + 0 * values
     return np.add.reduceat(weights * values, starts)
-
-
-@meaning(analysis.BOUNDED_VARIABLE)
-def _bounded(frame: Frame, term: App) -> Rows:
-    return np.full(frame.count, -1.0)
-
-
-@meaning(ops.IID)
-def _iid(frame: Frame, term: App) -> Rows:
-    law, low, high = map(frame.value, term.args)
-    slack = 1e-13 * (abs(low) + abs(high))
-    inside = (law[:, :2].min(1) >= low - slack) & (law[:, :2].max(1) <= high + slack)
-    return np.where(inside, -1.0, 1.0)

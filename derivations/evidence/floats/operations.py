@@ -241,9 +241,10 @@ def _draw(frame: Frame, variable: Term, sample: Term) -> Rows:
     position = frame.value(variable.args[1]) if variable.op is ops.APPLY else np.zeros(frame.count)
     owner = frame.owner(sample)
     high, known = owner.value(sample).is_high(source, frame.rows_in(owner), position)
-    frame.give_up(~known)
+    if not frame.sampling:  # a sampled position may be outside the range that matters
+        frame.give_up(~known)
     law = frame.value(source)
-    return np.where(high, law[:, 1], law[:, 0])
+    return np.where(known, np.where(high, law[:, 1], law[:, 0]), np.nan)
 
 
 @lru_cache(maxsize=4096)

@@ -56,7 +56,7 @@ class RunFrame(Frame):
                 return self._pulls(*term.args)
             elif term.op is ops.EXPECTATION:
                 return self._mean(term)
-            elif term.op is analysis.BOUNDED_VARIABLE:
+            elif term.op in (analysis.BOUNDED_VARIABLE, ops.INTEGRABLE):
                 raise Unsupported("no run can show whether a variable is bounded")
             elif _binds_sample(term):
                 return self._over_samples(term.op, term.args[0])

@@ -8,13 +8,14 @@ from numeric_check import Batch, Kind, select
 from numeric_check.generators import distributions, each, normalised
 
 from ...syntax import text
-from ...terms import INTEGER, Statement, Term, Var
+from ...terms import INTEGER, Statement, Term, Var, ops
 from ...terms.binding import sort_variables
 from ...terms.build import all_of, eq
 from ...terms.sorts import vector
 from ..construction import POSITIONS, OwnMDP
 from ..exact import testable
 from ..floats.frame import Rows
+from ..floats.operations import LONG_RUN
 from ..hunt import Hunt, Round
 from ..trial import Trial
 from .by_run import RunFrame, Runs
@@ -56,6 +57,8 @@ class Experiment:
         self.runs_at_once = max(1, _OWN_FLOATS // own.mdp.P.size) if own else _ROOM
         self.counts = [draws.count for draws in sources.draws if draws.count is not None]
         self.lengths = [x for x in sources.fixed if x.sort == INTEGER and x not in self.counts]
+        in_the_limit = any(x.op is ops.LIMSUP for x in statement.claim.subterms())
+        self.shortest = LONG_RUN if in_the_limit else _SHORTEST
         self.longest = (
             rounds if sources.plays else _SHORTEST if sources.iterations else _LONGEST_SUM
         )
@@ -95,7 +98,7 @@ class Experiment:
 
     def run(self, settings: Settings, runs: int) -> RunFrame:
         frame, plain = settings.trial.frame, settings.trial.setting
-        furthest = int(max([_SHORTEST, *(frame.value(x).max() for x in self.lengths)]))
+        furthest = int(max([self.shortest, *(frame.value(x).max() for x in self.lengths)]))
         setting = Runs(
             plain.sizes,
             plain.lookup,

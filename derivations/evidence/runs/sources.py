@@ -22,6 +22,7 @@ from ...terms import (
 from ...terms.build import conjuncts, forall
 from ...terms.sampling import ESTIMATES, PULLS, SAMPLE_MEAN, is_random
 from ...terms.sorts import function, sequence, vector
+from ...theories.laws import INDEPENDENT_ROWS
 from ..floats import Unsupported
 from .by_run import applied, drawn_in
 
@@ -101,6 +102,8 @@ def sources_of(statement: Statement) -> Sources:
     found, means = Sources(claim), []
     for hypothesis in dict.fromkeys(part for whole in hypotheses for part in conjuncts(whole)):
         atoms = list(atoms_of(hypothesis))
+        if hypothesis.op is INDEPENDENT_ROWS:  # runs draw each row by itself
+            continue
         if not is_random(hypothesis):
             found.setting.append(hypothesis)
         elif all(atom.op in (*ESTIMATES, ops.IID) or _mean(atom) for _, atom in atoms):

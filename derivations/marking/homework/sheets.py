@@ -58,7 +58,9 @@ def _given(given: str, others: Sequence[str]) -> str:
     """Plain text is typeset as it is read, except for a declaration, which says more than that."""
     from ...syntax import ReadError, Scope, latex
 
-    if "\\" not in given and not re.search(r"∈|\bin\b|:=|\biid\b", given):
+    if "\\" not in given and not re.search(
+        r"∈|\bin\b|:=|\b(?:iid|sub-?[gG]aussian|generative model)\b", given
+    ):
         with suppress(ReadError):
             return f"${latex(Scope(others).read(given))}$"
     return _prose(f"${given}$" if "\\" in given or not given.isascii() else given)

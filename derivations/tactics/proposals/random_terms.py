@@ -18,7 +18,7 @@ from ..views import ascending, typical, value_of
 
 Monomial = tuple[Term, ...]  # random factors
 Expansion = dict[Monomial, Term]  # each with its coefficient, which is not random
-ZERO, ONE = as_term(0), as_term(1)
+ZERO, ONE, TWO = as_term(0), as_term(1), as_term(2)
 MOST_MONOMIALS = 24
 _OPPOSITE = {ops.LE: ops.GT, ops.GT: ops.LE, ops.LT: ops.GE, ops.GE: ops.LT}
 _DUAL = {ops.AND: ops.OR, ops.OR: ops.AND}

@@ -4,8 +4,23 @@ from collections.abc import Iterator
 from functools import reduce
 from operator import add
 
-from ...terms import Num, Term, as_term, fresh, lam, linear, mdp, open_with, ops, unfold
+from ...terms import (
+    Num,
+    Term,
+    Var,
+    as_term,
+    fresh,
+    lam,
+    linear,
+    mdp,
+    open_with,
+    ops,
+    substitute,
+    unbind,
+    unfold,
+)
 from ...terms.build import size, sum_over
+from ...terms.sorts import product
 from ..views import unfolded_application, value_of
 from ..words import split_first
 
@@ -91,3 +106,10 @@ def differences(smaller: Term, larger: Term) -> Iterator[dict[str, Term]]:
         spread = [w(index) for w in dict.fromkeys(weights) if w.sort.domain == index_set][:2]
         for share in (as_term(0), *spread, as_term(1) / size(index_set)):
             yield {"u": lam(index, gap + rest * share)}
+
+
+def over_pairs(first: Var, inner: Term) -> tuple[Var, Term]:
+    """A function of a second index, within a binder of the first, as a term in one pair."""
+    second, body = unbind(inner, [first])
+    pair = fresh("x", product(first.sort, second.sort), [inner])
+    return pair, substitute(body, {first: ops.FIRST(pair), second: ops.SECOND(pair)})

@@ -17,8 +17,8 @@ from ....symbols import (
     sum_over,
 )
 from ....tactics import Proof, Proposals, Weight, calc, for_any, have, let, when
-from ....tactics.proposals.termwise import differences, through_operators
-from ....terms import Lam, Op, Term, lam, linear, ops
+from ....tactics.proposals.termwise import differences, over_pairs, through_operators
+from ....terms import Lam, Op, Term, lam, linear, open_with, ops, unbind
 from ....terms.linear import X, Y
 from ...norms import cauchy_schwarz, holder, triangle, triangle_l1, triangle_l2
 from ...topic import ProverTopic, Result
@@ -332,3 +332,41 @@ def _overlap(name: str, extreme: Op, join: Op) -> None:
 
 _overlap("minima", ops.MIN, ops.SUB)
 _overlap("maxima", ops.MAX, ops.ADD)
+
+
+def _under_roots(u: Term) -> Proposals:
+    index, entry = unbind(u)
+    if entry.op is ops.SUM_OVER:
+        index, entry = over_pairs(index, entry.args[0])
+    if entry.op is ops.APPLY and entry.args[0].op is ops.SQRT:
+        entry = sqrt(entry.args[0].args[0](entry.args[1]))
+    if entry.op is ops.SQRT:
+        yield {"u": lam(index, entry.args[0])}
+
+
+@topic.supporting(
+    "sum-of-roots",
+    cauchy_schwarz.title,
+    (sum_over(ix, sqrt(u(ix))) ** 2 <= size(X) * sum_over(ix, u(ix))) & (sum_over(ix, u(ix)) >= 0),
+    [u >= 0],
+    use=when(sum_over(ix, u(ix)), propose=_under_roots),
+)
+def _sum_of_roots() -> Proof:
+    whole, count = sum_over(ix, sqrt(u(ix))), size(X)
+    # Each root lies below its tangent at their mean.
+    tangents = lam(ix, count**2 * u(ix) - 2 * count * whole * sqrt(u(ix)) + whole**2)
+    yield (each := for_any([ix], have(open_with(tangents, ix) >= 0)))
+    yield have(_sum_of_roots.claim, by=[each, sum_nonnegative(u=tangents), sum_nonnegative(u=u)])
+
+
+def _twice_over(u: Term) -> Proposals:
+    index, entry = unbind(u)
+    if entry.op is ops.SUM_OVER:
+        yield {"u": lam(*over_pairs(index, entry.args[0]))}
+
+
+topic.corollary(
+    "double-sum-nonnegative",
+    by=sum_nonnegative(u=u),
+    use=when(sum_over(ix, u(ix)), cost=2, propose=_twice_over),
+)

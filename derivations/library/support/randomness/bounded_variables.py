@@ -1,12 +1,13 @@
-"""Draws from an interval, and the bounded variables made from them. Only those have a mean."""
+"""Draws from an interval, and the bounded variables made from them."""
 
 from collections.abc import Callable, Iterator
 
 from ....symbols import all_of, eq, exp, implies, larger, omega, sequence, smaller, sqrt, sum_range
 from ....tactics import Lemma, Proposals, Step, for_any, have, induct, pick, suppose, when
 from ....tactics.matching import Bindings
-from ....terms import INTEGER, Lam, Term, Var, lam, ops, unbind
+from ....terms import INTEGER, Lam, Term, Var, lam, ops, unbind, unfold
 from ....terms.analysis import BOUNDED_VARIABLE
+from ....theories.laws import BETWEEN
 from ...topic import ProverTopic, Result
 from ..scalars.elementary import exp_monotone
 from ..sequences import range_sums
@@ -18,7 +19,7 @@ topic = ProverTopic("Bounded random variables", after=range_sums.topic)
 a, d, t = Var("a"), Var("d"), Var("t", INTEGER)
 Y, Z, W = (Var(name, ops.RANDOM_VARIABLE)(omega) for name in "YZW")
 X = Var("X", sequence(ops.RANDOM_VARIABLE))
-iid = ops.IID(X, a, b)
+iid, between = ops.IID(X, a, b), BETWEEN(X, a, b)
 
 
 def bounded(variable: Term) -> Term:
@@ -32,35 +33,60 @@ def total(first: object = m, last: object = j) -> Term:
 draw_in_range = topic.axiom(
     "iid-range", "the range of the draws", use=when(iid, X[m](omega), cost=0)
 )
-_count = j - m + 1
-_sum_in_range = (_count * a <= total()) & (total() <= _count * b)
-sum_in_range = topic.fact(
-    "iid-sum-range",
+_in_range = (a <= X[m](omega)) & (X[m](omega) <= b)
+each_in_range = topic.fact(
+    "draw-range",
     draw_in_range.title,
-    _sum_in_range,
-    [iid, m >= 0, j >= m - 1],
-    steps=lambda: induct(j, _sum_in_range, by=draw_in_range, start=m - 1),
-    use=when(iid, total()),
+    _in_range,
+    [between, m >= 0],
+    steps=lambda: [every := have(unfold(between)), have(_in_range, by=every)],
+    use=when(between, X[m](omega), cost=0),
 )
+iid_between = topic.fact(
+    "iid-between",
+    draw_in_range.title,
+    between,
+    [iid],
+    steps=lambda: suppose(
+        [m >= 0], for_any([omega], have(_in_range, by=draw_in_range)), fixing=[m]
+    ),
+)
+
+
+def _range_of_sum(name: str, law: Term, reason: Lemma) -> Result:
+    count = j - m + 1
+    claim = (count * a <= total()) & (total() <= count * b)
+    return topic.fact(
+        name,
+        reason.title,
+        claim,
+        [law, m >= 0, j >= m - 1],
+        steps=lambda: induct(j, claim, by=reason, start=m - 1),
+        use=when(law, total()),
+    )
+
+
+sum_in_range = _range_of_sum("iid-sum-range", iid, draw_in_range)
+_range_of_sum("sum-range", between, each_in_range)
 within_bound = topic.fact(
     "bounded-by", "the variable is bounded", bounded(Y), [surely(abs(Y) <= c)]
 )
 
 
-def _parts(function: Term) -> Iterator[Lam]:
+def parts_of(function: Term) -> Iterator[Lam]:
     """The variable, and each number from which it is computed, as functions of the sample."""
     whole = function if isinstance(function, Lam) else random(function(omega))
     yield whole
     for arg in whole.body.args if whole.body.loose else ():
         if arg.sort.is_scalar:
-            yield from _parts(whole.with_args((arg,)))
+            yield from parts_of(whole.with_args((arg,)))
 
 
 def _shaped(shape: Term) -> Callable[..., Proposals]:
     """Propose each part of a variable that has this shape."""
 
     def propose(W: Term, **_: Term) -> Proposals:
-        for part in _parts(W):
+        for part in parts_of(W):
             if found := Bindings().matching(random(shape), part):
                 yield {variable.name: value for variable, value in found.values.items()}
 
@@ -75,7 +101,7 @@ def _rule(
     propose: Callable[..., Proposals] | None = None,
 ) -> Result:
     """What is needed stays in the conclusion, so that the search chains these by logic alone."""
-    beside = [need for need in needs if need.op is ops.IID]
+    beside = [need for need in needs if need in (iid, between)]
     quiet = all(need.op is not ops.FORALL for need in needs)
     return topic.fact(
         f"bounded-{name}",
@@ -109,6 +135,12 @@ _rule(
     X[m](omega),
     [iid, m >= 0],
     lambda: _below(X[m](omega), abs(a) + abs(b), draw_in_range),
+)
+_rule(
+    "term",
+    X[m](omega),
+    [between, m >= 0],
+    lambda: _below(X[m](omega), abs(a) + abs(b), each_in_range),
 )
 plus = _closed_under("sum", Y + Z, a + b)
 product = _closed_under("product", Y * Z, a * b)
@@ -153,7 +185,7 @@ def _sum_steps() -> list[Step]:
 
 
 def sums_in(W: Term) -> Proposals:
-    for part in _parts(W):
+    for part in parts_of(W):
         sample, body = unbind(part)
         if body.op is ops.SUM_RANGE and sample in body.args[2].free:
             first, last, function = body.args

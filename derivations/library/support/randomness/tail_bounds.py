@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from ....symbols import exp, implies, log
-from ....tactics import Instance, Proposals, have, when
+from ....symbols import exp, implies, log, omega, sum_range
+from ....tactics import Instance, Proof, Proposals, have, when
 from ....tactics.proposals.factoring import is_constant
-from ....tactics.proposals.random_terms import ONE, linear_in_draws, tail_of, tidy
+from ....tactics.proposals.random_terms import ONE, TWO, linear_in_draws, tail_of, tidy
+from ....tactics.proposals.weighted_draws import allowed_risk
 from ....tactics.rewriting import replaced
 from ....tactics.views import ascending
 from ....terms import Term, as_term, lam, open_with, ops, unbind
@@ -13,8 +14,12 @@ from ....terms.analysis import EULER, VARIANCE
 from ...topic import ProverTopic, Result
 from ..scalars.elementary import exp_against_log, exp_sum
 from ..variables import b, c, m, x, y, z
-from .bounded_variables import W, Y, a, bounded, iid
+from .bounded_variables import W, X, Y, a, between, iid, t
+from .chernoff import CHERNOFF, upper_tail
 from .events import A, Pr, random, surely, union, within
+from .generating_functions import counted, iid_proxy, proxy
+from .independence import mean_square
+from .integrability import integrable
 from .moments import (
     E,
     count,
@@ -23,17 +28,39 @@ from .moments import (
     mean,
     mean_in_range,
     mean_of_sum,
-    mean_square,
     popoviciu,
     run,
     variance,
 )
 
 topic = ProverTopic("Tail bounds")
-hoeffding = topic.axiom("hoeffding", "Hoeffding's inequality", cited=True)
 _deviation = run / count - mean
 _drawn = [iid, m >= 0, count >= 1]
 _tail = exp(-(2 * count * x**2 / c**2))
+_above, _below = _deviation >= x, -_deviation >= x
+
+
+@topic.supporting(
+    "hoeffding-tails",
+    CHERNOFF,
+    (Pr(_above) <= _tail) & (Pr(_below) <= _tail),
+    [*_drawn, x >= 0, c > 0, b - a <= c],
+)
+def hoeffding() -> Proof:
+    last, variance, exponent = m + count - 1, c**2 / (4 * count), _tail.args[0].args[0]
+    yield (ordered := have(a <= b, by=mean_in_range(a=a)))
+    yield (level := have((TWO * variance * exponent <= x**2) & ((x > 0) | (exponent <= 0))))
+    for sign, event in ((1, _above), (-1, _below)):
+        weights = lam(t, sign / count)
+        whole = sum_range(t, m, last, sign / count * (X[t](omega) - mean))
+        yield (
+            light := have(
+                proxy(whole, variance), by=[ordered, iid_proxy(f=weights, j=last, v=variance)]
+            )
+        )
+        yield (inside := have(surely(implies(event, x <= whole)), by=counted(j=last)))
+        tail = upper_tail(A=random(event), Y=random(whole), v=variance, L=exponent)
+        yield have(Pr(event) <= _tail, by=[light, inside, level, tail])
 
 
 def _on_side(*sides: int, width: bool = True) -> Callable[..., Proposals]:
@@ -47,16 +74,16 @@ def _on_side(*sides: int, width: bool = True) -> Callable[..., Proposals]:
 
 
 def _hoeffding(name: str, side: int, size: Term, bound: Term, reason: Instance) -> Result:
-    return topic.corollary(
+    return topic.fact(
         f"hoeffding-{name}",
+        "Hoeffding's inequality",
         Pr(A) <= bound,
         [*_drawn, x >= 0, c > 0, b - a <= c, surely(implies(A, size >= x))],
-        by=[hoeffding(n=count), reason],
+        by=[hoeffding(l=count), reason],
         use=when(iid, Pr(A), cost=0, propose=_on_side(side)),
     )
 
 
-_above, _below = _deviation >= x, -_deviation >= x
 _hoeffding("above", 1, _deviation, _tail, within(A, _above))
 _hoeffding("below", -1, -_deviation, _tail, within(A, _below))
 _hoeffding(
@@ -88,12 +115,8 @@ topic.corollary(
 
 def _allowed_risk(goal: Term, **_: Term) -> Proposals:
     """What the goal allows for one tail, or for each of two, unless that is an exponential."""
-    if ascending(goal).op not in (ops.LE, ops.LT):
+    if (risk := allowed_risk(goal)) is None:
         return
-    small, large = ascending(goal).args
-    if ops.PROBABILITY not in (small.op, large.op):
-        return
-    risk = large if small.op is ops.PROBABILITY else tidy(ONE - small)
     beyond = (ops.EXP, EULER, ops.PROBABILITY, ops.EXPECTATION, VARIANCE)
     if all(part.op not in beyond for part in risk.subterms()):
         yield from ({"y": risk}, {"y": risk / 2})
@@ -169,9 +192,12 @@ def _own_mean(A: Term, **_: Term) -> Proposals:
 
 markov_tail = topic.corollary(
     "markov-tail",
-    implies(bounded(Y) & surely((Y >= 0) & implies(A, c <= Y)) & (c > 0), Pr(A) <= E(Y) / c),
+    implies(integrable(Y) & surely((Y >= 0) & implies(A, c <= Y)) & (c > 0), Pr(A) <= E(Y) / c),
     by=markov(Y=random(Y)),
-    use=[when(Pr(A), E(Y), propose=_markov_level), when(iid, Pr(A), propose=_own_mean)],
+    use=[
+        when(Pr(A), E(Y), propose=_markov_level, apart=True),
+        *(when(law, Pr(A), propose=_own_mean, apart=True) for law in (iid, between)),
+    ],
 )
 
 
@@ -184,7 +210,7 @@ chebyshev = topic.fact(
         have(
             E(_deviation**2) <= variance(first_draw) / count, by=mean_square(c=1 / count, d=-mean)
         ),
-        have(bounded(_deviation**2)),
+        have(integrable(_deviation**2)),
         markov(Y=random(_deviation**2), c=x**2),
     ],
     use=when(iid, Pr(A), E(W**2), propose=_on_side(-1, 0, 1, width=False)),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ....symbols import ceil, eq, exp, iff, implies, log, ne
-from ....tactics import Weight, if_stated, when
+from ....tactics import Weight, have, if_stated, induct, when
 from ....tactics.proposals.counters import step_towards_name
 from ....tactics.proposals.factoring import factors, is_constant, is_exponential
 from ....tactics.triggers import stated
@@ -34,9 +34,16 @@ def _logs_to_compare(x: Term, y: Term, goal: Term, given: Sequence[Term]) -> boo
     return {log(x), log(y)} <= stated(goal, given) or (of_sum and bool(x.free & y.free))
 
 
-integers = topic.axiom(
+integers = topic.fact(
     "integers",
     "integers differ by at least 1",
+    m + 1 <= _n,
+    [m < _n],
+    steps=lambda: [
+        each := induct(j, eq(j, m) | (j >= m + 1), start=m),
+        have(m + 1 <= _n, by=each),
+    ],
+    unrestricted=True,
     counts_as=Weight.EVIDENT,
     use=[
         when(m < _n, cost=0, quiet=True),
@@ -61,7 +68,14 @@ exp_sum = topic.axiom(
         when(exp(-x), propose=lambda x: [{"y": -x}]),
     ],
 )
-exp_tangent = topic.axiom("exp-tangent", "$e^x \\ge 1 + x$", use=when(quiet=True))
+exp_taylor = topic.axiom("exp-taylor", "the Taylor series of the exponential")
+exp_tangent = topic.fact(
+    "exp-tangent",
+    "$e^x \\ge 1 + x$",
+    (exp(x) >= 1 + x) & implies(ne(x, 0), exp(x) > 1 + x),
+    by=[exp_taylor(x=x), exp_sum(x=x / 2, y=x / 2)],
+    use=when(quiet=True),
+)
 exp_zero = topic.corollary(
     "exp-zero",
     eq(exp(0), 1),

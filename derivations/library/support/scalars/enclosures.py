@@ -17,7 +17,7 @@ from ....tactics.views import value_of
 from ....terms import Definition, Op, Term, Var, ops, unfold
 from ...topic import ProverTopic
 from ..variables import b, c, j, x, y, z
-from .elementary import exp_against_log, exp_monotone, exp_sum
+from .elementary import exp_against_log, exp_monotone, exp_sum, exp_taylor
 from .power_order import whole_power_monotone
 from .powers import power_of_exp
 
@@ -30,8 +30,6 @@ LARGEST_EXPONENT = 1000
 
 _a, _w = Var("a"), Var("w")
 Values = dict[str, object]
-
-exp_taylor = topic.axiom("exp-taylor", "the Taylor series of the exponential")
 
 
 def taylor(x: Any) -> Any:

@@ -6,8 +6,17 @@ from ....tactics.proposals.factoring import is_constant, is_exponential, same, u
 from ....terms import INTEGER, Term, ops
 from ...topic import ProverTopic
 from ..variables import x, y, z
-from .elementary import exp_monotone, exp_sum, exp_tangent, log_exp, log_quotient, logarithm
-from .enclosures import exp_raised, exp_taylor, taylor
+from .elementary import (
+    exp_monotone,
+    exp_sum,
+    exp_tangent,
+    exp_taylor,
+    log_exp,
+    log_product,
+    log_quotient,
+    logarithm,
+)
+from .enclosures import exp_raised, taylor
 from .logarithms import log_root
 
 topic = ProverTopic("Tangents and curvature", counts_as=Weight.SCALAR_RULE | Weight.ESTIMATE)
@@ -133,6 +142,22 @@ log_below_line = topic.fact(
     [x > 0],
     by=[log_concave(y=exp(1)), log_exp(x=1)],
     use=when(log(x), cost=3, propose=_is_near_one),
+)
+
+
+def _against_its_logarithm(x: Term, y: Term, goal: Term) -> bool:
+    """As n is in n ≥ c log n, where log c is spoken of too."""
+    plain = all(variable.sort.is_scalar for variable in goal.free) and log(x) in goal.subterms()
+    return plain and bool((x.free - y.free) & goal.xreplace({log(x): log(y)}).free)
+
+
+topic.fact(
+    "log-below-half-line",
+    "$\\log x \\le x/2$",
+    log(x) <= log(y) + x / (2 * y),
+    [x > 0, y > 0],
+    by=[log_tangent(x=x / (2 * y)), log_quotient(y=2 * y), log_product(x=2), log_tangent(x=2)],
+    use=if_stated([log(y), log(x)], 2, _against_its_logarithm, quiet=True),
 )
 log_above_hyperbola = topic.fact(
     "log-above-hyperbola",

@@ -1,8 +1,8 @@
 """Limits of sequences, sums of series, and suprema."""
 
 from ....symbols import eq, exists, forall, implies, norm, series, sum_range, supremum
-from ....tactics import Proof, for_any, have, suppose
-from ....terms import BOOL, INTEGER, REAL, Sort, Term, Var, lam, ops
+from ....tactics import Instance, Proof, for_any, have, suppose
+from ....terms import BOOL, INTEGER, REAL, Sort, Term, Var, as_term, lam, open_with, ops
 from ....terms.analysis import HAS_MAXIMUM, HAS_SUPREMUM
 from ....terms.build import tends
 from ....terms.definedness import partial_sums
@@ -69,6 +69,17 @@ _domain, _values = lam(other, D(other)), lam(other, h(other))
 _sup = supremum(other, D(other), h(other))
 
 example = topic.fact("example", "an example shows existence", exists(other, D(other)), [D(point)])
+_in_particular = topic.fact("in-particular", "a special case", D(point), [forall(other, D(other))])
+
+
+def at(universal: Term, *values: object) -> list[Instance]:
+    """Reasons for an instance at values that are not names, which the search would not try."""
+    reasons = []
+    for each in map(as_term, values):
+        value = each / 1 if (each.sort, universal.args[0].sort.domain) == (INTEGER, REAL) else each
+        reasons.append(_in_particular(D=universal.args[0], x=value))
+        universal = open_with(universal.args[0], value)
+    return reasons
 
 
 def _below(bound: Term) -> Term:
