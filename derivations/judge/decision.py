@@ -14,7 +14,7 @@ from ..tactics import Budget, Instance, Lemma, OutOfBudget
 from ..tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
 from ..tactics.facts import Fact, ancestors
 from ..tactics.prover import Effort
-from ..terms import Statement, Term, conditions, ops, standard, state
+from ..terms import Statement, Term, conditions, mdp, ops, standard, state
 from ..terms.binding import sort_variables
 from ..terms.build import conjuncts
 from ..verdicts.verdict import Repair, Verdict
@@ -299,6 +299,6 @@ def grounds(
 
 
 def warm_up() -> None:
-    """Do the work that the first statement would otherwise pay for."""
+    """Do the work that the first statement would otherwise pay for, but for no special subject."""
     gamma = standard.STANDARD["gamma"]
-    judge(state(gamma * gamma < gamma), lemmas=library.TAGGED_TOPIC.lemmas)
+    judge(state(gamma * gamma < gamma), lemmas=library.lemmas_for(state(standard.RANGES[mdp.r][0])))

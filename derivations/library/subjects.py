@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 from ..terms import SAMPLE, Lam, Statement, Term, Var, linear, ops
+from ..terms.declaration import Trait, has
 from ..terms.sampling import is_random
-from ..theories import features, gradients, information
+from ..theories import features, gradients, horizon, information
 
 _CURVED = (ops.LOG, ops.EXP, ops.SQRT, ops.POW)
 
@@ -34,6 +35,12 @@ def _random(parts: set[Term]) -> bool:
     return any(samples) or any(is_random(x) for x in parts if isinstance(x, Var))
 
 
+def _staged(parts: set[Term]) -> bool:
+    return any(has(part, Trait.STAGED) for part in parts) or not parts.isdisjoint(
+        horizon.STAGED.values()
+    )
+
+
 _ON_CHANCE = """randomness concentration tail_inequalities
     generative_model sampled_steps sampled_backups
     sampled_iteration minimax bandits wordings""".split()  # noqa: SIM905
@@ -42,6 +49,7 @@ _SUBJECTS: dict[str, Callable[[set[Term]], bool]] = {
     "features": _features,
     "gradients": partial(_uses, gradients.GRADIENTS),
     **dict.fromkeys(_ON_CHANCE, _random),
+    **dict.fromkeys(("stage_values", "stage_bounds", "backward_induction"), _staged),
 }
 
 

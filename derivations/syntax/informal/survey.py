@@ -301,9 +301,9 @@ def _model(
 def _reward_timing(usage: Usage, node: Tree) -> None:
     """By the first reward of `R_{t+1} + γ…` or of `Σ γ^t r_t`."""
     first = None
-    if node.kind == "sum" and factors(node.parts[1])[0] == Tree("name", usage.discount):
+    if node.kind == "sum" and factors(node.parts[1])[:1] == [Tree("name", usage.discount)]:
         first = node.parts[0]
-    elif node.matches("operator", "sum") and bound_by(node):
+    elif node.matches("operator", "sum") and node.parts and bound_by(node):
         first = next(reversed(factors(node.parts[0])), None)
     if (
         first
