@@ -19,6 +19,7 @@ from ..terms.binding import sort_variables
 from ..terms.build import conjuncts
 from ..verdicts.verdict import Repair, Verdict
 from .explanation import defaults_of, explain, formula
+from .null_weights import ADVICE, with_positive_weights
 from .repairs import variants
 
 DEEPEST_TERM = 150
@@ -84,6 +85,13 @@ class _Trial:
 
     def verdict(self) -> Verdict:
         first = refute(self.statement, self.seed, "quick", self.deadline)
+        example = first.counterexample
+        if (
+            example
+            and example.undefined
+            and (meant := with_positive_weights(self.statement)) != self.statement
+        ):
+            return self._by_convention(meant)
         steps = _STEPS[MODERATE] if first.tried else self.untested_steps
         sparing = self.untested_steps < _STEPS[MODERATE]
         found = self._refuted(first) or (None if sparing else self._vacuous(first))
@@ -109,6 +117,12 @@ class _Trial:
             closest=f"the smaller side reached {max(ratios):.4g} of the larger" if ratios else None,
             timed_out=timed_out,
         )
+
+    def _by_convention(self, meant: Statement) -> Verdict:
+        search = refute(
+            meant, self.seed, "thorough" if self.thorough else "quick", self._within(0.5)
+        )
+        return self._refuted(search) or replace(self._reading, message=ADVICE, tried=search.tried)
 
     def repair(self, counterexample: Counterexample) -> Repair | None:
         """The first small change that survives the search for counterexamples, and is proved."""

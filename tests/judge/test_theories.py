@@ -89,3 +89,17 @@ def test_a_subject_is_loaded_only_for_a_statement_that_uses_it():
 
     assert "gibbs" in tried(r"\mathrm{KL}(p \| p) = 0 ;; p \in \Delta(A)")
     assert tried(r"\|TQ - TQ'\| \le \|Q - Q'\|").isdisjoint({"gibbs", "dual-norm", "jensen-exp"})
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        (r"\mathrm{KL}(p \| q) \ge 0", "open"),
+        (r"-\sum_a p(a) \log p(a) = \mathcal{H}(p)", "open"),
+        (r"\mathbb{E}_{a \sim p}[\log p(a)] \le 0", "open"),
+        (r"\sum_a p(a) \log p(a) \ge 0", "refuted"),
+        (r"\sum_a \log p(a) \le 0", "refuted"),
+    ],
+)
+def test_no_step_is_refuted_for_a_convention_on_weights_of_zero(claim, verdict):
+    assert judged(claim + r" ;; p, q \in \Delta(A)", timeout=6).verdict == verdict
