@@ -8,54 +8,56 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api.bound_values import bound_at as eval  # noqa: F401
-    from .api.catalogue import list_results as list  # noqa: F401
-    from .api.catalogue import result
     from .api.proving import prove, prove_batch
     from .api.solving import scaling, solve
-    from .api.verification import Verification, VerificationError, verify
     from .documents.checker import check
     from .documents.symbol_table import read
     from .marking.comparing import compare, compare_batch, review, review_batch
     from .marking.homework import autograder, grade, sheet
     from .publish.lecture_notes import notes
+    from .publish.shelf import lectures
     from .publish.single_results import formula, show
+    from .results.bound_values import bound_at as eval  # noqa: F401
+    from .results.catalogue import list_results as list  # noqa: F401
+    from .results.catalogue import result
+    from .results.verification import Verification, VerificationError, verify
     from .runtime.errors import FalseKeyError, UsageError
     from .verdicts.verdict import Verdict
 
 # `list` and `eval` are left out, so that `import *` does not hide Python's own.
 __all__ = [
     "FalseKeyError", "UsageError", "Verdict", "Verification", "VerificationError", "autograder",
-    "check", "compare", "compare_batch", "formula", "grade", "notes", "prove", "prove_batch",
-    "read", "result", "review", "review_batch", "scaling", "sheet", "show", "solve", "verify",
+    "check", "compare", "compare_batch", "formula", "grade", "lectures", "notes", "prove",
+    "prove_batch", "read", "result", "review", "review_batch", "scaling", "sheet", "show", "solve", "verify",
 ]  # fmt: skip
 
 _PLACES = {
     "FalseKeyError": "runtime.errors.FalseKeyError",
     "UsageError": "runtime.errors.UsageError",
     "Verdict": "verdicts.verdict.Verdict",
-    "Verification": "api.verification.Verification",
-    "VerificationError": "api.verification.VerificationError",
+    "Verification": "results.verification.Verification",
+    "VerificationError": "results.verification.VerificationError",
     "autograder": "marking.homework.autograder",
     "check": "documents.checker.check",
     "compare": "marking.comparing.compare",
     "compare_batch": "marking.comparing.compare_batch",
-    "eval": "api.bound_values.bound_at",
+    "eval": "results.bound_values.bound_at",
     "formula": "publish.single_results.formula",
     "grade": "marking.homework.grade",
-    "list": "api.catalogue.list_results",
+    "lectures": "publish.shelf.lectures",
+    "list": "results.catalogue.list_results",
     "notes": "publish.lecture_notes.notes",
     "prove": "api.proving.prove",
     "prove_batch": "api.proving.prove_batch",
     "read": "documents.symbol_table.read",
-    "result": "api.catalogue.result",
+    "result": "results.catalogue.result",
     "review": "marking.comparing.review",
     "review_batch": "marking.comparing.review_batch",
     "scaling": "api.solving.scaling",
     "sheet": "marking.homework.sheet",
     "show": "publish.single_results.show",
     "solve": "api.solving.solve",
-    "verify": "api.verification.verify",
+    "verify": "results.verification.verify",
 }
 
 

@@ -14,7 +14,9 @@ from ..library import Result
 from ..runtime.errors import UsageError
 from ..terms.mdp import P
 
-MAX_PAIRS = 256
+MAX_PAIRS = 4096
+_MOST_ENTRIES = 4_200_000  # of P
+_MOST_PAIRS_TO_CONFIRM = 256
 
 
 def load(source: Any, gamma: float | None, r_max: float | None) -> OwnMDP:
@@ -27,12 +29,21 @@ def load(source: Any, gamma: float | None, r_max: float | None) -> OwnMDP:
     if len(mdp) != 1:
         raise UsageError(f"{name}: give one MDP, not a batch of {len(mdp)}")
     if (pairs := mdp.states * mdp.actions) > MAX_PAIRS:
-        raise UsageError(f"{name} has {pairs:,} state-action pairs, and the limit is {MAX_PAIRS}")
+        raise UsageError(f"{name} has {pairs:,} state-action pairs, and the limit is {MAX_PAIRS:,}")
+    if mdp.P.size > _MOST_ENTRIES:
+        raise UsageError(
+            f"{name}: P has {mdp.P.size:,} entries, and the limit is {_MOST_ENTRIES:,}"
+        )
     if mdp.gamma[0] == 0:
         raise UsageError(f"{name}: gamma is 0, and the results are for 0 < γ < 1")
     if r_max is not None and not 0 < r_max < math.inf:
         raise UsageError(f"R_max must be a positive number, not {r_max}")
-    return OwnMDP(mdp, max(1.0, float(mdp.r.max())) if r_max is None else r_max)
+    return OwnMDP(mdp, max(1.0, float(abs(mdp.r).max())) if r_max is None else r_max)
+
+
+def is_large(own: OwnMDP) -> bool:
+    """Whether it is beyond exact arithmetic, and batches of many instances."""
+    return own.mdp.states * own.mdp.actions > _MOST_PAIRS_TO_CONFIRM
 
 
 def _loaded(source: Any, gamma: float | None) -> MDP:

@@ -10,17 +10,18 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..runtime.batches import Item, Record, answered, read_batch
-from ..runtime.options import TIMEOUT, Progress, check_options, several
+from ..runtime.errors import UsageError
+from ..runtime.options import INSTANCES, TIMEOUT, File, Progress, check_options, several
 from ..runtime.workers import Done, Job, fall_back_on, prepare_once, shared_pool, stop_clock
+from ..verdicts.margins import Slack
 from ..verdicts.verdict import Verdict
 
 if TYPE_CHECKING:
     from ..syntax import Notation
     from ..syntax.notation_file import NotationFile
-    from .catalogue import File
 
 T = TypeVar("T")
 Question = tuple[object, tuple[object, ...]]  # a claim and its givens
@@ -34,6 +35,13 @@ class Decision(Verdict):
     """A verdict with the time that it took. It is true only if the claim is proved."""
 
     seconds: float = field(default=0.0, compare=False)
+    in_mdp: Slack | None = None  # how the claim fared in the user's own MDP
+
+    def as_dict(self) -> dict[str, Any]:
+        return super().as_dict() | ({"in_mdp": self.in_mdp.as_dict()} if self.in_mdp else {})
+
+    def __repr__(self) -> str:
+        return super().__repr__() + (f"\n  in your MDP: {self.in_mdp}" if self.in_mdp else "")
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -166,6 +174,23 @@ def as_question(claim: object, givens: object) -> Question | Decision:
     return first, tuple(rest)
 
 
+def in_own_mdp(
+    question: Question,
+    mdp: Any,
+    gamma: float | None,
+    r_max: float | None,
+    seed: int,
+    notation: File,
+) -> Slack | None:
+    if mdp is None:
+        if (gamma, r_max) != (None, None):
+            raise UsageError("gamma and R_max belong to an MDP of your own, and none is given")
+        return None
+    from .slack import try_claim
+
+    return try_claim(*question, mdp, gamma, r_max, INSTANCES, seed, notation=notation)
+
+
 def prove(
     claim: object,
     given: Iterable[object] = (),
@@ -173,16 +198,21 @@ def prove(
     notation: File = None,
     seed: int = 0,
     timeout: float = TIMEOUT,
+    mdp: Any = None,
+    gamma: float | None = None,
+    r_max: float | None = None,
 ) -> Decision:
     """Prove or refute a claim. It and each given is text, a term, or a plain SymPy relation.
 
-    The work is done in another process, which is kept for the next call.
+    The work is done in another process, which is kept for the next call. The verdict is about
+    every MDP. With `mdp`, as for `verify`, the claim is also tried in that one.
     """
     question = as_question(claim, given)
     if isinstance(question, Decision):
         return question
+    slack = in_own_mdp(question, mdp, gamma, r_max, seed, notation)
     ((decision, seconds),) = decide([question], _as_decision, seed, timeout, notation)
-    return replace(decision, seconds=seconds)
+    return replace(decision, seconds=seconds, in_mdp=slack)
 
 
 def prove_batch(

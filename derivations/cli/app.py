@@ -58,6 +58,15 @@ notation_option = click.option(
 )
 
 
+def mdp_options(command: Callable[..., None]) -> Callable[..., None]:
+    own = "Your own MDP: an .npz file, or an id such as FrozenLake-v1."
+    command = click.option("--r-max", type=float, metavar="X", help="Its bound on rewards.")(
+        command
+    )
+    command = click.option("--gamma", type=float, metavar="X", help="Its discount.")(command)
+    return click.option("--mdp", metavar="MDP", help=own)(command)
+
+
 STATUS = {
     **dict.fromkeys(("proved", "equivalent", "complete"), Status.OK),
     **dict.fromkeys(("refuted", "different", "stronger", "weaker", "wrong", "gap"), Status.FALSE),

@@ -1,4 +1,4 @@
-"""The commands about the library: list, show, formula, eval, verify and notes."""
+"""The commands about the library: list, show, formula, eval, verify, notes and lectures."""
 
 import math
 import re
@@ -18,7 +18,9 @@ from .app import (
     PATH,
     app,
     flag,
+    given_option,
     json_option,
+    mdp_options,
     notation_option,
     output_option,
     print_json,
@@ -38,7 +40,7 @@ _own = click.option(
     "--results",
     type=PATH,
     metavar="FILE",
-    help="A Python file with your own results. It is run.",
+    help="Your own results: a .tex or .md file, or a Python file, which is run.",
 )
 
 
@@ -47,16 +49,19 @@ _own = click.option(
 @_own
 def list_(json: bool, results: Path | None) -> None:
     """List the results in the library."""
-    from ..api.catalogue import list_results
+    from ..results.catalogue import list_results, standing_of
     from ..syntax import latex
 
     listed = list_results(results)
     width = max(len(result.name) for result in listed)
     for result in listed:
         claim, given = result.statement.claim, result.statement.given
+        status, fault = standing_of(result)
         if json:
-            named = {"id": result.name, "title": readable(result.title), "status": result.status}
+            named = {"id": result.name, "title": readable(result.title), "status": status}
             print_json(named | {"statement": latex(claim), "given": [*map(latex, given)]})
+        elif fault:
+            print(f"{result.name:{width}}  [not proved] {fault}")
         else:
             print(f"{result.name:{width}}  {claim}{'  [axiom]' * result.cited}")
             for hypothesis in given:
@@ -106,7 +111,7 @@ def eval_(id: str, values: tuple[str, ...], json: bool) -> None:
 
     Write its values as in gamma=0.9, epsilon=1/3, delta=1e-6.
     """
-    from ..api.bound_values import bound_at, exact_form, in_figures
+    from ..results.bound_values import bound_at, exact_form, in_figures
 
     value = bound_at(id, **_assignments(values))
     if json:
@@ -123,11 +128,9 @@ def eval_(id: str, values: tuple[str, ...], json: bool) -> None:
 @_instances
 @seed_option
 @_timeout
-@click.option(
-    "--mdp", metavar="MDP", help="Your own MDP: an .npz file, or an id such as FrozenLake-v1."
-)
-@click.option("--gamma", type=float, metavar="X", help="Its discount.")
-@click.option("--r-max", type=float, metavar="X", help="Its bound on rewards.")
+@mdp_options
+@click.option("--claim", metavar="CLAIM", help="A claim to try in that MDP, in place of results.")
+@given_option
 def verify(ids: tuple[str, ...], json: bool, **options: Any) -> None:
     """Prove results afresh, and cross-check them on random MDPs.
 
@@ -143,7 +146,7 @@ def verify(ids: tuple[str, ...], json: bool, **options: Any) -> None:
 
 
 @app.command()
-@_ids
+@click.argument("ids", nargs=-1, metavar="[LECTURE | ID...]")
 @output_option("A .tex, .pdf, .md or .html file.")
 @_own
 @notation_option
@@ -155,16 +158,38 @@ def verify(ids: tuple[str, ...], json: bool, **options: Any) -> None:
 @seed_option
 @_timeout
 def notes(ids: tuple[str, ...], **options: Any) -> None:
-    """Verify results, and write them as lecture notes.
+    """Verify a lecture or results, and write the notes.
 
-    With no ID, it takes all results.
+    Give a lecture's Markdown file, the name of one that `derive lectures` lists, or ids. With none
+    of these, it takes all results.
     """
-    output, results = options["output"], options["results"]
+    from ..documents.findings import is_alarming, summary
+
+    output = options["output"]
     try:
         checks = with_progress("Verifying", derivations.notes, *ids, **options)
     except derivations.VerificationError as error:
         print(f"error: {output} was not written, as a result failed\n{error}", file=sys.stderr)
         sys.exit(Status.FALSE)
-    cited = sum(derivations.result(check.id, results).cited for check in checks)
+    for finding in checks.report or ():
+        if is_alarming(finding) or finding.verdict == "unreadable":
+            print(finding.as_text(), end="\n\n", file=sys.stderr)
+    for remark in (*checks.remarks, *(x for check in checks for x in check.remarks)):
+        print(f"note: {remark}", file=sys.stderr)
+    cited = checks.cited
     standing = f"{len(checks) - cited} proved and {cited} cited, all" if cited else "proved and"
     print(f"wrote {output}: {counted(len(checks), 'result')}, {standing} cross-checked")
+    if checks.report is not None:
+        print(f"the lecture's own text has {summary([checks.report])}")
+
+
+@app.command()
+@click.argument("name", required=False)
+@click.option("--output", "-o", type=PATH, metavar="FILE", help="The .md file to copy it to.")
+def lectures(name: str | None, output: Path | None) -> None:
+    """List the shipped lectures, or copy one to edit."""
+    titles = derivations.lectures(name, output=output)
+    if output:
+        print(f"wrote {output}; to set it: derive notes {output} -o {output.with_suffix('.pdf')}")
+    for each, title in () if output else titles.items():
+        print(f"{each:{max(map(len, titles))}}  {title}")

@@ -17,6 +17,7 @@ from .app import (
     batch_option,
     given_option,
     json_option,
+    mdp_options,
     notation_option,
     print_batch,
     print_item,
@@ -49,6 +50,7 @@ def the_claim(arguments: Sequence[str]) -> str:
 @notation_option
 @seed_option
 @timeout_option()
+@mdp_options
 def prove(
     claim: tuple[str, ...],
     given: tuple[str, ...],
@@ -61,20 +63,24 @@ def prove(
 
     CLAIM is in LaTeX, plain text or Unicode, within quotes.
     """
-    from ..api.proving import decide, prove_batch
+    from ..api.proving import decide, in_own_mdp, prove_batch
     from ..runtime.files import check_writable
     from ..runtime.outputs import write_output
     from ..verdicts.verdict import in_every_form
 
+    own = [options.pop(name) for name in ("mdp", "gamma", "r_max")]
     if batch is not None:
-        if claim or given or python:
-            raise UsageError("--batch goes with no claim, --given or --python")
+        if claim or given or python or own != [None] * 3:
+            raise UsageError("--batch goes with no claim, --given, --python or --mdp")
         print_batch("Deciding", prove_batch, batch, **options)
         return
     question = the_claim(claim), given
     if python:
         check_writable(python)
+    slack = in_own_mdp(question, own[0], own[1], own[2], options["seed"], options["notation"])
     (((text, record, program), seconds),) = decide([question], in_every_form, **options)
+    if slack is not None:
+        text, record = f"{text}\n  in your MDP: {slack}", record | {"in_mdp": slack.as_dict()}
     if json:
         print_item(record, seconds)
     else:

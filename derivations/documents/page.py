@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import jinja2
 from markupsafe import Markup
 
-from ..publish.as_html import mathml as typeset
+from ..syntax.as_mathml import mathml as typeset
 from ..verdicts.prose import pieces as stretches
 from .findings import Finding, Report, is_alarming, summary
 from .source.pieces import Formula, Prose, Relation, Structure

@@ -260,7 +260,7 @@ def _arm_means() -> Proof:
 
 @topic.result("ucb-regret", "Regret of UCB", likely(_random_regret <= _regret_bound()), BANDIT)
 def ucb_regret() -> Proof:
-    r"""The $i$-th pull of arm $a$ pays $X(a)_i$. UCB tries each arm once, and then plays one with
+    r"""The $i$-th pull of arm $a$ pays $X_i(a)$. UCB tries each arm once, and then plays one with
     the highest upper confidence bound. Its regret grows like $\sqrt{T}$, up to a logarithm."""
     close, risk = abs(_average(t) - _true_mean) <= _radius(t), delta / (size(A) * T)
     one = interval(X=_rewards(a), n=t, a=0, b=1, delta=risk)

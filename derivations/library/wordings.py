@@ -16,7 +16,7 @@ WORDINGS = {
     sampled_with_rewards(): (
         r"$\hat P$ and $\hat r$ come from a generative model with $N$ draws at each pair"
     ),
-    _rewards: r"each arm $a$ pays iid rewards $X(a)_i$ in $[0, 1]$ with mean $\mu(a)$",
+    _rewards: r"each arm $a$ pays iid rewards $X_i(a)$ in $[0, 1]$ with mean $\mu(a)$",
     _averages: r"$\hat\mu_t(a)$ is the average of the first $n_t(a)$ of them",
     _random_rule: _RULE,
     _rule: _RULE,

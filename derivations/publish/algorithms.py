@@ -6,66 +6,18 @@ to an algorithm, `write_boxes()` writes that file again.
 
 import json
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Mapping
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
 
 from ..syntax import Notation, latex
 from ..terms import Var
-from .document import Algorithm, Words, words
+from .document import Words, words
 
-
-class Box(NamedTuple):
-    function: str
-    before: str  # the id of the first result about it
-    title: str
-    caption: str
-
-
-BOXES = (
-    Box(
-        "value_iteration",
-        "value-iteration",
-        "Value iteration",
-        r"Here $M$ is the model, and $\mathrm{bellman}$ applies its operator $T$.",
-    ),
-    Box(
-        "policy_iteration",
-        "policy-iteration.step",
-        "Policy iteration",
-        r"Here $\mathrm{evaluate}$ solves the linear system for $Q^\pi$ in the model $M$.",
-    ),
-    Box(
-        "model_based_evaluation",
-        "evaluation-error",
-        "Model-based evaluation",
-        r"Here $\mathrm{estimate}$ makes $N$ draws at each pair from the generative model $M$. "
-        r"The result is $\hat Q^\pi$.",
-    ),
-    Box(
-        "model_based_planning",
-        "optimal-q-error.sampled",
-        "Model-based planning",
-        r"Here $\mathrm{solve}$ gives the optimal action values of a model. The result is "
-        r"$\hat\pi^\star$.",
-    ),
-    Box(
-        "fitted_q_iteration",
-        "error-recursion",
-        "Fitted Q-iteration",
-        r"The iterates, $\hat Q_k$ in the text, start from $Q_0$. The model at step $k$ is "
-        r"estimated from the same data or from new, and $\mathrm{bellman}$ applies "
-        r"its operator $\hat T$.",
-    ),
-    Box(
-        "ucb",
-        "ucb-regret.round",
-        "UCB, or upper confidence bounds",
-        r"In the bandit $B$, the vectors $n$ and $\hat\mu$ hold each arm's number of pulls and its "
-        "average reward. An arm that has not been pulled has an infinite bound, and comes first.",
-    ),
-)
+FUNCTIONS = (
+    "value_iteration", "policy_iteration", "model_based_evaluation", "model_based_planning",
+    "fitted_q_iteration", "ucb",
+)  # fmt: skip
 _STATEMENT = re.compile(r"( *)\\(Function|For|State \\Return|State) ?(.*)")
 
 
@@ -80,7 +32,7 @@ def printed(function: Callable[..., object]) -> list[str]:
 def all_printed() -> dict[str, list[str]]:
     from numeric_check import algorithms
 
-    return {box.function: printed(getattr(algorithms, box.function)) for box in BOXES}
+    return {name: printed(getattr(algorithms, name)) for name in FUNCTIONS}
 
 
 def shipped() -> dict[str, list[str]]:
@@ -98,8 +50,17 @@ def _tidied(source: str) -> str:
     return re.sub(r"\\mathrm\{range\}\((\w)\)", r"\\{0, \\dots, \1 - 1\\}", source)
 
 
-def lines_of(source: list[str]) -> tuple[tuple[int, str, Words], ...]:
-    lines = []
+def _said(math: str, calls: Mapping[str, str]) -> str:
+    """A line, or the call on its right, in the words that `calls` has for it."""
+    name, _, call = math.partition(r" \gets ")
+    if call in calls:
+        return rf"${name} \gets {{}}${calls[call]}".replace("{}$$", "")
+    return calls.get(math, f"${math}$")
+
+
+def lines_of(source: list[str], calls: Mapping[str, str]) -> tuple[tuple[int, str, Words], ...]:
+    """A line for which `calls` has no words at all only makes room in memory, and is left out."""
+    lines, function = [], source[0].partition("{")[2].partition("}")[0].replace("\\", "")
     for line in source:
         if line.strip() in (r"\EndFunction", r"\EndFor"):
             continue
@@ -112,21 +73,9 @@ def lines_of(source: list[str]) -> tuple[tuple[int, str, Words], ...]:
             keyword, math = "input", ", ".join(map(_symbol, math.split(", ")))
         else:
             keyword, math = {"For": "for", "State": ""}.get(command, "return"), _tidied(math)
-        lines.append((max(0, len(indent) // 4 - 2), keyword, words(f"${math}$")))
+        if said := calls.get(f"{function}: {keyword}", _said(math, calls)):
+            lines.append((max(0, len(indent) // 4 - 2), keyword, words(said)))
     return tuple(lines)
-
-
-def boxes_for(ids: Collection[str]) -> list[Algorithm]:
-    return [
-        Algorithm(
-            f"algorithm-{box.function.replace('_', '-')}",
-            words(box.title),
-            lines_of(shipped()[box.function]),
-            words(box.caption),
-        )
-        for box in BOXES
-        if box.before in ids
-    ]
 
 
 def write_boxes() -> None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..api.verification import Verification
 from ..kernel import AXIOMS
 from ..library import Result
+from ..results.verification import Verification
 from ..verdicts.prose import counted
 from .document import (
     Block,
@@ -32,7 +32,8 @@ def foundations(results: Sequence[Result], checks: Sequence[Verification]) -> Se
     checked = (
         "A proof checker has verified every proof in these notes, for sets of every size. That "
         "includes the standard facts that a proof names in words, and routine steps that are not "
-        "printed, such as that a bounded set has a supremum."
+        "printed, such as that a bounded set has a supremum. An outline puts the checker's proof "
+        "into words, and its wording is not checked."
     )
     if any(result.cited for result in results):
         checked += " What is called a cited fact has no proof here: it restates one of the axioms."
@@ -69,5 +70,26 @@ def cross_check(checks: Sequence[Verification], seed: int) -> Section:
     rows = tuple((words(Reference(check.id)), _ratio(check)) for check in checks if _ratio(check))
     blocks: tuple[Block, ...] = (Paragraph(said),)
     if rows:
-        blocks += (TableBlock(("Result", "Ratio"), rows),)
+        blocks += (TableBlock((("Result",), ("Ratio",)), rows, folded=True),)
     return Section("cross-check", words("Numerical cross-check"), blocks, appendix=True)
+
+
+def what_was_checked(checks: Sequence[Verification], cited: Sequence[Result], seed: int) -> Section:
+    """The end of a lecture."""
+    blocks: list[Block] = []
+    if checks:
+        tested = counted(min(check.instances for check in checks), "random instance")
+        said = (
+            "A proof checker has verified each theorem, lemma, proposition and corollary above, "
+            f"for sets of every size. Each was also tried on at least {tested} (seed {seed}), and "
+            "none broke it. The checker does not read the prose, or proofs that are told in words."
+        )
+        blocks.append(Paragraph(words(said)))
+    if cited:
+        named = (
+            words(x.title, " (", Code(x.name), ", taken as an axiom" * x.cited, ")") for x in cited
+        )
+        opening = words("These results are used and not printed; ", Code("derive show"))
+        listed = words(opening, " gives each with its proof: ", joined(named, "; ", "; "), ".")
+        blocks.append(Paragraph(listed, new=bool(blocks)))
+    return Section("checked", words("What was checked"), tuple(blocks), appendix=True)

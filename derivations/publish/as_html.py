@@ -3,8 +3,9 @@
 import html
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
-from xml.etree import ElementTree
 
+from ..syntax.as_mathml import mathml
+from .as_text import plain_words
 from .breaking import rows
 from .document import (
     Algorithm,
@@ -14,52 +15,22 @@ from .document import (
     Display,
     Figure,
     Items,
+    Listing,
     Notes,
     Paragraph,
-    Passage,
     ProblemBlock,
     ProofBlock,
+    Quotation,
     Section,
+    Styled,
+    Subheading,
     TableBlock,
     TheoremBlock,
+    Verbatim,
     Words,
 )
 from .plots import image_url
-from .rendering import Renderer, opened
-
-_BRACKETS = "()[]{}|‖⟨⟩⌈⌉⌊⌋"
-_OPERATORS = ("max", "min", "sup", "inf", "lim", "lim\N{SIX-PER-EM SPACE}sup", "log", "exp", "Pr")
-
-
-def _adjust(element: ElementTree.Element, following: ElementTree.Element | None) -> None:
-    """Space and size a piece as TeX would, where a browser would not."""
-    if element.tag == "mo" and element.text in tuple(_BRACKETS):
-        sized = "fence" in element.attrib and element.get("stretchy") == "true"
-        stretches = sized or "minsize" in element.attrib
-        element.attrib |= {"stretchy": str(stretches).lower(), "lspace": "0", "rspace": "0"}
-    if element.text in (":", "/", "."):
-        space = "0.28em" if element.text == ":" else "0"
-        element.tag, element.attrib = "mo", {"lspace": space, "rspace": space, "stretchy": "false"}
-    if element.tag in ("mi", "mo") and element.text in _OPERATORS:
-        bare = following is None or "".join(following.itertext())[:1] in ("", "(")
-        element.tag = "mo"
-        element.attrib |= {"lspace": "0.12em", "rspace": "0" if bare else "0.17em"}
-
-
-def mathml(source: str, *, display: bool = False) -> str:
-    from latex2mathml.converter import convert_to_element
-
-    source = source.replace(r"\mathbf{1}", "𝟏").replace(
-        r"\mathbf{0}", "𝟎"
-    )  # mathvariant is ignored
-    root = convert_to_element(source, display="block" if display else "inline")
-    root.attrib = {"displaystyle": "true"} if display else {}
-    for element in root.iter():  # its text holds entities, and unescaped signs such as <
-        element.text = element.text and html.unescape(element.text)
-    for parent in root.iter():
-        for element, following in zip(parent, [*parent[1:], None], strict=False):
-            _adjust(element, following)
-    return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)
+from .rendering import SAFE_LINK, Renderer, opened
 
 
 def _tag(name: str, content: str, style: str = "", label: str = "") -> str:
@@ -80,6 +51,13 @@ class _Html(Renderer):
 
     def code(self, source: str) -> str:
         return _tag("code", self.text(source))
+
+    def styled(self, piece: Styled) -> str:
+        inside = self.words(piece.words)
+        if piece.kind != "link":
+            return _tag(piece.kind, inside)
+        address = SAFE_LINK.fullmatch(piece.target) and html.escape(piece.target)
+        return f'<a href="{address}">{inside}</a>' if address else inside
 
     def link(self, label: str) -> str:
         return f'<a href="#{html.escape(label)}">{self.name(label)}</a>'
@@ -107,13 +85,23 @@ class _Html(Renderer):
             case ChainBlock():
                 return self.chain(block)
             case Items():
-                return _tag("ul", "\n".join(_tag("li", self.words(item)) for item in block.items))
+                items = "\n".join(_tag("li", self.words(item)) for item in block.items)
+                return _tag("ul", items, "note")
+            case Listing():
+                items = "\n".join(_tag("li", self.blocks(item)) for item in block.items)
+                return _tag("ol" if block.numbered else "ul", items)
+            case Quotation():
+                return _tag("blockquote", self.blocks(block.blocks))
+            case Subheading():
+                return _tag("h3", self.words(block.words))
+            case Verbatim():
+                return _tag("pre", self.text(block.text))
             case TableBlock():
-                header = "".join(_tag("th", self.text(cell)) for cell in block.header)
+                header = "".join(_tag("th", self.words(cell)) for cell in block.header)
                 body = ("".join(_tag("td", self.words(c)) for c in row) for row in block.rows)
                 return _tag("table", "\n".join(_tag("tr", row) for row in (header, *body)))
             case ProofBlock():
-                return self.argument(block.passage, f"Proof of {self.inline(block.of)}")
+                return self.argument(block.passage, self.proof_heading(block))
             case ProblemBlock():
                 question = self.blocks(block.question, self.heading(block.label, block.title))
                 answer = self.blocks(block.answer, _tag("em", f"{block.heading}."))
@@ -128,7 +116,7 @@ class _Html(Renderer):
         return "\n".join(self.theorem(block))
 
     def heading(self, label: str, title: Words) -> str:
-        return f"{_tag('b', self.name(label))} ({self.words(title)})."
+        return _tag("b", self.name(label)) + self.titled(title)
 
     def reason(self, reason: Words) -> str:
         return _tag("span", self.words(reason), "reason")
@@ -140,7 +128,7 @@ class _Html(Renderer):
             cells += [_displayed(side), self.reason(link.reason)]
         return _tag("div", "".join(cells), "chain")
 
-    def argument(self, passage: Passage, heading: str = "Proof") -> str:
+    def argument(self, passage: Sequence[Block], heading: str = "Proof") -> str:
         return _tag("div", self.blocks(passage, _tag("em", f"{heading}.")), "proof") * bool(passage)
 
     def theorem(self, theorem: TheoremBlock) -> Iterator[str]:
@@ -148,7 +136,7 @@ class _Html(Renderer):
         self.enter(theorem)
         if theorem.parts[1:]:
             heading = _tag("b", f"{theorem.kind} {self.places[first.label].number}.")
-            body = self.blocks(theorem.opening, heading)
+            body = self.blocks(theorem.opening, heading) or _tag("p", heading)
             for part in theorem.parts:
                 lead = f"{self.numeral(part)} {_tag('em', self.words(part.title) + '.')}"
                 body += _tag("div", self.blocks(part.statement, lead), "part", part.label)
@@ -178,19 +166,20 @@ def as_html(document: Notes) -> str:
     renderer, sections = _Html(document), document.sections
     if document.fragment:
         return "\n".join(renderer.blocks(section.blocks) for section in sections) + "\n"
-    body = [_tag("h1", renderer.text(document.title))]
+    body = [_tag("h1", renderer.words(document.title))]
+    body += [_tag("p", renderer.text(line), "byline") for line in document.byline if line]
     if document.preface:
         links = (
             f'<a href="#{section.label}">{renderer.title(section)}</a>' for section in sections
         )
         body += [_tag("p", renderer.words(document.preface)), _tag("nav", "\n".join(links))]
     for section in sections:
-        body.append(_tag("h2", renderer.title(section), label=section.label))
+        body += [_tag("h2", renderer.title(section), label=section.label)] if section.title else []
         body.append(renderer.blocks(section.blocks))
     head = [
         '<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        _tag("title", renderer.text(document.title)),
+        _tag("title", renderer.text(plain_words(document.title))),
         _tag("style", files(__package__).joinpath("notes.css").read_text("utf-8")),
     ]
     page = _tag("head", "\n".join(head)) + "\n" + _tag("body", "\n".join(body))

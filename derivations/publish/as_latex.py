@@ -1,5 +1,6 @@
 """A document as LaTeX: one file, with its figures drawn by pgfplots."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
@@ -14,18 +15,22 @@ from .document import (
     Display,
     Figure,
     Items,
+    Listing,
     Notes,
     Panel,
     Paragraph,
-    Passage,
     ProblemBlock,
     ProofBlock,
+    Quotation,
     Section,
+    Styled,
+    Subheading,
     TableBlock,
     TheoremBlock,
+    Verbatim,
     Words,
 )
-from .rendering import Renderer
+from .rendering import SAFE_LINK, Renderer, within
 
 _PACKAGES = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
@@ -46,6 +51,10 @@ _SETTINGS = r"""\usepackage[hidelinks]{hyperref}
 \theoremstyle{definition}
 \newtheorem{shortcut}{Shortcut}
 \newtheorem{exercise}{Exercise}
+\newtheorem{example}{Example}
+\newtheorem{definition}{Definition}
+\newtheorem{remark}{Remark}
+\renewcommand{\thetheorem}{\ifnum\value{section}>0 \thesection.\fi\arabic{theorem}}
 \makeatletter\@beginparpenalty=10000\makeatother
 \setlength{\emergencystretch}{8em}
 \relpenalty=10000
@@ -60,6 +69,19 @@ _REASONS = r"""% Why a line holds. A long reason is wrapped; one with no room mo
 \providecommand{\derivelastwhy}[1]{\tag*{\derivefit{#1}\makebox[1.5em][r]{\normalsize\qedsymbol}}}
 \providecommand{\deriveended}{\renewcommand{\qed}{}}
 """
+_HOSTED = r"""% The host's own environments are used. A missing one is numbered with its theorems.
+\providecommand{\derivecounter}{}
+\providecommand{\deriveshare}[1]{\ifx\derivecounter\deriveunset
+  \ifcsname c@#1\endcsname\renewcommand{\derivecounter}{#1}\fi\fi}
+\providecommand{\deriveunset}{}
+\ifcsname c@derived\endcsname\else\newcounter{derived}\fi
+\deriveshare{theorem}\deriveshare{thm}\deriveshare{lemma}\deriveshare{lem}
+\deriveshare{proposition}\deriveshare{prop}\deriveshare{derived}
+\providecommand{\derivekind}[3]{\ifcsname #1\endcsname\else\ifcsname end#2\endcsname
+  \newenvironment{#1}{\csname #2\endcsname}{\csname end#2\endcsname}%
+  \else\newtheorem{#1}[\derivecounter]{#3}\fi\fi}
+"""
+_SHORT_NAMES = {"theorem": "thm", "lemma": "lem", "proposition": "prop", "corollary": "cor"}
 _STYLES = {
     "bound": "black, dashed",
     "observed": "blue!70!black",
@@ -95,6 +117,13 @@ class _Latex(Renderer):
     def code(self, source: str) -> str:
         return rf"\texttt{{{self.text(source)}}}"
 
+    def styled(self, piece: Styled) -> str:
+        inside = self.words(piece.words)
+        if piece.kind != "link":
+            return rf"\{'emph' if piece.kind == 'em' else 'textbf'}{{{inside}}}"
+        address = re.sub("[%#]", r"\\\g<0>", piece.target)
+        return rf"\href{{{address}}}{{{inside}}}" if SAFE_LINK.fullmatch(piece.target) else inside
+
     def link(self, label: str) -> str:
         return rf"{self.places[label].kind}~\ref{{{label}}}{self.places[label].numeral}"
 
@@ -117,10 +146,21 @@ class _Latex(Renderer):
             case Items():
                 items = (_wrapped(rf"\item {self.words(item)}") for item in block.items)
                 return _environment("itemize", r"\small\setlength{\itemsep}{0pt}", *items)
+            case Listing():
+                items = (rf"\item\relax {self.blocks(item)}" for item in block.items)
+                name = "enumerate" if block.numbered else "itemize"
+                return _environment(name, r"\setlength{\itemsep}{0pt}", *items)
+            case Quotation():
+                return _environment("quote", self.blocks(block.blocks))
+            case Subheading():
+                return f"\n\\subsection*{{{self.words(block.words)}}}"
+            case Verbatim():
+                lines = (self.text(line).replace(" ", "~") for line in block.text.split("\n"))
+                return _environment("quote", r"\ttfamily", *(rf"\mbox{{{x}}}\par" for x in lines))
             case TableBlock():
                 return self.table(block)
             case ProofBlock():
-                return "\n" + self.argument(block.passage, f"Proof of {self.inline(block.of)}")
+                return "\n" + self.argument(block.passage, self.proof_heading(block))
             case ProblemBlock():
                 return "\n" + self.problem(block)
             case Figure():
@@ -155,27 +195,27 @@ class _Latex(Renderer):
         return _environment("align*", " \\\\\n".join(lines))
 
     def table(self, table: TableBlock) -> str:
-        """A narrow table is folded into several, side by side."""
-        folds = min(_TABLE_FOLDS, len(table.rows)) if len(table.header) == 2 else 1
-        height, blank = -(-len(table.rows) // folds), [""] * len(table.header)
+        folds = min(_TABLE_FOLDS, len(table.rows)) if table.folded else 1
+        height, blank = max(1, -(-len(table.rows) // folds)), [""] * len(table.header)
         cells = [[self.words(cell) for cell in row] for row in table.rows]
         cells += [blank] * (height * folds - len(cells))
         folded = [[cell for row in cells[line::height] for cell in row] for line in range(height)]
         header, *body = (
             "  " + " & ".join(row) + r" \\"
-            for row in ([*map(self.text, table.header)] * folds, *folded)
+            for row in ([*map(self.words, table.header)] * folds, *folded)
         )
         columns = r"@{\hspace{2em}}".join(["l" + "r" * (len(table.header) - 1)] * folds)
         pages = (body[at : at + _TABLE_LINES] for at in range(0, len(body), _TABLE_LINES))
         ruled = ((r"\toprule", header, r"\midrule", *page, r"\bottomrule") for page in pages)
         tables = (_environment("tabular", *lines, option=f"{{{columns}}}") for lines in ruled)
-        return "\n".join(_environment("center", r"\footnotesize", table) for table in tables)
+        size = r"\footnotesize" if table.folded else r"\small"
+        return "\n".join(_environment("center", size, each) for each in tables)
 
-    def argument(self, passage: Passage, heading: str = "") -> str:
+    def argument(self, passage: Sequence[Block], heading: str = "Proof") -> str:
         if not passage:
             return ""
         body = self.blocks(passage, ends_proof=True)
-        return _environment("proof", body, option=f"[{heading}]" if heading else "")
+        return _environment("proof", body, option=f"[{heading}]" if heading != "Proof" else "")
 
     def theorem(self, theorem: TheoremBlock) -> Iterator[str]:
         name, (first, *others) = _environment_of(theorem.kind), theorem.parts
@@ -188,7 +228,8 @@ class _Latex(Renderer):
                 for part in theorem.parts
             )
             listing = _environment("itemize", r"\setlength{\itemsep}{0pt}", *items)
-            yield _environment(name, self.blocks(theorem.opening), listing, option=labels)
+            opening = self.blocks(theorem.opening) or r"\leavevmode"
+            yield _environment(name, opening, listing, option=labels)
         else:
             heading = f"[{{{self.words(first.title)}}}]{labels}"
             yield _environment(name, self.blocks(first.statement), option=heading)
@@ -198,7 +239,8 @@ class _Latex(Renderer):
         self.leave()
 
     def problem(self, problem: ProblemBlock) -> str:
-        heading = rf"[{{{self.words(problem.title)}}}]\label{{{problem.label}}}"
+        title = f"[{{{self.words(problem.title)}}}]" * bool(problem.title)
+        heading = rf"{title}\label{{{problem.label}}}"
         answer = problem.answer and f"\n\\smallskip\\noindent\\emph{{{problem.heading}.}}"
         body = (self.blocks(problem.question), answer or "", self.blocks(problem.answer))
         return _environment(_environment_of(problem.kind), *body, option=heading)
@@ -242,17 +284,18 @@ class _Latex(Renderer):
 
     def section(self, section: Section) -> str:
         heading = rf"\section{{{self.words(section.title)}}}\label{{{section.label}}}"
-        return f"{heading}\n{self.blocks(section.blocks)}\n"
+        opening = heading if section.title else r"\noindent"
+        return f"{opening}\n{self.blocks(section.blocks)}\n"
 
 
 def _fragment(renderer: _Latex, blocks: Sequence[Block]) -> str:
     kinds = dict.fromkeys(block.kind for block in blocks if isinstance(block, TheoremBlock))
     missing = "".join(
-        rf"\ifcsname {name}\endcsname\else\newtheorem{{{name}}}{{{kind}}}\fi" + "\n"
+        rf"\derivekind{{{name}}}{{{_SHORT_NAMES.get(name, name)}}}{{{kind}}}" + "\n"
         for kind, name in zip(kinds, map(_environment_of, kinds), strict=True)
     )
     needs = "% For \\input. The preamble needs \\usepackage{amsmath, amssymb, amsthm}.\n"
-    return f"{needs}{missing}{_REASONS}{renderer.blocks(blocks)}\n"
+    return f"{needs}{_HOSTED}{missing}{_REASONS}{renderer.blocks(blocks)}\n"
 
 
 def as_latex(document: Notes) -> str:
@@ -260,12 +303,17 @@ def as_latex(document: Notes) -> str:
     blocks = [block for section in document.sections for block in section.blocks]
     if document.fragment:
         return _fragment(renderer, blocks)
-    main = [renderer.section(s) for s in document.sections if not s.appendix]
+    main = [
+        renderer.section(s) for s in document.sections if not s.appendix and (s.title or s.blocks)
+    ]
     appendices = [renderer.section(s) for s in document.sections if s.appendix]
+    blocks = list(within(blocks))
     extras = _PLOTS * any(isinstance(block, Figure) for block in blocks)
     if any(isinstance(block, Algorithm) for block in blocks):
         extras += _BOXES + "\\floatname{algorithm}{Algorithm}\n"
-    title = f"\\title{{{renderer.text(document.title)}}}\n\\author{{}}\n\\date{{}}\n"
+    author, date = map(renderer.text, document.byline)
+    name = renderer.words(document.title) + r"\vspace{-2.5em}" * (not author and not date)
+    title = f"\\title{{{name}}}\n\\author{{{author}}}\n\\date{{{date}}}\n"
     front = ["\\maketitle\n"]
     if document.preface:
         front += [_wrapped(rf"\noindent {renderer.words(document.preface)}"), "\\tableofcontents\n"]

@@ -1,7 +1,9 @@
 """A document as Markdown, with mathematics between $ signs."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from ..verdicts.verdict import Printed
 from .breaking import rows
@@ -13,19 +15,23 @@ from .document import (
     Display,
     Figure,
     Items,
+    Listing,
     Notes,
     Paragraph,
-    Passage,
     ProblemBlock,
     ProofBlock,
+    Quotation,
     Reference,
+    Styled,
+    Subheading,
     TableBlock,
     TheoremBlock,
+    Verbatim,
     Words,
     words,
 )
 from .plots import image_url
-from .rendering import Renderer, opened
+from .rendering import SAFE_LINK, Renderer, opened
 
 # Some viewers apply Markdown's backslash escapes within formulas, and would turn ‖x‖ into |x|.
 _SPELLED_OUT = {r"\|": r"\Vert ", r"\{": r"\lbrace ", r"\}": r"\rbrace "}
@@ -57,6 +63,13 @@ class _Markdown(Renderer):
 
     def code(self, source: str) -> str:
         return f"`{source}`"
+
+    def styled(self, piece: Styled) -> str:
+        inside = self.words(piece.words)
+        if piece.kind == "link":
+            return f"[{inside}](<{piece.target}>)" if SAFE_LINK.fullmatch(piece.target) else inside
+        mark = "*" if piece.kind == "em" else "**"
+        return f"{mark}{inside}{mark}"
 
     def within_math(self, reason: Words) -> str:
         """A reason as the inside of \\text."""
@@ -98,14 +111,24 @@ class _Markdown(Renderer):
                 return self.chain(block)
             case Items():
                 return "\n".join(f"- {self.words(item)}" for item in block.items)
+            case Listing():
+                items = (textwrap.indent(self.blocks(item), "   ")[3:] for item in block.items)
+                marks = (f"{n}. " if block.numbered else "-  " for n in count(1))
+                return "\n".join(mark + item for mark, item in zip(marks, items, strict=False))
+            case Quotation():
+                return textwrap.indent(self.blocks(block.blocks), "> ", lambda _: True)
+            case Subheading():
+                return f"### {self.words(block.words)}"
+            case Verbatim():
+                return textwrap.indent(block.text, "    ")
             case TableBlock():
-                cells = [[*map(self.words, row)] for row in block.rows]
+                header, *cells = ([*map(self.words, row)] for row in (block.header, *block.rows))
                 rule = ["---", *["---:"] * (len(block.header) - 1)]
-                return "\n".join(f"| {' | '.join(row)} |" for row in (block.header, rule, *cells))
+                return "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *cells))
             case ProofBlock():
-                return self.argument(block.passage, f"Proof of {self.inline(block.of)}")
+                return self.argument(block.passage, self.proof_heading(block))
             case ProblemBlock():
-                heading = f"**{self.name(block.label)}** ({self.words(block.title)})."
+                heading = f"**{self.name(block.label)}**{self.titled(block.title)}"
                 answer = self.blocks(block.answer, f"*{block.heading}.*")
                 return f"{self.blocks(block.question, heading)}\n\n{answer}".rstrip()
             case Figure():
@@ -132,7 +155,7 @@ class _Markdown(Renderer):
         ]
         return _aligned([f"{chain.start.latex}\n{lines[0]}", *lines[1:]])
 
-    def argument(self, passage: Passage, heading: str = "Proof") -> str:
+    def argument(self, passage: Sequence[Block], heading: str = "Proof") -> str:
         if not passage:
             return ""
         gap = " " if isinstance(passage[-1], Paragraph) else "\n\n"
@@ -143,7 +166,7 @@ class _Markdown(Renderer):
         heading = f"**{theorem.kind} {self.places[first.label].number}**"
         self.enter(theorem)
         if theorem.parts[1:]:
-            yield self.blocks(theorem.opening, f"{heading}.")
+            yield self.blocks(theorem.opening, f"{heading}.") or f"{heading}."
             for part in theorem.parts:
                 yield self.blocks(
                     part.statement, f"{self.numeral(part)} *{self.words(part.title)}.*"
@@ -159,19 +182,23 @@ class _Markdown(Renderer):
             "&"
             + r"\quad " * depth
             + (rf"\textbf{{{keyword} }}" if keyword else "")
-            + "".join(p.latex if isinstance(p, Printed) else rf"\text{{{p}}}" for p in rest)
+            + "".join(
+                p.latex if isinstance(p, Printed) else rf"\text{{{self.within_math((p,))}}}"
+                for p in rest
+            )
             for depth, keyword, rest in box.lines
         ]
-        heading = f"**{self.name(box.label)}** ({self.words(box.title)})."
+        heading = f"**{self.name(box.label)}**{self.titled(box.title)}"
         return f"{heading} {self.words(box.caption)}\n\n<!-- derive: skip -->\n\n{_aligned(lines)}"
 
 
 def as_markdown(document: Notes) -> str:
     renderer = _Markdown(document)
-    parts = [] if document.fragment else [f"# {renderer.text(document.title)}"]
+    parts = [] if document.fragment else [f"# {renderer.words(document.title)}"]
+    parts += map(renderer.text, document.byline)
     parts.append(renderer.words(document.preface))
     for section in document.sections:
-        if not document.fragment:
+        if section.title:
             parts.append(
                 f"## {renderer.places[section.label].number}. {renderer.words(section.title)}"
             )

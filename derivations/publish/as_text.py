@@ -14,6 +14,7 @@ from .document import (
     Items,
     Paragraph,
     Reference,
+    Styled,
     Words,
 )
 
@@ -28,6 +29,8 @@ def _inline(piece: Inline) -> str:
             return piece.text.replace(" ", _GLUE)
         case Reference():
             return piece.label
+        case Styled():
+            return _words(piece.words)
         case Code():
             return piece.source
     return piece
@@ -35,6 +38,10 @@ def _inline(piece: Inline) -> str:
 
 def _words(words: Words) -> str:
     return "".join(map(_inline, words))
+
+
+def plain_words(words: Words) -> str:
+    return _words(words).replace(_GLUE, " ")
 
 
 def _filled(words: Words, first: str = "", rest: str = "") -> str:

@@ -56,7 +56,7 @@ def _split(source: str) -> int | None:
 
 
 def rows(source: str, room: float = LINE) -> list[str]:
-    if width(source) <= room:
+    if r"\begin" in source or width(source) <= room:
         return [source]
     if found := re.fullmatch(r"\\Pr\\left\( (.*) \\right\)( \\ge [^()]*)", source):
         source = rf"\Pr\biggl( {found[1]} \biggr){found[2]}"  # \left cannot span rows

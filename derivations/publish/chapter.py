@@ -1,15 +1,15 @@
 """Results arranged as a chapter: the setting, the sections, problems, and what it all rests on."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
-from ..api.verification import Verification
 from ..library import Result, Topic
+from ..results.verification import Verification
 from ..syntax.names import Notation
 from ..syntax.printing import current_notation, written_in
-from .algorithms import boxes_for
 from .appendices import cross_check, foundations
+from .composing import Composer
 from .document import (
     Block,
     Notes,
@@ -21,16 +21,12 @@ from .document import (
     TheoremBlock,
     words,
 )
-from .exercises import exercises
-from .figures import figures_for
-from .proofs import CITED, proof_of
+from .proofs import CITED
 from .relettering import letters_of
-from .running_order import Heading, arranged, family, mains, needed_by
-from .setting import setting
-from .shortcuts import shortcuts
+from .running_order import Heading, arranged, family, mains, needed_by, reference_text
+from .shelf import part_file, parts
 from .statements import statement_of, statements_of
 
-_TITLE = "Derivations in reinforcement-learning theory"
 _MOST_FOR_A_HANDOUT = 40  # results; longer notes get a preface, and put minor proofs at the end
 
 
@@ -43,11 +39,12 @@ def _notation_for(results: Sequence[Result]) -> Notation:
 
 @dataclass
 class _Author:
-    last: Topic
+    composer: Composer
     brief: bool = False
     deferred: list[Block] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        self.last = self.composer.last
         self.mains = mains(self.last)
 
     def kind(self, group: Sequence[Result], later: Sequence[Result], usual: str) -> str:
@@ -66,15 +63,15 @@ class _Author:
         opening, statements = (
             statements_of(group) if group[1:] else ((), [statement_of(group[0], alone=True)])
         )
-        parts = []
+        said = []
         for result, statement in zip(group, statements, strict=True):
             meaning = f"{result.meaning} {CITED}".strip() if result.cited else result.meaning
-            proof = () if result.cited else proof_of(result)
+            proof = () if result.cited else self.composer.proof(result)
             if self.brief and proof and result not in self.mains:
                 self.deferred.append(ProofBlock(Reference(result.name), proof))
                 proof = ()
-            parts.append(Part(result.name, words(result.title), statement, words(meaning), proof))
-        return TheoremBlock(kind, tuple(parts), opening)
+            said.append(Part(result.name, words(result.title), statement, words(meaning), proof))
+        return TheoremBlock(kind, tuple(said), opening)
 
     def theorems(self, results: Sequence[Result], usual: str) -> Iterator[TheoremBlock]:
         """Parts in a row share one number, if they are minor or have the same hypotheses."""
@@ -87,24 +84,37 @@ class _Author:
             later = results[results.index(group[-1]) + 1 :]
             yield self.theorem(group, self.kind(group, later, usual))
 
-    def section(self, heading: Heading, results: Sequence[Result], seed: int) -> Section:
+    def about(self, kind: str, ids: Collection[str]) -> list[Block]:
+        """The shipped exercises, shortcuts, figures or algorithms that go with these results."""
+        found = (id for id, part in parts(kind).items() if part.tag.option("about") in ids)
+        return [self.composer.part(kind, id) for id in found]
+
+    def opening(self, label: str) -> tuple[Block, ...]:
+        return self.composer.blocks(reference_text()[label][1]) if label in reference_text() else ()
+
+    def with_heading(self, label: str, blocks: Sequence[Block] = ()) -> Section:
+        title = self.composer.words(reference_text()[label][0].runs)
+        return Section(label, title, (*self.opening(label), *blocks))
+
+    def section(self, heading: Heading, results: Sequence[Result]) -> Section:
         with written_in(_notation_for(results)):
-            blocks: list[Block] = []
-            if heading.introduction:
-                blocks.append(Paragraph(words(heading.introduction)))
+            blocks = list(self.opening(heading.label))
             for theorem in self.theorems(results, heading.kind):
                 ids = [part.label for part in theorem.parts]
-                blocks += [*boxes_for(ids), theorem, *figures_for(ids, seed)]
+                blocks += [*self.about("algorithm", ids), theorem, *self.about("figure", ids)]
             return Section(heading.label, words(heading.title), tuple(blocks))
 
 
 def fragment(results: Sequence[Result], last: Topic) -> Notes:
-    """These results alone, with their proofs. What else they cite is called by its title."""
-    author, blocks = _Author(last), list[Block]()
+    """These results alone, each with a number and a proof. What they cite goes by its title."""
+    author, blocks = _Author(Composer(last)), list[Block]()
     for heading, own in arranged(results, last).items():
         with written_in(_notation_for(own)):
-            blocks += author.theorems(own, heading.kind)
-    return Notes("", (Section("fragment", (), tuple(blocks)),), fragment=True)
+            for at, result in enumerate(own, start=1):
+                blocks.append(
+                    author.theorem([result], author.kind([result], own[at:], heading.kind))
+                )
+    return Notes((), (Section("fragment", (), tuple(blocks)),), fragment=True)
 
 
 def chapter(
@@ -117,10 +127,12 @@ def chapter(
 ) -> Notes:
     """`checks` are the passed verifications of the `wanted` results and all that they cite."""
     results = needed_by(wanted, last)
-    author, plan = _Author(last, len(results) > _MOST_FOR_A_HANDOUT), arranged(results, last)
-    sections = [setting(), *(author.section(h, own, seed) for h, own in plan.items())]
-    ids = {result.name for result in wanted}
-    sections += [s for s in (shortcuts(ids), exercises(ids, solutions)) if s.blocks]
+    author = _Author(Composer(last, seed, solutions), len(results) > _MOST_FOR_A_HANDOUT)
+    plan, ids = arranged(results, last), {result.name for result in wanted}
+    sections = [author.with_heading("setting"), *(author.section(*each) for each in plan.items())]
+    for kind in ("shortcut", "exercise"):
+        if problems := author.about(kind, ids):
+            sections.append(author.with_heading(f"{kind}s", problems))
     if author.deferred:
         proofs = tuple(author.deferred)
         sections.append(Section("proofs", words("Remaining proofs"), proofs, appendix=True))
@@ -129,14 +141,9 @@ def chapter(
     }
     checks = sorted(checks, key=lambda check: position[check.id])
     sections += [foundations(results, checks), cross_check(checks, seed)]
-    document = Notes(title or _TITLE, tuple(sections))
+    document = Notes((title or part_file("reference").header["title"],), tuple(sections))
     if not author.deferred:
         return document
-    preface = words(
-        "These notes follow an error from its source to its cost: from a model or a backup to the "
-        "values, and from the values to the policy. A proof checker has verified every proof, "
-        "from the axioms of ", Reference("foundations"), "; a result that is taken from the "
-        "literature instead is called a cited fact. The main results are proved where they stand, "
-        "and their variants in ", Reference("proofs"), ".",
-    )  # fmt: skip
-    return replace(document, preface=preface)
+    (preface,) = author.opening("preface")
+    assert isinstance(preface, Paragraph)
+    return replace(document, preface=preface.words)

@@ -26,7 +26,14 @@ class Code:
     source: str
 
 
-Inline = str | Printed | Reference | Code  # a string is words only, and is escaped as such
+@dataclass(frozen=True)
+class Styled:
+    kind: str  # em, strong or link
+    words: Words
+    target: str = ""  # of a link
+
+
+Inline = str | Printed | Reference | Code | Styled  # a string is words only, and is escaped as such
 Words = tuple[Inline, ...]
 
 
@@ -101,8 +108,30 @@ class Items:
 class TableBlock:
     """The first column names the rows, and the others hold numbers."""
 
-    header: tuple[str, ...]
+    header: tuple[Words, ...]
     rows: tuple[tuple[Words, ...], ...]
+    folded: bool = False  # it is long and narrow, so its parts may stand side by side
+
+
+@dataclass(frozen=True)
+class Listing:
+    items: tuple[tuple[Block, ...], ...]
+    numbered: bool
+
+
+@dataclass(frozen=True)
+class Quotation:
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Subheading:
+    words: Words
+
+
+@dataclass(frozen=True)
+class Verbatim:
+    text: str
 
 
 @dataclass(frozen=True)
@@ -121,7 +150,7 @@ class Part:
     title: Words
     statement: Passage
     remark: Words  # stands between the theorem and its proof
-    proof: Passage  # empty if it is cited, or proved elsewhere
+    proof: tuple[Block, ...]  # empty if it is cited, or proved elsewhere
 
 
 @dataclass(frozen=True)
@@ -137,26 +166,29 @@ class TheoremBlock:
 class ProofBlock:
     """A proof apart from its statement."""
 
-    of: Reference
-    passage: Passage
+    of: Reference | None  # None if it follows its statement
+    passage: tuple[Block, ...]
 
 
 @dataclass(frozen=True)
 class ProblemBlock:
-    """An exercise with its solution, or a false shortcut with its counterexample."""
+    """An exercise with its solution, a false shortcut with its counterexample, or an example."""
 
     kind: str
     label: str
     title: Words
-    question: Passage
+    question: tuple[Block, ...]
     heading: str
-    answer: Passage
+    answer: tuple[Block, ...]
+
+
+Role = Literal["bound", "observed", "also"]  # dashed, solid, or dashed and dotted
 
 
 @dataclass(frozen=True)
 class Curve:
     name: str
-    role: Literal["bound", "observed", "also"]
+    role: Role
     points: tuple[tuple[float, float], ...]
 
 
@@ -186,6 +218,7 @@ class Algorithm:
 
 Block = (
     Paragraph | Display | ChainBlock | CheckerComment | Items | TableBlock
+    | Listing | Quotation | Subheading | Verbatim
     | TheoremBlock | ProofBlock | ProblemBlock | Figure | Algorithm
 )  # fmt: skip
 
@@ -193,14 +226,15 @@ Block = (
 @dataclass(frozen=True)
 class Section:
     label: str
-    title: Words
+    title: Words  # with none, it has no number: it is what stands before the first heading
     blocks: tuple[Block, ...]
     appendix: bool = False
 
 
 @dataclass(frozen=True)
 class Notes:
-    title: str
+    title: Words
     sections: tuple[Section, ...]
     fragment: bool = False  # only the blocks, for someone else's document
     preface: Words = ()
+    byline: tuple[str, ...] = ("", "")  # the author and the date

@@ -1,23 +1,35 @@
-"""Figures from runs of the algorithms. Each bound is evaluated from the result that states it."""
+"""Figures from runs of the algorithms. Each bound is evaluated from the result that states it.
 
-from collections.abc import Callable, Collection, Iterable
+The captions, in lectures/parts/figures.md, give the settings of these runs.
+"""
+
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 import numpy as np
 
-from numeric_check import MDP, Bandit, Simulator, algorithms, estimate_with_rewards, random_mdps
+from numeric_check import (
+    MDP,
+    Bandit,
+    Simulator,
+    algorithms,
+    estimate_with_rewards,
+    evaluate_policy,
+    random_mdps,
+)
+from numeric_check.learners import optimistic_regret, softmax_ascent
 
 from ..evidence import Unknown, evaluate
 from ..library import result
 from ..library.bounds import bound_of
 from ..tactics.rewriting import replaced
 from ..terms import Var, linear
-from .document import Curve, Figure, Panel, Reference, Words, words
+from .document import Curve, Panel, Role, words
 
 RUNS, DELTA = 200, 0.05
 _STATES, _ACTIONS = 6, 2
-_QUANTILE = f"the {1 - DELTA:.0%} quantile over {RUNS} runs"
-_PROBLEM = f"one random MDP with {_STATES} states, {_ACTIONS} actions and rewards in $[0, 1]$"
+_LEFT, _RIGHT = 0, 1
+Panels = tuple[Panel, ...]
 
 
 def bound(id: str, sizes: tuple[int, int] = (_STATES, _ACTIONS), **numbers: float) -> float:
@@ -46,11 +58,7 @@ def _problem(seed: int, gamma: float) -> MDP:
     return random_mdps(rng, 1, _STATES, _ACTIONS, "dense", gamma).repeated(RUNS)
 
 
-def _of(id: str) -> Words:
-    return words("the bound of ", Reference(id, result(id).title))
-
-
-def _evaluation(seed: int) -> Figure:
+def _evaluation(seed: int) -> Panels:
     rng, uniform = np.random.default_rng([seed, 1]), np.full((_STATES, _ACTIONS), 1 / _ACTIONS)
 
     def error(samples: int, gamma: float) -> float:
@@ -71,16 +79,10 @@ def _evaluation(seed: int) -> Figure:
         panel("draws at each pair, $N$", counts, [(count, 0.9) for count in counts]),
         panel(r"horizon, $1/(1 - \gamma)$", horizons, [(10_000, 1 - 1 / h) for h in horizons]),
     )
-    caption = words(
-        f"Error in evaluating the uniform policy on {_PROBLEM}: {_QUANTILE}, against ",
-        _of("evaluation-error"), ". On the left the discount is 0.9, and on the right each pair "
-        r"has 10,000 draws. Both curves fall like $1/\sqrt{N}$. The bound allows for the worst "
-        "MDP, and grows faster with the horizon than the error does on this one.",
-    )  # fmt: skip
-    return Figure("figure-evaluation", panels, caption)
+    return panels
 
 
-def _fitted(seed: int) -> Figure:
+def _fitted(seed: int) -> Panels:
     rng, mdp = np.random.default_rng([seed, 2]), _problem(seed, 0.8)
     samples, steps, optimal = 10_000, range(41), algorithms.solve(mdp)
     data = estimate_with_rewards(Simulator(mdp, rng), samples)
@@ -98,17 +100,10 @@ def _fitted(seed: int) -> Figure:
         return Panel(words("iteration, $k$"), words("error"), curves)
 
     fits = algorithms.injected_error(0.2), algorithms.state_aggregation(np.arange(_STATES) // 2)
-    caption = words(
-        f"Distance of fitted Q-iteration from the optimal values, on {_PROBLEM}, at discount 0.8 "
-        f"and with one set of {samples:,} draws at each pair: {_QUANTILE}, against ",
-        _of("fqi-total-error.c"), ". On the left every fit is 0.2 too high, so the iterates pass "
-        "the optimal values and settle above them. On the right the fit merges states in pairs, "
-        r"and $\eta$ is the largest error of fit that occurred.",
-    )  # fmt: skip
-    return Figure("figure-fitted", tuple(map(panel, fits)), caption)
+    return tuple(map(panel, fits))
 
 
-def _regret(seed: int) -> Figure:
+def _regret(seed: int) -> Panels:
     rng, means = np.random.default_rng([seed, 3]), (0.3, 0.4, 0.5, 0.6)
     rounds = [25 * 2**power for power in range(9)]
 
@@ -126,21 +121,83 @@ def _regret(seed: int) -> Figure:
             "random play", "also", _points(rounds, (max(means) - np.mean(means)) * np.array(rounds))
         ),
     )
-    caption = words(
-        f"Regret of UCB on coins with means {', '.join(map(str, means))}, run afresh for each "
-        f"number of rounds: {_QUANTILE}, against ", _of("ucb-regret"), " and the mean regret of "
-        "choosing arms at random.",
-    )  # fmt: skip
     panel = Panel(words("rounds, $T$"), words("regret"), curves)
-    return Figure("figure-regret", (panel,), caption)
+    return (panel,)
 
 
-FIGURES: dict[str, Callable[[int], Figure]] = {
-    "evaluation-error": _evaluation,
-    "fqi-total-error.c": _fitted,
-    "ucb-regret": _regret,
+def _corridor(states: int, gamma: float = 0.9) -> MDP:
+    """Going left pays 0.05 and returns to the start. Only the far end pays 1, for going right."""
+    P, r = np.zeros((states, 2, states)), np.zeros((states, 2))
+    P[:, _LEFT, 0], r[:, _LEFT], r[-1, _RIGHT] = 1, 0.05, 1
+    for state in range(states):
+        P[state, _RIGHT, state] += 0.1
+        P[state, _RIGHT, min(state + 1, states - 1)] += 0.9
+    return MDP.checked(P, r, gamma)
+
+
+def _planning(seed: int) -> Panels:
+    mdp, steps = _corridor(8), range(31)
+    optimal = algorithms.solve(mdp)
+    iterates = [algorithms.value_iteration(mdp, 0 * optimal, k) for k in steps]
+    policies = [algorithms.policy_iteration(mdp, algorithms.greedy(mdp.r * 0), k) for k in steps]
+    bounds = (bound("value-iteration", k=k, gamma=0.9, start=optimal.max()) for k in steps)
+
+    def loss(policy: np.ndarray) -> float:
+        return max(0.0, round(float((optimal.max(-1) - evaluate_policy(mdp, policy)[1]).max()), 9))
+
+    errors = (
+        Curve("bound", "bound", _points(steps, bounds)),
+        Curve("observed", "observed", _points(steps, (abs(Q - optimal).max() for Q in iterates))),
+    )
+    greedy = (loss(algorithms.greedy(Q)) for Q in iterates)
+    losses = (
+        Curve("value iteration", "observed", _points(steps, greedy)),
+        Curve("policy iteration", "also", _points(steps, map(loss, policies))),
+    )
+    rounds = words("iteration, $k$")
+    return Panel(rounds, words("error of the values"), errors), Panel(
+        rounds, words("loss of the policy"), losses
+    )
+
+
+def _optimism(seed: int) -> Panels:
+    mdp, horizon, episodes = _corridor(4).repeated(20), 8, np.arange(1, 601)
+
+    def curve(name: str, role: Role, scale: float) -> Curve:
+        rng = np.random.default_rng([seed, 4])
+        regret = optimistic_regret(mdp, horizon, len(episodes), scale, rng).mean(0)
+        return Curve(name, role, _points(episodes[::10], regret[::10]))
+
+    curves = (
+        curve("no bonus", "also", 0),
+        curve("large bonus", "bound", horizon * 2),
+        curve("small bonus", "observed", 1),
+    )
+    return (Panel(words("episodes"), words("regret"), curves),)
+
+
+def _ascent(seed: int) -> Panels:
+    mdp, steps = _corridor(5), np.arange(1, 2001)
+    shown = np.unique(np.geomspace(1, len(steps), 70).astype(int)) - 1
+
+    def curve(name: str, role: Role, lean: float, natural: bool) -> Curve:
+        logits = np.zeros(mdp.r.shape) + np.array([lean, 0])
+        values = softmax_ascent(mdp, logits, len(steps), 1.0, natural)[0]
+        return Curve(name, role, _points(steps[shown], values[shown]))
+
+    curves = (
+        curve("uniform start", "observed", 0, False),
+        curve("leaning left", "also", 1, False),
+        curve("leaning left, natural", "bound", 1, True),
+    )
+    return (Panel(words("gradient steps"), words("return"), curves, log_x=True),)
+
+
+FIGURES: dict[str, Callable[[int], Panels]] = {
+    "evaluation": _evaluation,
+    "fitted": _fitted,
+    "regret": _regret,
+    "planning": _planning,
+    "optimism": _optimism,
+    "ascent": _ascent,
 }
-
-
-def figures_for(ids: Collection[str], seed: int) -> list[Figure]:
-    return [draw(seed) for id, draw in FIGURES.items() if id in ids]

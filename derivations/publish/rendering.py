@@ -1,30 +1,35 @@
 """What the formats share: numbers, the wording of references, and the order of a theorem's text."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..verdicts.verdict import Printed
 from .document import (
     Algorithm,
     Block,
-    ChainBlock,
     CheckerComment,
     Code,
-    Display,
     Figure,
     Inline,
+    Listing,
     Notes,
     Paragraph,
     Part,
-    Passage,
     ProblemBlock,
+    ProofBlock,
+    Quotation,
     Reference,
+    Section,
+    Styled,
     TheoremBlock,
     Words,
     words,
 )
+
+SAFE_LINK = re.compile(r"(?:https?://|mailto:)[^\s\\{}]+")
 
 
 class Numbering(NamedTuple):
@@ -38,22 +43,46 @@ def _numeral(number: int) -> str:
     return f"({'x' * (number // 10)}{units[number % 10]})"
 
 
+def within(blocks: Sequence[Block]) -> Iterator[Block]:
+    """The blocks, and those inside them, in the order of reading."""
+    for block in blocks:
+        yield block
+        match block:
+            case ProblemBlock():
+                yield from within((*block.question, *block.answer))
+            case Listing():
+                yield from within([each for item in block.items for each in item])
+            case Quotation():
+                yield from within(block.blocks)
+            case ProofBlock():
+                yield from within(block.passage)
+
+
+def labelled(section: Section) -> Iterator[str]:
+    yield from [section.label] * bool(section.title)
+    for block in within(section.blocks):
+        if isinstance(block, TheoremBlock):
+            yield from (part.label for part in block.parts)
+        elif isinstance(block, ProblemBlock | Figure | Algorithm):
+            yield block.label
+
+
 def places(document: Notes) -> dict[str, Numbering]:
     """What each label refers to, numbered as LaTeX will number it."""
     found: dict[str, Numbering] = {}
     counts = Counter[str]()
     for section in document.sections:
-        kind = "Appendix" if section.appendix else "Section"
-        counts[kind] += 1
+        kind, theorems = "Appendix" if section.appendix else "Section", 0
+        counts[kind] += bool(section.title)
         number = chr(ord("A") + counts[kind] - 1) if section.appendix else str(counts[kind])
-        found[section.label], theorems = Numbering(kind, number), 0
-        for block in section.blocks:
+        found |= {section.label: Numbering(kind, number)} if section.title else {}
+        for block in within(section.blocks):
             if isinstance(block, TheoremBlock):
                 theorems += 1
-                within = str(theorems) if document.fragment else f"{number}.{theorems}"
+                own = f"{number}.{theorems}" if section.title else str(theorems)
                 for position, part in enumerate(block.parts, start=1):
                     numeral = _numeral(position) if block.parts[1:] else ""
-                    found[part.label] = Numbering(block.kind, within, numeral)
+                    found[part.label] = Numbering(block.kind, own, numeral)
             elif isinstance(block, ProblemBlock | Figure | Algorithm):
                 kind = block.kind if isinstance(block, ProblemBlock) else type(block).__name__
                 counts[kind] += 1
@@ -62,9 +91,9 @@ def places(document: Notes) -> dict[str, Numbering]:
 
 
 def opened(blocks: Sequence[Block], lead: str) -> Sequence[Block]:
-    """With a paragraph for the heading `lead` to run into, where a display would come first."""
+    """With a paragraph for the heading `lead` to run into, where none would come first."""
     first = next((block for block in blocks if not isinstance(block, CheckerComment)), None)
-    return (Paragraph(()), *blocks) if lead and isinstance(first, Display | ChainBlock) else blocks
+    return (Paragraph(()), *blocks) if lead and first and type(first) is not Paragraph else blocks
 
 
 class Renderer(ABC):
@@ -80,6 +109,16 @@ class Renderer(ABC):
 
     @abstractmethod
     def code(self, source: str) -> str: ...
+
+    @abstractmethod
+    def styled(self, piece: Styled) -> str: ...
+
+    def titled(self, title: Words) -> str:
+        """What follows the number in a heading."""
+        return f" ({self.words(title)})." if title else "."
+
+    def proof_heading(self, proof: ProofBlock) -> str:
+        return "Proof" if proof.of is None else f"Proof of {self.inline(proof.of)}"
 
     def link(self, label: str) -> str:
         return self.text(self.name(label))
@@ -98,6 +137,8 @@ class Renderer(ABC):
                 return self.text(f"part\N{NO-BREAK SPACE}{self.places[piece.label].numeral}")
             case Reference():
                 return self.link(piece.label)
+            case Styled():
+                return self.styled(piece)
             case Code():
                 return self.code(piece.source)
         return self.text(piece)
@@ -124,9 +165,9 @@ class Renderer(ABC):
                 said += (" " * bool(said) + numeral, *part.remark)
         return said
 
-    def proof(self, theorem: TheoremBlock) -> Passage:
+    def proof(self, theorem: TheoremBlock) -> tuple[Block, ...]:
         """The proofs of the parts, one after another."""
-        blocks: Passage = ()
+        blocks: tuple[Block, ...] = ()
         for part in theorem.parts:
             lead = self.numeral(part)
             for block in part.proof:

@@ -1,13 +1,15 @@
-"""The order of the chapter, and the words that open each section.
+"""The order of the reference, which the headings of lectures/parts/reference.md give.
 
 The library's order is that of proof, which scatters the parts of a result. A result that is not
-named here needs no entry: it appears in a section named after its topic.
+named there needs no entry: it appears in a section named after its topic.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..library import Result, Topic
+from .markup import Element, Run, TypedMath
+from .shelf import part_file
 
 
 @dataclass(frozen=True)
@@ -15,114 +17,28 @@ class Heading:
     label: str
     title: str
     families: str  # ids without their parts, between spaces
-    introduction: str = ""
     kind: str = "Theorem"
 
 
-HEADINGS = (
-    Heading(
-        "tools",
-        "Tools",
-        "reverse-triangle geometric-series stochastic-nonexpansive holder-rows sup-difference "
-        "contraction-unrolling",
-        "Most proofs below repeat a few moves: split an error in two, note that averaging and "
-        "maximising do not enlarge it, and sum a geometric series. Each such sum costs a factor of "
-        r"$1/(1 - \gamma)$, which is called the horizon.",
-        kind="Lemma",
-    ),
-    Heading(
-        "evaluating",
-        "Evaluating a policy",
-        "bellman-invertible evaluation-operator policy-evaluation",
-        "The values of a fixed policy solve a linear system. We show that the system has one "
-        "solution, and how far that can move when the rewards do.",
-    ),
-    Heading(
-        "optimality",
-        "Optimal values",
-        "bellman-contraction bellman-optimality value-bound bellman-monotone",
-        "With a maximum over actions the system is no longer linear. Two properties of the Bellman "
-        "operator make up for that: it contracts distances, and it keeps order.",
-    ),
-    Heading(
-        "planning",
-        "Planning in a known model",
-        "bellman-residual greedy-loss value-iteration stopping-rule policy-improvement "
-        "policy-iteration approximate-policy-iteration horizon-truncation",
-        "An algorithm stops with values that are only close to optimal. We first ask what is lost "
-        "by acting on such values, and then how many steps value iteration and policy iteration "
-        "take to reach them.",
-    ),
-    Heading(
-        "comparing",
-        "Comparing policies",
-        "occupancy-measure performance-difference",
-        "From a given start, only the states that a policy visits matter. Weighting by those "
-        "visits gives identities, where a norm gives only bounds for the worst state.",
-    ),
-    Heading(
-        "returns",
-        "Returns and occupancies",
-        "expected-return n-step-equation telescoping-errors occupancy-identity reward-shaping "
-        "linear-programme",
-        "A value is also a mean over trajectories. In $\\mathbb{E}_\\pi$ the action $a_t$ is drawn "
-        "from $\\pi(\\cdot \\mid s_t)$, and the state $s_{t+1}$ from $P(\\cdot \\mid s_t, a_t)$. "
-        "The occupancy $d^\\pi_\\mu$ is $(1 - \\gamma)$ times the discounted sum of the laws of "
-        "all steps, when $s_0$ is drawn from $\\mu$. The matrix $\\operatorname{spread}_{S, A}$ "
-        "makes a function of the state into one of the pair, which ignores the action.",
-    ),
-    Heading(
-        "stages",
-        "A finite horizon",
-        "backward-induction finite-value-bound value-difference finite-horizon-simulation "
-        "optimism behaviour-cloning",
-        "Now an episode has the stages $h = 1, \\dots, H$, each with its own $P_h$, $r_h$ and "
-        "$\\pi_h$, and there is no discount. The values at stage $H + 1$ are 0, and "
-        "$Q^\\pi_h = r_h + P_h V^\\pi_{h+1}$. Induction from the last stage does the work of the "
-        "contraction, and $H$ takes the place of $1/(1 - \\gamma)$. The matrix "
-        "$P^\\pi_{h \\to k}$ holds the chances of the pair at stage $k$, from each pair at "
-        "stage $h$.",
-    ),
-    Heading(
-        "estimated",
-        "Planning in an estimated model",
-        "reward-perturbation simulation-lemma model-error optimal-q-error greedy-suboptimality",
-        "Now the model is wrong, and we plan in it as if it were right. An error in the rewards "
-        "costs one factor of the horizon, and an error in the transitions two. Nothing is random "
-        "yet: these results hold for any estimate, however it was made.",
-    ),
-    Heading(
-        "concentration",
-        "Concentration",
-        "hoeffding union-bound hoeffding-sample-size l1-concentration",
-        "How close is an average to its mean? We cite the basic facts of probability without "
-        "proof, and turn them into confidence intervals with explicit constants.",
-    ),
-    Heading(
-        "sampling",
-        "Planning from samples",
-        "model-concentration evaluation-error optimal-q-hoeffding",
-        "The proofs here share one plan. Find a likely event on which the estimated model is "
-        "accurate; on that event, apply a bound that holds for any model.",
-    ),
-    Heading(
-        "fitted",
-        "Fitted Q-iteration",
-        "error-recursion iterate-bound fqi-limit sampling-error fqi-total-error",
-        "Fitted Q-iteration is value iteration in which each backup is inexact for two reasons: "
-        "it uses sampled transitions, and its result is fitted within a class of functions. The "
-        "contraction forgets old errors, so that they add up to at most one horizon's worth.",
-    ),
-    Heading(
-        "exploration",
-        "Exploration",
-        "ucb-regret",
-        "Without a generative model, the learner pays for the samples that it chooses. The "
-        "simplest case is a bandit, which has a single state. Here $A$ is the set of arms, "
-        r"$\mu$ holds their mean rewards, and $T$ counts the rounds. Arm $a_t$ is played in round "
-        r"$t$; before that, arm $a$ has had $n_t(a)$ pulls.",
-    ),
-)
+def _as_typed(runs: Sequence[Run]) -> str:
+    return "".join(f"${run.source}$" if isinstance(run, TypedMath) else str(run) for run in runs)
+
+
+def reference_text() -> dict[str, tuple[Element, list[Element]]]:
+    """Each heading of reference.md by its label, with what stands under it."""
+    sections: list[tuple[Element, list[Element]]] = []
+    for element in part_file("reference").elements:
+        if element.kind == "heading":
+            sections.append((element, []))
+        else:
+            sections[-1][1].append(element)
+    return {heading.tag.label: (heading, text) for heading, text in sections}
+
+
+def _named_headings() -> Iterator[Heading]:
+    for label, (heading, _) in reference_text().items():
+        families, kind = heading.tag.option("results"), heading.tag.option("kind", "Theorem")
+        yield Heading(label, _as_typed(heading.runs), families, kind)
 
 
 def family(result: Result) -> str:
@@ -154,7 +70,7 @@ def needed_by(wanted: Sequence[Result], last: Topic) -> list[Result]:
 
 
 def _headings(last: Topic) -> dict[str, Heading]:
-    found = {name: heading for heading in HEADINGS for name in heading.families.split()}
+    found = {name: heading for heading in _named_headings() for name in heading.families.split()}
     for number, topic in enumerate(last.topics):
         heading = Heading(f"topic-{number}", topic.title, "")
         for lemma in topic.own:

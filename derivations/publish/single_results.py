@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..api.catalogue import File, explained, result
-from ..api.verification import Verification, VerificationError
 from ..library import Result
 from ..library.bounds import bound_of
+from ..results.catalogue import explained, result
+from ..results.verification import Verification, VerificationError
 from ..runtime.errors import UsageError
+from ..runtime.options import File
 from ..syntax import latex
 from ..syntax.notation_file import load_notation
 from ..tactics import ProofError
@@ -29,7 +30,7 @@ class Text(str):
         return str(self)
 
 
-def _axioms_of(proved: Result) -> frozenset[str]:
+def axioms_of(proved: Result) -> frozenset[str]:
     try:
         return proved.axioms
     except ProofError as error:
@@ -43,7 +44,7 @@ def formula(id: str, *, bound: bool = False, results: File = None, notation: Fil
     term = bound_of(found.statement) if bound else found.statement.claim
     if term is None:
         raise UsageError(f"{found.name} gives no bound: it says {found.statement.claim}")
-    _axioms_of(found)
+    axioms_of(found)
     with in_letters(letters, [found]):
         return Text(latex(term))
 
@@ -51,7 +52,7 @@ def formula(id: str, *, bound: bool = False, results: File = None, notation: Fil
 def _exposition(
     shown: Result,
 ) -> Iterator[Paragraph | Display | ChainBlock | CheckerComment | Items]:
-    axioms = axioms_among(_axioms_of(shown))
+    axioms = axioms_among(axioms_of(shown))
     yield Paragraph((f"{shown.name}: ", *words(shown.title), " (cited)" * shown.cited))
     yield Paragraph(())
     yield from statement_of(shown, alone=True)

@@ -4,30 +4,56 @@ from collections.abc import Sequence
 
 from ..library import Result
 from ..tactics.naming import named_by
-from ..terms import REAL, Statement, Term, Var, ops
+from ..terms import INTEGER, REAL, Statement, Term, Var, linear, open_with, ops
 from ..terms.build import all_of
 from ..terms.sampling import is_random
 from ..terms.standard import RANGES
+from ..theories.horizon import EPISODIC, h
 from .directives import givens
 from .document import Passage, Words, joined, words
+from .introductions import abbreviated, introductions
 from .passages import Writer
 from .phrases import declarations
 
 
 def _introduces(given: Term) -> Var | None:
-    """The real number that the given defines, or declares as "b > 0" does."""
-    bounded = given.op in ops.RELATIONS and not given.args[1].free
-    subject = named_by(given) or (given.args[0] if bounded else None)
-    is_new = isinstance(subject, Var) and subject.sort == REAL and subject not in RANGES
-    return subject if is_new else None
+    """The number or vector that the given defines, or declares as "b > 0" does."""
+    if given.op is linear.DISTRIBUTION:
+        subject: Term | None = given.args[0]
+    else:
+        bounded = (
+            given.op in ops.RELATIONS and not given.args[1].free and given.args[0].sort == REAL
+        )
+        subject = named_by(given) or (given.args[0] if bounded else None)
+    is_new = isinstance(subject, Var) and subject.sort != INTEGER and subject not in RANGES
+    return subject if is_new and not is_random(given) else None
 
 
 def _context(statement: Statement) -> tuple[tuple[Words, ...], tuple[Term, ...]]:
     """What follows "Let", and what is supposed. The setting declares the standard symbols."""
-    named = {variable: given for given in statement.given if (variable := _introduces(given))}
-    unusual = [v for v in statement.free if not (v in RANGES or v in named or is_random(v))]
-    supposed = tuple(given for given in statement.given if given not in named.values())
-    return (*declarations(unusual), *map(words, named.values())), supposed
+    rest, told, letters = list(statement.given), list[Words](), set[str]()
+    for each in introductions():
+        if all(given in rest for given in each.givens):
+            rest = [given for given in rest if given not in each.givens]
+            told, letters = [*told, words(each.words)], letters | each.letters
+    named = {variable: given for given in reversed(rest) if (variable := _introduces(given))}
+    unusual = [
+        v
+        for v in statement.free
+        if not (v in RANGES or v in named or is_random(v) or v.name in letters)
+    ]
+    introduced = [words(given) for given in rest if given in named.values()]
+    supposed = tuple(given for given in rest if given not in named.values())
+    return (*declarations(unusual), *introduced, *told), supposed
+
+
+def _at_every_stage(given: Term) -> Term | None:
+    """What the given says of each stage, if it is about them all."""
+    if given.op is not ops.FORALL or given.args[0].sort.domain != INTEGER:
+        return None
+    body = open_with(given.args[0], h)
+    every = body.op is ops.IMPLIES and body.args[0] == all_of(*EPISODIC.within(h))
+    return body.args[1] if every else None
 
 
 def with_context(statement: Statement) -> Writer:
@@ -36,13 +62,19 @@ def with_context(statement: Statement) -> Writer:
         writer.begin("let")
         writer.say(joined(introduced))
     # What holds for every k has a sentence of its own, apart from what is supposed of one k.
-    always = [given for given in supposed if given.op is ops.FORALL]
+    staged = {given: body for given in supposed if (body := _at_every_stage(given)) is not None}
+    always = [given for given in supposed if given.op is ops.FORALL and given not in staged]
     others = [given for given in supposed if given.op is not ops.FORALL]
     opening = "and suppose that" if introduced else "Suppose that"
-    for hypotheses in filter(None, (always, others)):
-        writer.prose(opening)
-        writer.state(all_of(*hypotheses))
-        opening = "Suppose also that"
+    for hypotheses, scope in (
+        (always, ""),
+        (others, ""),
+        ([*staged.values()], ", at every stage,"),
+    ):
+        if hypotheses:
+            writer.prose(opening + scope)
+            writer.state(all_of(*hypotheses))
+            opening = "Suppose also that"
     return writer
 
 
@@ -61,24 +93,25 @@ def _generality(claim: Term) -> Words:
 
 def statement_of(result: Result, *, alone: bool) -> Passage:
     """A result that stands `alone` has its claim displayed; one in a list is kept short."""
-    writer, claim = with_context(result.statement), result.statement.claim
+    statement = abbreviated(result.statement)
+    writer = with_context(statement)
     if not writer.is_empty:
         writer.begin("then")
     elif alone:
-        writer.begin("", _generality(claim))
-    writer.state(claim, displayed=alone)
-    return (*givens(result.statement), *writer.finished())
+        writer.begin("", _generality(statement.claim))
+    writer.state(statement.claim, displayed=alone)
+    return (*givens(statement), *writer.finished())
 
 
 def statements_of(results: Sequence[Result]) -> tuple[Passage, list[Passage]]:
-    """An opening, with the hypotheses if all the results share them, and each one's own part."""
-    shared = len({_context(result.statement) for result in results}) == 1
-    opening = with_context(results[0].statement) if shared else Writer()
-    opening.prose("The following hold." if opening.is_empty else "Then the following hold.")
-    if not shared:
-        return opening.finished(), [statement_of(result, alone=False) for result in results]
-    writers = [Writer() for _ in results]
-    for writer, result in zip(writers, results, strict=True):
-        writer.state(result.statement.claim)
-    parts = [(*givens(r.statement), *w.finished()) for w, r in zip(writers, results, strict=True)]
-    return (*givens(results[0].statement), *opening.finished()), parts
+    """An opening with the hypotheses, if all the results share some, and each one's own part."""
+    statements = [abbreviated(result.statement) for result in results]
+    opening = with_context(statements[0])
+    if opening.is_empty or len(set(map(_context, statements))) > 1:
+        return (), [statement_of(result, alone=False) for result in results]
+    parts = []
+    for statement in statements:
+        writer = Writer()
+        writer.state(statement.claim)
+        parts.append((*givens(statement), *writer.finished()))
+    return (*givens(statements[0]), *opening.finished()), parts

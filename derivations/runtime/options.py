@@ -1,10 +1,12 @@
 """Defaults and ranges of the options that several commands share."""
 
+import os
 from collections.abc import Callable, Iterable
 from typing import Any
 
 from .errors import UsageError
 
+File = str | os.PathLike[str] | None
 Progress = Callable[[int, int], None]  # is told how many items are done, and of how many
 
 INSTANCES = 2000

@@ -34,8 +34,10 @@ class Name(NamedTuple):
         return "_".join(filter(None, [self.base, self.accent, *marks, self.label]))
 
 
+ADVANTAGE = "advantage"  # its letter is that of the set of actions, and is renamed apart from it
+_COMMANDS = {spelling for sign in ACCENTS.values() for spelling in sign.spellings}
 _SPARE = ("zeta", "xi", "chi", "psi", "kappa", "theta", "Gamma", "Lambda", "Psi", "Theta", "Xi")
-_SYMBOL = re.compile(r"\\math(?:cal|bf|sf|rm)\{([A-Za-z])\}|([A-Za-z])|\\?([A-Za-z]+)")
+_SYMBOL = re.compile(r"\\math(?:cal|bb|bf|sf|rm|it|frak)\{([A-Za-z])\}|([A-Za-z])|\\?([A-Za-z]+)")
 
 
 def letter_of(spelling: str) -> str:
@@ -47,6 +49,23 @@ def letter_of(spelling: str) -> str:
     if found is None or found[3]:
         raise ValueError(rf"{spelling} is not a letter such as B, \mathcal{{B}} or \beta")
     return found[1] or found[2]
+
+
+def _accent_entry(meant: str, written: str) -> tuple[str, str] | None:
+    r"""`Q_hat = '\widehat{Q}'` as ("Q_hat", r"\widehat"), and `hat = '\widehat'` as it is."""
+    command, letter = re.findall(r"(?s)^(\\[a-z]+|)\s*\{?(.*?)\}?$", written)[0]
+    accent = next((name for name, sign in ACCENTS.items() if command in sign.spellings), None)
+    if accent is None:
+        return None
+    usual = re.sub(rf"^\\?{accent}\b|_{accent}$|[{{}} ]", "", meant)
+    if (
+        accent not in meant
+        or bool(usual) != bool(letter)
+        or (usual and letter_of(usual) != letter_of(letter))
+    ):
+        key = f"{letter}_{accent}" if letter else accent
+        raise ValueError(f"an accent changes only its look: write {key} = '{written}'")
+    return f"{letter_of(usual)}_{accent}" if usual else accent, command
 
 
 def known_as(name: str, known: Collection[str]) -> str | None:
@@ -76,14 +95,33 @@ class Notation:
     meanings: Mapping[str, str] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        pairs = [(written, meant) for meant, written in self.symbols.items()]
+        symbols: dict[str, str] = {}
+        pairs = list(self.aliases.items())
+        for meant, written in self.symbols.items():
+            if meant == ADVANTAGE:
+                key, pairs = meant, [*pairs, (written, "A")]
+            elif re.fullmatch(rf"(?:\w+_)?(?:{'|'.join(ACCENTS)})", meant) and written in _COMMANDS:
+                key = meant
+            elif entry := _accent_entry(meant, written):
+                key, written = entry
+            else:
+                key, pairs = letter_of(meant), [*pairs, (written, meant)]
+            if symbols.setdefault(key, written) != written:
+                raise ValueError(f"{meant} is given two letters")
         meanings: dict[str, str] = {}
-        for written, meant in [*pairs, *self.aliases.items()]:
+        for written, meant in pairs:
             if meanings.setdefault(letter_of(written), letter_of(meant)) != letter_of(meant):
                 raise ValueError(f"{written} is given two meanings")
-        symbols = {letter_of(meant): written for written, meant in pairs}
         object.__setattr__(self, "symbols", symbols)
         object.__setattr__(self, "meanings", meanings)
+
+    def without_blackboard(self, source: str) -> str:
+        r"""An author's `\mathbb{P}` as a plain letter, and no probability. Places are kept."""
+        for written in (*self.symbols.values(), *self.aliases):
+            if written.startswith(r"\mathbb"):
+                pattern = rf"\\mathbb\s*(?:\{{\s*{written[-2]}\s*\}}|{written[-2]})"
+                source = re.sub(pattern, lambda x: x[0].replace("bb", "rm", 1), source)
+        return source
 
     @property
     def displaced(self) -> list[str]:

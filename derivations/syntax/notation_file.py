@@ -1,7 +1,9 @@
 """The notation file: an author's letters, givens and macro files, in TOML."""
 
 import os
+import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,12 +12,17 @@ from ..runtime.errors import UsageError
 from ..runtime.files import reading
 from ..terms.standard import STANDARD
 from .faults import ReadError
+from .lexer import SPELLINGS
 from .names import STANDARD_NOTATION, Name, Notation
 from .scope import Scope
 from .table import RESERVED
 
 VERSION = 1
 STANDARD_LETTERS = {Name.of(name).base for name in STANDARD} | {*RESERVED}
+_SYMBOL_MACRO = re.compile(
+    r"\\(?:(?:re)?newcommand\*?|providecommand|def)\s*\{?(\\[A-Za-z]+)\}?\s*"
+    r"\{\s*(\\math[a-z]+(?:\{\w\}| +\w)|\\[A-Za-z]+|[A-Za-z])\s*\}"
+)
 _KEYS = ("version", "symbols", "aliases", "given", "macros")
 
 
@@ -52,6 +59,26 @@ def _strings(content: dict[str, Any], key: str) -> list[str]:
     return [_written(each) for each in found if each.strip()]
 
 
+def symbol_macros(files: Iterable[Path]) -> dict[str, str]:
+    r"""The macros in these files that stand for one symbol, as `\cS` may for `\mathcal{S}`."""
+    found = {}
+    for file in files:
+        with reading(file):
+            text = re.sub(r"(?<!\\)%.*", "", file.read_text("utf-8-sig", errors="replace"))
+        for name, body in _SYMBOL_MACRO.findall(text):
+            found[name] = re.sub(r"^(\\math[a-z]+) +(\w)$", r"\1{\2}", body)
+    return found
+
+
+def _with_macros_expanded(content: dict[str, Any], files: Iterable[Path]) -> dict[str, Any]:
+    symbols = _letters(content, "symbols")
+    commands = [
+        x for x in symbols.values() if re.fullmatch(r"\\[A-Za-z]+", x) and x not in SPELLINGS
+    ]
+    macros = symbol_macros(files) if commands else {}
+    return content | {"symbols": {name: macros.get(x, x) for name, x in symbols.items()}}
+
+
 def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
     content = {key.lower(): value for key, value in content.items()}
     if "version" not in content:
@@ -60,6 +87,8 @@ def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
         raise ValueError(f"it has version {content['version']!r}, and this derive reads {VERSION}")
     if unknown := [key for key in content if key not in _KEYS]:
         raise ValueError(f"there is no setting {unknown[0]}: choose from {', '.join(_KEYS)}")
+    macros = [folder / name for name in _strings(content, "macros")]
+    content = _with_macros_expanded(content, macros)
     notation = Notation(_letters(content, "symbols"), _letters(content, "aliases"))
     for letter in Notation(notation.symbols).displaced:
         if letter in STANDARD_LETTERS:
@@ -67,7 +96,6 @@ def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
     given = _strings(content, "given")
     if given:
         Scope(given, notation)
-    macros = (folder / name for name in _strings(content, "macros"))
     return NotationFile(notation, tuple(given), tuple(macros))
 
 

@@ -51,7 +51,7 @@ def parse(
     if len(source) > MAX_LENGTH:
         message = f"a formula may have at most {MAX_LENGTH:,} characters"
         raise ReadError(message, "", MAX_LENGTH, MAX_LENGTH + 1)
-    tokens = tokens_of(source, words, choices)
+    tokens = tokens_of(notation.without_blackboard(source), words, choices)
     if choices is not None and "\\" not in source:
         tokens = with_long_exponents(tokens, choices)
     for token in tokens:

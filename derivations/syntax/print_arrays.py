@@ -6,7 +6,7 @@ from ..terms import SAMPLE, App, Num, Term, Var, linear, mdp, ops
 from ..terms.model import QUANTITIES
 from ..terms.standard import omega
 from .names import Name
-from .printer import Printer, prints, raised
+from .printer import Printer, as_function, prints, raised
 from .sets import set_of, size_of
 from .styles import Level, Piece
 
@@ -47,6 +47,13 @@ def _pair(p: Printer, term: App) -> Piece:
     return p.style.enclose("round", indices(p, term))
 
 
+@prints(ops.DELTA)
+def _indicator(p: Printer, term: App) -> Piece:
+    if p.exact:
+        return as_function(p, term)
+    return p.style.call(p.style.sign("ones"), p.show(ops.EQ(*term.args)), "square")
+
+
 def _is_conditional(matrix: Term) -> bool:
     return matrix.sort in (mdp.P.sort, mdp.pi.sort) or matrix.op is mdp.TRANSITION
 
@@ -59,6 +66,10 @@ def _application(p: Printer, term: App) -> Piece:
     if function.sort.is_sequence:
         if isinstance(function, Var) and not Name.of(function.name).label:
             return style.name(Name.of(function.name), p.script(argument))
+        whole = function.args[0] if function.op is ops.APPLY else None
+        if isinstance(whole, Var) and whole.sort.domain.is_index and style.stacks and not p.exact:
+            entry = style.name(Name.of(whole.name), p.script(argument))
+            return style.call(entry.source, indices(p, function.args[1]))
         head = style.enclose("round", p.show(function))
         return head._replace(source=style.scripted(head.source, p.script(argument)))
     if argument.sort.is_vector and function.sort.codomain == argument.sort:

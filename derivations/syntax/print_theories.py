@@ -8,7 +8,7 @@ from ..terms.build import eq, forall, sum_over
 from ..theories import features, gradients, information
 from .names import Name
 from .print_binders import body_of, bound_in
-from .printer import Printer, prints, raised
+from .printer import Printer, as_function, prints, raised
 from .styles import Level, Piece
 
 
@@ -17,6 +17,13 @@ def _divergence(p: Printer, term: App) -> Piece:
     parts = [p.show(arg, Level.SUM) for arg in term.args]
     inside = p.style.listed(parts, r" \,\|\, " if p.style.stacks else " ‖ ")
     return p.style.call(p.style.word("KL", operator=True), inside)
+
+
+@prints(information.ENTROPY)
+def _entropy(p: Printer, term: App) -> Piece:
+    if p.exact or not p.style.stacks:
+        return as_function(p, term)
+    return p.style.call(r"\mathcal{H}", p.show(term.args[0]))
 
 
 @prints(information.TOTAL_VARIATION)

@@ -287,4 +287,4 @@ def _logarithm(p: Printer, term: App) -> Piece:
 
 @prints(analysis.EULER)
 def _euler(p: Printer, term: App) -> Piece:
-    return Piece("e")
+    return Piece(p.style.letter("e"))

@@ -8,13 +8,15 @@ from contextvars import ContextVar
 from ..terms import INTEGER, Term, Var, as_term
 from . import print_arrays, print_binders, print_paths, print_sampling, print_theories  # noqa: F401 - they file their rules
 from .bound_names import candidates
-from .names import STANDARD_NOTATION, Notation
+from .names import ADVANTAGE, STANDARD_NOTATION, Notation
 from .printer import Printer
 from .sets import set_of
 from .styles import Latex, Style, Unicode
-from .table import LETTERS
+from .table import ACCENTS, LETTERS
 
-_TYPED = re.compile(r"\\(?:text|operatorname|math[a-z]+) ?\{[^{}]*\}|\\[A-Za-z]+|\\.|[A-Za-z]")
+_TYPED = re.compile(
+    r"\\(?:text|begin|end|operatorname|math[a-z]+) ?\{[^{}]*\}|\\[A-Za-z]+|\\.|[A-Za-z]"
+)
 _CURRENT = ContextVar("notation", default=STANDARD_NOTATION)
 
 
@@ -37,13 +39,26 @@ def relettered(source: str) -> str:
     style = Latex(_CURRENT.get())
 
     def letter(found: re.Match[str]) -> str:
-        name = found[0].removeprefix("\\")
-        is_letter = name in LETTERS if found[0] != name else len(name) == 1
-        if not is_letter or name not in style.notation.symbols:
-            return found[0]
-        return f"{{{style.letter(name)}}}"
+        chosen, name = style.notation.symbols, _plain_letter(found[0])
+        if (accent := found[0].removeprefix("\\")) in ACCENTS:
+            following = _TYPED.search(source, found.end())
+            key = f"{_plain_letter(following[0]) if following else ''}_{accent}"
+            return chosen.get(key) or chosen.get(accent, found[0])
+        if name == "A" and source[found.end() :].startswith(("^", "_")):
+            name = ADVANTAGE
+        return f"{{{style.letter(name)}}}" if name in chosen else found[0]
 
     return _TYPED.sub(letter, source)
+
+
+def _plain_letter(typed: str) -> str:
+    """The letter that it is, or nothing for a word, a command or a letter in a font."""
+    greek = (name for name, sign in LETTERS.items() if typed in sign.spellings)
+    return typed if len(typed) == 1 else next(greek, "")
+
+
+def typed_letters(source: str) -> set[str]:
+    return set(map(_plain_letter, _TYPED.findall(source))) - {""}
 
 
 def _printer(term: Term, style: Style, exact: bool = False) -> Printer:

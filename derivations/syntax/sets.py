@@ -21,7 +21,7 @@ def set_of(sort: Sort, style: Style) -> str:
         sizes = times.join(size_of(index, style) for index in sort.shape or ())
         return style.scripted(style.sign("reals"), above=sizes)
     if not sort.parts:
-        return style.name(Name.of(sort.name)).source
+        return style.name(Name.of(sort.name), is_set=True).source
     if sort.kind == "product":
         return times.join(
             f"({set_of(p, style)})" if p.parts else set_of(p, style) for p in sort.parts

@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from enum import IntEnum
 from typing import NamedTuple
 
-from .names import Name, Notation, letter_of
+from .names import ADVANTAGE, Name, Notation, letter_of
 from .table import ACCENTS, BRACKETS, LETTERS, SIGNS, SUBSCRIPTS, SUPERSCRIPTS, Sign
 
 
@@ -48,7 +48,7 @@ class Style(ABC):
     def word(self, word: str, operator: bool = False) -> str: ...
 
     @abstractmethod
-    def accented(self, letter: str, accent: str) -> str: ...
+    def accented(self, letter: str, accent: str, base: str) -> str: ...
 
     @abstractmethod
     def scripted(self, base: str, below: str = "", above: str = "") -> str: ...
@@ -68,14 +68,16 @@ class Style(ABC):
     def letter(self, base: str) -> str:
         if base in self.notation.symbols:
             base = letter_of(self.notation.symbols[base])
+        elif base == ADVANTAGE:
+            base = "A"
         if base in LETTERS:
             return self.spell(LETTERS[base])
         return base if re.fullmatch("[A-Za-z]|[0-9]+", base) else self.word(base)
 
-    def name(self, name: Name, below: str = "", above: str = "") -> Piece:
-        written = self.letter(name.base)
+    def name(self, name: Name, below: str = "", above: str = "", is_set: bool = False) -> Piece:
+        written = self.letter(ADVANTAGE if name.base == "A" and not is_set else name.base)
         if name.accent:
-            written = self.accented(written, name.accent)
+            written = self.accented(written, name.accent, name.base)
         if name.label:
             label = self.sign(name.label) if name.label in ("max", "min") else None
             label = label or self.letter(name.label)
@@ -123,15 +125,16 @@ class Latex(Style):
 
     def letter(self, base: str) -> str:
         chosen = self.notation.symbols.get(base, "")
-        return chosen if chosen.startswith(r"\math") else super().letter(base)
+        return chosen if chosen.startswith((r"\math", r"\var")) else super().letter(base)
 
     def word(self, word: str, operator: bool = False) -> str:
         if re.fullmatch("[A-Za-z0-9]+", word):
             return rf"\operatorname{{{word}}}" if operator else rf"\mathrm{{{word}}}"
         return rf"\text{{{''.join(map(_escaped, word))}}}"
 
-    def accented(self, letter: str, accent: str) -> str:
-        command = ACCENTS[accent].latex
+    def accented(self, letter: str, accent: str, base: str) -> str:
+        chosen = self.notation.symbols
+        command = chosen.get(f"{base}_{accent}") or chosen.get(accent, ACCENTS[accent].latex)
         if "{" in letter or letter.isdigit():
             return f"{command}{{{letter}}}"
         return command + (letter if letter.startswith("\\") else f" {letter}")
@@ -181,7 +184,7 @@ class Unicode(Style):
     def word(self, word: str, operator: bool = False) -> str:
         return word if word.isprintable() else ascii(word)
 
-    def accented(self, letter: str, accent: str) -> str:
+    def accented(self, letter: str, accent: str, base: str) -> str:
         return letter + ACCENTS[accent].text
 
     def scripted(self, base: str, below: str = "", above: str = "") -> str:

@@ -10,13 +10,14 @@ if TYPE_CHECKING:
     from .assertions import assert_equivalent, assert_no_looser, assert_proved, assert_refuted
     from .functions import assert_computes
     from .lock import Lock
+    from .papers import from_paper
 
 __all__ = [
     "Lock", "assert_computes", "assert_equivalent", "assert_no_looser", "assert_proved",
-    "assert_refuted",
+    "assert_refuted", "from_paper",
 ]  # fmt: skip
 
-_MODULES = {"Lock": "lock", "assert_computes": "functions"}
+_MODULES = {"Lock": "lock", "assert_computes": "functions", "from_paper": "papers"}
 
 
 def __getattr__(name: str) -> Any:

@@ -20,6 +20,7 @@ from ..syntax import latex
 from ..terms import INTEGER, Term, ops
 from ..verdicts.prose import counted
 from .domain import Point, points
+from .labelled import origins
 from .rounding import enclosure
 from .stated_bounds import read_together
 from .targets import Subject, as_written, called, target
@@ -116,7 +117,7 @@ def assert_computes(
     # The reading that lasted longest is the one that was meant.
     whole = all(_is_whole(call.outcome()) for call in calls[: failures[0][0] + 3])
     at, value = max(failures[:: -1 if whole else 1], key=lambda failure: failure[0])
-    raise AssertionError(_report(calls, at, value, wanted, rtol))
+    raise AssertionError(_report(calls, at, value, wanted, rtol) + origins(formula))
 
 
 def _check_arrays(calls: list[_Call], rtol: float) -> None:

@@ -16,6 +16,7 @@ from ..verdicts.prose import listed
 from . import entries
 from .asking import Asker
 from .entries import Entry
+from .labelled import origins, unpacked
 from .meaning import compare, further_hypotheses
 from .standing import Standing
 from .stated_bounds import StatedBound, as_result, read_entry, read_together
@@ -60,6 +61,7 @@ class Lock:
         if not isinstance(name, str) or not name.strip():
             raise UsageError(f"a locked bound needs a name, not {name!r}")
         judge, given, locked = Asker(seed, timeout), several(given), self._entries.get(name)
+        place, (bound, given) = origins(bound), unpacked(bound, given)
         key = f"derive/lock/{hashlib.sha256(name.encode()).hexdigest()[:16]}"
         seal = _seal(bound, given, locked, accept_evidence)
         memory = None if self._update or seal is None else self._memory
@@ -84,7 +86,9 @@ class Lock:
             self._record(name, now, faults)
         elif faults:
             details = textwrap.indent("\n".join(detail for _, detail in faults), "  ")
-            raise AssertionError(f"{name} has changed: {_kinds(faults)}\n{details}\n{_ADVICE}")
+            raise AssertionError(
+                f"{name} has changed: {_kinds(faults)}\n{details}{place}\n{_ADVICE}"
+            )
         elif memory is not None:
             memory.set(key, seal)
 

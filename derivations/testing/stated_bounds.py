@@ -12,6 +12,7 @@ from ..terms.build import conjuncts, eq
 from ..terms.plain import real_symbols
 from ..terms.standard import RANGES
 from .entries import Entry
+from .labelled import Labelled, origins, unpacked
 
 if TYPE_CHECKING:
     from ..library import Result
@@ -76,7 +77,7 @@ def quantities(term: Term) -> list[Term]:
 
 
 def as_result(source: object) -> "Result | None":
-    if isinstance(source, str):  # text alone never pays for building the library
+    if isinstance(source, str | Labelled):  # text alone never pays for building the library
         return None
     from ..library import Result
 
@@ -86,19 +87,21 @@ def as_result(source: object) -> "Result | None":
 def read_together(sources: Sequence[object], given: object) -> list[StatedBound]:
     """Each source is text, a term, plain SymPy, or a library result, whose givens all share."""
     scope, inherited, formulas = Scope(), list[Term](), list[object]()
+    stated = several(given)
     try:
-        for source in sources:
+        for each in sources:
+            source, stated = unpacked(each, stated)
             if result := as_result(source):
                 scope.declare(*sorted(result.statement.free, key=str))
                 inherited += result.statement.given
             elif not isinstance(source, str):
                 scope.declare(*sorted(as_term(source).free, key=str))
             formulas.append(result.statement.claim if result else source)
-        scope.add_all([*inherited, *several(given)])
+        scope.add_all([*inherited, *stated])
         scope.settle(*formulas)
         return [_in_scope(scope, formula) for formula in formulas]
     except (ReadError, SortError) as error:
-        raise UsageError(f"unreadable: {error}") from None
+        raise UsageError(f"unreadable: {error}{origins(*sources)}") from None
 
 
 def read_entry(entry: Entry, now: StatedBound) -> StatedBound:

@@ -7,7 +7,7 @@ from in_process import run_derive
 
 import derivations
 from derivations import UsageError, library
-from derivations.api.bound_values import in_figures
+from derivations.results.bound_values import in_figures
 from derivations.verdicts.prose import readable
 
 

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from derivations import library
-from derivations.api.verification import Verification
+from derivations.results.verification import Verification
 from derivations.publish.chapter import chapter
 from derivations.publish.running_order import needed_by
 

@@ -6,7 +6,7 @@ from in_process import run_derive
 
 import derivations
 from derivations import UsageError, Verification, VerificationError
-from derivations.api.catalogue import collection
+from derivations.results.catalogue import collection
 from derivations.publish.as_pdf import as_pdf
 from derivations.publish.chapter import chapter
 from derivations.runtime.outputs import write_output

@@ -79,7 +79,7 @@ def _remarks(homework: Homework, seed: int, timeout: float) -> Iterator[_Remark]
 
 
 def _unknown_results(allowed: Sequence[str]) -> str:
-    from ...api.catalogue import select
+    from ...results.catalogue import select
 
     try:
         select(allowed)

@@ -22,7 +22,7 @@ _SILENT = ("OPEN", "CLOSE", "MID", "COMMA", "COLON", "AND", "OR", "NOT", "MAPSTO
 
 
 def parse(source: str, notation: Notation, typeset: bool = True) -> Tree:
-    return _parse(source, tuple(notation.meanings.items()), typeset)
+    return _parse(notation.without_blackboard(source), tuple(notation.meanings.items()), typeset)
 
 
 @lru_cache(maxsize=4096)

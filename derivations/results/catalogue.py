@@ -1,6 +1,5 @@
 """Choosing results by id, from the library and from a user's own file of results."""
 
-import os
 import re
 import sys
 import traceback
@@ -14,9 +13,12 @@ from ..library import Result, Topic
 from ..library.topic import Collection
 from ..runtime.errors import UsageError
 from ..runtime.files import reading
+from ..runtime.options import File
+from ..tactics import ProofError
 from ..verdicts.prose import readable
 
-File = str | os.PathLike[str] | None
+Files = File | tuple[File, ...]
+_WRITTEN = (".tex", ".ltx", ".md", ".markdown", ".qmd")
 
 
 def _topics_in(path: Path, source: bytes) -> list[Topic]:
@@ -41,39 +43,66 @@ def _topics_in(path: Path, source: bytes) -> list[Topic]:
     return list(dict.fromkeys(own))
 
 
+def _own_topics(path: Path, source: bytes, earlier: Topic) -> list[Topic]:
+    if path.suffix.lower() in _WRITTEN:
+        from .written_theorems import topic_in  # the library alone needs no reader of documents
+
+        return [topic_in(path, earlier)]
+    own = _topics_in(path.absolute(), source)
+    for name in (name for topic in own for name in topic.names):
+        if not re.fullmatch(r"[a-z0-9]+(?:[-.][a-z0-9]+)*", name):
+            raise UsageError(f"{path}: write the id {name} in a-z, 0-9, hyphens and dots")
+    if not any(lemma.headline for topic in own for lemma in topic.own):
+        raise UsageError(f"{path} has no results: it needs a Topic, and `@topic.result(...)`")
+    return own
+
+
 @lru_cache(maxsize=8)
-def _joined(path: Path, source: bytes) -> Topic:
-    own, names = _topics_in(path, source), set(library.LAST_TOPIC.names)
+def _joined(path: Path, source: bytes, earlier: Topic, folder: Path) -> Topic:
+    """`source` and the working `folder` tell one file from another in the cache."""
+    own, names = _own_topics(path, source, earlier), set(earlier.names)
     for name in (name for topic in own for name in topic.names):
         if name in names:
             raise UsageError(f"{path}: there is a result called {name} already")
-        if not re.fullmatch(r"[a-z0-9]+(?:[-.][a-z0-9]+)*", name):
-            raise UsageError(f"{path}: write the id {name} in a-z, 0-9, hyphens and dots")
         names.add(name)
-    last = Collection(path.name, [*library.LAST_TOPIC.topics, *own])
-    if last.results() == library.results():
-        raise UsageError(f"{path} has no results: it needs a Topic, and `@topic.result(...)`")
+    return Collection(path.name, [*earlier.topics, *own])
+
+
+def collection(results: Files = None) -> Topic:
+    """The topics of the library, followed by those in the file or files `results`."""
+    last = library.LAST_TOPIC
+    for file in results if isinstance(results, tuple) else (results,):
+        if file is not None:
+            with reading(file):
+                last = _joined(Path(file), Path(file).read_bytes(), last, Path.cwd())
     return last
 
 
-def collection(results: File = None) -> Topic:
-    """The topics of the library, followed by those in the Python file `results`."""
-    if results is None:
-        return library.LAST_TOPIC
-    with reading(results):
-        return _joined(Path(results).absolute(), Path(results).read_bytes())
+def is_own(result: Result) -> bool:
+    return result.topic not in library.LAST_TOPIC.topics
 
 
-def select(ids: Sequence[str], results: File = None) -> list[Result]:
-    """The results with these ids and their parts, in order. With no ids, all of those in the file
-    `results`, or else in the library."""
-    last = collection(results)
+def standing_of(result: Result) -> tuple[str, str]:
+    """Its status, and the fault in its proof. One of a user's own is proved first."""
+    try:
+        _ = is_own(result) and result.proof
+    except ProofError as error:
+        return "failed", str(error).partition("\n")[0]
+    return result.status, ""
+
+
+def select(ids: Sequence[str], results: Files = None, exactly: bool = False) -> list[Result]:
+    """The results with these ids and, unless `exactly`, their parts, in order. With no ids, all of
+    those in the file `results`, or else in the library."""
+    last, wanted = collection(results), set[Result]()
     if not ids:
         return last.results()[0 if results is None else len(library.results()) :]
-    try:
-        wanted = {result for id in ids for result in last.find(id)}
-    except library.UnknownResult as error:
-        raise UsageError(f"{error} (`derive list` gives the ids)") from None
+    for id in ids:
+        try:
+            found = last.find(id)
+        except library.UnknownResult as error:
+            raise UsageError(f"{error} (`derive list` gives the ids)") from None
+        wanted.update([x for x in found if exactly and x.name == id.strip().lower()] or found)
     return [result for result in last.results() if result in wanted]
 
 
@@ -94,10 +123,9 @@ def list_results(results: File = None) -> list[Result]:
     return select([], results)
 
 
-def result(id: str, results: File = None) -> Result:
+def result(id: str, results: Files = None) -> Result:
     """The one result with this id. Its `bound` is a plain SymPy expression."""
-    found = select([id], results)
-    exact = [each for each in found if each.name == id.strip().lower()] or found
+    exact = select([id], results, exactly=True)
     if len(exact) > 1:
         raise UsageError(f"{id} has parts: choose from {', '.join(each.name for each in exact)}")
     return exact[0]

@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy
 
+from ..library import Result
 from ..runtime.errors import UsageError
 from ..syntax.names import known_as
 from ..terms import SortError
@@ -23,7 +24,7 @@ _LARGEST_EXACT_POWER = 10_000  # in bits
 _DIGITS = 40
 
 
-def _number(name: str, value: object) -> Any:
+def exact_number(name: str, value: object) -> Any:
     """Decimals are exact: 0.1 is 1/10, as text and as a float."""
     if isinstance(value, Rational) and not isinstance(value, bool):
         return sympy.Rational(int(value.numerator), int(value.denominator))
@@ -31,7 +32,7 @@ def _number(name: str, value: object) -> Any:
     found = _NUMBER.fullmatch(written)
     if found is None or not Fraction(found[2] or 1):
         raise UsageError(f"{name} must be a number such as 0.9, 1/3 or 1e-6, not {value!r}")
-    return _number(name, Fraction(found[1]) / Fraction(found[2] or 1))
+    return exact_number(name, Fraction(found[1]) / Fraction(found[2] or 1))
 
 
 def _written_out(bound: Any, values: Mapping[Any, Any]) -> Any:
@@ -74,16 +75,16 @@ def _named(given: Mapping[str, object], known: list[str], id: str) -> dict[Any, 
             raise UsageError(f"{id} has no number called {name}: {hint}")
         if sympy.Symbol(meant) in values:
             raise UsageError(f"{meant} is given twice")
-        values[sympy.Symbol(meant)] = _number(name, value)
+        values[sympy.Symbol(meant)] = exact_number(name, value)
     return values
 
 
-def bound_at(id: str, /, **given: object) -> Any:
+def bound_at(id: str | Result, /, **given: object) -> Any:
     """The bound of a result at these values, as a SymPy number: exact, unless it is huge to write.
 
     A value is a number, or text such as "0.9", "1/3" or "1e-6". It must meet the hypotheses.
     """
-    found = result(id)
+    found = result(id) if isinstance(id, str) else id
     try:
         bound = found.bound
     except SortError:

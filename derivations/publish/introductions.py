@@ -1,0 +1,99 @@
+"""Hypotheses that a lecturer says after "Let", and long terms that a lecturer names."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ..library import result
+from ..symbols import I, P, P_pi, Pi, Q, V, a, eq, gamma, pi, pi_prime, r, s, stochastic
+from ..terms import Statement, Term, Var, lam, linear, mdp, ops
+from ..theories.gradients import CENTRED_ROWS
+from ..theories.horizon import EPISODIC, H, h
+from ..theories.information import SOFTMAX
+from ..theories.trajectories import spread
+
+
+class Introduction(NamedTuple):
+    givens: tuple[Term, ...]
+    letters: frozenset[str]  # that need no other declaration
+    words: str
+
+
+_MU, _POLICY = Var("mu", V.sort), Var("pi_theta", pi.sort)
+_SOFT = SOFTMAX(lam(a, Q(s, a) / Var("tau")))
+_CHOICE, _POTENTIAL = Var("p", _SOFT.sort), Var("Phi_bar", r.sort)
+_SHAPING = lam(Var("x", mdp.SA), Var("Phi", V.sort)(ops.FIRST(Var("x", mdp.SA))))
+
+
+def _said(words: str, letters: str, *givens: Term) -> Introduction:
+    return Introduction(givens, frozenset(letters.split()), words)
+
+
+def _occupancies() -> Iterator[Introduction]:
+    for policy, name in ((pi, r"\pi"), (pi_prime, r"\pi'"), (_POLICY, r"\pi_\theta")):
+        over = {
+            "pairs": _MU @ (Pi(policy) @ (I - gamma * P_pi(policy)) ** -1),
+            "states": _MU @ (linear.identity(mdp.S) - gamma * (Pi(policy) @ P)) ** -1,
+        }
+        for noun, visits in over.items():
+            words = rf"$d$ be the occupancy of ${name}$ over {noun}, from a start drawn from $\mu$"
+            yield _said(words, "d", eq(Var("d", visits.sort), (1 - gamma) * visits))
+
+
+@cache
+def _names() -> dict[Term, Var]:
+    claim = result("projected-bellman").statement.claim
+    solved = (
+        x for x in claim.subterms() if x.op is linear.MAT_VEC and x.args[0].op is linear.INVERSE
+    )
+    weights = next(solved)
+    return {
+        _SOFT: _CHOICE,
+        _SHAPING: _POTENTIAL,
+        spread @ Var("Phi", V.sort): _POTENTIAL,
+        weights: Var("w", weights.sort),
+    }
+
+
+def abbreviated(statement: Statement) -> Statement:
+    """The same statement, with a given that names each of those long terms."""
+    for term, name in _names().items():
+        parts = (statement.claim, *statement.given)
+        if name not in statement.free and any(term in part.subterms() for part in parts):
+            claim, *given = (part.xreplace({term: name}) for part in parts)
+            statement = Statement(claim, (eq(name, term), *given), statement.ranges)
+    return statement
+
+
+@cache
+def introductions() -> list[Introduction]:
+    """The first that fits is taken."""
+    smooth = stochastic(_POLICY), _POLICY > 0, CENTRED_ROWS(Var("score_pi", pi.sort), _POLICY)
+    softmax = result("policy-gradient.softmax").statement.given[0]
+    return [
+        _said(
+            "$h$ be one of $H$ stages", f"{h.name} {H.name}", EPISODIC.given, *EPISODIC.within(h)
+        ),
+        _said("there be $H$ stages", H.name, EPISODIC.given),
+        _said(
+            r"$\pi_\theta$ be a policy that is positive and differentiable in $\theta$",
+            "pi_theta score_pi theta",
+            *smooth,
+        ),
+        _said(
+            r"$\pi_\theta(a \mid s)$ be in proportion to $\exp \theta(s,a)$",
+            "pi_theta theta",
+            softmax,
+        ),
+        _said(
+            r"$p$ be the distribution in proportion to $\exp(Q(s,\cdot)/\tau)$",
+            "p",
+            eq(_CHOICE, _SOFT),
+        ),
+        *(
+            _said(r"$\bar\Phi(s,a)$ be $\Phi(s)$", _POTENTIAL.name, eq(name, term))
+            for term, name in _names().items()
+            if name == _POTENTIAL
+        ),
+        *_occupancies(),
+    ]

@@ -1,0 +1,1 @@
+"""Results by id, from the library and from a user's files: choosing, verifying, evaluating."""
