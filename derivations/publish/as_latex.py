@@ -49,7 +49,7 @@ _SETTINGS = r"""\usepackage[hidelinks]{hyperref}
 \newtheorem{corollary}[theorem]{Corollary}
 \newtheorem{fact}[theorem]{Cited fact}
 \theoremstyle{definition}
-\newtheorem{shortcut}{Shortcut}
+\newtheorem{shortcut}{False shortcut}
 \newtheorem{exercise}{Exercise}
 \newtheorem{example}{Example}
 \newtheorem{definition}{Definition}

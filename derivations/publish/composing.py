@@ -340,7 +340,8 @@ class Composer:
                 moral = self.blocks(children[at + 1 :])
                 question = (*self.blocks(children[:at]), *step)
                 answer = (Paragraph(counterexample), *moral)
-                return ProblemBlock("Shortcut", label, title, question, "Counterexample", answer)
+                kind = "False shortcut"
+                return ProblemBlock(kind, label, title, question, "Counterexample", answer)
         raise element.tag.fault('a shortcut needs {{< false "…" >}} as a paragraph of its own')
 
     def _algorithm(self, element: Element, label: str, title: Words) -> Algorithm:

@@ -75,11 +75,10 @@ def _evaluation(seed: int) -> Panels:
         return Panel(words(label), words("error"), curves, log_x=True, log_y=True)
 
     counts, horizons = [10 * 3**power for power in range(10)], [2**power for power in range(1, 11)]
-    panels = (
+    return (
         panel("draws at each pair, $N$", counts, [(count, 0.9) for count in counts]),
         panel(r"horizon, $1/(1 - \gamma)$", horizons, [(10_000, 1 - 1 / h) for h in horizons]),
     )
-    return panels
 
 
 def _fitted(seed: int) -> Panels:

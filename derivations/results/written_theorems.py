@@ -172,8 +172,8 @@ class _Joiner:
             reasons = " and ".join(lemma.name for lemma in cited) or "the library"
             raise ProofError(
                 goal,
-                f"{place}: no proof was found of {line.claim} from the hypotheses, the steps before "
-                f"it and {reasons}: take a smaller step, or cite a result with \\ref",
+                f"{place}: no proof was found of {line.claim} from the hypotheses, the steps "
+                f"before it and {reasons}: take a smaller step, or cite a result with \\ref",
             )
         for condition in conditions(goal):
             self.defined(condition, place)

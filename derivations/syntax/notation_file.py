@@ -79,6 +79,15 @@ def _with_macros_expanded(content: dict[str, Any], files: Iterable[Path]) -> dic
     return content | {"symbols": {name: macros.get(x, x) for name, x in symbols.items()}}
 
 
+def notation_in(content: dict[str, Any]) -> Notation:
+    """From the tables `symbols` and `aliases`. Raises `ValueError`."""
+    notation = Notation(_letters(content, "symbols"), _letters(content, "aliases"))
+    for letter in Notation(notation.symbols).displaced:
+        if letter in STANDARD_LETTERS:
+            raise ValueError(f"{letter} is a standard symbol: give it another letter as well")
+    return notation
+
+
 def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
     content = {key.lower(): value for key, value in content.items()}
     if "version" not in content:
@@ -88,11 +97,7 @@ def _interpreted(content: dict[str, Any], folder: Path) -> NotationFile:
     if unknown := [key for key in content if key not in _KEYS]:
         raise ValueError(f"there is no setting {unknown[0]}: choose from {', '.join(_KEYS)}")
     macros = [folder / name for name in _strings(content, "macros")]
-    content = _with_macros_expanded(content, macros)
-    notation = Notation(_letters(content, "symbols"), _letters(content, "aliases"))
-    for letter in Notation(notation.symbols).displaced:
-        if letter in STANDARD_LETTERS:
-            raise ValueError(f"{letter} is a standard symbol: give it another letter as well")
+    notation = notation_in(_with_macros_expanded(content, macros))
     given = _strings(content, "given")
     if given:
         Scope(given, notation)

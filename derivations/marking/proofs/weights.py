@@ -56,9 +56,28 @@ def definitions() -> tuple[Lemma, ...]:
     return _of_kind(Weight.EVIDENT | Weight.DEFINING)
 
 
+@cache
+def bounds() -> tuple[Lemma, ...]:
+    """That, but for a norm being attained, from which the triangle inequality would follow."""
+    return tuple(lemma for lemma in definitions() if _idea(lemma) is not NORMS)
+
+
+@cache
+def entrywise() -> tuple[Lemma, ...]:
+    """Algebra, and what the absolute value of a vector is."""
+    return (*algebra(), *(x for x in definitions() if x.name == "absolute-value-bounds"))
+
+
 def ideas_in(grounds: Grounds) -> list[Idea]:
-    found = (_idea(instance.lemma) for instance in grounds.lemmas)
-    return list(dict.fromkeys(filter(None, found)))
+    """That an average does not enlarge a norm is one idea, though its proof opens the norm."""
+    used = [instance.lemma for instance in grounds.lemmas]
+    averages = any(_idea(lemma) is AVERAGES for lemma in used)
+    kept = (x for x in used if not (averages and _idea(x) is NORMS and x in definitions()))
+    return list(dict.fromkeys(filter(None, map(_idea, kept))))
+
+
+def opens_a_norm_to_average(grounds: Grounds) -> bool:
+    return {NORMS, AVERAGES} <= {_idea(instance.lemma) for instance in grounds.lemmas}
 
 
 def weight(grounds: Grounds) -> float:
@@ -79,7 +98,7 @@ def least_weight(grounds: Grounds, citable: Sequence[Lemma]) -> float:
     """A writer may cite a result that the prover rebuilds from its parts, unless it is barred."""
     used, parts = {each.lemma for each in grounds.lemmas}, set(_of_kind(Weight.HORIZON_PART))
     if not parts <= used or set(_of_kind(Weight.HORIZON_BOUND)).isdisjoint(citable):
-        return weight(grounds)
+        return weight(grounds) + (NORMS in map(_idea, used) and NORMS not in ideas_in(grounds))
     others = set(map(_idea, used - parts)) - {NORMS, AVERAGES}
     return 1 + sum(idea.weight for idea in filter(None, others))
 
@@ -99,6 +118,31 @@ def permitted(allowed: tuple[str, ...]) -> tuple[Lemma, ...]:
             rests_on_barred = bool(barred) and not barred.isdisjoint(lemma.cites)
             barred |= {lemma} if lemma.headline or rests_on_barred else set()
     return tuple(lemma for lemma in everything() if lemma not in barred)
+
+
+@cache
+def _foundations(lemma: Lemma) -> frozenset[Lemma]:
+    """The numbered results on which it rests."""
+    cited = lemma.cites if isinstance(lemma, library.Result) else []
+    own = (each for each in cited if each.headline and not each.routine)
+    return frozenset(own).union(*map(_foundations, cited))
+
+
+def is_as_deep(lemma: Lemma, other: Lemma) -> bool:
+    """Whether it rests on all that the other does, and so is no simpler a result."""
+    return bool(_foundations(other)) and _foundations(lemma) >= _foundations(other)
+
+
+def estimates(grounds: Grounds) -> bool:
+    """Whether it uses an estimate such as 1 − x ≤ exp(−x), which no rearranging gives."""
+    return any(Weight.ESTIMATE in instance.lemma.counts_as for instance in grounds.lemmas)
+
+
+def needs_a_name(grounds: Grounds) -> bool:
+    """Whether it draws on a result that a writer would mention, such as a contraction."""
+    general = any(x.op is ops.FORALL and x.args[0].sort.domain.is_array for x in grounds.hypotheses)
+    ideas = (x for x in ideas_in(grounds) if x not in (NORMS, AVERAGES, SCALARS))
+    return general or estimates(grounds) or any(idea.weight >= 1 for idea in ideas)
 
 
 def is_major(lemma: Lemma) -> bool:
