@@ -74,7 +74,7 @@ def introductions() -> list[Introduction]:
         _said(
             "$h$ be one of $H$ stages", f"{h.name} {H.name}", EPISODIC.given, *EPISODIC.within(h)
         ),
-        _said("there be $H$ stages", H.name, EPISODIC.given),
+        _said("$H$ be the number of stages", H.name, EPISODIC.given),
         _said(
             r"$\pi_\theta$ be a policy that is positive and differentiable in $\theta$",
             "pi_theta score_pi theta",

@@ -63,14 +63,14 @@ def _described(variable: Var, value: Plain) -> Words:
 
 def _outcome(claim: Term, found: Witness) -> Words:
     if not all(side.sort.shape is not None for side in claim.args):
-        return words("Then it fails.")
+        return words(" it fails.")
     left, right = map(found, claim.args)
     if isinstance(left, Unknown) or isinstance(right, Unknown):
         side, value = ("left", left) if isinstance(left, Unknown) else ("right", right)
         assert isinstance(value, Unknown)
-        return words(f"The {side} side is undefined, as {value.reason}.")
+        return words(f" the {side} side is undefined, as {value.reason}.")
     return words(
-        "Then the left side is ", _number(left), " and the right side ", _number(right), "."
+        " the left side is ", _number(left), " and the right side ", _number(right), "."
     )
 
 
@@ -94,7 +94,7 @@ def false_step(tag: Tag, examples: Examples) -> tuple[Passage, Words]:
     writer.begin("it does not follow that" if not writer.is_empty else "it is false that")
     writer.state(statement.claim, displayed=True)
     *hypotheses, claim = writer.finished()
-    instance = words(f"Take the {tag.option('in').replace('-', ' ')} example. ")
-    instance = instance if tag.option("in") else _instance(statement, found)
     step = (*givens(statement), *hypotheses, CheckerComment("false"), claim)
-    return step, words(instance, _outcome(statement.claim, found))
+    name = tag.option("in")
+    opening = words(f"In the {name} example,") if name else (*_instance(statement, found), "Then")
+    return step, words(opening, _outcome(statement.claim, found))

@@ -48,12 +48,12 @@ class Said:
 
     @property
     def is_supposed(self) -> bool:
-        if all(link.sign in (r"\in", ":=") for link in self.formula.relations):
-            return self.setting.cue not in ("concluded", "goal")
-        quantified = not self.formula.display and re.search(
-            f"(?i){_FOR_EVERY}$", self.setting.before
-        )
-        return bool(quantified) or self.setting.cue in ("supposed", "named", "mentioned")
+        signs, cue = {link.sign for link in self.formula.relations}, self.setting.cue
+        after_for_every = re.search(f"(?i){_FOR_EVERY}(?: § ?(?:,? ?and))?$", self.setting.before)
+        if signs == {":="} or (after_for_every and not self.formula.display):
+            return True
+        declares = signs == {r"\in"} and cue not in ("concluded", "goal")
+        return declares or cue in ("supposed", "named", "mentioned")
 
     @property
     def chains(self) -> list[list[Relation]]:

@@ -16,7 +16,7 @@ from ..theories.horizon import STAGED
 from .bound_names import candidates, usual_range
 from .print_arrays import indices
 from .printer import Printer, as_function, prints
-from .sets import set_of
+from .sets import is_dimension, set_of
 from .styles import Level, Piece
 from .table import EXTREMA, RANDOM
 
@@ -88,6 +88,10 @@ def _over_sets(p: Printer, term: Term, outer: str) -> Piece:
         below, body = outer + _declared(p, variable, loose=True), body_of(term.args[0], variable)
         if body.op is term.op and (variable.sort, body.args[0].sort.domain) == mdp.SA.parts:
             return _over_sets(p, body, below + ",")
+        counted = term.op is ops.SUM_OVER and is_dimension(variable.sort)
+        if counted and p.style.stacks and not p.exact:
+            first, last = f"{p.show(variable).source}=1", set_of(variable.sort, p.style)
+            return _operator(p, "sum", first, last, body)
         return _operator(p, _OVER[term.op], below, "", body)
 
 

@@ -7,6 +7,15 @@ from .styles import Style
 _NUMBERS = {"real": "reals", "integer": "integers"}
 
 
+def is_dimension(index: Sort) -> bool:
+    """Whether the set is that of the coordinates of ℝ^d, and so is named by its size."""
+    return index.kind == "index" and len(index.name) == 1 and index.name.islower()
+
+
+def _dimension(index: Sort, style: Style) -> str:
+    return set_of(index, style) if style.stacks and is_dimension(index) else size_of(index, style)
+
+
 def set_of(sort: Sort, style: Style) -> str:
     times = f" {style.sign('times')} "
     if sort.kind in _NUMBERS:
@@ -18,7 +27,7 @@ def set_of(sort: Sort, style: Style) -> str:
         return f"{left}{style.sign('true')}, {style.sign('false')}{right}"
     # |S| × |A| is read as the size of a vector, so a policy's set is written as a function's.
     if sort.is_vector or (sort.is_matrix and sort != mdp.pi.sort):
-        sizes = times.join(size_of(index, style) for index in sort.shape or ())
+        sizes = times.join(_dimension(index, style) for index in sort.shape or ())
         return style.scripted(style.sign("reals"), above=sizes)
     if not sort.parts:
         return style.name(Name.of(sort.name), is_set=True).source
