@@ -1,6 +1,6 @@
 """Set up a private environment in .venv, then run `derive` or the tests in it.
 
-python bootstrap.py notes -o notes.tex     any arguments of `derive`
+python bootstrap.py lectures               any arguments of `derive`
 python bootstrap.py test                   and any arguments of pytest
 python bootstrap.py test --quick           without the tests that are marked slow
 """

@@ -69,9 +69,7 @@ def _outcome(claim: Term, found: Witness) -> Words:
         side, value = ("left", left) if isinstance(left, Unknown) else ("right", right)
         assert isinstance(value, Unknown)
         return words(f" the {side} side is undefined, as {value.reason}.")
-    return words(
-        " the left side is ", _number(left), " and the right side ", _number(right), "."
-    )
+    return words(" the left side is ", _number(left), " and the right side ", _number(right), ".")
 
 
 def _instance(statement: Statement, found: Witness) -> Words:

@@ -28,7 +28,7 @@ ENVIRONMENT_LINE = (
 )
 _LABEL = re.compile(r"\\label\{([^{}]+)\}|\{(?:\.\w+ +)?#([^\s{}]+)|^\s*:label:\s*(\S+)")
 _REFERENCE = re.compile(
-    r"\\(?:[cC]|auto)?ref\{([^{}]+)\}|\{\{<\s*ref\s+([^\s>]+)|(?<!\w)@([\w:-]*\w)"
+    r"\\(?:[cC]|auto)?ref\{([^{}]+)\}|\{\{<\s*ref\s+([^\s>]+)|(?<!\w)@([\w:.-]*\w)"
 )
 _TITLE = re.compile(r'\\begin\{[^{}]*\}\s*\[\{?(.*?)\}?\]|\btitle="([^"]*)"')
 _FOR_EVERY = r"\bfor (?:all|every|each|any)(?: [a-z-]+){0,3}"

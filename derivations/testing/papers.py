@@ -9,6 +9,11 @@ from ..results.passages_of import Said, Stretch, as_written, is_condition, stret
 from ..runtime.errors import UsageError
 from .labelled import Labelled
 
+# A paper says "B = …" or "N(ε) = …" to name a quantity, and only the quantity is wanted.
+_NAME = re.compile(r"\\?[A-Za-z]+(?:_(?:\w|\\\w+|\{.*\}))?(?:\([^()]*\))?")
+_STANDARD = re.compile(r"(?:[QVPr]|\\pi)(?![A-Za-z]).*")
+_RELATION = re.compile(r"[<>]|\\[lg]e\b")
+
 
 def _definitions(found: list[Stretch], before: Said, texts: list[str]) -> list[str]:
     """Those with := earlier in the file, for the names that the texts use."""
@@ -69,5 +74,8 @@ def from_paper(file: str | os.PathLike[str], label: str) -> Labelled:
         why = "what has that label states no relation" if label in labels else why
         raise UsageError(f"{file} has no formula with the label {label}: {why}")
     given += _definitions(found, said, [*claims, *given])
+    name, equals, value = claims[0].replace(" := ", " = ").partition(" = ")
+    if equals and not claims[1:] and _NAME.fullmatch(name) and not _STANDARD.fullmatch(name):
+        claims = [value.rpartition(" = ")[2]] if not _RELATION.search(value) else claims
     place = f"{Path(said.formula.place.file).name}:{said.formula.place.line}, {label}"
     return Labelled(r" \text{ and } ".join(claims), tuple(dict.fromkeys(given)), place)

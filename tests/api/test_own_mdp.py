@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-from derivations import UsageError, library, verify
+from derivations import UsageError, library, prove, verify
 from derivations.api.own_mdp import load
 from derivations.evidence import Evaluation, cross_check
 from derivations.symbols import Q_star, norm
@@ -67,7 +67,7 @@ def test_single_precision_rows_and_capital_names_are_taken(tmp_path):
         ((P, r), None, "give gamma"),
         ((P, r), 1, "gamma is 1"),
         ((P, r), 0, "gamma is 0"),
-        ((np.ones((1, 300, 1)), np.ones((1, 300))), 0.9, "300 state-action pairs"),
+        ((np.ones((1, 5000, 1)), np.ones((1, 5000))), 0.9, "5,000 state-action pairs"),
         ("FrozenLak-v1", 0.9, "FrozenLake"),
         ("CartPole-v1", 0.9, "no table `P`"),
         ("missing.npz", 0.9, "missing.npz: it cannot be read"),
@@ -95,3 +95,26 @@ def test_from_the_command_line(derive, tmp_path):
     contraction, bound = map(json.loads, run.stdout.splitlines())
     assert (run.returncode, contraction["violations"], contraction["worst_ratio"]) == (0, 0, 1)
     assert (bound["instances"], "r[0, 0] is -1" in bound["skipped"]) == (0, True)
+
+
+def test_a_typed_claim_has_its_slack_beside_the_verdict():
+    best = policy_iteration(load((P, r), 0.5, None).mdp).Q.max()
+    verdict = prove(r"\|Q^*\| \le 2", mdp=(P, r), gamma=0.5)
+    assert (verdict.verdict, verdict.in_mdp.fails) == ("refuted", False)
+    assert verdict.in_mdp.slack == pytest.approx(2 - best)
+    (check,) = verify(claim=r"\|Q^*\| \le 1", mdp=(P, r), gamma=0.5)
+    assert (check.passed, check.violations, check.slack) == (False, 1, pytest.approx(1 - best))
+
+
+def test_givens_that_no_instance_meets_do_not_pass():
+    (check,) = verify(claim=r"\|Q^*\| \le 2", given=["gamma > 0.6"], mdp=(P, r), gamma=0.5)
+    assert not check.passed and "no instance met" in check.problems[0]
+
+
+@pytest.mark.slow
+def test_taxi_is_tried_in_floating_point():
+    taxi = next(id for id in gymnasium.registry if id.startswith("Taxi"))
+    (check,) = verify(claim=r"V^\pi \le V^*", mdp=taxi, gamma=0.9, instances=3)
+    assert (check.status, check.instances) == ("tested", 3) and check.slack >= 0
+    (check,) = verify(claim=r"V^* \le 19", mdp=taxi, gamma=0.9)
+    assert (check.passed, check.violations, check.slack) == (False, 0, pytest.approx(-1))

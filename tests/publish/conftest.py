@@ -3,9 +3,9 @@ import subprocess
 import pytest
 
 from derivations import library
-from derivations.results.verification import Verification
 from derivations.publish.chapter import chapter
 from derivations.publish.running_order import needed_by
+from derivations.results.verification import Verification
 
 
 @pytest.fixture(scope="session")

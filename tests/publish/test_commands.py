@@ -6,9 +6,9 @@ from in_process import run_derive
 
 import derivations
 from derivations import UsageError, Verification, VerificationError
-from derivations.results.catalogue import collection
 from derivations.publish.as_pdf import as_pdf
 from derivations.publish.chapter import chapter
+from derivations.results.catalogue import collection
 from derivations.runtime.outputs import write_output
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

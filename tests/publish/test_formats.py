@@ -5,7 +5,7 @@ import pytest
 
 from derivations import library
 from derivations.library import LAST_TOPIC, Topic
-from derivations.publish.as_html import as_html, mathml
+from derivations.publish.as_html import as_html
 from derivations.publish.as_latex import as_latex
 from derivations.publish.as_markdown import as_markdown
 from derivations.publish.as_text import as_text
@@ -15,7 +15,9 @@ from derivations.publish.document import Notes, Paragraph, Section, TheoremBlock
 from derivations.publish.rendering import places
 from derivations.publish.snippets import macro_file
 from derivations.publish.statements import statement_of
+from derivations.results.catalogue import select
 from derivations.symbols import REAL, Var, for_every, gamma, k, sequence
+from derivations.syntax.as_mathml import mathml
 
 pytestmark = pytest.mark.slow
 
@@ -77,7 +79,7 @@ def test_html_is_whole_in_itself(whole):
 
 def test_markdown_marks_what_is_false_and_what_is_no_step(whole):
     written = as_markdown(whole)
-    assert written.count("<!-- derive: false -->\n\n$$") == written.count("**Shortcut") >= 10
+    assert written.count("<!-- derive: false -->\n\n$$") == written.count("**False shortcut") >= 10
     assert written.count("<!-- derive: skip -->\n\n$$") == written.count("**Algorithm") == 6
     assert written.count("data:image/png") == 3
     assert r"\|" not in re.sub("<!--.*-->", "", written)
@@ -85,12 +87,29 @@ def test_markdown_marks_what_is_false_and_what_is_no_step(whole):
 
 def test_prose_stays_text(compiled):
     prose = words(r"100% of a_b & {c} #1 \input{missing} ~ ^ γ <b>Hölder *x*, but $\gamma^2$; 5$")
-    document = Notes("50% & <up>", (Section("s", prose[:1], (Paragraph(prose),)),))
+    document = Notes(("50% & <up>",), (Section("s", prose[:1], (Paragraph(prose),)),))
     assert r"\input" not in as_latex(document)
     assert r"$\gamma^2$" in as_latex(document)
     assert "Output written" in compiled(as_latex(document), passes=1)
     assert r"\<b\>Hölder \*x\*, but $\gamma^2$; 5\$" in as_markdown(document)
     assert not re.search("<b>|<up>", as_html(document) + mathml(r"a < \text{<b>}"))
+
+
+def test_the_reference_has_no_machine_text(whole):
+    written = as_latex(whole)
+    printed = "\n".join(row for row in written.split("\n") if not row.startswith("% derive:"))
+    machine = r"kronecker|following hold|\(X\(a\)\)|158404|mathrm\{(?:start|score)\}|softmax\}"
+    assert re.findall(machine, printed) == []
+
+
+@pytest.mark.parametrize("name", ["theorem", "thm"])
+def test_a_fragment_is_numbered_with_its_host(compiled, tmp_path, name):
+    wanted = select(["reverse-triangle", "simulation-lemma"], exactly=True)
+    own = rf"\section{{A}}\begin{{{name}}}Mine.\end{{{name}}}"
+    preamble = rf"\newtheorem{{{name}}}{{Satz}}[section]"
+    compiled(HOST % (preamble, own + as_latex(fragment(wanted, LAST_TOPIC))), passes=1)
+    labels = re.findall(r"\\newlabel\{(.*?)\}\{\{(.*?)\}", (tmp_path / "notes.aux").read_text())
+    assert labels == [("reverse-triangle", "1.2"), ("simulation-lemma", "1.3")]
 
 
 @pytest.mark.parametrize("preamble", ["", r"\newtheorem{theorem}{Satz}"])

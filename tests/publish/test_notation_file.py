@@ -1,8 +1,9 @@
 import pytest
 
 from derivations import UsageError
+from derivations.publish.relettering import remarks_on, with_macros
 from derivations.syntax import Notation, Scope, latex
-from derivations.syntax.notation_file import load_notation
+from derivations.syntax.notation_file import load_notation, symbol_macros
 from derivations.syntax.printing import relettered, written_in
 
 MINE = r"""version = 1
@@ -67,3 +68,48 @@ def test_a_letter_that_the_author_takes_is_printed_as_another():
 def test_the_reward_may_be_called_R():
     mine = Scope((), Notation({"r": "R"}))
     assert mine.read(r"R(s,a) \le R_{\max}") == Scope().read(r"r(s,a) \le R_{\max}")
+
+
+def notation(tmp_path, entries):
+    (tmp_path / "a.toml").write_text(f"version = 1\n{entries}")
+    return load_notation(tmp_path / "a.toml").notation
+
+
+@pytest.mark.parametrize(
+    ("entry", "standard", "printed"),
+    [
+        (r"P = '\mathbb{P}'", "P V", r"\mathbb{P} V"),
+        (r"Q_hat = '\widehat{Q}'", r"\hat Q^\pi - \hat r", r"\widehat Q^{\pi} - \hat r"),
+        (r"hat = '\widehat'", r"\hat r", r"\widehat r"),
+        (r"epsilon = '\varepsilon'", r"2\epsilon", r"2\varepsilon"),
+        ("A = 'U'", r"|A| A^\pi", r"|U| A^{\pi}"),
+        ("advantage = 'D'", r"|A| A^\pi", r"|A| D^{\pi}"),
+    ],
+)
+def test_an_entry_is_printed_and_read_back(tmp_path, entry, standard, printed):
+    mine, term = notation(tmp_path, f"[symbols]\n{entry}").with_room(), Scope().read(standard)
+    assert latex(term, mine) == printed
+    assert Scope((), mine).read(printed) == term
+
+
+def test_the_advantage_keeps_its_letter_in_typed_formulas():
+    with written_in(Notation({"A": "U", "Q_hat": r"\widehat{Q}"})):
+        assert relettered(r"|A| A^\pi \hat Q \hat P") == r"|{U}| A^\pi \widehat Q \hat P"
+
+
+@pytest.mark.parametrize("entries", [r"Q = '\widehat{Q}'", "eps = 'x'\nepsilon = 'y'"])
+def test_an_entry_that_cannot_be_carried_out_is_refused(tmp_path, entries):
+    with pytest.raises(UsageError, match=r"Q_hat|two letters"):
+        notation(tmp_path, f"[symbols]\n{entries}")
+
+
+def test_an_entry_for_no_letter_is_named():
+    (remark,) = remarks_on(Notation({"Z": "Y", "gamma": "g"}), [], [])
+    assert "entry for Z" in remark
+
+
+def test_the_macros_of_a_host_are_taken_and_given_back(tmp_path):
+    (tmp_path / "host.tex").write_text(r"\newcommand{\cS}{\mathcal S}\newcommand{\disc}{\gamma}")
+    mine = notation(tmp_path, "macros = 'host.tex'\n[symbols]\nS = '\\cS'")
+    printed = latex(Scope().read(r"\gamma |S|"), mine)
+    assert with_macros(printed, symbol_macros([tmp_path / "host.tex"])) == r"\disc |\cS|"

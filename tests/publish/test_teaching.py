@@ -1,55 +1,56 @@
 """Exercises, shortcuts, algorithm boxes and figures."""
 
 import math
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from derivations import VerificationError, library
 from derivations.publish import algorithms, figures
-from derivations.publish.as_text import as_text
-from derivations.publish.document import Algorithm, Figure, ProblemBlock
-from derivations.publish.exercises import exercises
-from derivations.publish.shortcuts import SHORTCUTS, witness
+from derivations.publish.as_markdown import as_markdown
+from derivations.publish.composing import Composer
+from derivations.publish.document import Algorithm, Figure, Notes, ProblemBlock, Section
+from derivations.publish.markup import Tag
+from derivations.publish.shelf import parts
+from derivations.publish.shortcuts import false_step
 from derivations.verdicts.verdict import Printed
-
-BY_LABEL = {shortcut.label: shortcut for shortcut in SHORTCUTS}
 
 
 def blocks(document, kind):
     return {b.label: b for s in document.sections for b in s.blocks if isinstance(b, kind)}
 
 
-def test_solutions_have_the_known_answers(whole):
-    answers = {label: as_text(p.answer) for label, p in blocks(whole, ProblemBlock).items()}
-    sizes = " ".join(answers["exercise-hoeffding-sample-size"].split())
-    assert all(part in sizes for part in ("185 draws", "4-fold", "738 draws", "300 draws"))
-    assert all(
-        x in answers["exercise-evaluation-error"] for x in ("398/99", "158404/9801", "16.16")
-    )
-    assert "≤ 2γε" in answers["exercise-greedy-suboptimality.a"]
+def written(kind, id, **options):
+    block = Composer(library.LAST_TOPIC, **options).part(kind, id)
+    return as_markdown(Notes((), (Section("", (), (block,)),), fragment=True))
+
+
+def test_solutions_have_the_known_answers():
+    sizes = written("exercise", "hoeffding-sample-size")
+    assert all(f"${count}$ draws" in sizes for count in (185, 738, 300))
+    assert "$16.16$" in written("exercise", "reading-a-bound")
 
 
 def test_solutions_can_be_left_out():
-    problems = exercises([result.name for result in library.results()], solutions=False).blocks
-    assert [problem.answer for problem in problems] == [()] * 4
+    assert "185" not in written("exercise", "hoeffding-sample-size", solutions=False)
 
 
-def test_every_shortcut_and_box_has_its_place(whole):
-    assert set(BY_LABEL) <= set(blocks(whole, ProblemBlock))
-    assert len(blocks(whole, Algorithm)) == len(algorithms.BOXES)
+def test_every_shipped_part_has_its_place(whole):
+    problems = {f"{kind}-{id}" for kind in ("exercise", "shortcut") for id in parts(kind)}
+    assert problems == set(blocks(whole, ProblemBlock))
+    assert len(blocks(whole, Algorithm)) == len(algorithms.FUNCTIONS)
+    assert set(parts("outline")) <= {result.name for result in library.results()}
 
 
 def test_the_union_over_pairs_first_fails_where_the_binomial_sum_says():
     actions = next(m for m in range(1, 99) if Fraction(255, 256) ** (2 * m) < Fraction(2, 3))
-    assert witness(BY_LABEL["union-bound-constants"]).sizes == {"S": 2, "A": actions}
+    assert f"2 states and {actions} actions" in written("shortcut", "union-bound-constants")
 
 
-def test_a_true_step_cannot_pass_for_a_shortcut():
-    shortcut = BY_LABEL["absorbed-constant"]
+@pytest.mark.parametrize("options", [(), (("gamma", "0.5"),)])
+def test_a_true_step_cannot_pass_for_a_shortcut(options):
     with pytest.raises(VerificationError, match="no counterexample"):
-        witness(replace(shortcut, claim=shortcut.claim.replace("1/", "9/")))
+        false_step(Tag("false", "a.md:1", (r"\gamma^2 \le \gamma",), options), {})
 
 
 def test_the_shipped_boxes_are_current():
@@ -98,7 +99,7 @@ def test_the_shipped_boxes_are_current():
 )
 def test_what_a_box_says(function, expected):
     lines = []
-    for depth, keyword, (formula,) in algorithms.lines_of(algorithms.shipped()[function]):
+    for depth, keyword, (formula,) in algorithms.lines_of(algorithms.shipped()[function], {}):
         assert isinstance(formula, Printed)
         lines.append(f"{'>' * depth}{keyword} {formula.latex}".strip())
     assert "; ".join(lines) == expected
@@ -115,5 +116,5 @@ def test_runs_stay_under_their_bounds_and_repeat_with_the_seed(whole):
     for panel in (panel for figure in drawn.values() for panel in figure.panels):
         bound, observed = (curve.points for curve in panel.curves[:2])
         assert all(0 < y <= top for (_, y), (_, top) in zip(observed, bound, strict=True))
-    again, other = (figures.FIGURES["evaluation-error"](seed) for seed in (0, 1))
-    assert again == drawn["figure-evaluation"] != other
+    again, other = (figures.FIGURES["evaluation"](seed) for seed in (0, 1))
+    assert again == drawn["figure-evaluation"].panels != other

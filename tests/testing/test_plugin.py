@@ -66,14 +66,14 @@ def test_the_example_passes(project, run):
             ["*sample_size(eps=*) returns *, but the formula*"],
         ),
         (
-            "test_bounds.py",
+            "paper.tex",
             r"2/\delta",
-            r"1/\delta",
-            ["*counterexample:*", "*has changed: tighter"],
+            r"3/\delta",
+            ["*but the formula*", "*from: paper.tex:8, eq:size", "*has changed: looser"],
         ),
-        ("paper.tex", r"2/\delta", r"1/\delta", ["error[[]refuted[]]*", "*paper.tex:8:*"]),
+        ("paper.tex", r"2/\delta", r"1/\delta", ["error[[]refuted[]]*", "*paper.tex:12:*"]),
     ],
-    ids=["code", "formula", "paper"],
+    ids=["code", "true paper", "false paper"],
 )
 def test_the_example_fails_when_a_constant_drifts(project, run, file, old, new, messages):
     damage(project / file, old, new)
