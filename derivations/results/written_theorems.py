@@ -21,6 +21,7 @@ from ..kernel import KernelError, Theorem, TooLarge
 from ..library import Result, Topic
 from ..runtime.errors import UsageError
 from ..syntax import ReadError, Scope
+from ..syntax.sets import is_dimension
 from ..tactics import Budget, Instance, Lemma, OutOfBudget, ProofError, Step
 from ..tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
 from ..tactics.checking import LINE_EFFORT, LINE_STEPS
@@ -273,6 +274,11 @@ class _ProofReader:
         self.proof, self.scope, self.taken = proof, scope.copy(), set(statement.free)
         self.places: dict[ScriptLine, str] = {}
         self.reasons: dict[Relation | None, list[Result]] = {}
+        # After x ∈ ℝ^n, the i of a lone x_i is any coordinate.
+        sets = {v.sort.domain for v in statement.free if v.sort.is_vector}
+        if len(dimensions := [*filter(is_dimension, sets)]) == 1:
+            used = {variable.name for variable in (*statement.free, *scope.variables)}
+            self.scope.declare(*(Var(name, dimensions[0]) for name in "ij" if name not in used))
 
     def cite(self, citable: dict[str, Result], labels: set[str]) -> None:
         for label, line, column in self.proof.references():

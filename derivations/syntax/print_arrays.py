@@ -7,7 +7,7 @@ from ..terms.model import QUANTITIES
 from ..terms.standard import omega
 from .names import Name
 from .printer import Printer, as_function, prints, raised
-from .sets import set_of, size_of
+from .sets import is_dimension, set_of, size_of
 from .styles import Level, Piece
 
 
@@ -77,6 +77,9 @@ def _application(p: Printer, term: App) -> Piece:
         operand = p.operand(term, 1, Level.RAISED)
         written = style.beside(head.source, operand.source)
         return Piece(written, Level.PRODUCT, head.tall or operand.tall)
+    coordinate = function.sort.is_vector and is_dimension(argument.sort) and style.stacks
+    if coordinate and not p.exact and isinstance(function, Var) and function.name.isalpha():
+        return style.name(Name.of(function.name), p.script(argument))
     inside, mid = indices(p, argument), r" \mid " if style.stacks else " | "
     if function.op is ops.APPLY and function.args[0].sort.is_matrix:
         function, row = function.args

@@ -84,12 +84,14 @@ def _over_set(p: Printer, term: App) -> Piece:
 
 
 def _over_sets(p: Printer, term: Term, outer: str) -> Piece:
-    with bound_in(p, term.args[0]) as variable:
+    index = term.args[0].sort.domain
+    numbered = is_dimension(index) and p.style.stacks and not p.exact
+    counters = (Var(name, index) for name in "ij" if numbered and name not in p.taken)
+    with bound_in(p, term.args[0], next(counters, None)) as variable:
         below, body = outer + _declared(p, variable, loose=True), body_of(term.args[0], variable)
         if body.op is term.op and (variable.sort, body.args[0].sort.domain) == mdp.SA.parts:
             return _over_sets(p, body, below + ",")
-        counted = term.op is ops.SUM_OVER and is_dimension(variable.sort)
-        if counted and p.style.stacks and not p.exact:
+        if numbered and term.op is ops.SUM_OVER:
             first, last = f"{p.show(variable).source}=1", set_of(variable.sort, p.style)
             return _operator(p, "sum", first, last, body)
         return _operator(p, _OVER[term.op], below, "", body)
