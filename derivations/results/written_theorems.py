@@ -30,7 +30,7 @@ from ..tactics.matching import Bindings
 from ..tactics.naming import named_by
 from ..tactics.prover import AT_SIGHT, Toolbox, prove
 from ..tactics.script import Calc, Pick, ScriptLine, lines_of
-from ..terms import BOOL, SortError, Statement, Term, Var, conditions, ops, substitute
+from ..terms import BOOL, SortError, Statement, Term, Var, analysis, conditions, ops, substitute
 from ..terms.build import all_of, conjuncts
 from .passages_of import Said, Stretch, as_written, stretches
 
@@ -219,6 +219,13 @@ class _Unreadable(Exception):
     pass
 
 
+def _with_exp(term: Term) -> Term:
+    """The library's lemmas say exp(x) for e^x."""
+    term = term.with_args(tuple(map(_with_exp, term.args))) if term.args else term
+    is_power = term.op is ops.POW and term.args[0].op is analysis.EULER
+    return ops.EXP(term.args[1]) if is_power else term
+
+
 def _one_reading(scope: Scope, text: str, place: str) -> Term:
     try:
         first, *others = [reading for reading in scope.readings(text) if not reading.remote]
@@ -229,7 +236,7 @@ def _one_reading(scope: Scope, text: str, place: str) -> Term:
         raise _Unreadable(f"{place}: this can be read {both}: add brackets")
     if first.term.sort != BOOL:
         raise _Unreadable(f"{place}: {first.term} is not a statement")
-    return first.term
+    return _with_exp(first.term)
 
 
 def _place(link: Relation) -> str:
