@@ -73,6 +73,18 @@ def _may_be_rounded(line: Line) -> bool:
     return abs(left - right) <= max(abs(left) / 25, Fraction(1, 10 ** min(places)))
 
 
+def _entries_of_vectors(line: Line, filters: Sequence[Line]) -> Iterator[Doubt]:
+    """Beside a vector x, a lone x_i is read as a term of a sequence that has nothing to do with it."""
+    vectors = {v.name for other in (line, *filters) for v in other.term.free if v.sort.is_vector}
+    for variable in sorted(line.term.free, key=str):
+        if (
+            variable.sort.is_sequence
+            and variable.sort.codomain.is_scalar
+            and variable.name in vectors
+        ):
+            yield Doubt(f"its subscript may pick an entry of the vector {variable.name}", True)
+
+
 class Doubts:
     def __init__(self, document: Document) -> None:
         self.document, self.mentions = document, Mentions(document)
@@ -94,6 +106,7 @@ class Doubts:
             self._wording(line),
             (Doubt(guess, True) for guess in line.readings[0].guesses),
             symbol_doubts(line, filters, self.mentions),
+            _entries_of_vectors(line, filters),
             self._unread(line, filters),
             self._prose(line, filters),
             lone_doubts(line, filters, recent, self.mentions),

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 from ..documents.source.macros import Macros
 from ..documents.source.tokens import Source, tokenise
 from ..library import Result, Topic
 from ..results.catalogue import collection
-from ..results.passages_of import KINDS
+from ..results.passages_of import KINDS, stretches
 from ..results.verification import Verification
 from ..runtime.errors import UsageError
 from ..runtime.options import File
@@ -77,6 +78,13 @@ class Lecture:
         tags = [run for run in self.runs if isinstance(run, Tag) and run.name in calls]
         found = [finder.result(tag, id) for tag in tags for id in tag.arguments]
         return list(dict.fromkeys([*found, *map(finder.written_at, self._stated)]))
+
+    @cached_property
+    def lines_of_results(self) -> set[int]:
+        """Of the results that it states, and of the proof after each."""
+        found = stretches(self.path) if self._stated else []
+        own = (pair for pair in pairwise(found) if pair[0].kind in KINDS)
+        return {line for pair in own for each in pair if each.kind for line, _ in each.lines}
 
     @property
     def formulas(self) -> list[str]:

@@ -15,12 +15,12 @@ from .directives import givens
 from .document import CheckerComment, Passage, Words, joined, words
 from .markup import Tag
 from .statements import with_context
-from .worked_examples import COIN, Case, Examples, Witness, figures_of
+from .worked_examples import COIN, Examples, Witness, WorkedCase, figures_of
 
 _PLAINEST = 100  # denominator of a fraction that reads better than its decimals
 
 
-def witness(case: Case, statement: Statement) -> Witness:
+def witness(case: WorkedCase, statement: Statement) -> Witness:
     """An instance that meets the hypotheses and breaks the claim, in exact arithmetic."""
     if case.own or case.tag.option("in"):
         found: Witness | None = case.witness(statement)
@@ -86,7 +86,7 @@ def _instance(statement: Statement, found: Witness) -> Words:
 
 def false_step(tag: Tag, examples: Examples) -> tuple[Passage, Words]:
     """The step, and its counterexample. The text itself describes an example that it names."""
-    case = Case(tag, examples)
+    case = WorkedCase(tag, examples)
     statement = case.statement()
     found, writer = witness(case, statement), with_context(statement)
     writer.begin("it does not follow that" if not writer.is_empty else "it is false that")

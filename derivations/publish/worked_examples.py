@@ -68,7 +68,7 @@ def _leaves(value: Any, depth: int = 0) -> Iterator[Any]:
         yield value
 
 
-class Case:
+class WorkedCase:
     """The example that a call names, with the call's own values in place of the example's."""
 
     def __init__(self, tag: Tag, examples: Examples) -> None:
@@ -153,7 +153,7 @@ def digits_of(tag: Tag) -> int:
 
 
 def value_of(tag: Tag, examples: Examples) -> Printed:
-    case = Case(tag, examples)
+    case = WorkedCase(tag, examples)
     statement = case.statement()
     if statement.claim != eq(*statement.claim.args[:1] * 2):
         raise tag.fault("value takes an expression, and this is a statement")

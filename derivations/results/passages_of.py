@@ -36,11 +36,18 @@ _GREEDY = re.compile(
     r"\$(\\pi[^$]*)\$ (?:is |be )?(?:a |any |the )?greedy (?:policy )?"
     r"(?:for|with respect to|w\.r\.t\.) \$([^$]+)\$"
 )
+_LOGIC = re.compile(
+    r"(?i)\b(?:only (?:if|when)|iff|(?:exactly|precisely) when|equivalent\w*|conversely)\b"
+)
+_MORE = re.compile(
+    r"(?i)\b(?:uniqu\w+|exists?|there (?:is|are)|unless|not|never|or|otherwise|attain\w*|tight"
+    r"|equality|converge\w*)\b|\b(?:is|are)(?! (?:at|bounded|given)\b) [^§]*\band\b[^§]*§|§,? and [^§]*\b(?:is|are)\b[^§]*$"
+)
 _CONDITION = re.compile(r"\b(?:if|where|when|with|for|provided|such that)\b")
 
 
 @dataclass(frozen=True)
-class Said:
+class InSentence:
     """A formula with a relation in it, and its sentence."""
 
     formula: Formula
@@ -86,7 +93,7 @@ class Stretch:
     start: Place | None
     end: Place | None = None
     given: list[str] = field(default_factory=list)  # by comments, here and before it
-    said: list[Said] = field(default_factory=list)
+    said: list[InSentence] = field(default_factory=list)
     sentences: list[tuple[int, str]] = field(default_factory=list)  # each with its number
     lines: list[tuple[int, str]] = field(default_factory=list)  # of the source, less comments
     in_force: dict[int, list[str]] = field(default_factory=dict)  # in a file, the givens by line
@@ -117,7 +124,7 @@ class Stretch:
         found = _TITLE.search(self.lines[0][1]) if self.lines else None
         return re.sub(r"~?\\cite\w*\{[^{}]*\}?", "", found[1] or found[2] or "") if found else ""
 
-    def display_at(self, line: int, column: int) -> Said | None:
+    def display_at(self, line: int, column: int) -> InSentence | None:
         """The display within which this place is, or at whose end."""
         before = [
             x for x in self.said if (x.formula.place.line, x.formula.place.column) < (line, column)
@@ -137,7 +144,7 @@ class Stretch:
         )
         return None if ended else before[-1]
 
-    def hypotheses(self, among: Sequence[Said]) -> list[str]:
+    def hypotheses(self, among: Sequence[InSentence]) -> list[str]:
         """What comments give, and what these formulas and their sentences suppose."""
         found = list(self.given)
         for said in among:
@@ -149,9 +156,29 @@ class Stretch:
                 found.append(rf"{greedy[1]} \in \operatorname{{greedy}}({greedy[2]})")
         return list(dict.fromkeys(found))
 
-    def claims(self) -> list[Said]:
+    def claims(self) -> list[InSentence]:
         """If the words mark none as a claim, it is the last formula."""
         return [said for said in self.said if not said.is_supposed] or self.said[-1:]
+
+    def unread_claim(self) -> str:
+        """Why the statement may claim more than its formulas do, if it may."""
+        numbers = sorted({said.setting.sentence for said in self.claims()})
+        for number, sentence in self.sentences if numbers else ():
+            words = re.sub(r"^\[.*?\]|\$[^$]*\$", "", sentence)
+            if found := _LOGIC.search(words) or (number >= numbers[0] and _MORE.search(words)):
+                return f'"{found[0].replace("§", "…")}" is not read: say it in a formula'
+            explains = re.match(r"Here|Where|Above", words) or not re.search("[A-Za-z]{2}", words)
+            if number > numbers[0] and number not in numbers and not explains:
+                return "a sentence follows the claim: put hypotheses first, and claims in formulas"
+            if (
+                numbers[1:]
+                and number in numbers
+                and re.search(r"(?i)\b(?:if|when|provided)\b", words)
+            ):
+                return "its parts have hypotheses of their own: state each as a result"
+        return "write the probability as \\Pr(…) \\ge …" * any(
+            x.setting.by_chance for x in self.said
+        )
 
     def statement(self) -> tuple[list[str], list[str]]:
         """The claims and the hypotheses."""
@@ -219,7 +246,7 @@ def stretches(path: Path) -> list[Stretch]:
         elif isinstance(piece, Directive) and piece.name == "reset":
             given = []
         elif isinstance(piece, Formula) and piece.relations:
-            current.said.append(Said(piece, settings[at]))
+            current.said.append(InSentence(piece, settings[at]))
             if not inside:
                 current.in_force[piece.place.line] = [*given]
     return [*found, *files.values()]

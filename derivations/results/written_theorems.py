@@ -32,7 +32,7 @@ from ..tactics.prover import AT_SIGHT, Toolbox, prove
 from ..tactics.script import Calc, Pick, ScriptLine, lines_of
 from ..terms import BOOL, SortError, Statement, Term, Var, analysis, conditions, ops, substitute
 from ..terms.build import all_of, conjuncts
-from .passages_of import Said, Stretch, as_written, stretches
+from .passages_of import InSentence, Stretch, as_written, stretches
 
 _SYMMETRY = re.compile(r"(?i)symmetr|exchang|swap|interchang|\broles\b")
 _UNFINISHED = re.compile(
@@ -247,8 +247,8 @@ def _statement(theorem: Stretch) -> tuple[Scope, Statement]:
     claims, given = theorem.statement()
     if not claims:
         raise _Unreadable(f"{theorem.place}: this {theorem.kind} states no formula")
-    if any(said.setting.by_chance for said in theorem.said):
-        raise _Unreadable(f"{theorem.place}: write the probability as a formula: \\Pr(…) \\ge …")
+    if unread := theorem.unread_claim():
+        raise _Unreadable(f"{theorem.place}: {unread}")
     try:
         scope = Scope(given)
         scope.settle(*claims)
@@ -307,7 +307,7 @@ class _ProofReader:
         for each in said:
             yield from self._formula(each)
 
-    def _formula(self, said: Said) -> Iterator[Step]:
+    def _formula(self, said: InSentence) -> Iterator[Step]:
         for chain in said.chains:
             if said.is_supposed and (named := self._introduced(chain)) is not None:
                 yield from named

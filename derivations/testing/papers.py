@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from ..results.passages_of import Said, Stretch, as_written, is_condition, stretches
+from ..results.passages_of import InSentence, Stretch, as_written, is_condition, stretches
 from ..runtime.errors import UsageError
 from .labelled import Labelled
 
@@ -15,7 +15,7 @@ _STANDARD = re.compile(r"(?:[QVPr]|\\pi)(?![A-Za-z]).*")
 _RELATION = re.compile(r"[<>]|\\[lg]e\b")
 
 
-def _definitions(found: list[Stretch], before: Said, texts: list[str]) -> list[str]:
+def _definitions(found: list[Stretch], before: InSentence, texts: list[str]) -> list[str]:
     """Those with := earlier in the file, for the names that the texts use."""
     place, needed = before.formula.place, list[str]()
     links = [
@@ -34,7 +34,7 @@ def _definitions(found: list[Stretch], before: Said, texts: list[str]) -> list[s
     return needed
 
 
-def _display(stretch: Stretch, said: Said, line: int) -> tuple[list[str], list[str]]:
+def _display(stretch: Stretch, said: InSentence, line: int) -> tuple[list[str], list[str]]:
     """Of several rows, the chain that has the label, as far as its row."""
     chains = [chain for chain in said.chains if not is_condition(chain)]
     begun = [chain for chain in chains if chain[0].place.line <= line] or chains[:1]
@@ -63,6 +63,8 @@ def from_paper(file: str | os.PathLike[str], label: str) -> Labelled:
     ]
     if len(theorems) + len(displays) > 1:
         raise UsageError(f"{file} has the label {label} twice")
+    if theorems and (unread := theorems[0].unread_claim()):
+        raise UsageError(f"{theorems[0].place}: {unread}, or take a display by its own label")
     if theorems and theorems[0].said:
         said, (claims, given) = theorems[0].claims()[0], theorems[0].statement()
     elif displays:

@@ -6,6 +6,7 @@ import derivations
 from derivations import kernel
 from derivations.results.reasons import unused_reasons
 from derivations.tactics import ProofError
+from derivations.testing import Lock
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SOURCE = (EXAMPLES / "my_results.tex").read_text("utf-8")
@@ -81,3 +82,43 @@ By @bellman-monotone.greedy, we have $T^\pi Q = T Q$.
     result = derivations.result("greedy", tmp_path / "a.md")
     assert [each.name for each in result.cites] == ["bellman-monotone.greedy"]
     assert result.title == "Greedy" and result.statement.given[0] in result.proof.hypotheses
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"We have $\gamma^2 \le 1$ if and only if $\gamma \le 1/2$.",
+        r"We have $\gamma^2 \le 1$, and the bound is tight.",
+        r"We have $\gamma^2 \le 1$. Moreover, $T$ is linear.",
+        r"Then $T$ is linear and $\gamma^2 \le 1$.",
+        r"If $\gamma \le 1/2$, then $\gamma^2 \le 1$. Also $\gamma^2 \le 1/4$.",
+        r"With probability one half, $\gamma^2 \le 1$.",
+    ],
+)
+def test_a_claim_in_words_is_not_dropped(tmp_path, statement):
+    proof = r"\begin{proof} We have $\gamma^2 \le 1$. \end{proof}"
+    (tmp_path / "a.tex").write_text(rf"\begin{{lemma}} {statement} \end{{lemma}}{proof}")
+    with pytest.raises(ProofError, match=r"a\.tex:1"):
+        _ = derivations.result("lemma-1", tmp_path / "a.tex").proof
+
+
+def test_coordinates_and_powers_of_e_and_the_lock(tmp_path):
+    (tmp_path / "a.tex").write_text(
+        r"""\begin{lemma} Let $x, y \in \mathbb{R}^n$. Then
+\[ \log \sum_{i=1}^n e^{x_i} \le \|x - y\|_\infty + \log \sum_{i=1}^n e^{y_i}. \] \end{lemma}
+\begin{proof} Let $c = \|x - y\|_\infty$. Since $x_i \le y_i + c$ for all $i$,
+\[ \log \sum_{i=1}^n e^{x_i} \le c + \log \sum_{i=1}^n e^{y_i}. \] \end{proof}"""
+    )
+    result = derivations.result("lemma-1", tmp_path / "a.tex")
+    assert r"\sum_{i=1}^n \exp(x_i)" in derivations.formula("lemma-1", results=tmp_path / "a.tex")
+    Lock(tmp_path / "a.lock", update=True).check("mine", result)
+    Lock(tmp_path / "a.lock").check("mine", result)
+    assert '"axioms"' in (tmp_path / "a.lock").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_check_does_not_refute_a_step_on_coordinates(tmp_path):
+    (tmp_path / "a.tex").write_text(
+        r"Let $x, y \in \mathbb{R}^n$ and $c = \|x - y\|_\infty$. Then \[ x_i \le y_i + c. \]"
+    )
+    assert "refuted" not in {finding.verdict for finding in derivations.check(tmp_path / "a.tex")}
