@@ -74,7 +74,7 @@ def _may_be_rounded(line: Line) -> bool:
 
 
 def _entries_of_vectors(line: Line, filters: Sequence[Line]) -> Iterator[Doubt]:
-    """Beside a vector x, a lone x_i is read as a term of a sequence that has nothing to do with it."""
+    """Beside a vector x, a lone x_i is read as a term of an unrelated sequence."""
     vectors = {v.name for other in (line, *filters) for v in other.term.free if v.sort.is_vector}
     for variable in sorted(line.term.free, key=str):
         if (

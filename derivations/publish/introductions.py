@@ -1,16 +1,15 @@
 """Hypotheses that a lecturer says after "Let", and long terms that a lecturer names."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from ..library import result
 from ..symbols import I, P, P_pi, Pi, Q, V, a, eq, gamma, pi, pi_prime, r, s, stochastic
-from ..terms import Statement, Term, Var, lam, linear, mdp, ops
+from ..terms import Lam, Statement, Term, Var, lam, linear, mdp, ops
 from ..theories.gradients import CENTRED_ROWS
 from ..theories.horizon import EPISODIC, H, h
 from ..theories.information import SOFTMAX
-from ..theories.trajectories import spread
 
 
 class Introduction(NamedTuple):
@@ -21,7 +20,6 @@ class Introduction(NamedTuple):
 
 _MU, _POLICY = Var("mu", V.sort), Var("pi_theta", pi.sort)
 _SOFT = SOFTMAX(lam(a, Q(s, a) / Var("tau")))
-_CHOICE, _POTENTIAL = Var("p", _SOFT.sort), Var("Phi_bar", r.sort)
 _SHAPING = lam(Var("x", mdp.SA), Var("Phi", V.sort)(ops.FIRST(Var("x", mdp.SA))))
 
 
@@ -40,24 +38,36 @@ def _occupancies() -> Iterator[Introduction]:
             yield _said(words, "d", eq(Var("d", visits.sort), (1 - gamma) * visits))
 
 
+def _part(id: str, fits: Callable[[Term], bool]) -> Term:
+    return next(filter(fits, result(id).statement.claim.subterms()))
+
+
 @cache
-def _names() -> dict[Term, Var]:
-    claim = result("projected-bellman").statement.claim
-    solved = (
-        x for x in claim.subterms() if x.op is linear.MAT_VEC and x.args[0].op is linear.INVERSE
+def _names() -> dict[Term, tuple[Var, str]]:
+    """The name of each long term, and any words that say it better than its formula."""
+    weights = _part(
+        "projected-bellman", lambda x: x.op is linear.MAT_VEC and x.args[0].op is linear.INVERSE
     )
-    weights = next(solved)
+    variance, deviation = (
+        _part(id, lambda x: isinstance(x, Lam) and x.sort == r.sort)
+        for id in ("variance-lemma", "variance-lemma.deviations")
+    )
+    next_value = r"of $V^\pi$ at the state that follows $(s,a)$"
     return {
-        _SOFT: _CHOICE,
-        _SHAPING: _POTENTIAL,
-        spread @ Var("Phi", V.sort): _POTENTIAL,
-        weights: Var("w", weights.sort),
+        _SOFT: (
+            Var("p", _SOFT.sort),
+            r"$p$ be the distribution in proportion to $\exp(Q(s,\cdot)/\tau)$",
+        ),
+        _SHAPING: (Var("Phi_bar", r.sort), r"$\bar\Phi(s,a)$ be $\Phi(s)$"),
+        weights: (Var("w", weights.sort), ""),
+        variance: (Var("v", r.sort), f"$v(s,a)$ be the variance {next_value}"),
+        deviation: (Var("sigma", r.sort), rf"$\sigma(s,a)$ be the standard deviation {next_value}"),
     }
 
 
 def abbreviated(statement: Statement) -> Statement:
     """The same statement, with a given that names each of those long terms."""
-    for term, name in _names().items():
+    for term, (name, _) in _names().items():
         parts = (statement.claim, *statement.given)
         if name not in statement.free and any(term in part.subterms() for part in parts):
             claim, *given = (part.xreplace({term: name}) for part in parts)
@@ -85,15 +95,10 @@ def introductions() -> list[Introduction]:
             "pi_theta theta",
             softmax,
         ),
-        _said(
-            r"$p$ be the distribution in proportion to $\exp(Q(s,\cdot)/\tau)$",
-            "p",
-            eq(_CHOICE, _SOFT),
-        ),
         *(
-            _said(r"$\bar\Phi(s,a)$ be $\Phi(s)$", _POTENTIAL.name, eq(name, term))
-            for term, name in _names().items()
-            if name == _POTENTIAL
+            _said(words, name.name, eq(name, term))
+            for term, (name, words) in _names().items()
+            if words
         ),
         *_occupancies(),
     ]

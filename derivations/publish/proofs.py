@@ -95,8 +95,11 @@ def _rests_on_steps(calc: Calc) -> bool:
 def _continuation(relation: Op, side: Term) -> Printed:
     """The sign and the side. They are printed after a stand-in for the side before, which shows
     the printer that the sizes of 1 and I go without saying."""
-    whole = formula(relation(Var("Z", side.sort), side))
-    return Printed(whole.text.removeprefix("Z "), whole.latex.removeprefix("Z "))
+    stand_in = Var("Z", side.sort)
+    whole, first = formula(relation(stand_in, side)), formula(stand_in)
+    return Printed(
+        whole.text.removeprefix(f"{first.text} "), whole.latex.removeprefix(f"{first.latex} ")
+    )
 
 
 def _chain(calc: Calc) -> ChainBlock:

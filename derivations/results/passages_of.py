@@ -41,7 +41,8 @@ _LOGIC = re.compile(
 )
 _MORE = re.compile(
     r"(?i)\b(?:uniqu\w+|exists?|there (?:is|are)|unless|not|never|or|otherwise|attain\w*|tight"
-    r"|equality|converge\w*)\b|\b(?:is|are)(?! (?:at|bounded|given)\b) [^§]*\band\b[^§]*§|§,? and [^§]*\b(?:is|are)\b[^§]*$"
+    r"|equality|converge\w*)\b|\b(?:is|are)(?! (?:at|bounded|given)\b) [^§]*\band\b[^§]*§"
+    r"|§,? and [^§]*\b(?:is|are)\b[^§]*$"
 )
 _CONDITION = re.compile(r"\b(?:if|where|when|with|for|provided|such that)\b")
 

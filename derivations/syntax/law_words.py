@@ -9,7 +9,7 @@ from .tree import Node, joined
 
 _LAWS = {
     "iid": r"independent,?\s+(?:and\s+)?identically\s+distributed",
-    "independent": r"(?:mutually\s+)?independent(?!\s*\()",
+    "independent": r"(?:mutually\s+)?independent(?!\}?\s*\()",
     "subgaussian": r"(?:[-‐–]\s*)?sub[-‐\s]?gaussian",
     "martingale": r"(?:a\s+)?martingale[-\s]+differences?(?:\s+sequence)?",
     "generative": r"(?:a\s+)?generative\s+model",

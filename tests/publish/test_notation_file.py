@@ -1,6 +1,6 @@
 import pytest
 
-from derivations import UsageError
+from derivations import UsageError, show
 from derivations.publish.relettering import remarks_on, with_macros
 from derivations.syntax import Notation, Scope, latex
 from derivations.syntax.notation_file import load_notation, symbol_macros
@@ -113,3 +113,8 @@ def test_the_macros_of_a_host_are_taken_and_given_back(tmp_path):
     mine = notation(tmp_path, "macros = 'host.tex'\n[symbols]\nS = '\\cS'")
     printed = latex(Scope().read(r"\gamma |S|"), mine)
     assert with_macros(printed, symbol_macros([tmp_path / "host.tex"])) == r"\disc |\cS|"
+
+
+def test_a_chain_shows_no_stand_in_whatever_is_renamed(tmp_path):
+    notation(tmp_path, "[symbols]\nZ = 'Y'")
+    assert show("bellman-contraction", notation=tmp_path / "a.toml") == show("bellman-contraction")
