@@ -180,9 +180,11 @@ class Composer:
                 last = next((x for x in found[::-1] if not isinstance(x, CheckerComment)), None)
                 if isinstance(block, Paragraph) and last is None:
                     block = replace(block, new=False)
-                follows = isinstance(block, ProofBlock) and isinstance(last, TheoremBlock)
-                if follows and [Reference(x.label) for x in last.parts] == [block.of]:  # type: ignore[union-attr]
-                    block = replace(block, of=None)  # type: ignore[call-arg]
+                stated = last.parts if isinstance(last, TheoremBlock) else ()
+                if isinstance(block, ProofBlock) and [block.of] == [
+                    Reference(x.label) for x in stated
+                ]:
+                    block = ProofBlock(None, block.passage)
                 found.append(block)
         return tuple(found)
 

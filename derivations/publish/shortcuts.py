@@ -26,7 +26,7 @@ def witness(case: WorkedCase, statement: Statement) -> Witness:
         found: Witness | None = case.witness(statement)
     else:
         example = refute(statement, 0, "quick").counterexample or refute(statement).counterexample
-        found = example and Witness(example.values, example.sizes)
+        found = Witness(example.values, example.sizes) if example else None
     if found is None or not Evaluation(found.values, found.sizes).breaks(statement):
         problem = "no counterexample to this shortcut was confirmed"
         raise VerificationError([Verification(case.tag.place, "failed", problems=(problem,))])

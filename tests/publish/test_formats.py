@@ -98,7 +98,8 @@ def test_prose_stays_text(compiled):
 def test_the_reference_has_no_machine_text(whole):
     written = as_latex(whole)
     printed = "\n".join(row for row in written.split("\n") if not row.startswith("% derive:"))
-    machine = r"kronecker|following hold|\(X\(a\)\)|158404|mathrm\{(?:start|score)\}|operatorname\{(?:softmax|spread)|mapsto"
+    machine = r"kronecker|following hold|\(X\(a\)\)|158404"
+    machine += r"|mathrm\{(?:start|score)\}|operatorname\{(?:softmax|spread)|mapsto"
     assert re.findall(machine, printed) == []
 
 
