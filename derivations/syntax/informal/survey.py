@@ -23,6 +23,7 @@ _BACKUP = (
     rf"{_OPERATOR},? (?:is |as |by )?{_CAPITAL}",
     rf"{_CAPITAL}\}}?\$ (?:\w+ ){{1,3}}{_OPERATOR}",
 )
+_POLICY_MATRIX = r"\$\\Pi\$ (?:averages|is the policy matrix)|policy matrix \$\\Pi\$"
 _ONES = r"(?:ones|unit vector|all (?:\w+ ){0,3}\$?(?:1|one))"
 _REWARD_BOUND = r"(?i)rewards?\b[^.]{0,60}(?:\[0,R\]|(?:at most|bounded by|between \S+ and) \$R\$)"
 
@@ -291,7 +292,7 @@ def _model(
     usage.parametrised = parameters == {Tree("name", "theta")} and any(
         Tree("name", "pi") in gradient.walk() for gradient in gradients
     )
-    usage.projects = "project" in prose.lower()
+    usage.projects = "project" in prose.lower() and not re.search(_POLICY_MATRIX, prose)
     usage.ones = bool(re.search(rf"\$e\$[^.$]{{0,60}}{_ONES}|{_ONES}[^.$]{{0,30}}\$e\$", prose))
     usage.reward_bound = bool(re.search(_REWARD_BOUND, prose))
     for node in nodes:
