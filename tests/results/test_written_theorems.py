@@ -1,0 +1,124 @@
+from pathlib import Path
+
+import pytest
+
+import derivations
+from derivations import kernel
+from derivations.results.reasons import unused_reasons
+from derivations.tactics import ProofError
+from derivations.testing import Lock
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SOURCE = (EXAMPLES / "my_results.tex").read_text("utf-8")
+
+
+@pytest.fixture
+def edited(tmp_path):
+    def result(id, old, new):
+        assert old in SOURCE
+        (tmp_path / "a.tex").write_text(SOURCE.replace(old, new, 1), "utf-8")
+        return derivations.result(id, tmp_path / "a.tex")
+
+    return result
+
+
+@pytest.mark.parametrize("id", ["lem:lse", "lem:two", "lem:residual"])
+def test_a_written_proof_makes_a_theorem_of_the_kernel(id):
+    result = derivations.result(id, EXAMPLES / "my_results.tex")
+    theorem = kernel.genuine(result.theorem)
+    assert (theorem.conclusion, theorem.hypotheses) == (result.formula, frozenset())
+    assert list(unused_reasons(result)) == []
+
+
+@pytest.mark.parametrize(
+    ("id", "old", "new", "message"),
+    [
+        ("lem:two", r"&\le \gamma^2", r"&\le \gamma^3", r"a\.tex:27: the step .* is false"),
+        ("lem:two", r"\le \gamma^2 \norm{Q - Q'}$", r"\le \gamma^3 \norm{Q - Q'}$", "do not give"),
+        ("lem:lse", "The same holds with $u$ and $v$ exchanged.", "", r"a\.tex:8: .*do not give"),
+        ("lem:lse", "Let $c =", "Suppose that $u = v$. Let $c =", r"a\.tex:13: .*is false"),
+        ("lem:two", "{bellman-contraction}", "{lem:residual}", "no earlier result"),
+        ("lem:residual", r"&\le \gamma^2", r"&\le \gamma^3", r"a\.tex:27"),
+        ("lem:residual", r"\frac{\epsilon}{1 - \gamma^2}", r"\frac{z}{1}", "z is not declared"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(edited, id, old, new, message):
+    with pytest.raises(ProofError, match=message):
+        _ = edited(id, old, new).proof
+
+
+def test_a_lemma_that_cannot_be_read_spoils_no_other(edited):
+    assert edited("lem:two", r"\mathbb{R}^A$", r"\nonsense$").proof
+
+
+def test_a_reason_that_is_not_used_is_reported(edited):
+    result = edited(
+        "lem:two", "{bellman-contraction}}", r"{bellman-contraction}, \ref{value-bound}}"
+    )
+    assert result.proof
+    (remark,) = unused_reasons(result)
+    assert remark.endswith("a.tex:26: the step is proved without value-bound, which it cites")
+
+
+def test_so_is_one_in_python(tmp_path):
+    source = (EXAMPLES / "my_results.py").read_text("utf-8")
+    (tmp_path / "a.py").write_text(
+        source.replace("by=contraction", "by=[triangle, contraction]", 1)
+    )
+    (remark,) = unused_reasons(derivations.result("two-backups", tmp_path / "a.py"))
+    assert "without triangle" in remark
+
+
+def test_markdown_blocks_with_a_greedy_policy(tmp_path):
+    (tmp_path / "a.md").write_text(
+        r"""::: {.lemma #greedy title="Greedy"}
+Let $\pi$ be greedy for $Q$. Then $T^\pi Q \ge T Q$.
+:::
+::: proof
+By @bellman-monotone.greedy, we have $T^\pi Q = T Q$.
+:::
+"""
+    )
+    result = derivations.result("greedy", tmp_path / "a.md")
+    assert [each.name for each in result.cites] == ["bellman-monotone.greedy"]
+    assert result.title == "Greedy" and result.statement.given[0] in result.proof.hypotheses
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        r"We have $\gamma^2 \le 1$ if and only if $\gamma \le 1/2$.",
+        r"We have $\gamma^2 \le 1$, and the bound is tight.",
+        r"We have $\gamma^2 \le 1$. Moreover, $T$ is linear.",
+        r"Then $T$ is linear and $\gamma^2 \le 1$.",
+        r"If $\gamma \le 1/2$, then $\gamma^2 \le 1$. Also $\gamma^2 \le 1/4$.",
+        r"With probability one half, $\gamma^2 \le 1$.",
+    ],
+)
+def test_a_claim_in_words_is_not_dropped(tmp_path, statement):
+    proof = r"\begin{proof} We have $\gamma^2 \le 1$. \end{proof}"
+    (tmp_path / "a.tex").write_text(rf"\begin{{lemma}} {statement} \end{{lemma}}{proof}")
+    with pytest.raises(ProofError, match=r"a\.tex:1"):
+        _ = derivations.result("lemma-1", tmp_path / "a.tex").proof
+
+
+def test_coordinates_and_powers_of_e_and_the_lock(tmp_path):
+    (tmp_path / "a.tex").write_text(
+        r"""\begin{lemma} Let $x, y \in \mathbb{R}^n$. Then
+\[ \log \sum_{i=1}^n e^{x_i} \le \|x - y\|_\infty + \log \sum_{i=1}^n e^{y_i}. \] \end{lemma}
+\begin{proof} Let $c = \|x - y\|_\infty$. Since $x_i \le y_i + c$ for all $i$,
+\[ \log \sum_{i=1}^n e^{x_i} \le c + \log \sum_{i=1}^n e^{y_i}. \] \end{proof}"""
+    )
+    result = derivations.result("lemma-1", tmp_path / "a.tex")
+    assert r"\sum_{i=1}^n \exp(x_i)" in derivations.formula("lemma-1", results=tmp_path / "a.tex")
+    Lock(tmp_path / "a.lock", update=True).check("mine", result)
+    Lock(tmp_path / "a.lock").check("mine", result)
+    assert '"axioms"' in (tmp_path / "a.lock").read_text("utf-8")
+
+
+@pytest.mark.slow
+def test_check_does_not_refute_a_step_on_coordinates(tmp_path):
+    (tmp_path / "a.tex").write_text(
+        r"Let $x, y \in \mathbb{R}^n$ and $c = \|x - y\|_\infty$. Then \[ x_i \le y_i + c. \]"
+    )
+    assert "refuted" not in {finding.verdict for finding in derivations.check(tmp_path / "a.tex")}
