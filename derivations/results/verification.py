@@ -173,7 +173,7 @@ def _prepare() -> None:
 
 
 def _prepare_checks() -> None:
-    _load_library()
+    _prepare()
     import_module("..evidence", __package__)
 
 

@@ -196,7 +196,7 @@ def test_what_follows_from_a_refuted_line_says_so(tmp_path):
 def test_a_fault_in_one_file_spares_the_others(run, tmp_path, monkeypatch):
     (tmp_path / "a.tex").write_text(r"\[1 < 2\]")
     split = checker.split_file
-    monkeypatch.setattr(checker, "split_file", lambda f, m: split(f, m) if f == "a.tex" else 1 / 0)
+    monkeypatch.setattr(checker, "split_file", lambda f, *m: split(f, *m) if f == "a.tex" else 1 / 0)
     result = run("notes.tex", "a.tex")
     assert result.exit_code == 2
     assert "cannot check notes.tex: it met an internal error" in result.stderr
@@ -270,7 +270,7 @@ def test_a_maximum_over_some_policies_is_not_taken_to_be_attained():
     [("crash", 2, "; 1 crashed"), ("memory", 2, "; 1 crashed"), ("time", 0, "; 1 timed out")],
 )
 def test_a_step_that_was_cut_short_is_counted(run, tmp_path, monkeypatch, cause, status, ending):
-    failing = SimpleNamespace(map=lambda jobs: (Failed(cause, "it ended", 0) for _ in jobs))
+    failing = SimpleNamespace(map=lambda jobs, _: (Failed(cause, "it ended", 0) for _ in jobs))
     monkeypatch.setattr(workers, "shared_pool", lambda: failing)
     (tmp_path / "false.md").write_text("Therefore $$1 + 1 = 3.$$")
     result = run("false.md", "--no-cache")

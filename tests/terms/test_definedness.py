@@ -13,7 +13,7 @@ from derivations.terms.binding import sort_variables
 from derivations.terms.build import all_of, eq
 from derivations.terms.mdp import A
 from derivations.terms.ops import RANDOM_VARIABLE
-from derivations.terms.sampling import PULLS, SAMPLE_MEAN
+from derivations.terms.sampling import PULLS, SAMPLE_MEAN, is_random
 from derivations.terms.sorts import sequence
 
 x = Var("x")
@@ -135,11 +135,16 @@ DEFINITIONS = [op for op in nodes._operations.values() if isinstance(op, Definit
 # Their bodies speak of infinite objects. `conditions` asks for a bounded variable in a variance.
 UNTRIED = {"has_supremum", "has_maximum", "bounded_variable", "variance", "sample_mean", "q_star"}
 UNTRIED |= {"recursion"}
+PARTIAL = [op for op in DEFINITIONS if op.name not in UNTRIED and conditions(op.body)]
+ON_LAWS = [op for op in PARTIAL if any(map(is_random, op.parameters))]
 
 
-@pytest.mark.parametrize(
-    "op", [op for op in DEFINITIONS if op.name not in UNTRIED and conditions(op.body)], ids=str
-)
+@pytest.mark.parametrize("op", ON_LAWS, ids=str)
+def test_a_body_on_random_variables_is_proved_to_be_defined(op):
+    assert judge(state(all_of(*conditions(op.body))), timeout=60).verdict == "proved"
+
+
+@pytest.mark.parametrize("op", [op for op in PARTIAL if op not in ON_LAWS], ids=str)
 def test_a_body_is_defined_throughout_its_domain(op):
     rng, met = Generator(0).rng, 0
     for _ in range(150):

@@ -110,8 +110,9 @@ class Attempt:
     def term(self, tree: Tree, want: Sort | None = None) -> Term:
         rule = _RULES.get((tree.kind, tree.value)) or _RULES.get((tree.kind, ""))
         start = len(self.consulted)
+        idle = tree.kind == "operator" and not tree.parts
         try:
-            if rule is None or tree in self.hopeless:
+            if rule is None or idle or tree in self.hopeless:
                 raise NoMeaningError
             found = rule(self, tree, want)
         except NoMeaningError:
