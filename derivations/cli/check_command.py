@@ -59,6 +59,11 @@ def check(
 
     Each FILE ends in .tex, .md, .markdown, .qmd, .Rmd, .rst or .ipynb, or is - for standard input.
     """
+    from ..api.proving import prepare
+    from ..runtime.workers import shared_pool
+
+    shared_pool().start_early(prepare)  # before the imports, which take as long as it does
+
     from ..documents import DocumentError, checker
     from ..documents.findings import SETTLED, Report, is_alarming, summary
     from ..runtime.outputs import check_replaceable, write_output

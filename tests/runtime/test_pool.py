@@ -120,3 +120,17 @@ def test_a_script_needs_no_guard_and_its_worker_dies_with_it(tmp_path):
         parent.kill()
         parent.wait()
     assert eventually(lambda: has_ended(int(note.read_text())))
+
+
+def test_a_worker_that_starts_early_takes_the_first_job(pool):
+    before = {*psutil.Process().children()}
+    pool.start_early(tuple)
+    pool.start_early(tuple)
+    (early,) = {*psutil.Process().children()} - before
+    assert [pool.run(job(os.getpid)).value for _ in range(2)] == [early.pid] * 2
+
+
+def test_a_failure_of_an_early_start_costs_one_job(pool):
+    pool.start_early(partial(int, "no number"))
+    assert pool.run(job(abs, -1)).cause == "crash"
+    assert pool.run(job(abs, -1)).value == 1

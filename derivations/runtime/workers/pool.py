@@ -5,13 +5,14 @@ import os
 import pickle
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any, Self
 
-from .messages import Done, Failed, Job, T
+from .messages import START_SECONDS, Done, Failed, Job, T
 from .process import Worker
 
 MEMORY = 2 * 2**30  # resident bytes, for each worker
@@ -42,6 +43,13 @@ class Pool:
         self._size, self._memory = size or cores(), memory
         self._idle: list[Worker] = []
         self._lock = threading.Lock()
+
+    def start_early(self, prepare: Callable[[], None]) -> None:
+        """Have one worker get ready on a spare core, while the caller works out its jobs."""
+        with self._lock, suppress(OSError):  # the first job will report it
+            if self._size > 1 and not self._idle:
+                self._idle.append(Worker(self._memory))
+                self._idle[0].prepare(pickle.dumps(Job(tuple, START_SECONDS, prepare)))
 
     def run(self, job: Job[T]) -> Done[T] | Failed[T]:
         (outcome,) = self.map([job])

@@ -46,6 +46,7 @@ class Worker:
             env=os.environ | _ENVIRONMENT,
         )
         self._answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._is_preparing = False
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
@@ -66,16 +67,27 @@ class Worker:
         with suppress(OSError):
             self._process.stdin.close()
 
+    def prepare(self, request: bytes) -> None:
+        """Begin a pickled job whose value nobody wants, and do not wait for it."""
+        self._send(request)
+        self._is_preparing = True
+
     def run(self, request: bytes) -> Done[bytes] | Failed[bytes]:
         """Carry out a pickled job. Its value stays pickled, and a failure ends the worker."""
-        assert self._process.stdin is not None
-        with suppress(OSError, ValueError):  # a worker that has died is noticed below
-            pickle.dump(request, self._process.stdin)
-            self._process.stdin.flush()
-        outcome = self._wait()
+        outcome = self._wait() if self._is_preparing else None
+        self._is_preparing = False
+        if not isinstance(outcome, Failed):
+            self._send(request)
+            outcome = self._wait()
         if isinstance(outcome, Failed):
             self.end()
         return outcome
+
+    def _send(self, request: bytes) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError, ValueError):  # a worker that has died is noticed in the waiting
+            pickle.dump(request, self._process.stdin)
+            self._process.stdin.flush()
 
     def _wait(self) -> Done[bytes] | Failed[bytes]:
         allowance, since = Allowance(START_SECONDS, True, self._process.pid), time.monotonic()
