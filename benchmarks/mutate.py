@@ -18,9 +18,10 @@ from derivations import library
 from derivations.api.proving import LEMMA_SECONDS
 from derivations.evidence.runs.sources import is_sure
 from derivations.judge.decision import judge, warm_up
-from derivations.judge.edits import POWERS, Edit, anywhere, direction, with_part
+from derivations.judge.edits import Edit, anywhere, direction, with_part
 from derivations.runtime.options import TIMEOUT
 from derivations.runtime.workers import Done, Job, shared_pool, stop_clock
+from derivations.syntax.offsets import POWERS
 from derivations.terms import (
     Num,
     Statement,

@@ -13,7 +13,7 @@ from operator import add, eq, ge, gt, le, lt, matmul, mul, ne
 from ..syntax import text
 from ..terms import INTEGER, Lam, Num, Statement, Term, Var, as_term, lam, linear, mdp, ops
 from ..terms.binding import open_with, sort_variables, substitute, unbind
-from ..terms.build import all_of, conjuncts, fill
+from ..terms.build import all_of, conjuncts, false, fill, true
 from ..terms.declaration import Trait, has
 from ..terms.defaults import numeral
 from ..terms.definition import unfold
@@ -29,7 +29,6 @@ LONGEST_HORIZON = 12
 _MOST_TRIED = 5000  # choices of the integers
 _STEPS = 400_000
 _COMPARE = {ops.EQ: eq, ops.NE: ne, ops.LE: le, ops.LT: lt, ops.GE: ge, ops.GT: gt}
-_TRUE, _FALSE = ops.TRUE(), ops.FALSE()
 _EXTREMA = {ops.MAXIMUM: ops.MAX, ops.SUPREMUM: ops.MAX, ops.MINIMUM: ops.MIN, ops.INFIMUM: ops.MIN}
 
 
@@ -98,7 +97,7 @@ def _each(statement: Statement) -> Iterator[FixedHorizon]:
         counts = dict(zip(counters, choice, strict=True))
         writer = _Writer(counts, max([*choice, *_numbered_stages(statement)]) + 1)
         try:
-            if all(writer.fixed(limit) != _FALSE for limit in limits):
+            if all(writer.fixed(limit) != false for limit in limits):
                 yield FixedHorizon(statement, writer.statement(statement), counts, writer.terms)
         except _EndlessError:
             continue
@@ -152,7 +151,7 @@ class _Writer:
             for at, term in terms.items()
             if term not in used and (at != self.top or not used.isdisjoint(terms.values()))
         }
-        if _FALSE in given or any(v.sort.is_sequence for v in used):
+        if false in given or any(v.sort.is_sequence for v in used):
             raise _EndlessError
         for variable in whole.free - used - self.counts.keys():
             _anything(variable)
@@ -181,7 +180,7 @@ class _Writer:
         args = tuple(map(self.written, term.args))
         if args[0].sort == INTEGER and None not in map(numeral, args):
             if term.op in _COMPARE:
-                return _TRUE if _COMPARE[term.op](*map(self.number, args)) else _FALSE
+                return true if _COMPARE[term.op](*map(self.number, args)) else false
             if term.op in (ops.ADD, ops.SUB, ops.MUL):
                 return as_term(numeral(term.with_args(args)))
         return term.with_args(args)
@@ -198,16 +197,16 @@ class _Writer:
         """What an earlier part has settled is not looked at."""
         first = self.written(term.args[0])
         if term.op is ops.NOT:
-            return {_TRUE: _FALSE, _FALSE: _TRUE}.get(first, ~first)
+            return {true: false, false: true}.get(first, ~first)
         if term.op is ops.IMPLIES:
-            if first in (_TRUE, _FALSE):
-                return _TRUE if first == _FALSE else self.written(term.args[1])
+            if first in (true, false):
+                return true if first == false else self.written(term.args[1])
             return ops.IMPLIES(first, self.written(term.args[1]))
         return self.joined(term.op, map(self.written, term.args))
 
     @staticmethod
     def joined(op: Op | None, parts: Iterator[Term]) -> Term:
-        idle, decisive = (_TRUE, _FALSE) if op is ops.AND else (_FALSE, _TRUE)
+        idle, decisive = (true, false) if op is ops.AND else (false, true)
         kept = []
         for part in parts:
             if part == decisive:
@@ -230,7 +229,7 @@ class _Writer:
                 [at(function, k) for k in range(first, last + 1)],
             )
             return reduce(add if adds else mul, parts) if parts else fill(int(not adds), term.sort)
-        if term.op in _EXTREMA and (kept := [k for k in stages if at(term.args[0], k) == _TRUE]):
+        if term.op in _EXTREMA and (kept := [k for k in stages if at(term.args[0], k) == true]):
             return reduce(_EXTREMA[term.op], [at(function, k) for k in kept])
         raise _EndlessError
 

@@ -6,7 +6,7 @@ Repairs, the slips of a document and the mutation benchmark each select from it.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from ..syntax.offsets import tidied
+from ..syntax.offsets import POWERS, tidied
 from ..terms import (
     INTEGER,
     SAMPLE,
@@ -58,7 +58,6 @@ SHRINKING: list[Scaling] = [
     ("a factor of 1 − γ is missing", lambda x: _times(_COMPLEMENT, x)),
     ("a factor of 1/2 is missing", lambda x: _cancelled(x, Num(2)) or x / 2),
 ]
-POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)
 _WEAKER = {ops.LT: [ops.LE], ops.GT: [ops.GE], ops.EQ: [ops.LE, ops.GE]}
 # The arguments that are exponents or ends.
 _COUNTS = {**dict.fromkeys(POWERS, (1,)), ops.SUM_RANGE: (0, 1), ops.SERIES: (0,)}

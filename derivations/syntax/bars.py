@@ -22,6 +22,20 @@ def starts_operand(token: Node) -> bool:
     return token.kind in _STARTS
 
 
+def bars_by_bracket(tokens: list[Node]) -> Iterator[tuple[list[int], bool]]:
+    """The positions of the bars directly in each bracket, as it closes, with True. Last come those
+    outside all brackets, with False."""
+    opened: list[list[int]] = [[]]
+    for at, token in enumerate(tokens):
+        if token.kind == "OPEN":
+            opened.append([])
+        elif token.kind == "BAR":
+            opened[-1].append(at)
+        elif token.kind == "CLOSE" and opened[1:]:
+            yield opened.pop(), True
+    yield opened[0], False
+
+
 def pair_brackets(tokens: list[Node]) -> None:
     """Check the brackets, and retype each bar as OPEN, CLOSE or MID."""
     opened: list[tuple[Node | None, list[int]]] = [(None, [])]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import pairwise
 
-from .bars import ends_operand, pair_brackets, starts_operand
+from .bars import bars_by_bracket, ends_operand, pair_brackets, starts_operand
 from .choices import Choices, Fork
 from .faults import fault
 from .leibniz import with_derivatives
@@ -44,16 +44,9 @@ def _double_bars(tokens: list[Node]) -> list[Node]:
     """In `KL(p || q)` two bars make one."""
     if not any(token.value in ("KL", "L") for token in tokens):
         return tokens
-    opened: list[list[int]] = [[]]
-    for at, token in enumerate(tokens):
-        if token.kind == "OPEN":
-            opened.append([])
-        elif token.kind == "BAR":
-            opened[-1].append(at)
-        elif token.kind == "CLOSE" and opened[1:]:
-            bars = opened.pop()
-            if len(bars) == 2 and bars[0] + 1 == bars[1] and tokens[bars[0]].value == "abs":
-                tokens[bars[0]].value, tokens[bars[1]].kind = "norm", ""
+    for bars, inside in bars_by_bracket(tokens):
+        if inside and len(bars) == 2 and bars[0] + 1 == bars[1] and tokens[bars[0]].value == "abs":
+            tokens[bars[0]].value, tokens[bars[1]].kind = "norm", ""
     return [token for token in tokens if token.kind]
 
 

@@ -6,6 +6,7 @@ from operator import add
 
 from ..terms import Num, Term, as_term, ops
 
+POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)  # the exponent is the second argument
 _ONE = Num(1)
 
 

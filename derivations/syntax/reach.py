@@ -11,12 +11,11 @@ from .faults import ReadError
 from .read_binders import clause_of
 from .read_operators import binds
 from .table import EXTREMA
-from .tree import Node, joined, listed, unwrapped
+from .tree import GROUPING, Node, joined, listed, unwrapped
 from .written import scripts_of, symbol_of
 
 _SIGNS = ("TIMES", "SLASH", "SIGN")
 _POSITIVE = {"gamma", "delta", "epsilon", "n", "N", "S", "A", "R", "max"}
-_BRACKETS = ("round", "square", "curly", "brace")
 
 
 def _bound_by(r: Reader, operator: Node) -> set[str]:
@@ -35,7 +34,7 @@ def _factors(node: Node) -> tuple[Node, ...]:
 def _open_ended(factors: Sequence[Node]) -> list[int]:
     """Where the operators stand whose bodies no bracket closes."""
     found = [at for at, part in enumerate(factors) if binds(part) and part.value[:3] != "lim"]
-    return [at for at in found if factors[at + 2 :] or not factors[-1].matches("group", *_BRACKETS)]
+    return [at for at in found if factors[at + 2 :] or not factors[-1].matches("group", *GROUPING)]
 
 
 def _letters_of_factors(r: Reader, factors: Sequence[Node], skipped: range = range(0)) -> set[str]:

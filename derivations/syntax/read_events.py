@@ -5,13 +5,13 @@ from __future__ import annotations
 from ..terms import BOOL, Term
 from ..theories.indicators import counted
 from .environment import Reader
-from .tree import Node, listed
+from .tree import GROUPING, Node, listed
 from .written import scripts_of
 
 
 def _event(node: Node) -> Node | None:
     """The statement in these brackets, if they hold one."""
-    while node.matches("group", "round", "square", "curly", "brace"):
+    while node.matches("group", *GROUPING):
         node = node.parts[0]
     return node if listed(node)[-1].kind in ("chain", "and", "or", "not") else None
 

@@ -25,11 +25,10 @@ from .read_paths import is_over_paths, over_paths
 from .read_scripts import is_transposition, sampled, with_scripts
 from .read_symbols import attempt, known
 from .table import RANDOM
-from .tree import Gap, Node, joined, listed, unwrapped
+from .tree import GROUPING, Gap, Node, joined, listed, unwrapped
 from .unsized import NoSizeError, Unsized, Value
 from .written import scripts_of, symbol_of
 
-_BRACKETS = ("round", "square", "curly", "brace")
 _FUNCTION_LETTERS = ("f", "g", "O", "o", "Omega", "Theta")
 _BREAKS = ("TIMES", "SLASH", "operator")
 _STATEMENTS = ("chain", "and", "or", "not", "quantified")
@@ -241,7 +240,7 @@ class _Product:
     def operation(self, node: Node) -> Value:
         r = self.r
         group, after = scripts_of(self.peek())
-        bracketed = group.matches("group", *_BRACKETS)
+        bracketed = group.matches("group", *GROUPING)
         if node.value in read_derivatives.OPERATORS:
             return self.derivative(node)
         if bracketed and is_over_paths(node, group):
@@ -348,7 +347,7 @@ def _may_continue(function: Node, before: Node, node: Node) -> bool:
     if function.value != "log" or before.kind == "SLASH":
         return function.value in ("log", "expectation", "max", "min")
     base = scripts_of(node)[0]
-    bracket = base.matches("group", "norm") or (before.kind == "NUMBER" and base.value in _BRACKETS)
+    bracket = base.matches("group", "norm") or (before.kind == "NUMBER" and base.value in GROUPING)
     return not bracket and base.kind not in ("frac", "root")
 
 

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+GROUPING = ("round", "square", "curly", "brace")  # the brackets that may only group
+
 
 class Gap(IntEnum):
     NONE = 0

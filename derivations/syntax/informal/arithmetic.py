@@ -23,6 +23,8 @@ from .model_symbols import is_matrix_like, role
 from .own_symbols import FEATURES, is_order
 from .scripts import is_transposition, raised
 from .trees import (
+    DOTS,
+    GROUPING,
     TIMES,
     Tree,
     arguments,
@@ -35,8 +37,6 @@ from .trees import (
     spelled,
     unwrapped,
 )
-
-DOTS = Tree("constant", "dots")
 
 
 @reads("number")
@@ -325,7 +325,7 @@ def _scripted(r: Attempt, tree: Tree, value: Term) -> Term:
     return raised(r, value, tree.above)
 
 
-@reads("group", "round", "square", "curly")
+@reads("group", *GROUPING)
 def _group(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     inside, below = tree.parts[0], tree.below
     if inside.kind in ("list", "such", "conditional", "chain"):

@@ -23,13 +23,22 @@ from ...terms.build import all_of, limit, max_over, product_range, series, sum_o
 from ...terms.sorts import index_set, vector
 from ..arrays_by_entry import abstracted
 from ..table import EXTREMA, RELATIONS
-from .arithmetic import DOTS, alike
+from .arithmetic import alike
 from .attempt import POINTS, Attempt, NoMeaningError, head_of, reads
 from .own_symbols import FEATURES, INDICES, bound_variable
-from .trees import Tree, bound_by, factors, free_names, items, key, product, unwrapped
+from .trees import (
+    DOTS,
+    INFINITY,
+    Tree,
+    bound_by,
+    factors,
+    free_names,
+    items,
+    key,
+    product,
+    unwrapped,
+)
 from .usage import VECTORS
-
-_INFINITY = Tree("constant", "infinity")
 
 
 class Range(NamedTuple):
@@ -113,7 +122,7 @@ def _members(r: Attempt, names: list[Tree], whole: Tree) -> Iterator[Range]:
             raise NoMeaningError
         sort, kind = whole_set(r, each), r.usage.role(name)
         if each.matches("constant", "naturals"):
-            yield Range(name, bound_variable(r, name, INTEGER), Tree("number", "0"), _INFINITY)
+            yield Range(name, bound_variable(r, name, INTEGER), Tree("number", "0"), INFINITY)
         elif each.matches("group", "square") and each.parts[0].kind != "list":
             yield Range(name, bound_variable(r, name, INTEGER), Tree("number", "1"), each.parts[0])
         elif name.value in r.usage.rewards and each.letter == "R":
@@ -141,7 +150,7 @@ def _between(r: Attempt, operator: Tree, clause: Tree) -> Range:
     counter = bound_variable(r, name, INTEGER)
     if signs == ["eq"] or (counted and signs == ["ge"]):
         return Range(
-            name, counter, sides[1], operator.above or (_INFINITY if signs == ["ge"] else None)
+            name, counter, sides[1], operator.above or (INFINITY if signs == ["ge"] else None)
         )
     if counted and signs == ["le", "le"]:
         return Range(name, counter, sides[0], sides[2])
@@ -179,7 +188,7 @@ def _ends(r: Attempt, each: Range, operator: Tree, body: Term) -> tuple[Term, Te
 
     if discounted and each.last is None:
         return Num(0) if each.first is None else end(each.first, ""), None
-    return end(each.first, "first"), None if each.last == _INFINITY else end(each.last, "last")
+    return end(each.first, "first"), None if each.last == INFINITY else end(each.last, "last")
 
 
 @reads("operator", "sum", "prod")
@@ -279,7 +288,7 @@ def where(r: Attempt, each: Range) -> Term:
         facts.insert(0, linear.STOCHASTIC(variable))
     if variable.sort == INTEGER and not each.conditions:
         facts.append(variable >= (r.exactly(each.first, INTEGER) if each.first else 0))
-    if each.last not in (None, _INFINITY):
+    if each.last not in (None, INFINITY):
         facts.append(variable <= r.exactly(each.last, INTEGER))
     return all_of(*facts)
 
@@ -306,11 +315,7 @@ def _attaining(r: Attempt, tree: Tree, want: Sort | None) -> Term:
 def _limit(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     clause = tree.below
     endless = clause is not None and clause.kind == "chain" and clause.parts[0].kind == "name"
-    if (
-        clause is None
-        or not endless
-        or _INFINITY not in (clause.parts[-1], *clause.parts[-1].parts)
-    ):
+    if clause is None or not endless or INFINITY not in (clause.parts[-1], *clause.parts[-1].parts):
         raise NoMeaningError
     index = bound_variable(r, clause.parts[0], INTEGER)
     with r.binding({key(clause.parts[0]): index}):
@@ -354,7 +359,7 @@ def _integral(r: Attempt, tree: Tree, want: Sort | None) -> Term:
     )
     weights = r.unknown(region, vector(point.sort))
     ends = [float(x.value) for x in tree.scripts if x.kind == "number"]
-    if tree.above in (None, _INFINITY) or (ends[1:] and ends[0] <= ends[1]):
+    if tree.above in (None, INFINITY) or (ends[1:] and ends[0] <= ends[1]):
         r.within(weights, weights >= 0)
     if point is not variable:
         r.unknowns.add(places := Var("x_places", vector(point.sort)))

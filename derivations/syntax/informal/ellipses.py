@@ -9,17 +9,16 @@ from itertools import product
 
 from ...terms import INTEGER, Lam, Num, Sort, SortError, Term, Var, as_term, ops, substitute
 from ...terms.build import series, sum_range
-from ..offsets import is_backward, steps_between, tidied
+from ..offsets import POWERS, is_backward, steps_between, tidied
 from .attempt import Attempt
-from .trees import Tree
+from .trees import DOTS, Tree
 
 Path = tuple[int, ...]
-_POWERS = (ops.POW, ops.MATRIX_POWER, ops.ITERATE)
 _MOST_PLACES = 5
 
 
 def completed(r: Attempt, tree: Tree, want: Sort | None) -> Term | None:
-    at = tree.parts.index(Tree("constant", "dots"))
+    at = tree.parts.index(DOTS)
     before, after = tree.parts[:at], tree.parts[at + 1 :]
     if not before or any(part.matches("constant", "dots") for part in after):
         return None
@@ -95,7 +94,7 @@ def _counts(general: Term, last: Term, index: Var) -> Iterator[Term]:
 def _places(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
     """Its exponents and positions."""
     for at, part in enumerate(term.args):
-        counts = at == 1 and (term.op in _POWERS or term.op is ops.APPLY or term.op is ops.DIV)
+        counts = at == 1 and (term.op in POWERS or term.op is ops.APPLY or term.op is ops.DIV)
         if counts and part.sort == INTEGER and not part.loose:
             yield (*path, at), part
         else:
@@ -113,7 +112,7 @@ def _replaced(term: Term, path: Path, part: Term) -> Term:
 
 def _with_exponents(term: Term) -> Term:
     """γ x as γ¹ x, if it has no power already."""
-    if any(part.op in _POWERS for part in term.subterms()):
+    if any(part.op in POWERS for part in term.subterms()):
         return term
     if isinstance(term, Var) and term.sort.is_scalar and term.sort != INTEGER:
         return ops.POW(term, 1)
@@ -125,7 +124,7 @@ def _tidy(term: Term) -> Term:
     if term.sort == INTEGER and not term.loose:
         return tidied(term)
     term = term.with_args(tuple(map(_tidy, term.args))) if term.args else term
-    if term.op in _POWERS and term.args[1] == Num(1):
+    if term.op in POWERS and term.args[1] == Num(1):
         return term.args[0]
     if term.op is ops.APPLY and term.args[0].op is ops.ITERATE and term.args[0].args[1] == Num(0):
         return term.args[1]

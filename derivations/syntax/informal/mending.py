@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from ..bars import pair_brackets
+from ..bars import bars_by_bracket, pair_brackets
 from ..faults import ReadError
 from ..tree import Node
 
@@ -51,15 +51,8 @@ def mends(tokens: list[Node]) -> Iterator[list[Node]]:
 
 def _with_separators(tokens: list[Node]) -> list[Node]:
     """Take out of the pairing the bars of `p(x | y)`, `KL(p ‖ q)` and `f |_{x = 0}`."""
-    opened: list[list[int]] = [[]]
-    for at, token in enumerate(tokens):
-        if token.kind == "OPEN":
-            opened.append([])
-        elif token.kind == "BAR":
-            opened[-1].append(at)
-        elif token.kind == "CLOSE" and opened[1:]:
-            _separate(tokens, opened.pop(), inside=True)
-    _separate(tokens, opened[0], inside=False)
+    for bars, inside in bars_by_bracket(tokens):
+        _separate(tokens, bars, inside=inside)
     return [token for token in tokens if token.kind]
 
 

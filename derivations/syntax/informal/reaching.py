@@ -7,9 +7,18 @@ from collections.abc import Iterator, Sequence
 from ..choices import Choices, Fork
 from ..faults import ReadError
 from .parsing import SLASH, SPACE
-from .trees import BINDERS, TIMES, Tree, bound_by, free_names, key, product, spelled, unwrapped
-
-_BRACKETS = ("round", "square", "curly")
+from .trees import (
+    BINDERS,
+    GROUPING,
+    TIMES,
+    Tree,
+    bound_by,
+    free_names,
+    key,
+    product,
+    spelled,
+    unwrapped,
+)
 
 
 def grouped(sides: Sequence[Tree], choices: Choices, balanced: bool = True) -> list[Tree]:
@@ -37,8 +46,8 @@ def _with_calls(flat: Sequence[Tree]) -> list[Tree]:
         braces = part.matches("group", "curly") and part.parts[0].kind in ("chain", "conditional")
         entry = part.matches("group", "round") and _holds_arguments(part)
         entry = entry and part.parts[0].kind in ("name", "list", "conditional", "constant")
-        wide = head.matches("name", "Pr", "O") and part.matches("group", *_BRACKETS)
-        whole = head.kind == "call" or head.matches("group", *_BRACKETS)
+        wide = head.matches("name", "Pr", "O") and part.matches("group", *GROUPING)
+        whole = head.kind == "call" or head.matches("group", *GROUPING)
         if wide or (named and (braces or _holds_arguments(part))) or (whole and entry):
             done[-1] = part._replace(kind="call", value="round", parts=(head, part.parts[0]))
         else:
@@ -118,7 +127,7 @@ class _Grouper:
         end = self.body_length(operator, flat)
         body, rest = self.product(flat[:end]), flat[end:]
         functional = not operator.matches("operator", *BINDERS) or not operator.below
-        power = body.above if body.matches("group", *_BRACKETS) else None
+        power = body.above if body.matches("group", *GROUPING) else None
         if power and (functional or operator.value == "expectation") and operator.value != "nabla":
             inner = operator._replace(parts=(body._replace(above=None),))  # E[X]², log(x)²
             return Tree("group", "round", (inner,), above=power), rest
@@ -126,7 +135,7 @@ class _Grouper:
 
     def body_length(self, operator: Tree, flat: list[Tree]) -> int:
         first, index = flat[0], _keys(operator)
-        closed = first.matches("group", *_BRACKETS)
+        closed = first.matches("group", *GROUPING)
         later = index & free_names(product(flat[1:])) if flat[1:] else set()
         if operator.value in ("sum", "int", "lim", "limsup", "liminf", "argmax", "argmin"):
             return len(flat)
@@ -175,7 +184,7 @@ class _Grouper:
         )
         reach = later[: next(rivals, len(later)) + (term.value not in ("sum", "prod"))]
         users = [at for at, other in enumerate(reach) if index & free_names(other)]
-        if users and not last.matches("group", *_BRACKETS) and self.takes(term, later[0]):
+        if users and not last.matches("group", *GROUPING) and self.takes(term, later[0]):
             body = self.sum([last, *later[: users[-1] + 1]])
             return term._replace(parts=(body,)), later[users[-1] + 1 :]
         last, later = self.extended(last, later)

@@ -21,13 +21,12 @@ from ...terms.build import all_of, eq, max_over, true
 from ...terms.sorts import vector
 from ..arrays_by_entry import over_pairs
 from ..table import RELATIONS
-from .arithmetic import DOTS, alike
+from .arithmetic import alike
 from .attempt import Attempt, NoMeaningError, reads
 from .big_operators import ranges, where, whole_set
 from .own_symbols import FEATURES
-from .trees import Tree, factors, items, key, spelled, unwrapped
+from .trees import DOTS, INFINITY, Tree, factors, items, key, spelled, unwrapped
 
-_INFINITY = Tree("constant", "infinity")
 _BEST = ("argmax", "argmin")
 
 
@@ -55,8 +54,8 @@ def _relation(r: Attempt, tree: Tree, want: Sort | None) -> Term:
         return all_of(value >= r.term(listed[0]), *end)
     if sign == "in":
         return _member(r, tree, left, right)
-    if _INFINITY in (left, right, *right.parts[:1]):
-        r.term(right if left == _INFINITY else left)
+    if INFINITY in (left, right, *right.parts[:1]):
+        r.term(right if left == INFINITY else left)
         return r.unknown(tree, REAL) > 0
     if sign not in RELATIONS:
         raise NoMeaningError
@@ -95,7 +94,7 @@ def _member(r: Attempt, tree: Tree, left: Tree, right: Tree) -> Term:
         finite = [
             (sign, end)
             for sign, end in zip(signs, ends, strict=True)
-            if _INFINITY not in (end, *end.parts)
+            if INFINITY not in (end, *end.parts)
         ]
         return all_of(
             *(sign(*alike(r, value, r.exactly(end, REAL), compared=True)) for sign, end in finite)

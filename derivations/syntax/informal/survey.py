@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from ...terms import Sort, mdp
-from .trees import Tree, arguments, bound_by, factors, items, key, unwrapped
+from .trees import INFINITY, Tree, arguments, bound_by, factors, items, key, unwrapped
 from .usage import VECTORS, Usage
 
 Equation = tuple[Tree, Tree]
@@ -62,7 +62,7 @@ def _objectives(
     }
     endless = any(
         x.matches("operator", "sum")
-        and x.above == Tree("constant", "infinity")
+        and x.above == INFINITY
         and any(y.matches("name", usage.discount) for y in x.walk())
         for x in nodes
     )

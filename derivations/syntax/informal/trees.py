@@ -13,6 +13,7 @@ from typing import NamedTuple
 from ..table import BRACKETS, LETTERS, SIGNS
 
 ACCENTS = ("hat", "bar", "tilde", "low", "check", "dot", "Delta")
+GROUPING = ("round", "square", "curly")  # the brackets that may only group
 BINDERS = (
     "sum", "prod", "max", "min", "sup", "inf", "lim", "limsup", "liminf", "argmax", "argmin",
     "expectation", "variance", "bigcup", "bigcap",
@@ -67,6 +68,7 @@ class Tree(NamedTuple):
 
 
 TIMES = Tree("sign", "cdot")
+DOTS, INFINITY = Tree("constant", "dots"), Tree("constant", "infinity")
 
 
 def items(tree: Tree | None) -> tuple[Tree, ...]:
@@ -87,7 +89,7 @@ def bracketed(tree: Tree) -> Tree:
 
 def unwrapped(tree: Tree) -> Tree:
     """Without the brackets that only group."""
-    while tree.matches("group", "round", "square", "curly") and not (tree.scripts or tree.marks):
+    while tree.matches("group", *GROUPING) and not (tree.scripts or tree.marks):
         tree = tree.parts[0]
     return tree
 
