@@ -5,14 +5,22 @@ import os
 import re
 from pathlib import Path
 
+from ..documents import Relation
 from ..results.passages_of import InSentence, Stretch, as_written, is_condition, stretches
 from ..runtime.errors import UsageError
 from .labelled import Labelled
+from .rows import Position, position, row_of
 
 # A paper says "B = …" or "N(ε) = …" to name a quantity, and only the quantity is wanted.
 _NAME = re.compile(r"\\?[A-Za-z]+(?:_(?:\w|\\\w+|\{.*\}))?(?:\([^()]*\))?")
 _STANDARD = re.compile(r"(?:[QVPr]|\\pi)(?![A-Za-z]).*")
-_RELATION = re.compile(r"[<>]|\\[lg]e\b")
+_RELATION = re.compile(r"[<>]|\\(?:[lg]e|implies|iff)\b")
+_RANGE = re.compile(r"[<>]|\\(?:in|[lg]eq?)\b")
+_NUMBER = re.compile(r"-?[\d./]+")
+
+
+def _uses(name: str, text: str) -> bool:
+    return bool(re.search(rf"(?<![A-Za-z\\]){re.escape(name)}(?![A-Za-z_])", text))
 
 
 def _definitions(found: list[Stretch], before: InSentence, texts: list[str]) -> list[str]:
@@ -27,20 +35,45 @@ def _definitions(found: list[Stretch], before: InSentence, texts: list[str]) -> 
         if link.place.file != place.file or link.place.line < place.line
     ]
     for name, link in reversed({link.left: link for link in links}.items()):
-        used = re.compile(rf"(?<![A-Za-z\\]){re.escape(name)}(?![A-Za-z_])")
         is_set = any(re.match(rf"{re.escape(name)} :?=", text) for text in texts)
-        if not is_set and any(used.search(text) for text in (*texts, *needed)):
+        if not is_set and any(_uses(name, text) for text in (*texts, *needed)):
             needed.append(link.text)
     return needed
 
 
-def _display(stretch: Stretch, said: InSentence, line: int) -> tuple[list[str], list[str]]:
-    """Of several rows, the chain that has the label, as far as its row."""
-    chains = [chain for chain in said.chains if not is_condition(chain)]
-    begun = [chain for chain in chains if chain[0].place.line <= line] or chains[:1]
-    chain = [link for link in begun[-1] if link.place.line <= line] or begun[-1]
-    if len(chains) == 1 and r"\begin{align" not in said.formula.latex:
-        chain = chains[0]
+def _qualifies(chain: list[Relation], first: list[Relation]) -> bool:
+    """Whether it only gives a range or a value to a letter of the row's first formula, as
+    in "B = L/n, n ≥ 1, L = log 2"."""
+    sides = [chain[0].left, *(link.right for link in chain)]
+    signs = {link.sign for link in chain}
+    letters = (
+        sides[:1]
+        if signs <= {"=", ":=", r"\in"}
+        else [x for x in sides if not _NUMBER.fullmatch(x)]
+    )
+    if not chain[0].aside or chain[0].arrow or len(letters) != 1 or not _NAME.fullmatch(letters[0]):
+        return False
+    return _uses(letters[0], " ".join(link.right for link in first))
+
+
+def _display(stretch: Stretch, said: InSentence, label: Position) -> tuple[list[str], list[str]]:
+    """What the label's row states. A chain is taken from its start, as far as that row."""
+    start, end = row_of(label, position(said.formula.place), stretch.lines)
+    chains = [[link for link in chain if position(link.place) < end] for chain in said.chains]
+    chains = [chain for chain in chains if chain and not is_condition(chain)]
+    # A row with no sign of its own goes on with the one above it.
+    own = [chain for chain in chains if position(chain[-1].place) >= start] or chains[-1:]
+    if not own:
+        raise UsageError(f"{said.formula.place.file}:{label[0]}: this row states no relation")
+    claims: list[str] = []
+    beside = [x[0].quantifier for x in own if _RANGE.search(x[0].quantifier)]
+    for chain in own:
+        if claims and _qualifies(chain, own[0]):
+            beside.append(as_written(chain))
+        elif claims and chain[0].arrow in ("implies", "iff"):
+            claims[-1] += rf" \{chain[0].arrow} {as_written(chain)}"
+        else:
+            claims.append(as_written(chain))
     around = [
         other
         for other in stretch.said
@@ -48,7 +81,7 @@ def _display(stretch: Stretch, said: InSentence, line: int) -> tuple[list[str], 
         and (stretch.kind not in ("", "proof") or other.setting.sentence == said.setting.sentence)
     ]
     given = [*stretch.in_force.get(said.formula.place.line, ()), *stretch.hypotheses(around)]
-    return [as_written(chain)], [*given, *(as_written(x) for x in said.chains if is_condition(x))]
+    return claims, [*given, *beside, *(as_written(x) for x in said.chains if is_condition(x))]
 
 
 def from_paper(file: str | os.PathLike[str], label: str) -> Labelled:
@@ -56,7 +89,7 @@ def from_paper(file: str | os.PathLike[str], label: str) -> Labelled:
     found = stretches(Path(file))
     theorems = [stretch for stretch in found if stretch.kind and stretch.label == label]
     displays = [
-        (stretch, said, line)
+        (stretch, said, (line, column))
         for stretch in found
         for name, line, column in stretch.labels()
         if name == label and (said := stretch.display_at(line, column)) is not None

@@ -51,3 +51,34 @@ def test_a_label_takes_its_own_row(paper):
 def test_a_label_that_is_not_there(paper, label):
     with pytest.raises(UsageError, match=f"no formula with the label {label}"):
         from_paper(paper, label)
+
+
+@pytest.mark.parametrize(
+    ("environment", "body", "formula", "given"),
+    [
+        ("align", "\\label{o}\nA &= 1/n \\\\\n\\label{x}\nB &= 2/n", "2/n", ()),
+        ("align", r"A &= 1/n \label{x} \\ B &= 2/n \label{o}", "1/n", ()),
+        ("align", "\\label{x}\nB &\\le 1/n \\\\\n&\\le 2/n", r"B \le 1/n", ()),
+        ("eqnarray", "B &\\le& 1/n \\label{x} \\\\\n&\\le& 2/n", r"B \le 1/n", ()),
+        ("align", "B &= 1/n \\nonumber \\\\\n&\\quad + 2 \\label{x}", "1/n + 2", ()),
+        (
+            "equation",
+            r"\label{x}\begin{split} B &\le 1/n \\ &\le 2/n \end{split}",
+            r"B \le 1/n \le 2/n",
+            (),
+        ),
+        ("equation", r"A = 1/n, \qquad B = 2/n \label{x}", r"A = 1/n \text{ and } B = 2/n", ()),
+        ("equation", r"2n \ge 4 \implies n \ge 2 \label{x}", r"2n \ge 4 \implies n \ge 2", ()),
+        (
+            "equation",
+            r"B = L/n, \quad n \ge 3, \quad L = 2 \label{x}",
+            "L/n",
+            (r"n \ge 3", "L = 2"),
+        ),
+        ("equation", r"2^k \ge 8 \quad \forall k \ge 3 \label{x}", r"2^k \ge 8", (r"k \ge 3",)),
+    ],
+)
+def test_a_label_means_the_row_that_latex_numbers(paper, environment, body, formula, given):
+    paper.write_text(f"We get\n\\begin{{{environment}}}\n{body}\n\\end{{{environment}}}\n")
+    found = from_paper(paper, "x")
+    assert (found.formula, found.given) == (formula, given)
