@@ -22,6 +22,10 @@ _DELIMITED = re.compile(
 _BOX = re.compile(r"\\(?:boxed|fbox)\s*\{")
 _TEXT = re.compile(r"\\(?:text(?:rm|bf|it)?|mbox)\s*\{([^{}]*)\}")
 _SPACING = re.compile(r"\\(?:q?quad|displaystyle)(?![A-Za-z])|(?<!\\)\\[,;:! ]|&")
+_LAYOUT = re.compile(
+    r"\\(?:(?:new|clear)page|pagebreak|(?:small|med|big)skip|[hv]fill|noindent|par|qed(?:here)?)"
+    r"(?![A-Za-z])|\\vspace\*?\{[^{}]*\}|\\(?:begin|end)\{(?:proof|solution|answer|center)\}"
+)
 _THOUSANDS = re.compile(r"(?<![\d.,_^])[1-9]\d{0,2}(?:(?:,|\{,\}|\\,)\d{3})+(?![\d,])")
 _BREAK = re.compile(
     r"(?<!\\)[,;?]|:(?!=)|(?<!right)\.(?!\d)|(?<=[A-Za-z]{2})!|=>|[⇒⟹⇔⟺∴—\n]"
@@ -190,7 +194,8 @@ def find(text: str, scope: Scope) -> Wording:
         raise Unreadable("it holds too many formulas")
     if STRUCK_OUT.search(text):
         raise Unreadable("some of it is struck out")
-    lines = (" ".join(line.split()) for line in text.replace("\ufeff", "").splitlines())
+    text = _LAYOUT.sub("\n", text.replace("\ufeff", ""))
+    lines = (" ".join(line.split()) for line in text.splitlines())
     text = re.sub(r"(?s)^\*\*(.*)\*\*$", r"\1", "\n".join(filter(None, lines)))
     text = _PART_LABEL.sub("", text)
     formulas: list[tuple[str, int]] = []

@@ -12,6 +12,7 @@ from ...kernel import TooLarge
 from ...runtime.options import TIMEOUT
 from ...syntax import ReadError
 from ...syntax.printing import current_notation
+from ...syntax.scope import scope_for
 from ...tactics.automatic import MODERATE, QUICK
 from ...terms import BOOL, SortError, Term
 from ...terms.build import all_of, conjuncts, eq, false
@@ -19,12 +20,14 @@ from ...verdicts.verdict import Printed
 from .answer import Answer, read_answer
 from .answer_forms import AnswerForm, Key, key_from, mentions, read_key
 from .comparison import Comparison
-from .extraction import Unreadable
+from .extraction import Unreadable, find
 from .letters import renamings, with_the_keys_count
 from .lexicon import APPROXIMATE
 from .matcher import Judged, Matcher, in_doubt, other_side
+from .wording import Wording
 
 _FOR_A_PERSON = "This answer could not be judged automatically, so a person will read it."
+_SEVERAL = r"It has several formulas: put the final one in \boxed{…}, or it may go to a person."
 _MARKED_DOWN = ("stronger", "weaker", "different")
 _A_CALCULATORS_DIGITS = 10
 
@@ -140,7 +143,8 @@ class _Marker:
     def whole(self, answer: Answer) -> Comparison:
         forms = [self._concluded(form, answer.conclusions.get(form)) for form in answer.forms]
         forms = [with_the_keys_count(form, self.key) for form in forms]
-        first, *others = forms
+        # Of some lines of working, the result is the one to show and to give advice on.
+        first, *others = sorted(forms, key=lambda form: not _is_solved(form, self.key))
         comparison = self.comparison(first)
         for other in others:
             second = self.comparison(other)
@@ -190,16 +194,30 @@ def _compared(
         return Comparison("undecided", feedback=_FOR_A_PERSON, detail="it is too large to work out")
 
 
+def _formulas_in(answer: str, given: tuple[str, ...]) -> tuple[list[AnswerForm], Wording]:
+    """Lines of working are read one by one, as only a key tells which of them is the result."""
+    try:
+        key = key_from(answer, given)
+    except ReadError:
+        wording = find(answer, scope_for(answer, given, current_notation()))
+        if not wording.phrases[1:]:
+            raise
+        return [key_from(phrase.formula, given).form for phrase in wording.phrases], wording
+    return [key.form], key.wording
+
+
 def reading_of(answer: str, given: tuple[str, ...]) -> Comparison:
     """How an answer is read where there is no key. Its verdict is undecided or unreadable."""
     try:
-        key = key_from(answer, given)
-        if key.wording.unknown:
-            word = min(key.wording.unknown)
+        forms, wording = _formulas_in(answer, given)
+        if wording.unknown:
+            word = min(wording.unknown)
             raise Unreadable(f'"{word}" may change what it says: write the answer as one formula')
     except (ReadError, SortError, Unreadable, TooLarge, RecursionError) as error:
         return Comparison("unreadable", feedback=f"It could not be read: {error}")
-    return Comparison("undecided", reading=_shown(key.form))
+    shown = [_shown(form) for form in forms]
+    reading = Printed("; ".join(x.text for x in shown), r";\quad ".join(x.latex for x in shown))
+    return Comparison("undecided", feedback=_SEVERAL * bool(forms[1:]), reading=reading)
 
 
 def mark(

@@ -14,6 +14,7 @@ from .tables import as_csv
 
 FOLDER = "feedback"
 _PLAIN_NAME = re.compile(r"(?!(?i:con|prn|aux|nul|com\d|lpt\d)\b)[A-Za-z0-9][A-Za-z0-9_.@-]{0,79}")
+_FILE = re.compile(r"\[file (.{1,255}?), (?:[0-9a-f]{20}|not read)\]")  # one that was not read
 _QUOTED = 5000  # characters of an answer
 
 
@@ -39,12 +40,14 @@ def remarks(mark: Award, reveal: bool) -> Iterator[str]:
     problem, finding = mark.problem, mark.finding
     if mark.verdict == "blank":
         yield "No answer was given."
+    elif mark.answer.doubt and mark.answer.text and not _FILE.sub("", mark.answer.text).strip():
+        yield _labelled("You handed in", _FILE.sub(r"\1", mark.answer.text))
     else:
         yield _labelled("You wrote", shortened(mark.answer.text, _QUOTED))
     if mark.points is None:
         yield "A person will mark this answer."
         if mark.answer.doubt or mark.verdict == "unreadable":
-            yield mark.answer.doubt or finding.feedback
+            yield _FILE.sub(r"\1", mark.answer.doubt) or finding.feedback
     elif mark.ruling.points is not None:
         yield "A person marked this answer."
     # Where a person has the say, the program's view could contradict it.

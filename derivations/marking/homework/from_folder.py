@@ -34,6 +34,10 @@ _IMPERSONAL = re.compile(
     "|solutions?|answers?"
 )
 _BY_ITS_PLACE = "It has no label, and was found by counting sections or items that are not as set."
+_NO_TEXT = "There is no .tex, .md, .qmd or .ipynb file, and other kinds are not read."
+_UNDECODED = (
+    "No .tex, .md, .qmd or .ipynb file could be read: it must be UTF-8, at most 1 MiB, and no link."
+)
 _MOST_NAMESAKES = 6  # a word in more names than this is the course's, and no student's
 
 
@@ -69,22 +73,20 @@ def read_files(
         for name, versions in split.answers.items():
             found.setdefault(name, []).extend(versions)
     everything = "\n".join(texts[path] if path in texts else _described(path) for path in files)
-    missing = Response(
-        everything,
-        "No heading for this problem was found."
-        if texts
-        else "No .tex, .md, .qmd or .ipynb file could be read: it must be UTF-8, at most 1 MiB, "
-        "and no link.",
-    )
+    textless = _UNDECODED if any(map(is_text, files)) else _NO_TEXT
+    missing = Response(everything, "No heading for this problem was found." if texts else textless)
     answers = {
         name: one_of(map(answer_of, found[name])) if name in found else missing for name in ids
     }
     for name in {name for split in splits for name in split.unsure} & found.keys():
         answers[name] = replace(answers[name], if_wrong=_BY_ITS_PLACE)
     for problem, following in pairwise(homework.problems):
-        if problem.claim and problem.id in found and following.id not in found:
+        if problem.id in found and following.id not in found:
             doubt = f"It may run on into problem {following.id}, whose heading was not found."
-            answers[problem.id] = Response(answers[problem.id].text, doubt)
+            if problem.claim:
+                answers[problem.id] = Response(answers[problem.id].text, doubt)
+            elif "\n" in answers[problem.id].text:
+                answers[problem.id] = replace(answers[problem.id], if_wrong=doubt)
     others = [path for path in (*files, *nearby) if path not in texts]
     unread = tuple(_described(p) for p in others if not p.name.lower().endswith(_BY_PRODUCTS))
     rival = any(is_text(path) for path in others)  # it may be another version
@@ -137,7 +139,8 @@ def read_folder(homework: Homework, folder: Path, notes: list[str]) -> list[Subm
             notes.append(f"student {some([name])} has no file of text, and goes to review")
     textless = {name for name, files in students.items() if all(text_of(f) is None for f in files)}
     submissions = []
-    for name, alike in ({x: [] for x in students} if accounts else _namesakes(students)).items():
+    for name, namesakes in _namesakes(students).items():
+        alike = [other for other in namesakes if not {name, other} <= accounts.keys()]
         nearby = [path for other in alike if other in textless for path in students[other]]
         own = read_files(homework, name, students[name], nearby)
         if alike and set(own.answers.values()) == {Response("")}:

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,18 +15,40 @@ from .tables import Row, as_csv, cleaned, folded, read_tables
 
 CANVAS, MOODLE = "canvas.csv", "moodle.csv"
 MAX_UNPACKED, MAX_MEMBERS = 4 * 2**30, 100_000
-# The name, "late", the user's id, and then the id and the name of the file.
-_IN_CANVAS = re.compile(r"(?i)(\w+?)(_late)?_(\d+)_(?:\d+_.+|text\.html|link\.html)")
+# The name, "late", the user's id, and then the id and the name of the file. A name may hold
+# combining marks, which are no word characters to Python.
+_IN_CANVAS = re.compile(
+    r"(?i)([\w\x80-\U0010ffff]+?)(_late)?_(\d+)_(?:\d+_.+|text\.html|link\.html)"
+)
 _IN_MOODLE = re.compile(r"([^_]+)_(\d+)_assignsubmission_.+")
 
 
+def _are_users(accounts: Mapping[str, Account]) -> bool:
+    """Not so in `ann_2026_10_01.tex` and `bob_2026_10_02.tex`, where two names have one number, nor
+    in `hw_3_17_ann.tex` and `hw_3_18_bob.tex`, where one user would have the whole class's work."""
+    users = {(account.name, account.id) for account in accounts.values()}
+    if len(users) == 1:
+        return len({PurePosixPath(entry).suffix for entry in accounts}) == len(accounts)
+    return len({number for _, number in users}) == len(users)
+
+
 def owners(names: Sequence[str]) -> dict[str, Account]:
-    """For the entries of a download, if they are all named as one platform names them."""
-    if all(moodle := [_IN_MOODLE.fullmatch(name) for name in names]):
-        return {x[0]: Account("moodle assignment", x[1], x[2]) for x in moodle if x}
-    if all(canvas := [_IN_CANVAS.fullmatch(name) for name in names]):
-        return {x[0]: Account("canvas", x[1], x[3], late=bool(x[2])) for x in canvas if x}
-    return {}
+    """For the entries of a download, if most are named as one platform names them. Staff may have
+    added others."""
+    composed = {name: unicodedata.normalize("NFC", name) for name in names}  # macOS parts accents
+    moodle = {
+        entry: Account("moodle assignment", x[1], x[2])
+        for entry, name in composed.items()
+        if (x := _IN_MOODLE.fullmatch(name))
+    }
+    canvas = {
+        entry: Account("canvas", x[1], x[3], late=bool(x[2]))
+        for entry, name in composed.items()
+        if (x := _IN_CANVAS.fullmatch(name))
+    }
+    if 2 * len(moodle) > len(names):
+        return moodle
+    return canvas if 2 * len(canvas) > len(names) and _are_users(canvas) else {}
 
 
 def account_in(row: Row, titles: Sequence[str]) -> Account | None:
@@ -133,7 +156,7 @@ def imports(
     if late := [name for name, account in accounts.items() if account.late]:
         notes.append(f"marked late by Canvas, with nothing taken off: {some(late)}")
     if accounts and (unknown := [x.id for x in marking.students if x.id not in accounts]):
-        notes.append(f"not in the file for import, as their rows name no account: {some(unknown)}")
+        notes.append(f"not in the file for import, as their account is not known: {some(unknown)}")
     if "canvas" in platforms:
         header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]
         rows = [[x.name, x.id, "", "", "", figure(student.total)] for x, student in done.items()]

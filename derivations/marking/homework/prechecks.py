@@ -74,9 +74,9 @@ def _checked(problem: Problem, answer: Response, finding: Appraisal) -> Checked:
         return Checked(problem.id, True, false, unread + (not finding.steps), tuple(said))
     if not problem.formula:
         return Checked(problem.id, True, remarks=(*said, "A person will read it."))
-    said.append(
-        f"read as {finding.reading.text}" if finding.reading else finding.feedback or finding.detail
-    )
+    if finding.reading:
+        said.append(f"read as {finding.reading.text}")
+    said += filter(None, [finding.feedback or finding.detail])
     return Checked(problem.id, True, unread=not finding.reading, remarks=tuple(said))
 
 

@@ -11,7 +11,7 @@ from ...verdicts.prose import counted
 from .assignment import Homework
 from .points import Award, Marking, Ruling, figure, key_of
 from .submissions import Response, Submission, shortened, some
-from .tables import Row, as_csv, delimited, folded, read_tables, without_guard
+from .tables import Row, Table, as_csv, delimited, folded, read_tables, without_guard
 
 Entry = dict[str, str]  # a row, by its headers
 
@@ -23,6 +23,17 @@ _REWRITTEN = ("problem", "answer", "verdict", "why", "suggested", "outof", "stud
 _KEY = re.compile(r"k[0-9a-f]{20}")
 _LONGEST_CELL = 20_000  # a cell of Excel holds 32,767 characters
 _OBSOLETE = "Not in use: the answer, or the problem's key, givens or points, has changed."
+
+
+def _header(table: Table) -> Row | None:
+    """It may stand below a title, or among the rows if they were sorted with it."""
+    needed = {"key", "points", "comment"}
+    return next((row for row in table.rows if needed <= {*map(folded, row.cells)}), None)
+
+
+def _is_a_title(row: Row, header: Row) -> bool:
+    has_a_key = any(_KEY.search(cell.lower()) for cell in row.cells)
+    return row.number < header.number and not has_a_key and sum(map(bool, row.cells)) < 3
 
 
 class ReviewList:
@@ -54,20 +65,22 @@ class ReviewList:
         self._check_against(most)
 
     def _rows(self) -> Iterator[tuple[str, Entry]]:
-        known = {folded(name): name for name in COLUMNS}
         for table in read_tables(self._path):
-            names = [known.get(folded(c), c) for c in table.rows[0].cells] if table.rows else []
-            if {"key", "points", "comment"} <= set(names):
+            if header := _header(table):
                 break
         else:
             raise UsageError(
-                f"{self._path} is not a review list: its first row must have key, points and "
+                f"{self._path} is not a review list: its header must have key, points and "
                 "comment. Mend it, or move it away to start afresh"
             )
         if table.fault:
             raise UsageError(f"{self._path}: {table.fault}")
+        known = {folded(name): name for name in COLUMNS}
+        names = [known.get(folded(cell), cell) for cell in header.cells]
         self._own_columns = [name for name in names if name and name not in COLUMNS]
-        for row in table.rows[1:]:
+        for row in table.rows:
+            if row is header or _is_a_title(row, header):
+                continue
             place = f"{self._path}, row {row.number}"
             if any(cell and not any(names[at : at + 1]) for at, cell in enumerate(row.cells)):
                 raise UsageError(f"{place}: a cell has no header; put text with a comma in quotes")
@@ -145,15 +158,17 @@ class ReviewList:
 def remarks_in(content: bytes) -> set[str]:
     """A checksum for each cell that a run rewrites, and in which a person may yet have typed."""
     for table in delimited(content.decode("utf-8-sig", "replace")):
-        header, *rows = table.rows or [Row(0, [])]
-        if "key" in (names := [*map(folded, header.cells)]):
+        if header := _header(table):
+            names = [*map(folded, header.cells)]
+            rows = [row for row in table.rows if row is not header]
+            titles = ["".join(row.cells) for row in rows if _is_a_title(row, header)]
             columns = [at for at, name in enumerate(names) if name in _REWRITTEN]
             key = names.index("key")
             cells = (
                 row.at(key) + names[at] + row.at(at) for row in rows for at in columns if row.at(at)
             )
             # A spreadsheet may change spaces, decimal marks and guards.
-            return {checksum(re.sub(r"[\s.,']", "", cell).encode()) for cell in cells}
+            return {checksum(re.sub(r"[\s.,']", "", cell).encode()) for cell in (*titles, *cells)}
     return set()
 
 

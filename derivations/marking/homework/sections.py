@@ -42,6 +42,11 @@ _FRAME = re.compile(
     re.MULTILINE,
 )
 _SEAL = re.compile(r"(?m)^(?:%|<!--) Made by derive, .*")
+# LaTeX starts a new line for these, wherever they stand in the source.
+_STARTS_A_LINE = re.compile(
+    rf"(?<!\\)(?=\\(?:item|(?:sub)*section)(?![A-Za-z])|\\begin\{{(?:enumerate|{_BLOCK})\*?\}})"
+)
+_GOES_ON = "\1"  # ends a line that was one with the next
 _LONGEST_HEADING = 400
 _TYPEFACE = re.compile(r"^\s*\\(?:text[a-z]+|underline|emph)(?=\{)|(?<=[A-Za-z])~(?=\d)")
 _MATHEMATICS = re.compile(r"[\d$=<>≤≥/α-ω]|\\[(\[]|\\frac|eps|gamma|delta")
@@ -94,6 +99,17 @@ def _with_definitions(answer: str, definitions: dict[str, str]) -> str:
                 needed[definitions[name]] = None
                 waiting.append(definitions[name])
     return " ".join([*needed, answer])
+
+
+def _broken(line: str) -> list[str]:
+    """A line of LaTeX, with each section and item at the start of a line of its own."""
+    first, *rest = _STARTS_A_LINE.split(line)
+    *parts, last = [first + rest[0], *rest[1:]] if rest and not first.strip() else [first, *rest]
+    return [*(part + _GOES_ON for part in parts), last]
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return re.sub(f"{_GOES_ON}\n?", "", "\n".join(lines))
 
 
 def _heading(line: str) -> tuple[str, str] | None:
@@ -199,16 +215,17 @@ def split_up(text: str, is_latex: bool, ids: Sequence[str]) -> Split:
     if filled := [each for each in filled_in(text) if each.id in ids]:
         return _of_template(filled, text, is_latex, definitions)
     text = text.split(r"\begin{document}", 1)[-1]
-    lines, unsure = _numbered(
-        [*_without_definitions(_uncommented(text, is_latex), {})], is_latex, ids
-    )
+    lines = [*_without_definitions(_uncommented(text, is_latex), {})]
+    lines = [part for line in lines for part in _broken(line)] if is_latex else lines
+    lines, unsure = _numbered(lines, is_latex, ids)
     found, outside = _cut(lines, ids)
     answers: dict[str, list[str]] = {}
     for problem, body in found:
-        answer = _own_words(problem.rest, "\n".join(body))
+        answer = _own_words(_joined([problem.rest]), _joined(body))
         versions = answers.setdefault(problem.id, [])
         versions.append(answer if versions else _with_definitions(answer, definitions))
     shared = [each.rest for each, _ in found if re.match(r"and\b|[&,+]", each.rest)]  # 1a and b
     comments = re.findall(_COMMENT[is_latex], text)
+    outside = _joined(outside).split("\n")
     stray = _work_in([*outside, *shared, *comments, text.partition(r"\end{document}")[2]])
     return Split(answers, stray, unsure)

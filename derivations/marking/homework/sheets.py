@@ -21,7 +21,7 @@ from .template import framed
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
-\usepackage{amsmath, amssymb, microtype}
+\usepackage{amsmath, amssymb, amsthm, microtype}
 \usepackage[margin=1.1in]{geometry}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.6ex}

@@ -6,7 +6,7 @@ from importlib.resources import files
 import jinja2
 from markupsafe import Markup
 
-from ...verdicts.prose import counted
+from ...verdicts.prose import counted, pieces
 from ..proofs import StepFinding
 from .grouping import Group
 from .points import Award, Marking, figure
@@ -22,9 +22,13 @@ def _marked_lines(mark: Award) -> list[tuple[str, list[StepFinding]]]:
 
 
 def _mathml(latex: str) -> Markup:
-    from ...documents.page import mathml  # a homework with no proof need not wait for it
+    from ...documents.page import mathml  # a homework with no formula need not wait for it
 
     return mathml(latex)
+
+
+def _prose(text: str) -> Markup:
+    return Markup("").join(_mathml(part) if math else part for part, math in pieces(text))
 
 
 def page(marking: Marking, groups: Sequence[Group]) -> bytes:
@@ -32,7 +36,7 @@ def page(marking: Marking, groups: Sequence[Group]) -> bytes:
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     environment.filters |= {"counted": counted, "figure": figure, "shortened": shortened}
-    environment.filters |= {"marked_lines": _marked_lines, "mathml": _mathml}
+    environment.filters |= {"marked_lines": _marked_lines, "mathml": _mathml, "prose": _prose}
     template = environment.from_string((files(__package__) / "page.html.jinja").read_text("utf-8"))
     problems = []
     for problem in marking.homework.problems:

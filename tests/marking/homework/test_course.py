@@ -14,6 +14,7 @@ from derivations import UsageError
 from derivations.marking.homework import judging
 from derivations.marking.homework.assignment import read_homework
 from derivations.marking.homework.from_folder import read_files
+from derivations.marking.homework.platforms import owners
 from derivations.marking.homework.sections import split_up
 from derivations.runtime.workers import shared_pool
 
@@ -89,6 +90,8 @@ NOTEBOOK = [
         ("a.tex", f"\\section*{{Problem 1}}\n{ITEMS}\\section*{{Problem 2}}\nSo"),
         ("a.tex", f"\\begin{{enumerate}}\n\\item\n{ITEMS}\\item So\n\\end{{enumerate}}"),
         ("a.tex", "\\section{A}\n\\subsection{C}\n$x$\n\\subsection{D}\n$y$\n\\section{B}\nSo"),
+        ("a.tex", f"\\section*{{Problem 1}}{ITEMS}\\newpage\\section*{{Problem 2}} So"),
+        ("a.tex", f"\\section{{A}}{ITEMS}\\section{{B}}So".replace("\n", " ")),
         ("a.tex", "\\section{Fixed}\n(a) $x$\n(b) $y$\n\\section{Powers}\nSo"),
         (
             "a.qmd",
@@ -147,6 +150,8 @@ def test_a_template_splits_whatever_is_written_in_it(name):
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="it needs LaTeX")
 def test_the_template_compiles():
     derivations.sheet("hw.toml", output="t.tex", template=True)
+    proof = "\\begin{proof}So.\\end{proof}\\end{document}"
+    Path("t.tex").write_text(Path("t.tex").read_text().replace("\\end{document}", proof))
     subprocess.run(["pdflatex", "-halt-on-error", "t.tex"], check=True, capture_output=True)
 
 
@@ -261,3 +266,75 @@ def test_an_interrupted_run_resumes(monkeypatch):
     assert jobs == ["2", "1a"]
     assert [student.so_far for student in marking.students] == [7, 3]
     assert marking.waiting[0].finding.steps[1].status == "false"
+
+
+def test_an_answer_keeps_its_lines_as_they_were_written():
+    proof = r"So \begin{itemize}\item $x$ \item $y$\end{itemize} ends it."
+    assert split_up(f"\\section*{{Problem 2}}\n{proof}", True, IDS).answers == {"2": [proof]}
+
+
+def test_an_answer_that_may_run_on_into_the_next_is_not_marked_down():
+    Path("hw.toml").write_text((EXPORTS / "homework.toml").read_text())
+    text = "# Problem 1\n$1/32$\n\n2. $\\boxed{4}$\n# Problem 3\nSo"
+    marking = derivations.grade("hw.toml", zipped({"ann.md": text}), output="out")
+    mark = marking.students[0].marks["1"]
+    assert (mark.verdict, mark.points) == ("different", None)
+
+
+@pytest.mark.parametrize("name", ["jose\u0301", "शर्मा", "jos├⌐"])
+def test_no_name_keeps_a_class_from_canvas(name):
+    found = owners([f"{name}_77_501_hw.tex", "raybob_78_502_hw.tex"])
+    assert [account.id for account in found.values()] == ["77", "78"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [["hw_3_17_ann.tex", "hw_3_18_bob.tex"], ["ann_2026_10_01.tex", "bob_2026_10_02.tex"]],
+)
+def test_numbers_in_names_do_not_make_a_download(names):
+    assert owners(names) == {}
+
+
+def test_a_file_added_to_a_download_spoils_no_other():
+    blank = "# 1a\n# 1b\n# 2"
+    files = {"leeann_77_501_hw.md": blank, "raybob_78_502_scan.pdf": "", "cy.md": blank}
+    marking = derivations.grade("hw.toml", zipped(files), output="out")
+    assert table("out/canvas.csv")[1:] == [["leeann", "77", "", "", "", "0"]]
+    assert any("not in the file for import" in note and '"cy"' in note for note in marking.notes)
+    letter = Path("out/feedback/raybob_78.txt").read_text()
+    assert "You handed in: raybob_78_502_scan.pdf\n" in letter
+    assert "UTF-8" not in letter
+
+
+@pytest.mark.parametrize("titled", [True, False])
+def test_the_header_of_the_review_list_need_not_come_first(titled):
+    derivations.grade("hw.toml", zipped({"ann.pdf": ""}), output="out")
+    names, *rows = table("out/review.csv")
+    for row in rows:
+        row[names.index("points")] = "1"
+    saved = [["Marked on Friday"], [], names, *rows] if titled else [rows[0], names, *rows[1:]]
+    with Path("out/review.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows(saved)
+    assert derivations.grade("hw.toml", "all.zip", output="out").students[0].total == 3
+    assert any(b"Friday" in x.read_bytes() for x in Path("out").glob("earlier-*/*")) == titled
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"We need $2e^{-2n} \le \delta$, so $n \ge \log(2/\delta)/2$.",
+        r"\begin{align*} 2e^{-2n} &\le \delta \\ n &\ge \log(2/\delta)/2 \end{align*}",
+        "\\begin{proof}$n \\ge \\log(2/\\delta)/2$\\end{proof}\n\\vspace{2cm}\\newpage",
+    ],
+)
+def test_a_worked_answer_is_read_alike_before_and_after_the_deadline(text):
+    problem = "[[problem]]\nid = '1'\npoints = 1\nanswer = 'n >= log(2/delta)/2'"
+    Path("hw.toml").write_text(f"format = 1\n{problem}")
+    derivations.sheet("hw.toml", output="t.tex", template=True)
+    filled = Path("t.tex").read_text().replace(r"\end{document}", f"{text}\n\\end{{document}}")
+    Path("ann.tex").write_text(filled)
+    found = derivations.precheck("hw.toml", "ann.tex")
+    assert found
+    assert "n ≥ log(2/δ)/2" in repr(found)
+    (mark,) = derivations.grade("hw.toml", zipped({"ann.tex": filled}), output="out").marks
+    assert (mark.points, mark.finding.reading.text) == (1, "n ≥ log(2/δ)/2")
