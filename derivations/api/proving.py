@@ -102,7 +102,11 @@ def _verdict(question: Question, seed: int, timeout: float, letters: Notation) -
         on_refuted=lambda refuted: fall_back_on(unread or refuted),
     )
     # What is proved with unknowns holds whatever they are. Anything else needs them declared.
-    return verdict if unread is None or verdict.verdict == "proved" else unread
+    if unread is not None and verdict.verdict == "proved":
+        from ..syntax.informal.attempt import is_finite_model
+
+        return replace(verdict, message="on finite spaces" * is_finite_model(statement.claim))
+    return verdict if unread is None else unread
 
 
 def _presented(

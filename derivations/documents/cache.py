@@ -27,7 +27,8 @@ def _program() -> bytes:
     """Any change to our code, or to a library that decides, makes every kept result stale."""
     digest = hashlib.sha256(repr([version(name) for name in _LIBRARIES]).encode())
     package = Path(__file__).parents[1]
-    for file in sorted([*package.rglob("*.py"), *package.rglob("*.txt")]):
+    witness = package.with_name("numeric_check").glob("*.py")
+    for file in sorted([*package.rglob("*.py"), *package.rglob("*.txt"), *witness]):
         digest.update(file.read_bytes())
     return digest.digest()
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from ..syntax import Name, ReadError
 from ..syntax.informal import Tree, Understanding, spelled
 from ..syntax.informal.trees import bound_by, items, substituted
+from ..syntax.offsets import POWERS
 from ..terms import INTEGER, Num, Term, Var, mdp, ops
 from ..terms.build import conjuncts, eq
 from ..terms.standard import RANGES, STANDARD, R_max
@@ -28,7 +29,6 @@ from .roles import generalise, role_of
 from .source.pieces import Relation
 from .vocabulary import Vocabulary
 
-_POWERS = (ops.POW, ops.ITERATE, ops.MATRIX_POWER)
 _GENERIC = {*"VQvqfuwg", "pi", "s", "a"}  # letters that each result uses afresh
 _ONCE = words(r"(?:for|at|in|after) some (?:\$[a-z]\$|iteration|step|round|point|time)")
 _RECALLED = 200  # lines
@@ -58,7 +58,7 @@ def _counted_on(left: Term, right: Term) -> Iterator[Term]:
     first, last = (right, left) if isinstance(right, Num) else (left, right)
     if isinstance(first, Num) and first.sort == last.sort == INTEGER:
         yield from [last >= first] * bool(last.free and not last.loose)
-    elif any(x.op in _POWERS and x.args[0] == y for x, y in ((left, right), (right, left))):
+    elif any(x.op in POWERS and x.args[0] == y for x, y in ((left, right), (right, left))):
         yield from _counted_on(Num(1), max(left, right, key=lambda x: x.depth).args[1])
     elif left.op is right.op and len(left.args) == len(right.args):
         for pair in zip(left.args, right.args, strict=True):

@@ -44,7 +44,11 @@ def neighbours(claim: Term) -> Iterator[Neighbour]:
     numbers = sorted((v for v in claim.free - {mdp.gamma} if v.sort.kind == "real"), key=str)
     ways: list[tuple[Slip, str, Iterator[Term]]] = [
         (sure, "a stage is off", edits.stages(claim)),
-        (sure, "a count is off by one", edits.anywhere(edits.counts, claim)),
+        (
+            sure,
+            "an exponent or a count is off by one",
+            edits.anywhere(edits.counts, claim),
+        ),
         (
             sure,
             "there is a factor too many",

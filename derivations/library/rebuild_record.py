@@ -7,13 +7,14 @@ import sys
 from pathlib import Path
 
 from .. import kernel, library
+from ..runtime.files import write_atomically
 
 
 def rebuild(path: Path) -> None:
     kernel.ignore_record()
     lemmas = library.LAST_TOPIC.lemmas
     theorems = {name: each for lemma in lemmas for name, each in lemma.for_the_record().items()}
-    path.write_text(kernel.record_of(theorems), "utf-8", newline="\n")
+    write_atomically(path, kernel.record_of(theorems).encode())
     print(f"proved {len(lemmas)} lemmas, and wrote {path}")
 
 

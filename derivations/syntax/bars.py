@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .faults import MAX_NESTING, fault
+from .faults import MAX_NESTING, fault, refusal
 from .tree import Gap, Node
 
 _ENDS = ("NAME", "NUMBER", "CONSTANT", "MARK", "CLOSE")
@@ -43,7 +43,7 @@ def pair_brackets(tokens: list[Node]) -> None:
         if token.kind == "OPEN":
             opened.append((token, []))
             if len(opened) > MAX_NESTING:
-                raise fault(token, f"brackets are nested more than {MAX_NESTING} deep")
+                raise refusal(token, f"brackets are nested more than {MAX_NESTING} deep")
         elif token.kind == "BAR":
             opened[-1][1].append(at)
         elif token.kind == "CLOSE":
@@ -91,7 +91,7 @@ def _pair_bars(tokens: list[Node], bars: list[int]) -> None:
         # In |x - 2|y| - z| the third bar opens only because the second was taken to close.
         doubtful = is_open and at and ends_operand(tokens[at - 1]) and tokens[at + 1].kind == "SIGN"
         if doubtful and next(pairings, None) is not None:
-            raise fault(tokens[at], r"these bars pair up in two ways: use \lvert and \rvert")
+            raise refusal(tokens[at], r"these bars pair up in two ways: use \lvert and \rvert")
     for at, is_open in zip(bars, opens, strict=True):
         tokens[at].kind = "OPEN" if is_open else "CLOSE"
 
@@ -118,4 +118,4 @@ def _pairings(tokens: list[Node], bars: list[int]) -> Iterator[tuple[bool, ...]]
             starred = before.matches("TIMES", "asterisk") and before.gap == Gap.NONE
             if not chosen[-1] if before.kind == "BAR" else ends_operand(before) or starred:
                 stack.append(((*chosen, False), unclosed[:-1]))
-    raise fault(tokens[bars[0]], r"there are too many bars to pair: use \lvert and \rvert")
+    raise refusal(tokens[bars[0]], r"there are too many bars to pair: use \lvert and \rvert")

@@ -14,7 +14,7 @@ from ..terms.nodes import level
 from ..terms.registry import Registry
 from ..terms.standard import omega
 from .choices import Choices
-from .faults import MAX_DEPTH, MAX_NESTING, MAX_STEPS, ReadError, Span, fault
+from .faults import MAX_DEPTH, MAX_NESTING, MAX_STEPS, ReadError, Span, as_refusal, fault
 from .names import Name
 from .printing import latex
 from .tree import Node
@@ -106,9 +106,11 @@ class Reader:
     def inside(self, place: Span) -> Iterator[None]:
         self.steps += 1
         if self.steps > MAX_STEPS:
-            raise final(place, "too much is left to infer: give each bound variable its set")
+            raise as_refusal(
+                final(place, "too much is left to infer: give each bound variable its set")
+            )
         if self.nesting > 2 * MAX_NESTING:
-            raise final(place, "the formula is nested too deeply")
+            raise as_refusal(final(place, "the formula is nested too deeply"))
         self.nesting += 1
         try:
             yield

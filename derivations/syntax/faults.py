@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 MAX_LENGTH = 10_000  # characters in one formula
 MAX_NESTING = 40  # brackets and operators inside one another
@@ -14,6 +14,7 @@ MAX_READINGS = 64
 MAX_STEPS = 20_000  # of elaboration, which tries several sorts where none is declared
 
 _CONTEXT = 60
+E = TypeVar("E", bound="ReadError")
 
 
 class Span(Protocol):
@@ -27,18 +28,14 @@ class Span(Protocol):
 class ReadError(ValueError):
     """`source[start:end]` cannot be read. `given` counts from 0, and is None for the claim."""
 
+    is_refusal = False  # no other way of reading may be tried
+
     def __init__(
         self, message: str, source: str = "", start: int = 0, end: int = 0, given: int | None = None
     ) -> None:
         super().__init__(message)
         self.message, self.source, self.given = message, source, given
         self.start, self.end = start, end
-
-    @property
-    def is_final(self) -> bool:
-        """Whether it asks which of two things is meant, or names a limit, so that no other way
-        of reading may be tried."""
-        return any(sign in self.message for sign in ("?", "two ways", "at most", "too ", "deep"))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ReadError, (self.message, self.source, self.start, self.end, self.given)
@@ -67,3 +64,13 @@ def _width(written: str) -> int:
 def fault(place: Span, message: str) -> ReadError:
     """An error at this place; whoever knows the source text fills it in."""
     return ReadError(message, "", place.start, place.end)
+
+
+def as_refusal(error: E) -> E:
+    error.is_refusal = True
+    return error
+
+
+def refusal(place: Span, message: str) -> ReadError:
+    """An error that asks which of two things is meant, or names a limit."""
+    return as_refusal(fault(place, message))

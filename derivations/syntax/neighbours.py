@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from .bars import bars_by_bracket, ends_operand, pair_brackets, starts_operand
 from .choices import Choices, Fork
-from .faults import fault
+from .faults import fault, refusal
 from .leibniz import with_derivatives
 from .tree import Gap, Node
 
@@ -36,7 +36,7 @@ def settled(tokens: list[Node]) -> list[Node]:
     tokens = _quantifiers(_norm_orders(tokens))
     for before, token in pairwise(tokens):
         if token.gap == Gap.WIDE and ends_operand(before) and starts_operand(token):
-            raise fault(token, "a product, or a new formula? Write \\cdot or a comma before this")
+            raise refusal(token, "a product, or a new formula? Write \\cdot or a comma before this")
     return tokens
 
 
@@ -167,11 +167,11 @@ def _stars(tokens: list[Node]) -> None:
         elif after.gap or not starts_operand(after) or _opens_entry(tokens, at + 1):
             token.kind, token.value, stars = "MARK", "star", stars + 1
         elif after.matches("OPEN", "round") and name.value in "QV" and not raised:
-            raise fault(token, "a star or a product? Write ^* for a star, or put spaces around *")
+            raise refusal(token, "a star or a product? Write ^* for a star, or put spaces around *")
         elif name.value != "T":  # T* is T
             doubtful = token
     if doubtful is not None and stars and not products:
-        raise fault(doubtful, "a star or a product? Write ^* for a star, or put spaces around *")
+        raise refusal(doubtful, "a star or a product? Write ^* for a star, or put spaces around *")
 
 
 def _opens_entry(tokens: list[Node], at: int) -> bool:
@@ -189,7 +189,7 @@ def _norm_orders(tokens: list[Node]) -> list[Node]:
             if token.matches("CONSTANT", "infinity"):
                 kept.append(token.retyped("SUB"))
             elif token.kind == "NUMBER" and not token.gap:
-                raise fault(token, "a subscript or a factor? Write _ or \\cdot before this")
+                raise refusal(token, "a subscript or a factor? Write _ or \\cdot before this")
         kept.append(token)
     return kept
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from .choices import Choices
-from .faults import MAX_LENGTH, MAX_NESTING, ReadError, fault
+from .faults import MAX_LENGTH, MAX_NESTING, ReadError, as_refusal, fault, refusal
 from .law_words import law_tree
 from .lexer import tokens_of
 from .names import Notation
@@ -51,7 +51,7 @@ def parse(
 ) -> Node:
     if len(source) > MAX_LENGTH:
         message = f"a formula may have at most {MAX_LENGTH:,} characters"
-        raise ReadError(message, "", MAX_LENGTH, MAX_LENGTH + 1)
+        raise as_refusal(ReadError(message, "", MAX_LENGTH, MAX_LENGTH + 1))
     tokens = tokens_of(notation.without_blackboard(source), words, choices)
     if choices is not None and "\\" not in source:
         tokens = with_long_exponents(tokens, choices)
@@ -67,7 +67,7 @@ def parse(
             token.kind = "NTH_ROOT"
     quantifiers = [token for token in tokens if token.kind == "QUANTIFIER"]
     if len(quantifiers) > _MAX_QUANTIFIERS:
-        raise fault(quantifiers[-1], f"a formula may have at most {_MAX_QUANTIFIERS} quantifiers")
+        raise refusal(quantifiers[-1], f"a formula may have at most {_MAX_QUANTIFIERS} quantifiers")
     law = law_tree(tokens, lambda formula: _tree(settled(formula), source))
     return law or _tree(settled(tokens), source)
 
@@ -92,7 +92,7 @@ def _node(tree: Any, tokens: list[Node], depth: int) -> Node:
     if depth > 4 * MAX_NESTING:
         while not isinstance(tree, str):
             tree = tree.children[0]
-        raise fault(_node(tree, tokens, 0), "the formula is nested too deeply")
+        raise refusal(_node(tree, tokens, 0), "the formula is nested too deeply")
     parts = [_node(child, tokens, depth + 1) for child in tree.children]
     node, first = joined(str(tree.data), parts), parts[0]
     node.parts = tuple(part for part in parts if part.kind not in _PUNCTUATION)

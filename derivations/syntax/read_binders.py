@@ -13,7 +13,7 @@ from ..theories.horizon import FiniteHorizon, h
 from .bound_names import usual_range, usual_variable
 from .choices import Choices, Fork
 from .environment import Binding, FinalError, Reader, reads, too_early
-from .faults import ReadError, fault
+from .faults import ReadError, fault, refusal
 from .read_functions import renamed
 from .read_sets import Domain, domain
 from .tree import Node, joined, listed, unwrapped
@@ -116,7 +116,7 @@ def _bindings(r: Reader, clause: Clause, over_indices: bool) -> list[Binding]:
     if usual is not None and (usual[0].sort.is_index or not over_indices):
         variable, guard = usual
         if guard is None and not clause.relations and not variable.sort.is_index:
-            raise fault(clause.node, r"over what does this range? Write, say, \in \mathbb{R}")
+            raise refusal(clause.node, r"over what does this range? Write, say, \in \mathbb{R}")
         sizes = (
             [binding(index, lambda _: []) for index in _index_sets(r)]
             if name in ("i", "j", "s", "a") and not variable.sort.is_index
@@ -219,7 +219,7 @@ def bind(
     if unknown and not over_indices and not _indexes(name, body):
         options = options[1:]
         if clause.relations and name in ("j", "l", "m"):
-            raise fault(
+            raise refusal(
                 clause.node, rf"is {name} an integer? Write \in \mathbb{{N}} or \in \mathbb{{R}}"
             )
         if clause.relations:
@@ -245,7 +245,7 @@ def bind(
     agreed = len({error.message for error in errors}) == 1
     if len(errors) == len(options) and (agreed or not unknown):
         raise errors[0]
-    raise fault(clause.node, rf"over what does {r.quote(clause.node)} range? Say so with \in")
+    raise refusal(clause.node, rf"over what does {r.quote(clause.node)} range? Say so with \in")
 
 
 def function_of(binding: Binding, body: Term) -> Term:

@@ -14,7 +14,7 @@ from ..theories.gradients import Derivative, Slope
 from .choices import Fork
 from .dependence import depends, meanings, rests_on, tied_symbol
 from .environment import Reader
-from .faults import fault
+from .faults import fault, refusal
 from .names import Name, letter_of
 from .printing import latex
 from .tree import Node, joined, unwrapped
@@ -88,7 +88,7 @@ def differentiated(r: Reader, node: Node, body: Node) -> Term:
     if len(names) == 1 and names[0] in r.symbols.parameters:
         found = _in_parameter(r, names[0], r.term(body), body)
     elif below is None:
-        raise fault(node, r"in what is this a gradient? Give \theta \text{ is a parameter}")
+        raise refusal(node, r"in what is this a gradient? Give \theta \text{ is a parameter}")
     else:
         found = _in_variable(r, r.term(below), r.term(body), joined("", [below, body]))
     # Where the rules divide by 0 they give no derivative, and nothing is claimed.
@@ -103,7 +103,7 @@ def _require_policy_parameter(r: Reader, value: Term, roots: set[Var], place: No
     """Texts leave the parameter off π. Its derivative would be 0, and any identity 0 = 0."""
     if mdp.pi in rests_on(r, value) and not depends(r, value, roots):
         message = r"does \pi vary here? Write \pi_\theta, and give \theta \text{ is a parameter}"
-        raise fault(place, message)
+        raise refusal(place, message)
 
 
 def _no_rule(place: Node, term: Term) -> Slope:
@@ -158,7 +158,7 @@ def _require_untied(r: Reader, variable: Var, value: Term, place: Node) -> None:
         partial = tied_symbol(r, value, {variable}, lambda _: False) is None and total
         advice = "Write it out, or define the whole symbol with :="
         advice += r"; to hold it fixed, write \partial" * partial
-        raise fault(place, f"does {latex(tied)} vary with {latex(variable)}? {advice}")
+        raise refusal(place, f"does {latex(tied)} vary with {latex(variable)}? {advice}")
 
 
 def _in_parameter(r: Reader, parameter: str, value: Term, place: Node) -> Term:
@@ -173,7 +173,7 @@ def _in_parameter(r: Reader, parameter: str, value: Term, place: Node) -> Term:
         message = (
             f"does the equation on {latex(tied)} hold for every {name}? Then define it with :="
         )
-        raise fault(place, message)
+        raise refusal(place, message)
     opened: list[Term] = []
 
     def is_defined(variable: Term) -> bool:

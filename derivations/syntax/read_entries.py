@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..terms import Lam, Sort, Term, Var, lam, open_with, ops, sampling, sorts
 from ..terms.sorts import product
 from .environment import Reader
-from .faults import fault
+from .faults import fault, refusal
 from .tree import Node, joined, listed, unwrapped
 from .unsized import Unsized, Value, describe, described
 
@@ -86,7 +86,7 @@ def entry(r: Reader, array: Value, indices: Node, known: Value | None = None) ->
 
     def take(sort: Sort) -> Term:
         if not given:
-            raise fault(place, f"too few indices for {described(array)}")
+            raise refusal(place, f"too few indices for {described(array)}")
         index = given[0]
         if sort.kind == "product" and (len(given) > 1 if index is None else index.sort != sort):
             return pair(take(sort.parts[0]), take(sort.parts[1]))
@@ -102,7 +102,7 @@ def entry(r: Reader, array: Value, indices: Node, known: Value | None = None) ->
     while given:
         if not result.sort.is_function:
             many = f"too many indices for {described(array)}"
-            raise fault(
+            raise refusal(
                 place, many if array.sort.is_array else f"{described(array)} has no entries"
             )
         counts = isinstance(result, Lam) and result.body.op is sampling.PULLS  # n_t(a) is whole

@@ -12,7 +12,7 @@ from ..terms.standard import RANGES, omega
 from ..theories.horizon import FiniteHorizon
 from .dependence import note_equations
 from .environment import FinalError, Reader
-from .faults import MAX_LENGTH, ReadError, fault
+from .faults import MAX_LENGTH, ReadError, fault, refusal
 from .read_sets import domain
 from .read_statements import membership, spread
 from .read_symbols import is_indexed
@@ -227,7 +227,7 @@ def _abbreviation(r: Reader, name: str, body: Term, node: Node) -> list[Term]:
         waiting.extend(waiting.pop().args)
         size += 1
         if size > MAX_LENGTH // 10:
-            raise fault(node, "this is too long once the random variables in it are written out")
+            raise refusal(node, "this is too long once the random variables in it are written out")
     r.symbols.declare(variable)
     r.symbols.definitions[variable] = body
     return []

@@ -8,7 +8,7 @@ from ..terms.sorts import sequence
 from ..terms.standard import RANGES, P, omega, r_hat
 from ..theories import laws
 from .environment import Reader, reads
-from .faults import fault
+from .faults import fault, refusal
 from .read_sets import domain
 from .read_statements import is_new
 from .read_symbols import declare_new, is_indexed
@@ -96,7 +96,9 @@ def _subgaussian(r: Reader, node: Node) -> Term:
     (others, last), written = _listed(node.parts[0]), node.parts[1]
     scale, symbol = r.term(written, REAL), symbol_of(last)
     if scale.op is ops.POW and scale.args[1] == Num(2):
-        raise fault(written, r"is this a variance? Write its root, as in \sigma\text{-subgaussian}")
+        raise refusal(
+            written, r"is this a variance? Write its root, as in \sigma\text{-subgaussian}"
+        )
     _require_steady(written, "the parameter", others, last, scale)
     if r.may_declare and scale.free:
         r.implied.append(scale > 0)

@@ -7,7 +7,7 @@ from ..terms.build import all_of, conjuncts
 from ..theories.information import VARIANCE_UNDER
 from ..theories.trajectories import OCCUPANCY
 from .environment import Binding, Reader
-from .faults import fault
+from .faults import fault, refusal
 from .read_binders import FLIPPED, Clause, bind, clause_of, clauses_of, function_of, usual_meaning
 from .read_entries import as_index_set
 from .read_sets import domain, is_infinity
@@ -71,7 +71,7 @@ def _limits(r: Reader, clause: Clause, above: Node | None) -> tuple[Term, Term |
         return None
     low, high = ends.get("ge") or ends.get("gt"), ends.get("le") or ends.get("lt")
     if low is None:
-        raise fault(clause.node, "does this start at 0 or at 1? Give both limits")
+        raise refusal(clause.node, "does this start at 0 or at 1? Give both limits")
     first = r.term(low, INTEGER) + 1 if "gt" in ends else r.term(low, INTEGER)
     if high is None or is_infinity(high):
         return first, None
@@ -145,7 +145,7 @@ def _draws(r: Reader, clause: Clause, body: Node) -> tuple[Term, Term] | None:
         declared = {(Num(1), r.term(clause.node.retyped("NAME", count))) for count in counts}
     (first, last), *others = declared
     if others or last.sort != INTEGER:
-        raise fault(clause.node, r"over how many draws does this run? Write \sum_{i=1}^n")
+        raise refusal(clause.node, r"over how many draws does this run? Write \sum_{i=1}^n")
     return first, last
 
 

@@ -13,7 +13,7 @@ from ..terms.standard import omega
 from . import read_derivatives, read_sums  # noqa: F401 - files its rules
 from .choices import Fork
 from .environment import Reader, final, reads
-from .faults import MAX_DEPTH, ReadError, fault
+from .faults import MAX_DEPTH, ReadError, as_refusal, fault, refusal
 from .multiplying import Factor, multiplied
 from .reach import body_length
 from .read_entries import as_index_set, entry, is_blank
@@ -132,11 +132,11 @@ class _Product:
             raise fault(base, r"two numerals stand side by side: write \cdot between them")
         numerals = base.kind == "frac" and all(unwrapped(p).kind == "NUMBER" for p in base.parts)
         if before.kind == "NUMBER" and numerals:
-            raise fault(base, r"a mixed number or a product? Write + or \cdot before this")
+            raise refusal(base, r"a mixed number or a product? Write + or \cdot before this")
         signed = bool(scripts) and len(scripts[-1].parts) == 2
         bare_root = last.kind == "root" and not last.command and last.parts[0].kind != "group"
         if (signed or bare_root) and not node.gap:
-            raise fault(node, "is this part of the exponent or root before it? Use brackets")
+            raise refusal(node, "is this part of the exponent or root before it? Use brackets")
 
     def step(self, factors: list[Factor]) -> None:
         r, node = self.r, self.take()
@@ -201,7 +201,7 @@ class _Product:
         if not counts or (group.value == "round" and not (new and listed_before)):
             doubtful = counts and (listed_before or r.may_declare)
             if doubtful or (new and r.may_declare and symbol_of(group.parts[0])):
-                raise fault(
+                raise refusal(
                     group, "an index, an argument or a factor? Write x_k, or put \\cdot before this"
                 )
             return None
@@ -257,7 +257,7 @@ class _Product:
             logarithm = node.value == "log" and node.command
             if logarithm or (node.value == "expectation" and group.value != "square"):
                 message = "is this a power of the argument or of the result? Add brackets"
-                raise fault(after[0], message)
+                raise refusal(after[0], message)
         if node.value == "norm" and after and after[0].kind == "sub":
             arguments = joined("list", [group.parts[0], unwrapped(after[0].parts[0])])
             return with_scripts(r, self.function(node, arguments), after[1:], node)
@@ -297,7 +297,7 @@ class _Product:
             if self.peek().kind == "SLASH" and self.ends_at_slash(self.items[start : self.at]):
                 break
             if fraction or not _may_continue(node, self.items[self.at - 1], self.peek()):
-                raise fault(self.peek(), f"is this inside {self.r.quote(node)}? Use brackets")
+                raise refusal(self.peek(), f"is this inside {self.r.quote(node)}? Use brackets")
             spaced = self.peek().gap and self.items[self.at - 1].kind != "SLASH"
             if node.value == "log" and spaced and self.peek().kind != "SLASH":
                 written = self.r.quote(joined("", self.items[start : self.at]))
@@ -375,5 +375,5 @@ def _random(r: Reader, node: Node, argument: Node) -> Term:
 @reads("product")
 def _product(r: Reader, node: Node) -> Value:
     if len(node.parts) > 3 * MAX_DEPTH:
-        raise final(node, f"a product may have at most {MAX_DEPTH} factors")
+        raise as_refusal(final(node, f"a product may have at most {MAX_DEPTH} factors"))
     return _Product(r, node.parts).whole()

@@ -10,7 +10,7 @@ from ..terms.build import eq
 from ..terms.nodes import level
 from ..terms.sorts import function, product, vector
 from .environment import Reader
-from .faults import fault
+from .faults import fault, refusal
 from .read_entries import as_index_set, index_set, name_sets
 from .table import RELATIONS
 from .tree import Node, joined, listed, unwrapped
@@ -169,6 +169,6 @@ def _enumerated(r: Reader, items: tuple[Node, ...]) -> Domain | None:
 
 def _signed(r: Reader, sort: Sort, sign: Node) -> Domain:
     if sign.kind != "section" or sign.parts[0].value not in RELATIONS:
-        raise fault(sign, r"does this set hold 0? Write _{>0} or _{\ge 0}")
+        raise refusal(sign, r"does this set hold 0? Write _{>0} or _{\ge 0}")
     op, bound = RELATIONS[sign.parts[0].value], r.term(sign.parts[1], REAL)
     return Domain(sort, lambda x: [op(*level(x, bound))])

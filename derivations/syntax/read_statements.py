@@ -10,7 +10,7 @@ from ..terms.standard import omega, t
 from ..theories.features import DEFINITE, SEMIDEFINITE
 from .choices import Fork
 from .environment import Binding, Reader, reads
-from .faults import ReadError, fault
+from .faults import ReadError, fault, refusal
 from .read_sets import Domain, domain, is_infinity
 from .read_symbols import declare_new, known
 from .table import RELATIONS
@@ -62,7 +62,7 @@ def spread(r: Reader, items: tuple[Node, ...]) -> list[Node]:
             two_links = ends[0] and not ends[1] and len(item.parts) == 3 and len(shared) == 2
             signs = {shared[0].value, item.parts[1].value} if two_links else {""}
             if signs <= {"le", "lt"}:
-                raise fault(item, "do both bounds hold for both symbols? State each in full")
+                raise refusal(item, "do both bounds hold for both symbols? State each in full")
             if signs <= {"ge", "gt"} and r.choices.other(Fork.BOTH_BOUNDS):
                 done[-1] = joined("chain", [*item.parts[:2], *done[-1].parts])
                 item = joined("chain", [*item.parts, *shared])
@@ -111,7 +111,7 @@ def _chain(r: Reader, node: Node) -> Value:
         member = membership(r, sides[-2], domain(r, sides[-1]))
         return all_of(*([r.term(joined("chain", node.parts[:-2]))] if signs[1:] else []), *member)
     if len(signs) > 1 and all(sign.value == "ne" for sign in signs):
-        raise fault(signs[1], "is the first also unequal to the last? State each in full")
+        raise refusal(signs[1], "is the first also unequal to the last? State each in full")
     if signs[0].value == "eq" and is_new(r, sides[0]):
         _sort_by_equation(r, sides[0], sides[1])
     values = [r.value(side) for side in sides]
@@ -150,7 +150,7 @@ def _check_equation(r: Reader, sign: Node, left: Value, right: Value) -> None:
     for array, number in ((left, right), (right, left)):
         square = array.sort.is_matrix and array.sort.domain == array.sort.codomain.domain
         if square and number == Num(1):
-            raise fault(sign, "is 1 the identity? Write I")
+            raise refusal(sign, "is 1 the identity? Write I")
     named = isinstance(left, Term) and left.free & {*r.symbols.sequences.values()}
     if r.may_declare and named and left.sort.is_scalar and right.sort.is_array:
         raise fault(sign, r"the left is a number and the right is not: declare vectors with \in")
@@ -186,7 +186,7 @@ def _convergence(r: Reader, sides: tuple[Node, ...]) -> Value:
     else:
         counters = [v for v in r.term(left).free if v.sort == INTEGER and r.bound(v.name) is None]
     if len(counters) != 1 or (isinstance(limit, Term) and counters[0] in limit.free):
-        raise fault(left, r"which index tends to ∞? Write \lim_{k \to \infty}")
+        raise refusal(left, r"which index tends to ∞? Write \lim_{k \to \infty}")
     (index,) = counters
     if rest and (index.name in ("x", "y", "z") or not _counts(r.variable(index.name, rest[0]))):
         raise fault(rest[0], "a limit is of a sequence: name its index k, n or t")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..terms import Term, ops
 from .choices import Fork
 from .environment import Reader, reads
-from .faults import MAX_DEPTH, fault
+from .faults import MAX_DEPTH, fault, refusal
 from .reach import with_later_terms
 from .tree import Node, joined
 from .unsized import Value
@@ -23,7 +23,7 @@ def _sum(r: Reader, node: Node) -> Value:
             continue
         value, minus = r.value(part), sign is not None and sign.value == "sub"
         if isinstance(value, Term) and limited & {variable.name for variable in value.free}:
-            raise fault(part, "is this inside the limit before it? Use brackets")
+            raise refusal(part, "is this inside the limit before it? Use brackets")
         limited |= _limit_indices(part)
         if total is None or sign is None:
             total = r.build(part, "negate", ops.NEG, value) if minus else value

@@ -28,7 +28,7 @@ from ..terms.sorts import function, sequence, vector
 from ..terms.standard import STANDARD, for_every, k, r_hat
 from .choices import Fork
 from .environment import FinalError, Reader, final, reads
-from .faults import MAX_DIGITS, ReadError, fault
+from .faults import MAX_DIGITS, ReadError, as_refusal, fault, refusal
 from .names import Name
 from .printing import latex
 from .read_derivatives import parametrised
@@ -63,7 +63,7 @@ def _factor(r: Reader, node: Node) -> Value:
     while base.matches("group", "brace") and base.parts[0].kind == "group":
         base = base.parts[0]
     if base.kind == "root" and not base.command and base.parts[0].kind != "group":
-        raise fault(scripts[0], "is this under the root? Use brackets")
+        raise refusal(scripts[0], "is this under the root? Use brackets")
     if base.matches("group", "abs", "norm"):
         order = next((script for script in scripts if script.kind == "sub"), None)
         value = r.value(joined("bars", [base, *([order] if order else [])]))
@@ -329,7 +329,9 @@ def _place_in_entry(r: Reader, letter: Node) -> str:
 def _number(r: Reader, node: Node) -> Value:
     digits, _, exponent = node.value.lower().partition("e")
     if len(node.value) > MAX_DIGITS or len(digits) + abs(int(exponent or 0)) > MAX_DIGITS:
-        raise final(node, f"a numeral may have at most {MAX_DIGITS} digits, written out in full")
+        raise as_refusal(
+            final(node, f"a numeral may have at most {MAX_DIGITS} digits, written out in full")
+        )
     return Num(Fraction(Decimal(node.value)))
 
 

@@ -21,7 +21,7 @@ from . import read_products  # noqa: F401 - files its rules
 from .choices import Choices, each_way
 from .coordinates import require_linear
 from .environment import Reader, Symbols, TooEarlyError
-from .faults import MAX_GIVENS, ReadError
+from .faults import MAX_GIVENS, ReadError, as_refusal
 from .names import STANDARD_NOTATION, Name, Notation, letter_of
 from .parser import parse
 from .printing import latex
@@ -47,11 +47,14 @@ def _located(written: object, given: int | None = None) -> Iterator[None]:
     try:
         yield
     except ReadError as error:
-        raise ReadError(error.message, source, error.start, error.end, given) from None
+        placed = ReadError(error.message, source, error.start, error.end, given)
+        raise (as_refusal(placed) if error.is_refusal else placed) from None
     except SortError as error:
         raise ReadError(str(error), source, 0, len(source), given) from None
     except RecursionError:  # the limits leave room, unless the caller is itself deep in the stack
-        raise ReadError("the formula is nested too deeply", source, 0, len(source), given) from None
+        raise as_refusal(
+            ReadError("the formula is nested too deeply", source, 0, len(source), given)
+        ) from None
 
 
 class Scope:
@@ -209,7 +212,7 @@ class Scope:
             term = reader.term(reader.tree)
             require_linear(reader, term)
         except ReadError as error:
-            if error.is_final or (found := self._as_published(written, choices)) is None:
+            if error.is_refusal or (found := self._as_published(written, choices)) is None:
                 raise
             return found
         return Reading(term, tuple(dict.fromkeys(reader.implied)), choices.remote)
@@ -314,7 +317,7 @@ class Scope:
         numbered = enumerate(written, max(self._facts, default=-1) + 1)
         givens = {number: given for number, given in numbered if not self._renames(given)}
         if len(givens) > MAX_GIVENS:
-            raise ReadError(f"there may be at most {MAX_GIVENS} givens")
+            raise as_refusal(ReadError(f"there may be at most {MAX_GIVENS} givens"))
         for number, given in list(givens.items()):
             with _located(given, number):
                 if self._sets_horizon(number, given) or self._names_parameter(number, given):

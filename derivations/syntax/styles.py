@@ -108,6 +108,7 @@ _ESCAPES = {char: "\\" + char for char in "#$%&_{}"} | {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    **{"⟦": "[[", "⟧": "]]", "↓": r"\_"},  # in the name of an unknown
 }
 _GREEK = {sign.text: f"${sign.latex}$" for sign in LETTERS.values()}
 

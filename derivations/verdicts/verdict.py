@@ -82,7 +82,8 @@ class Verdict:
 
 def headline_of(verdict: Verdict) -> str:
     if verdict.verdict == "proved":
-        return "it holds whenever the givens do" if verdict.given else "it always holds"
+        holds = "it holds whenever the givens do" if verdict.given else "it always holds"
+        return ", ".join(filter(None, (holds, verdict.message)))
     if verdict.counterexample is None:
         return verdict.message
     example = verdict.counterexample

@@ -196,7 +196,9 @@ def test_what_follows_from_a_refuted_line_says_so(tmp_path):
 def test_a_fault_in_one_file_spares_the_others(run, tmp_path, monkeypatch):
     (tmp_path / "a.tex").write_text(r"\[1 < 2\]")
     split = checker.split_file
-    monkeypatch.setattr(checker, "split_file", lambda f, *m: split(f, *m) if f == "a.tex" else 1 / 0)
+    monkeypatch.setattr(
+        checker, "split_file", lambda f, *m: split(f, *m) if f == "a.tex" else 1 / 0
+    )
     result = run("notes.tex", "a.tex")
     assert result.exit_code == 2
     assert "cannot check notes.tex: it met an internal error" in result.stderr

@@ -237,3 +237,9 @@ def test_the_values_of_an_example_are_not_refuted(findings, text):
 
 def test_an_equation_between_states_has_no_slip_of_arithmetic():
     assert not list(neighbours(eq(s, s_prime)))
+
+
+def test_a_lone_step_on_integrals_is_said_to_be_proved_on_finite_spaces():
+    verdict = derivations.prove(r"\int (f(x) + g(x)) dx = \int f(x) dx + \int g(x) dx", timeout=120)
+    assert str(verdict).startswith("proved: it always holds, on finite spaces")
+    assert "U+" not in verdict.reading.latex

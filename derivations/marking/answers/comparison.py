@@ -7,6 +7,7 @@ from ...verdicts.verdict import Printed
 
 Outcome = Literal["equivalent", "stronger", "weaker", "different", "undecided", "unreadable"]
 Evidence = Literal["proved", "tested"]
+MARKED_DOWN = ("stronger", "weaker", "different")
 
 
 @dataclass(frozen=True, repr=False)

@@ -19,7 +19,7 @@ from ...terms.build import all_of, conjuncts, eq, false
 from ...verdicts.verdict import Printed
 from .answer import Answer, read_answer
 from .answer_forms import AnswerForm, Key, key_from, mentions, read_key
-from .comparison import Comparison
+from .comparison import MARKED_DOWN, Comparison
 from .extraction import Unreadable, find
 from .letters import renamings, with_the_keys_count
 from .lexicon import APPROXIMATE
@@ -28,7 +28,6 @@ from .wording import Wording
 
 _FOR_A_PERSON = "This answer could not be judged automatically, so a person will read it."
 _SEVERAL = r"It has several formulas: put the final one in \boxed{…}, or it may go to a person."
-_MARKED_DOWN = ("stronger", "weaker", "different")
 _A_CALCULATORS_DIGITS = 10
 
 
@@ -100,11 +99,11 @@ class _Marker:
         """A verdict stands only if it is the same whatever was meant."""
         own, advice = self.judged(form)
         rivals = (
-            () if own.verdict == "undecided" else self._rivals(form, own.verdict in _MARKED_DOWN)
+            () if own.verdict == "undecided" else self._rivals(form, own.verdict in MARKED_DOWN)
         )
         for rival, remote in rivals:
             result = self.judged(rival)[0]
-            if remote and result.verdict in _MARKED_DOWN:
+            if remote and result.verdict in MARKED_DOWN:
                 continue
             if result.verdict != own.verdict:
                 both = f"it is {own.verdict} as read, but {result.verdict} as {_shown(rival).text}"
@@ -151,7 +150,7 @@ class _Marker:
             if second.verdict != comparison.verdict or not (second or self._agree(first, other)):
                 both = f"{_shown(first).text} and {_shown(other).text}"
                 raise Unreadable(f"it gives more than one answer: {both}")
-        if comparison.verdict in _MARKED_DOWN and any(map(self._may_be_right, answer.asides)):
+        if comparison.verdict in MARKED_DOWN and any(map(self._may_be_right, answer.asides)):
             raise Unreadable("it is not clear which of its formulas is the answer")
         letters = self.key.form.term.free.union(*(form.term.free for form in forms))
         defaults = defaults_of(self.key.state(all_of(*(eq(x, x) for x in letters))))
@@ -171,12 +170,12 @@ def _marked(
     """Decimals are exact, unless the answer says that they are not."""
     read = read_answer(answer, key)
     found = _Marker(key, inquiry, tolerance).whole(read)
-    if tolerance is not None or found.verdict not in _MARKED_DOWN or isinstance(answer, Term):
+    if tolerance is not None or found.verdict not in MARKED_DOWN or isinstance(answer, Term):
         return found
     approximate = bool(re.search(rf"(?i){APPROXIMATE}|\.\d{{{_A_CALCULATORS_DIGITS}}}", answer))
     error = _rounding_in(answer, approximate)
     form = with_the_keys_count(read.forms[0], key)
-    if not error or Matcher(key, inquiry, error).judged(form)[0].verdict in _MARKED_DOWN:
+    if not error or Matcher(key, inquiry, error).judged(form)[0].verdict in MARKED_DOWN:
         return found
     if approximate:
         return Comparison("undecided", None, found.reading, _FOR_A_PERSON, "it may be rounded")

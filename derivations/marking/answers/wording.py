@@ -53,7 +53,7 @@ class Wording:
 
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^\W\d_]+(?:[.'’-][^\W\d_]+)*|=>|[^\s()]")
-_ANY_COMPARISON, _ANY_TREND = "|".join(COMPARISONS.values()), "|".join(TRENDS.values())
+_ANY_TREND = "|".join(TRENDS.values())
 _FROM_BELOW = "|".join(COMPARISONS[sign] for sign in (r"\ge", ">"))
 _ROUGHLY = "(?: (?:about|roughly|approximately|around|exactly))?"
 _END = "(?= [,;] | $)"

@@ -11,6 +11,7 @@ from ...runtime.options import Progress
 from ...runtime.workers import Done, Job, Pool, shared_pool
 from ...verdicts.prose import capitalised
 from ..answers import Comparison, compare_answer
+from ..answers.comparison import MARKED_DOWN
 from ..proofs import review_proof
 from .assignment import Homework, Problem
 from .journal import Journal
@@ -18,7 +19,6 @@ from .points import Appraisal
 from .submissions import Response, Submission
 
 PROOF_FACTOR = 6  # a proof has this many times as long as an answer
-_MARKED_DOWN = ("stronger", "weaker", "different")
 
 
 @contextmanager
@@ -85,7 +85,7 @@ def _answer(problem: Problem, text: str, seed: int, timeout: float) -> Appraisal
         if finding.verdict == "equivalent" and not finding.tested:
             return finding
         findings.append(finding)
-    return min(findings, key=lambda f: (f.verdict != "equivalent", f.verdict in _MARKED_DOWN))
+    return min(findings, key=lambda f: (f.verdict != "equivalent", f.verdict in MARKED_DOWN))
 
 
 def _reading(problem: Problem, text: str) -> Appraisal:

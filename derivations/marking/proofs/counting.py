@@ -6,7 +6,7 @@ from functools import cache
 from itertools import product
 
 from ...kernel import normal_form
-from ...syntax.offsets import steps_between, tidied
+from ...syntax.offsets import POWERS, steps_between, tidied
 from ...tactics.views import ascending
 from ...terms import (
     BOOL,
@@ -24,7 +24,6 @@ from ...terms import (
 )
 from ...terms.build import conjuncts, eq, limit
 
-_POWERS = (ops.POW, ops.ITERATE, ops.MATRIX_POWER)
 _CONTINUOUS = (
     ops.ADD, ops.SUB, ops.NEG, ops.MUL, ops.ABS, ops.MAX, ops.MIN, ops.FILL, ops.SUM_OVER,
     ops.MAX_OVER, linear.NORM_INF, linear.MAT_VEC, linear.MAT_MAT, mdp.STATE_MAX,
@@ -40,7 +39,7 @@ _FIXED_POINTS = {
 
 def _place(term: Term) -> tuple[Term, Term] | None:
     """What is counted and how far, in x_k, T^k and a sum up to k."""
-    if term.op in _POWERS or (term.op is ops.APPLY and term.args[0].sort.is_sequence):
+    if term.op in POWERS or (term.op is ops.APPLY and term.args[0].sort.is_sequence):
         return term.args[0], term.args[1]
     return (Num(0), term.args[1]) if term.op is ops.SUM_RANGE else None
 
