@@ -185,13 +185,9 @@ def test_a_proved_result_fails_if_no_instance_meets_its_hypotheses(tmp_path):
     assert (check.status, check.problems) == ("proved", ("no instance met the hypotheses",))
 
 
-@pytest.mark.slow
-def test_a_cited_result_is_an_axiom_and_is_tested_like_the_rest():
+def test_no_listed_result_is_an_axiom():
     listed = [json.loads(line) for line in run_derive("list", "--json").stdout.splitlines()]
-    axioms = {record["id"] for record in listed if record["status"] == "axiom"}
-    assert axioms == {"pinsker"}
-    run = run_derive("verify", "pinsker", "--instances", 200)
-    assert (run.returncode, run.stdout.splitlines()[1].split()[1]) == (0, "axiom")
+    assert {record["status"] for record in listed} == {"proved"}
 
 
 @pytest.mark.slow

@@ -241,5 +241,5 @@ def test_an_equation_between_states_has_no_slip_of_arithmetic():
 
 def test_a_lone_step_on_integrals_is_said_to_be_proved_on_finite_spaces():
     verdict = derivations.prove(r"\int (f(x) + g(x)) dx = \int f(x) dx + \int g(x) dx", timeout=120)
-    assert str(verdict).startswith("proved: it always holds, on finite spaces")
+    assert (verdict.verdict, str(verdict).split("\n")[0][-16:]) == ("proved", "on finite spaces")
     assert "U+" not in verdict.reading.latex

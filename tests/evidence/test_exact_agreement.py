@@ -23,6 +23,7 @@ from derivations.terms import (
 )
 from derivations.terms.build import product_range
 from derivations.terms.sampling import SAMPLE_MEAN
+from derivations.theories import horizon, laws
 from derivations.theories.features import DEFINITE, OUTER, SEMIDEFINITE
 
 # ruff: noqa: F405
@@ -57,7 +58,14 @@ UNFOLDED = [P_pi() @ Q, Q @ P, P @ Pi(), Q @ r, norm(Q), norm(P - P_hat), Pi(), 
 above_one = lam(s, V_star(s) > 1), lam(s, V_star(s))
 rising = lam(k, k >= 0), lam(k, 1 - gamma**k)
 gram = linear.TRANSPOSE(system) @ system
+moves, policy = lam(k, P), lam(k, pi)
+drifting = lam(k, lam(Q, k * r + gamma * P_pi() @ Q))
 CHARACTERISED = {
+    horizon.RECURSION: eq(horizon.RECURSION(drifting, 1, 1, Q), Q)
+    & eq(horizon.RECURSION(drifting, 1, 3, Q), r + gamma * P_pi() @ (2 * r + gamma * P_pi() @ Q)),
+    horizon.CHAIN: eq(
+        horizon.CHAIN(moves, policy, 1, 3), unfold(horizon.CHAIN(moves, policy, 1, 3))
+    ),
     DEFINITE: DEFINITE(gram) & ~DEFINITE(0 * gram) & ~DEFINITE(gram - (norm(gram) + 1) * I),
     SEMIDEFINITE: SEMIDEFINITE(OUTER(Q, Q)) & ~SEMIDEFINITE(-gram),
     analysis.HAS_MAXIMUM: ~analysis.HAS_MAXIMUM(*rising)
@@ -74,7 +82,9 @@ CHARACTERISED = {
 
 def test_every_definition_with_a_meaning_of_its_own_is_covered():
     covered = {term.op for term in UNFOLDED} | set(CHARACTERISED)
-    covered |= {analysis.BOUNDED_VARIABLE, SAMPLE_MEAN}  # tested with the laws that they speak of
+    # These are tested with the laws that they speak of.
+    covered |= {analysis.BOUNDED_VARIABLE, SAMPLE_MEAN, laws.BETWEEN, laws.ONE_LAW}
+    covered |= {laws.EACH_SUBGAUSSIAN, laws.VARIANCE_PROXY, laws.INDEPENDENT_ROWS}
     assert {op for op in MEANINGS if isinstance(op, Definition)} == covered
 
 

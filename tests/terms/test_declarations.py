@@ -47,7 +47,7 @@ def test_entropy_has_its_textbook_values(weights, value):
 
 def test_entropy_is_read_and_printed_by_its_declaration():
     term = Scope([MU]).read(r"\operatorname{Ent}(\mu)")
-    assert (text(term), latex(term)) == ("entropy(μ)", r"\operatorname{entropy}(\mu)")
+    assert (text(term), latex(term)) == ("entropy(μ)", r"\mathcal{H}(\mu)")
     with pytest.raises(ReadError, match="cannot take the entropy of a real number"):
         read("entropy(gamma) > 0")
 

@@ -83,7 +83,7 @@ def test_the_example_fails_when_a_constant_drifts(project, run, file, old, new, 
 
 
 def test_one_flag_updates_the_lock(project, run):
-    damage(project / "test_bounds.py", r"2/\delta", r"4/\delta")
+    damage(project / "paper.tex", r"2/\delta", r"4/\delta")
     run("-k", "changed").assert_outcomes(failed=1, deselected=5)
     run("-k", "changed", "--derive-update").stdout.fnmatch_lines(["sample-size: looser"])
     run("-k", "changed").assert_outcomes(passed=1, deselected=5)
