@@ -14,7 +14,7 @@ def _ratio(value: float | None, width: int) -> str:
 
 
 def _lines(checks: "Sequence[Verification]") -> Iterator[str]:
-    width = max(len(check.id) for check in checks)
+    width = max(len("result"), *(len(check.id) for check in checks))
     quantiles = any(check.quantile_ratio is not None for check in checks)
     heading = f"{'result':{width}}  status  instances  violations  worst ratio"
     slacks = any(check.slack is not None for check in checks)

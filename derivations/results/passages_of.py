@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..documents import Directive, Formula, Piece, Place, Relation, Structure, split_file
 from ..documents.cues import Setting, read_sentences
+from ..documents.departures import Departures
 from ..documents.source.tokens import Source
 
 KINDS = {
@@ -98,6 +99,7 @@ class Stretch:
     sentences: list[tuple[int, str]] = field(default_factory=list)  # each with its number
     lines: list[tuple[int, str]] = field(default_factory=list)  # of the source, less comments
     in_force: dict[int, list[str]] = field(default_factory=dict)  # in a file, the givens by line
+    departures: frozenset[str] = frozenset()  # notation that the prose before it has redefined
 
     @property
     def place(self) -> str:
@@ -181,6 +183,20 @@ class Stretch:
             x.setting.by_chance for x in self.said
         )
 
+    def opening_ranges(self) -> list[str]:
+        """The relations that bring a letter in, after "let" or "for all", and do not narrow it."""
+        opens = re.compile(rf"(?i)(?:{_FOR_EVERY}|\b(?:let|fix))(?: § ?(?:,? ?and|,)?)*$")
+        return [
+            text
+            for said in self.said
+            for chain in said.chains
+            for text in (
+                chain[0].quantifier,
+                as_written(chain) if said.is_supposed and opens.search(said.setting.before) else "",
+            )
+            if text
+        ]
+
     def statement(self) -> tuple[list[str], list[str]]:
         """The claims and the hypotheses."""
         claims = self.claims()
@@ -223,15 +239,21 @@ def stretches(path: Path) -> list[Stretch]:
     for sentence in filter(lambda sentence: sentence.text, sentences):
         starting.setdefault(sentence.first, []).append((sentence.number, sentence.text))
     found, files, given = list[Stretch](), dict[str, Stretch](), list[str]()
+    departures = Departures()
     for at, piece in enumerate(pieces):
         if (file := piece.place.file) not in files:
             files[file] = Stretch("", None, lines=_source_lines(file))
         inside = found[-1] if found and found[-1].end is None else None
         current = inside or files[file]
         current.sentences += starting.get(at, [])
-        if isinstance(piece, Structure) and piece.name in (*KINDS, "proof"):
+        for _, text in () if inside else starting.get(at, []):
+            departures.sentence(text)
+        if isinstance(piece, Structure) and piece.kind == "heading":
+            departures.heading(piece.name, piece.level)
+        elif isinstance(piece, Structure) and piece.name in (*KINDS, "proof"):
             if piece.kind == "begin" and not inside:
                 found.append(Stretch(KINDS.get(piece.name, "proof"), piece.place, given=[*given]))
+                found[-1].departures = departures.own(())
             elif piece.kind == "end" and inside and inside.start:
                 inside.end, (first, last) = piece.place, (inside.start, piece.place)
                 lines = files[file].lines[first.line - 1 : last.line]

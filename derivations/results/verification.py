@@ -65,13 +65,13 @@ class VerificationError(Exception):
 def _proof(result: Result) -> Verification:
     from ..tactics import ProofError
     from .catalogue import is_own
-    from .reasons import unused_reasons
+    from .reasons import defaults_used, unused_reasons
 
     try:
         for cited in result.cites:  # the notes show a citation even if the checker can do without
             _ = cited.theorem
         axioms = tuple(sorted(result.proof.axioms))
-        remarks = tuple(unused_reasons(result)) if is_own(result) else ()
+        remarks = (*defaults_used(result), *unused_reasons(result)) if is_own(result) else ()
         return Verification(result.name, result.status, axioms=axioms, remarks=remarks)
     except ProofError as error:
         where = "".join(f" ({note})" for note in getattr(error, "__notes__", [])[:1])

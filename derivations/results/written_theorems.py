@@ -20,7 +20,8 @@ from ..evidence import refute
 from ..kernel import KernelError, Theorem, TooLarge
 from ..library import Result, Topic
 from ..runtime.errors import UsageError
-from ..syntax import ReadError, Scope
+from ..syntax import ReadError, Scope, latex
+from ..syntax.names import STANDARD_NOTATION
 from ..syntax.sets import is_dimension
 from ..tactics import Budget, Instance, Lemma, OutOfBudget, ProofError, Step
 from ..tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
@@ -32,6 +33,8 @@ from ..tactics.prover import AT_SIGHT, Toolbox, prove
 from ..tactics.script import Calc, Pick, ScriptLine, lines_of
 from ..terms import BOOL, SortError, Statement, Term, Var, analysis, conditions, ops, substitute
 from ..terms.build import all_of, conjuncts
+from ..terms.standard import delta, gamma
+from .overruled_defaults import overruled_defaults
 from .passages_of import InSentence, Stretch, as_written, stretches
 
 _SYMMETRY = re.compile(r"(?i)symmetr|exchang|swap|interchang|\broles\b")
@@ -243,6 +246,17 @@ def _place(link: Relation) -> str:
     return f"{link.place.file}:{link.place.line}"
 
 
+def _unbounded(theorem: Stretch) -> Iterator[str]:
+    """After "for all γ > 0" the letter is any positive real, and has lost its default of γ < 1."""
+    for text in theorem.opening_ranges():
+        with suppress(ReadError, SortError):
+            term = Scope().read(text)
+            if term.op in (ops.LT, ops.LE, ops.GT, ops.GE):
+                low, high = term.args if term.op in (ops.LT, ops.LE) else term.args[::-1]
+                if high in (gamma, delta) and not low.free:
+                    yield rf"{latex(high, STANDARD_NOTATION)} \in \mathbb{{R}}"
+
+
 def _statement(theorem: Stretch) -> tuple[Scope, Statement]:
     claims, given = theorem.statement()
     if not claims:
@@ -250,14 +264,17 @@ def _statement(theorem: Stretch) -> tuple[Scope, Statement]:
     if unread := theorem.unread_claim():
         raise _Unreadable(f"{theorem.place}: {unread}")
     try:
-        scope = Scope(given)
+        scope = Scope([*_unbounded(theorem), *given])
         scope.settle(*claims)
         readings = [scope.reading(claim) for claim in claims]
         claim = all_of(*(_one_reading(scope, claim, theorem.place) for claim in claims))
         implied = tuple(x for reading in readings for x in reading.implied)
-        return scope, scope.state(readings[0]._replace(term=claim, implied=implied))
+        statement = scope.state(readings[0]._replace(term=claim, implied=implied))
     except (ReadError, SortError) as error:
         raise _Unreadable(f"{theorem.place}: {error}") from None
+    if overruled := next(overruled_defaults(theorem, statement), ""):
+        raise _Unreadable(f"{theorem.place}: {overruled}")
+    return scope, statement
 
 
 def _citing(proof: Stretch, line: int, column: int) -> Relation | None:

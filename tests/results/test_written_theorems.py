@@ -4,7 +4,7 @@ import pytest
 
 import derivations
 from derivations import kernel
-from derivations.results.reasons import unused_reasons
+from derivations.results.reasons import defaults_used, unused_reasons
 from derivations.tactics import ProofError
 from derivations.testing import Lock
 
@@ -100,6 +100,69 @@ def test_a_claim_in_words_is_not_dropped(tmp_path, statement):
     (tmp_path / "a.tex").write_text(rf"\begin{{lemma}} {statement} \end{{lemma}}{proof}")
     with pytest.raises(ProofError, match=r"a\.tex:1"):
         _ = derivations.result("lemma-1", tmp_path / "a.tex").proof
+
+
+def written(folder, statement, step, before=""):
+    lemma = (
+        rf"\begin{{lemma}} {statement} \end{{lemma}}\begin{{proof}} Indeed {step}. \end{{proof}}"
+    )
+    (folder / "a.tex").write_text(f"{before}\n\n{lemma}")
+    return derivations.result("lemma-1", folder / "a.tex")
+
+
+SIGN, GROWS = r"$V^\pi \ge 0$", r"$\epsilon \le \epsilon/(1 - \gamma)$"
+AVERAGES, CONTRACTS = r"$\|P V\| \le \|V\|$", r"$\|T Q - T Q'\| \le \gamma \|Q - Q'\|$"
+
+
+@pytest.mark.parametrize(
+    ("opening", "claim", "message"),
+    [
+        (r"Let $\epsilon$ be any real number. Then", GROWS, "by default ε > 0"),
+        (r"For every real $\varepsilon$,", GROWS, "by default ε > 0"),
+        (r"For any matrix $P$ and any vector $V$,", AVERAGES, r"by default stochastic\(P\)"),
+        (r"Let $P$ be column-stochastic. Then", AVERAGES, "is not read"),
+        (r"Let $\delta$ be positive. Then", r"$\delta^2 \le \delta$", "is not read"),
+        (r"For every integer $n$,", r"$n \le 2 n$", "is not read"),
+        ("With arbitrary real rewards,", SIGN, "give r a range"),
+        ("Suppose that rewards lie in $[-1, 1]$. Then", SIGN, "give r a range"),
+        ("In the undiscounted case,", SIGN, "undiscounted"),
+        ("For every history-dependent policy,", SIGN, "history-dependent"),
+        ("Let $T$ be any monotone operator. Then", CONTRACTS, "use another letter"),
+        ("In the Euclidean norm,", CONTRACTS, "another norm"),
+        (r"In the $\ell_1$ norm,", AVERAGES, "another norm"),
+        (r"For all $\gamma > 0$,", r"$\gamma^2 \le \gamma$", "is false"),
+        (r"Let $\delta > 0$. Then", r"$\delta^2 \le \delta$", "is false"),
+    ],
+)
+def test_a_default_does_not_overrule_the_words(tmp_path, opening, claim, message):
+    with pytest.raises(ProofError, match=rf"a\.tex:3: .*{message}"):
+        _ = written(tmp_path, f"{opening} {claim}.", claim).proof
+
+
+def test_nor_the_prose_before_the_theorem(tmp_path):
+    before = r"Throughout, $\|\cdot\|$ is the Euclidean norm."
+    with pytest.raises(ProofError, match="another norm"):
+        _ = written(tmp_path, f"We have {AVERAGES}.", AVERAGES, before).proof
+
+
+@pytest.mark.parametrize(
+    ("opening", "claim"),
+    [
+        (r"Let $\epsilon$ be a positive real, and $\gamma$ the discount. Then", GROWS),
+        (r"Suppose that $\gamma > 1/2$. Then", GROWS),
+        (r"Let $\gamma > 0$ and $\gamma < 1$. Then", GROWS),
+        (r"For any transition matrix $P$ and any vector $V$,", AVERAGES),
+        ("Let $T$ be the Bellman optimality operator. Then", CONTRACTS),
+        (r"With non-negative rewards, for every policy $\pi$,", r"$\Pi r \ge 0$"),
+    ],
+)
+def test_words_that_agree_with_the_defaults_pass(tmp_path, opening, claim):
+    assert written(tmp_path, f"{opening} {claim}.", claim).proof
+
+
+def test_the_defaults_that_a_proof_uses_are_named(tmp_path):
+    (remark,) = defaults_used(written(tmp_path, f"We have {GROWS}.", GROWS))
+    assert "ε > 0" in remark and "γ < 1" in remark
 
 
 def test_coordinates_and_powers_of_e_and_the_lock(tmp_path):
