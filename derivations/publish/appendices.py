@@ -89,7 +89,7 @@ def what_was_checked(checks: Sequence[Verification], cited: Sequence[Result], se
         named = (
             words(x.title, " (", Code(x.name), ", taken as an axiom" * x.cited, ")") for x in cited
         )
-        opening = words("These results are used and not printed; ", Code("derive show"))
-        listed = words(opening, " gives each with its proof: ", joined(named, "; ", "; "), ".")
-        blocks.append(Paragraph(listed, new=bool(blocks)))
+        opening = words("What follows is used and not printed. For a proof, give its id to ")
+        blocks.append(Paragraph(words(opening, Code("derive show"), "."), new=bool(blocks)))
+        blocks.append(Items(tuple(named)))
     return Section("checked", words("What was checked"), tuple(blocks), appendix=True)

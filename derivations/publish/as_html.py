@@ -1,10 +1,12 @@
 """A document as one HTML file with MathML. It has no script, and fetches nothing."""
 
 import html
+import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
 
 from ..syntax.as_mathml import mathml
+from ..verdicts.verdict import Printed
 from .as_text import plain_words
 from .breaking import rows
 from .document import (
@@ -48,6 +50,15 @@ class _Html(Renderer):
 
     def math(self, source: str) -> str:
         return mathml(source)
+
+    def words(self, running: Words) -> str:
+        """A browser would break the line between a formula and its comma."""
+        written = [self.inline(piece) for piece in running]
+        for at, piece in enumerate(running[:-1]):
+            if isinstance(piece, Printed) and (mark := re.match(r"[,.:;?)]+", written[at + 1])):
+                written[at] = _tag("span", written[at] + mark[0], "unbroken")
+                written[at + 1] = written[at + 1][mark.end() :]
+        return "".join(written)
 
     def code(self, source: str) -> str:
         return _tag("code", self.text(source))

@@ -136,26 +136,28 @@ def _corridor(states: int, gamma: float = 0.9) -> MDP:
 
 def _planning(seed: int) -> Panels:
     mdp, steps = _corridor(8), range(31)
-    optimal = algorithms.solve(mdp)
+    optimal, uniform = algorithms.solve(mdp), np.full(mdp.r.shape, 1 / _ACTIONS)
     iterates = [algorithms.value_iteration(mdp, 0 * optimal, k) for k in steps]
-    policies = [algorithms.policy_iteration(mdp, algorithms.greedy(mdp.r * 0), k) for k in steps]
-    bounds = (bound("value-iteration", k=k, gamma=0.9, start=optimal.max()) for k in steps)
+    policies = [algorithms.policy_iteration(mdp, uniform, k) for k in steps]
+
+    def error(values: np.ndarray) -> float:
+        return round(float(abs(values - optimal).max()), 9)
 
     def loss(policy: np.ndarray) -> float:
         return max(0.0, round(float((optimal.max(-1) - evaluate_policy(mdp, policy)[1]).max()), 9))
 
-    errors = (
-        Curve("bound", "bound", _points(steps, bounds)),
-        Curve("observed", "observed", _points(steps, (abs(Q - optimal).max() for Q in iterates))),
-    )
-    greedy = (loss(algorithms.greedy(Q)) for Q in iterates)
-    losses = (
-        Curve("value iteration", "observed", _points(steps, greedy)),
-        Curve("policy iteration", "also", _points(steps, map(loss, policies))),
-    )
-    rounds = words("iteration, $k$")
-    return Panel(rounds, words("error of the values"), errors), Panel(
-        rounds, words("loss of the policy"), losses
+    def panel(label: str, by_values: Iterable[float], by_policies: Iterable[float]) -> Panel:
+        curves = (
+            Curve("value iteration", "observed", _points(steps, by_values)),
+            Curve("policy iteration", "also", _points(steps, by_policies)),
+        )
+        return Panel(words("iteration, $k$"), words(label), curves)
+
+    evaluated = (algorithms.evaluate(mdp, policy) for policy in policies)
+    greedy = map(algorithms.greedy, iterates)
+    return (
+        panel("error of the values", map(error, iterates), map(error, evaluated)),
+        panel("loss of the policy", map(loss, greedy), map(loss, policies)),
     )
 
 

@@ -8,7 +8,7 @@ from ..library import result
 from ..symbols import I, P, P_pi, Pi, Q, V, a, eq, gamma, pi, pi_prime, r, s, stochastic
 from ..terms import Lam, Statement, Term, Var, lam, linear, mdp, ops
 from ..theories.gradients import CENTRED_ROWS
-from ..theories.horizon import EPISODIC, H, h
+from ..theories.horizon import EPISODIC, STAGE_V, STAGED, H, h
 from ..theories.information import SOFTMAX
 
 
@@ -42,6 +42,10 @@ def _part(id: str, fits: Callable[[Term], bool]) -> Term:
     return next(filter(fits, result(id).statement.claim.subterms()))
 
 
+def _is_estimated_value(term: Term) -> bool:
+    return term.op is STAGE_V and STAGED["P_hat"] in term.free
+
+
 @cache
 def _names() -> dict[Term, tuple[Var, str]]:
     """The name of each long term, and any words that say it better than its formula."""
@@ -53,7 +57,21 @@ def _names() -> dict[Term, tuple[Var, str]]:
         for id in ("variance-lemma", "variance-lemma.deviations")
     )
     next_value = r"of $V^\pi$ at the state that follows $(s,a)$"
+    estimated = {
+        stage: _part(id, _is_estimated_value)
+        for stage, id in (
+            ("h", "finite-horizon-simulation"),
+            ("1", "finite-horizon-simulation.bound"),
+        )
+    }
     return {
+        **{
+            term: (
+                Var(f"V_tilde_{stage}", V.sort),
+                rf"$\tilde V_{stage}$ be the value of $\pi$ under $\hat P$ and $\hat r$",
+            )
+            for stage, term in estimated.items()
+        },
         _SOFT: (
             Var("p", _SOFT.sort),
             r"$p$ be the distribution in proportion to $\exp(Q(s,\cdot)/\tau)$",
@@ -94,6 +112,11 @@ def introductions() -> list[Introduction]:
             r"$\pi_\theta(a \mid s)$ be in proportion to $\exp \theta(s,a)$",
             "pi_theta theta",
             softmax,
+        ),
+        _said(
+            r"$\hat q$ be the empirical law of $n$ iid draws from a distribution $q$ on $X$",
+            "q q_hat",
+            result("l1-concentration.interval").statement.given[0],
         ),
         *(
             _said(words, name.name, eq(name, term))

@@ -1,5 +1,6 @@
 """A result's written proof, as a lecturer would word them."""
 
+import re
 from collections.abc import Sequence
 from itertools import cycle
 
@@ -59,13 +60,21 @@ def _ends_with_claim(steps: Sequence[Step], claim: Term) -> bool:
     return conjuncts(shown)[-1] == conjuncts(claim)[-1]
 
 
+def _in_sentence(title: str) -> str:
+    """A title loses its capital among other reasons, unless it opens with a name."""
+    is_name = re.match(r"Bellman|Neumann|[A-Z]{2}|\S+'", title)
+    return title if is_name else title[:1].lower() + title[1:]
+
+
 def _cited(reason: Lemma | Instance) -> Words:
     lemma = reason.lemma if isinstance(reason, Instance) else reason
     if not (isinstance(lemma, Result) and lemma.headline):
         return words(lemma.title)
     values = reason.bindings.values if isinstance(reason, Instance) else {}
     hatted = values.get(P) == P_hat and P_hat not in values
-    return words(Reference(lemma.name, lemma.title), r" for $\hat P$" if hatted else "")
+    return words(
+        Reference(lemma.name, _in_sentence(lemma.title)), r" for $\hat P$" if hatted else ""
+    )
 
 
 def _reasons(reasons: Sequence[Reason], *, earlier_steps: bool = False) -> list[Words]:

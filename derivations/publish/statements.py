@@ -44,7 +44,10 @@ def _context(statement: Statement) -> tuple[tuple[Words, ...], tuple[Term, ...]]
     ]
     introduced = [words(given) for given in rest if given in named.values()]
     supposed = tuple(given for given in rest if given not in named.values())
-    return (*declarations(unusual), *introduced, *told), supposed
+    declared = [*declarations(unusual), *introduced]
+    # Without its own "let", the d of "μ ∈ Δ(S) and d be the occupancy" seems to share the verb.
+    told = [words("let " * bool(declared or at), each) for at, each in enumerate(told)]
+    return (*declared, *told), supposed
 
 
 def _at_every_stage(given: Term) -> Term | None:

@@ -54,10 +54,12 @@ _LETTERS = rf"(?P<letters>{_LETTER}(?:(?:,| and|, and) {_LETTER})*)"
 _JOINS = r"(?!(?:and|then|we|such|with|for|of|in|the|that|if|let|at|to|on|by|is|are)\b)"
 _DESCRIPTIONS = (
     re.compile(
-        rf"(?i:\b(?:any|all|every|each|an?|arbitrary|the|for))"
+        rf"(?i:\b(?:any|all|every|each|an?|arbitrary|for|(?P<the>the)))"
         rf" (?P<kind>(?:{_JOINS}{_WORD} ){{1,4}}){_LETTERS}"
     ),
-    re.compile(rf"{_LETTERS} (?:(?:may|can) be|be|is|are|denotes?)(?P<kind>(?: {_WORD}){{1,8}})"),
+    re.compile(
+        rf"{_LETTERS} (?:(?:may|can) be|be|is|are|denotes?|has|have)(?P<kind>(?: {_WORD}){{1,8}})"
+    ),
 )
 _SAYS_NOTHING = words(r"an?|the|any|fixed|given|arbitrary|as|above|before|two|and|then|we|have")
 _BEYOND = words(
@@ -92,7 +94,9 @@ def _misdescribed(sentence: str, statement: Statement) -> Iterator[str]:
             meaning = next((x for x in _MEANINGS if re.fullmatch(x.spelled, letter)), None)
             if meaning is None:
                 continue
-            if words(meaning.fits).search(kind) and not words(meaning.clashes).search(kind):
+            # "The operator T" is the one that the reader knows.
+            fits = found.groupdict().get("the") or words(meaning.fits).search(kind)
+            if fits and not words(meaning.clashes).search(kind):
                 continue
             if not meaning.letter:
                 yield f'"{kind}" is not read, and {letter} is a standard symbol: use another letter'

@@ -31,7 +31,18 @@ from ..tactics.matching import Bindings
 from ..tactics.naming import named_by
 from ..tactics.prover import AT_SIGHT, Toolbox, prove
 from ..tactics.script import Calc, Pick, ScriptLine, lines_of
-from ..terms import BOOL, SortError, Statement, Term, Var, analysis, conditions, ops, substitute
+from ..terms import (
+    BOOL,
+    SortError,
+    Statement,
+    Term,
+    Var,
+    analysis,
+    as_term,
+    conditions,
+    ops,
+    substitute,
+)
 from ..terms.build import all_of, conjuncts
 from ..terms.standard import delta, gamma
 from .overruled_defaults import overruled_defaults
@@ -246,14 +257,17 @@ def _place(link: Relation) -> str:
     return f"{link.place.file}:{link.place.line}"
 
 
-def _unbounded(theorem: Stretch) -> Iterator[str]:
-    """After "for all γ > 0" the letter is any positive real, and has lost its default of γ < 1."""
-    for text in theorem.opening_ranges():
+def _unbounded(theorem: Stretch, given: Sequence[str]) -> Iterator[str]:
+    """Who says γ > 0, or "for all γ > 1/2", has given the whole range, and has not said γ < 1."""
+    opening = theorem.opening_ranges()
+    for text in given:
         with suppress(ReadError, SortError):
-            term = Scope().read(text)
-            if term.op in (ops.LT, ops.LE, ops.GT, ops.GE):
+            for term in (part for fact in Scope().add(text) for part in conjuncts(fact)):
+                if term.op not in (ops.LT, ops.LE, ops.GT, ops.GE):
+                    continue
                 low, high = term.args if term.op in (ops.LT, ops.LE) else term.args[::-1]
-                if high in (gamma, delta) and not low.free:
+                is_whole = low == as_term(0) or (text in opening and not low.free)
+                if high in (gamma, delta) and is_whole:
                     yield rf"{latex(high, STANDARD_NOTATION)} \in \mathbb{{R}}"
 
 
@@ -264,7 +278,7 @@ def _statement(theorem: Stretch) -> tuple[Scope, Statement]:
     if unread := theorem.unread_claim():
         raise _Unreadable(f"{theorem.place}: {unread}")
     try:
-        scope = Scope([*_unbounded(theorem), *given])
+        scope = Scope([*dict.fromkeys(_unbounded(theorem, given)), *given])
         scope.settle(*claims)
         readings = [scope.reading(claim) for claim in claims]
         claim = all_of(*(_one_reading(scope, claim, theorem.place) for claim in claims))

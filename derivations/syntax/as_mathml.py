@@ -16,10 +16,22 @@ def _adjust(element: ElementTree.Element, following: ElementTree.Element | None)
     if element.text in (":", "/", "."):
         space = "0.28em" if element.text == ":" else "0"
         element.tag, element.attrib = "mo", {"lspace": space, "rspace": space, "stretchy": "false"}
-    if element.tag in ("mi", "mo") and element.text in _OPERATORS:
+    is_name = element.tag == "mo" and len(element.text or "") > 1 and (element.text or "").isalpha()
+    if is_name or (element.tag in ("mi", "mo") and element.text in _OPERATORS):
         bare = following is None or "".join(following.itertext())[:1] in ("", "(")
         element.tag = "mo"
         element.attrib |= {"lspace": "0.12em", "rspace": "0" if bare else "0.17em"}
+
+
+def _adjust_scripts(element: ElementTree.Element) -> None:
+    """A prime is raised already, and a browser sets a superscript into a leaning letter."""
+    if element.tag == "msup" and element[1].text == "′":
+        element.tag, element[1].attrib = "mrow", {"lspace": "0.05em", "rspace": "0"}
+        element[1].tag = "mo"
+    elif element.tag == "msubsup" and element[0].text in tuple("PTVW"):
+        script = ElementTree.Element("mrow")
+        script.extend([ElementTree.Element("mspace", width="0.25em"), element[2]])
+        element[2] = script
 
 
 def mathml(source: str, *, display: bool = False) -> str:
@@ -33,7 +45,8 @@ def mathml(source: str, *, display: bool = False) -> str:
     root.attrib = {"displaystyle": "true"} if display else {}
     for element in root.iter():  # its text holds entities, and unescaped signs such as <
         element.text = element.text and html.unescape(element.text)
-    for parent in root.iter():
+    for parent in list(root.iter()):
+        _adjust_scripts(parent)
         for element, following in zip(parent, [*parent[1:], None], strict=False):
             _adjust(element, following)
     return ElementTree.tostring(root, encoding="unicode", short_empty_elements=False)

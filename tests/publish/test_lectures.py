@@ -52,8 +52,13 @@ By {{< ref model-error.a >}} and {{< ref value-bound >}}, *so*
 """
     written = as_markdown(composed(lecture(text)))
     assert re.findall(r"\*\*.*?\*\* \(.*?\)", written) == ["**Lemma 1.1** (Model error; A, 1999)"]
-    assert "(Simulation lemma)" in written
+    assert "(simulation lemma)" in written
     assert "By Lemma\xa01.1 and “Values are bounded”, *so* $9$ and $0.129$." in written
+
+
+def test_a_formula_keeps_its_comma_in_a_browser(lecture):
+    page = as_html(composed(lecture("Take $Q'$, and stop.\n")))
+    assert re.search(r'<span class="unbroken"><math.*</math>,</span> and stop', page)
 
 
 def test_prose_and_code_stay_text(lecture):

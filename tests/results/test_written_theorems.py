@@ -131,7 +131,10 @@ AVERAGES, CONTRACTS = r"$\|P V\| \le \|V\|$", r"$\|T Q - T Q'\| \le \gamma \|Q -
         ("In the Euclidean norm,", CONTRACTS, "another norm"),
         (r"In the $\ell_1$ norm,", AVERAGES, "another norm"),
         (r"For all $\gamma > 0$,", r"$\gamma^2 \le \gamma$", "is false"),
-        (r"Let $\delta > 0$. Then", r"$\delta^2 \le \delta$", "is false"),
+        (r"Let $\epsilon, \delta > 0$. Then", r"$\delta^2 \le \delta$", "is false"),
+        (r"If $\delta > 0$, then", r"$\delta^2 \le \delta$", "is false"),
+        (r"For all $\delta > 1/2$,", r"$\delta^2 \le \delta$", "is false"),
+        ("Let $P$ have non-negative entries. Then", AVERAGES, "is not read"),
     ],
 )
 def test_a_default_does_not_overrule_the_words(tmp_path, opening, claim, message):
@@ -152,6 +155,9 @@ def test_nor_the_prose_before_the_theorem(tmp_path):
         (r"Suppose that $\gamma > 1/2$. Then", GROWS),
         (r"Let $\gamma > 0$ and $\gamma < 1$. Then", GROWS),
         (r"For any transition matrix $P$ and any vector $V$,", AVERAGES),
+        (r"For all $0 < \delta < 1$,", r"$\delta^2 \le \delta$"),
+        (r"For all $\delta \in (0, 1)$,", r"$\delta^2 \le \delta$"),
+        ("The operator $T$ satisfies", CONTRACTS),
         ("Let $T$ be the Bellman optimality operator. Then", CONTRACTS),
         (r"With non-negative rewards, for every policy $\pi$,", r"$\Pi r \ge 0$"),
     ],
