@@ -89,7 +89,10 @@ def abbreviated(statement: Statement) -> Statement:
         parts = (statement.claim, *statement.given)
         if name not in statement.free and any(term in part.subterms() for part in parts):
             claim, *given = (part.xreplace({term: name}) for part in parts)
-            statement = Statement(claim, (eq(name, term), *given), statement.ranges)
+            # The name comes before its first use, and after the model that it may need.
+            at = next((at for at, part in enumerate(given) if name in part.free), len(given))
+            given.insert(at, eq(name, term))
+            statement = Statement(claim, tuple(given), statement.ranges)
     return statement
 
 

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from ..library import Result
 from ..tactics import Instance, Lemma, ProofError, check_proof, have
 from ..tactics.script import Claiming, lines_of
-from ..terms.build import all_of
+from ..verdicts.prose import listed
 from .written_theorems import WrittenResult
 
 
 def defaults_used(result: Result) -> Iterator[str]:
     """Of a proved result in LaTeX, whose author may have had other ranges in mind."""
     if isinstance(result, WrittenResult):
-        used = [part for part in result.statement.ranges if part in result.proof.hypotheses]
+        used = [str(part) for part in result.statement.ranges if part in result.proof.hypotheses]
         if used:
-            yield f"{result.place}: the proof takes by default that {all_of(*used)}"
+            yield f"{result.place}: the proof takes by default that {listed(used)}"
 
 
 def unused_reasons(result: Result) -> Iterator[str]:

@@ -92,6 +92,11 @@ class WrittenResult(Result):
         return [Statement(x.claim, given + under, ranges) for x, under in lines_of(self.steps)]
 
     @cached_property
+    def _needed(self) -> list[Term]:
+        """An author may rely on the sign of the rewards without naming R_max."""
+        return [part for whole in self.stated.hypotheses for part in conjuncts(whole)]
+
+    @cached_property
     def proof(self) -> Theorem:
         if self.fault:
             raise ProofError(self.claim, self.fault)

@@ -96,7 +96,8 @@ def test_a_fault_is_named_with_its_line(lecture, text, message):
 
 @pytest.mark.slow
 def test_a_false_formula_stops_the_lecture(lecture, tmp_path):
-    path = lecture("We have\n$$Q^* - Q^\\pi = P (V^* - V^\\pi).$$\n")
+    backups = r"(r + \gamma P V^*) - (r + \gamma P V^\pi)"
+    path = lecture(f"We have\n$$Q^* - Q^\\pi = {backups} = P (V^* - V^\\pi).$$\n")
     with pytest.raises(VerificationError, match=r"(?s)refuted.*a\.md:7"):
         derivations.notes(path, output=tmp_path / "a.tex")
     assert not (tmp_path / "a.tex").exists()

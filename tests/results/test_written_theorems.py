@@ -159,7 +159,7 @@ def test_nor_the_prose_before_the_theorem(tmp_path):
         (r"For all $\delta \in (0, 1)$,", r"$\delta^2 \le \delta$"),
         ("The operator $T$ satisfies", CONTRACTS),
         ("Let $T$ be the Bellman optimality operator. Then", CONTRACTS),
-        (r"With non-negative rewards, for every policy $\pi$,", r"$\Pi r \ge 0$"),
+        (r"With non-negative rewards, for every policy $\pi$,", SIGN),
     ],
 )
 def test_words_that_agree_with_the_defaults_pass(tmp_path, opening, claim):
