@@ -20,7 +20,8 @@ from ..evidence import refute
 from ..kernel import KernelError, Theorem, TooLarge
 from ..library import Result, Topic
 from ..runtime.errors import UsageError
-from ..syntax import ReadError, Scope
+from ..syntax import ReadError, Scope, latex
+from ..syntax.names import STANDARD_NOTATION
 from ..syntax.sets import is_dimension
 from ..tactics import Budget, Instance, Lemma, OutOfBudget, ProofError, Step
 from ..tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
@@ -30,8 +31,21 @@ from ..tactics.matching import Bindings
 from ..tactics.naming import named_by
 from ..tactics.prover import AT_SIGHT, Toolbox, prove
 from ..tactics.script import Calc, Pick, ScriptLine, lines_of
-from ..terms import BOOL, SortError, Statement, Term, Var, analysis, conditions, ops, substitute
+from ..terms import (
+    BOOL,
+    SortError,
+    Statement,
+    Term,
+    Var,
+    analysis,
+    as_term,
+    conditions,
+    ops,
+    substitute,
+)
 from ..terms.build import all_of, conjuncts
+from ..terms.standard import delta, gamma
+from .overruled_defaults import overruled_defaults
 from .passages_of import InSentence, Stretch, as_written, stretches
 
 _SYMMETRY = re.compile(r"(?i)symmetr|exchang|swap|interchang|\broles\b")
@@ -76,6 +90,11 @@ class WrittenResult(Result):
     def lines(self) -> list[Statement]:
         given, ranges = self.stated.given, self.stated.ranges
         return [Statement(x.claim, given + under, ranges) for x, under in lines_of(self.steps)]
+
+    @cached_property
+    def _needed(self) -> list[Term]:
+        """An author may rely on the sign of the rewards without naming R_max."""
+        return [part for whole in self.stated.hypotheses for part in conjuncts(whole)]
 
     @cached_property
     def proof(self) -> Theorem:
@@ -243,6 +262,20 @@ def _place(link: Relation) -> str:
     return f"{link.place.file}:{link.place.line}"
 
 
+def _unbounded(theorem: Stretch, given: Sequence[str]) -> Iterator[str]:
+    """Who says γ > 0, or "for all γ > 1/2", has given the whole range, and has not said γ < 1."""
+    opening = theorem.opening_ranges()
+    for text in given:
+        with suppress(ReadError, SortError):
+            for term in (part for fact in Scope().add(text) for part in conjuncts(fact)):
+                if term.op not in (ops.LT, ops.LE, ops.GT, ops.GE):
+                    continue
+                low, high = term.args if term.op in (ops.LT, ops.LE) else term.args[::-1]
+                is_whole = low == as_term(0) or (text in opening and not low.free)
+                if high in (gamma, delta) and is_whole:
+                    yield rf"{latex(high, STANDARD_NOTATION)} \in \mathbb{{R}}"
+
+
 def _statement(theorem: Stretch) -> tuple[Scope, Statement]:
     claims, given = theorem.statement()
     if not claims:
@@ -250,14 +283,17 @@ def _statement(theorem: Stretch) -> tuple[Scope, Statement]:
     if unread := theorem.unread_claim():
         raise _Unreadable(f"{theorem.place}: {unread}")
     try:
-        scope = Scope(given)
+        scope = Scope([*dict.fromkeys(_unbounded(theorem, given)), *given])
         scope.settle(*claims)
         readings = [scope.reading(claim) for claim in claims]
         claim = all_of(*(_one_reading(scope, claim, theorem.place) for claim in claims))
         implied = tuple(x for reading in readings for x in reading.implied)
-        return scope, scope.state(readings[0]._replace(term=claim, implied=implied))
+        statement = scope.state(readings[0]._replace(term=claim, implied=implied))
     except (ReadError, SortError) as error:
         raise _Unreadable(f"{theorem.place}: {error}") from None
+    if overruled := next(overruled_defaults(theorem, statement), ""):
+        raise _Unreadable(f"{theorem.place}: {overruled}")
+    return scope, statement
 
 
 def _citing(proof: Stretch, line: int, column: int) -> Relation | None:
