@@ -16,7 +16,7 @@ from .lines import Line
 from .mending_steps import Mended, mend
 from .rounds import Rounds
 from .shapes import is_quoted
-from .slips import stray_index
+from .stray_indices import stray_index
 from .suspicion import Suspicion
 from .weighing import Case, Weighed, weigh
 

@@ -20,7 +20,7 @@ MODEL = frozenset({mdp.P, mdp.r, mdp.gamma, R_max, horizon.P, horizon.r})
 DETERMINED = MODEL | {pi_star, pi_hat_star, NEXT_REWARD, horizon.STAGED["pi_star"]}
 MOVES = frozenset({mdp.P, mdp.r, horizon.P, horizon.r})
 VALUES, OPERATORS = operations(Trait.VALUE_FUNCTION), operations(Trait.BACKUP)
-OPTIMAL = operations(Trait.OPTIMAL)
+DISCOUNTED, OPTIMAL = [*VALUES, *OPERATORS], operations(Trait.OPTIMAL)
 # A definition is taken on trust. A hypothesis is too, unless it can be proved. A goal is a claim
 # on which its own proof may not rest.
 Role = Literal["definition", "hypothesis", "claim", "goal", "unreadable", "skipped", "marked-false"]

@@ -5,19 +5,15 @@ A step that needs a hypothesis is seldom so near to a general truth, and a mista
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Literal, NamedTuple, get_args
 
 from ..judge import edits
-from ..syntax.informal import Tree, spelled
-from ..syntax.informal.attempt import is_finite_model
-from ..syntax.informal.trees import bound_by, free_names, key
 from ..terms import Lam, SortError, Term, Var, lam, mdp, ops, unbind
 from ..terms.declaration import Trait, has
 from .definitions import is_identity
-from .lines import Line, indices
 
 # No hypothesis on a vector or policy mimics a slip of "arithmetic", such as a lost factor. One that
 # makes an inequality tight mimics a wrong "direction", and many mimic any "other" slip.
@@ -109,19 +105,3 @@ def _reindexed(term: Term, outside: Sequence[Var], bound: Sequence[Var] = ()) ->
         for changed in _reindexed(part, outside, bound):
             with suppress(SortError):
                 yield edits.with_part(term, at, changed)
-
-
-def stray_index(line: Line, explained: Collection[str]) -> str:
-    """Words for an index that is free on one side only, unless the text says which one it is."""
-    if len(line.sides) != 2 or line.term.op not in ops.RELATIONS or is_finite_model(line.term):
-        return ""
-    operators = [x for side in line.sides for x in side.walk() if bound_by(x)]
-    idle = any(key(x) not in free_names(y.parts[0]) for y in operators for x in bound_by(y))
-    left, right = map(indices, line.term.args)
-    # One on the left alone may cancel, and an update has its sample on the right alone.
-    gained = right - left if left and line.term.op is ops.EQ else set()
-    for variable in sorted(left ^ right if idle else gained, key=str):
-        base, *marks = variable.name.split("_")
-        if (written := spelled(Tree("name", base, marks=tuple(marks)))) not in explained:
-            return f"{written} is free on one side only"
-    return ""

@@ -100,7 +100,9 @@ def weakenings(term: Term) -> Iterator[Term]:
 
 def factors(term: Term) -> Iterator[Term]:
     if term.op in (*ops.RELATIONS, ops.ADD, ops.SUB, ops.SQRT, ops.LOG) and term.sort != INTEGER:
-        for at, part in enumerate(term.args):
+        parts = [*enumerate(term.args)]
+        # The left side is what the author started from, so the right is mended first.
+        for at, part in reversed(parts) if term.op in ops.RELATIONS else parts:
             yield from (with_part(term, at, scale(part)) for _, scale in (*SHRINKING, *GROWING))
 
 

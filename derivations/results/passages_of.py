@@ -76,6 +76,12 @@ def is_condition(chain: Sequence[Relation]) -> bool:
     return chain[0].aside and bool(_CONDITION.search(chain[0].remark))
 
 
+def _is_asserted(greedy: re.Match[str]) -> bool:
+    """As in "then π is greedy for Q", and not in "if π is greedy for Q"."""
+    cue = Setting(before=greedy.string[: greedy.start()].rstrip()).cue
+    return "$ is " in greedy[0] and cue not in ("supposed", "named", "mentioned")
+
+
 def as_written(chain: Sequence[Relation]) -> str:
     return " ".join([chain[0].left, *(f"{link.sign} {link.right}" for link in chain)])
 
@@ -156,7 +162,8 @@ class Stretch:
         numbers = {said.setting.sentence for said in among}
         for number, sentence in self.sentences:
             for greedy in _GREEDY.finditer(sentence) if self.kind or number in numbers else ():
-                found.append(rf"{greedy[1]} \in \operatorname{{greedy}}({greedy[2]})")
+                if not _is_asserted(greedy):
+                    found.append(rf"{greedy[1]} \in \operatorname{{greedy}}({greedy[2]})")
         return list(dict.fromkeys(found))
 
     def claims(self) -> list[InSentence]:
@@ -167,6 +174,8 @@ class Stretch:
         """Why the statement may claim more than its formulas do, if it may."""
         numbers = sorted({said.setting.sentence for said in self.claims()})
         for number, sentence in self.sentences if numbers else ():
+            if any(map(_is_asserted, _GREEDY.finditer(sentence))):
+                return r"a claim in words is not read: write \pi \in \operatorname{greedy}(Q)"
             words = re.sub(r"^\[.*?\]|\$[^$]*\$", "", sentence)
             if found := _LOGIC.search(words) or (number >= numbers[0] and _MORE.search(words)):
                 return f'"{found[0].replace("§", "…")}" is not read: say it in a formula'

@@ -104,7 +104,8 @@ class WrittenResult(Result):
             _ = cited.theorem
         with kernel.own_workspace():
             theorem = _Joiner(self, self._needed).theorem()
-        assert theorem.conclusion == self._goal and theorem.hypotheses <= {*self._needed}
+        if theorem.conclusion != self._goal or not theorem.hypotheses <= {*self._needed}:
+            raise ProofError(self.claim, f"{self.place}: the proof is of another statement")
         return theorem
 
 

@@ -102,6 +102,8 @@ def test_a_proof_under_an_unnamed_law_says_that_it_is_for_finite_spaces(findings
     [
         (r"\gamma (J(\pi) - J(\pi')) = \gamma J(\pi) - J(\pi')", "one small change"),
         (r"2 F(s) = \sum_j P(j|s,a) F(s') + F(s)", "is free on one side only"),
+        (r"c + \sum_y w(y) L(y) = c + L(y)", "the sum over y is gone"),
+        (r"\mathbb{E}[X] + \sum_{y_1} F(y_1) = \mathbb{E}[X] + \sum_{y_2} F(y)", "terms are in y"),
         (r"P^\pi Q^\pi = P^\pi V^\pi", "do not fit"),
     ],
 )
@@ -109,6 +111,12 @@ def test_a_slip_is_suspect_without_a_counterexample(findings, text, said):
     last = findings(text)[-1]
     assert last.verdict == "suspect"
     assert said in last.headline
+
+
+def test_an_indicator_elsewhere_leaves_the_identity_alone(findings):
+    text = r"""Write $I(y)$ for an indicator. \[ TV = TV \]
+    \[ (I - \gamma P^\pi) (Q^* - Q^\pi) = (I - \gamma P^\pi) Q^* - r \]"""
+    assert findings(text)[-1].verdict == "proved"
 
 
 def test_a_slip_does_not_make_a_line_unreadable(findings):

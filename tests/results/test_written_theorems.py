@@ -142,6 +142,14 @@ def test_a_default_does_not_overrule_the_words(tmp_path, opening, claim, message
         _ = written(tmp_path, f"{opening} {claim}.", claim).proof
 
 
+def test_a_policy_is_greedy_only_where_that_is_supposed(tmp_path):
+    claim = r"$T^\pi Q = T Q$"
+    assert written(tmp_path, rf"If $\pi$ is greedy for $Q$, then {claim}.", claim).proof
+    asserted = rf"Let $Q \ge 0$. Then every policy $\pi$ is greedy for $Q$, so {claim}."
+    with pytest.raises(ProofError, match="a claim in words"):
+        _ = written(tmp_path, asserted, claim).proof
+
+
 def test_nor_the_prose_before_the_theorem(tmp_path):
     before = r"Throughout, $\|\cdot\|$ is the Euclidean norm."
     with pytest.raises(ProofError, match="another norm"):
