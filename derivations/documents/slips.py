@@ -75,7 +75,8 @@ def _is_empty(mended: Term, claim: Term, slip: Slip) -> bool:
     """Whether the edit has made it compare something with itself."""
     if slip != "arithmetic":
         gaps = (x for x in mended.subterms() if x.op in (ops.SUB, *ops.RELATIONS))
-        return any(x.args[0] == x.args[1] for x in gaps)
+        level = mended.op is not ops.EQ and is_identity(ops.EQ(*mended.args))
+        return level or any(x.args[0] == x.args[1] for x in gaps)
     sizes = {*mended.subterms()} - {*claim.subterms()} if claim.op is not ops.EQ else set()
     gaps = (x.args[0] for x in sizes if (x.op is ops.ABS or has(x, Trait.NORM)) and not x.loose)
     return any(x.op is ops.SUB and is_identity(ops.EQ(*x.args)) for x in gaps)

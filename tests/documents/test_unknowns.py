@@ -5,8 +5,11 @@ import json
 import pytest
 
 import derivations
+from derivations.documents.definitions import is_identity
 from derivations.documents.slips import neighbours
 from derivations.symbols import eq, s, s_prime
+from derivations.terms import INTEGER, REAL, Var
+from derivations.terms.sorts import sequence
 
 
 @pytest.fixture
@@ -251,3 +254,10 @@ def test_a_lone_step_on_integrals_is_said_to_be_proved_on_finite_spaces():
     verdict = derivations.prove(r"\int (f(x) + g(x)) dx = \int f(x) dx + \int g(x) dx", timeout=120)
     assert (verdict.verdict, str(verdict).split("\n")[0][-16:]) == ("proved", "on finite spaces")
     assert "U+" not in verdict.reading.latex
+
+
+def test_an_edit_that_makes_both_sides_of_a_bound_the_same_is_no_mend():
+    x, k = Var("x", sequence(REAL)), Var("k", INTEGER)
+    other = [each.claim for each in neighbours(x[k + 1] <= x[k]) if each.slip == "other"]
+    assert other
+    assert not any(map(is_identity, other))
