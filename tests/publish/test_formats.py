@@ -117,7 +117,7 @@ def test_a_fragment_is_numbered_with_its_host(compiled, tmp_path, name):
 def test_a_fragment_compiles_in_a_plain_article(compiled, preamble):
     wanted = [library.result("simulation-lemma"), *library.find("model-error.a")]
     source = as_latex(fragment(wanted, LAST_TOPIC))
-    assert "The evaluation operator" in source
+    assert "the evaluation operator" in source
     assert r"\ref{simulation-lemma}" in source
     log = compiled(HOST % (preamble, source))
     assert "Output written" in log
