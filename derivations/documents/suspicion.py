@@ -42,6 +42,8 @@ class Suspicion:
         # Some factor mends nearly any inequality that lacks a hypothesis.
         link = not self.alone and (self.unknown or self.is_false or self.fails)
         unexplained = self.fails and not self.alone and (reason is None or reason.slight)
+        # The lines around it explain a step that holds on every instance that meets them.
+        unexplained &= self.is_false or self.evidence is None or not self.evidence.tried
         return (slip == "arithmetic" and (self.exact or link)) or (slip is not None and unexplained)
 
     def note(self, weighed: Weighed, alone: Verdict) -> None:

@@ -1,6 +1,7 @@
 """LaTeX as MathML."""
 
 import html
+import re
 from xml.etree import ElementTree
 
 _BRACKETS = "()[]{}|‖⟨⟩⌈⌉⌊⌋"
@@ -41,6 +42,7 @@ def mathml(source: str, *, display: bool = False) -> str:
         r"\mathbf{0}", "𝟎"
     )  # mathvariant is ignored
     source = source.replace("{aligned}", "{align*}")  # the converter knows only this name
+    source = re.sub(r"\\arg(?![A-Za-z])", r"\\operatorname{arg}", source)  # nor does it know this
     root = convert_to_element(source, display="block" if display else "inline")
     root.attrib = {"displaystyle": "true"} if display else {}
     for element in root.iter():  # its text holds entities, and unescaped signs such as <

@@ -9,9 +9,13 @@ import derivations
 from derivations.cli import app
 from derivations.documents import checker, workers
 from derivations.documents.deciding import _with_suprema
+from derivations.documents.mending_steps import Mended
 from derivations.documents.page import mathml
+from derivations.documents.suspicion import Suspicion
+from derivations.documents.weighing import Weighed
 from derivations.runtime.workers import Failed
 from derivations.terms import lam, linear, mdp, ops, state
+from derivations.verdicts.verdict import Verdict
 
 NOTES = r"""Suppose that
 \[ \|V - V'\| \le \epsilon. \]
@@ -248,6 +252,18 @@ def test_the_simulation_lemma_with_estimated_rewards(verdicts):
 def test_an_equivalence_is_not_refuted_where_a_difference_changes_sign(verdicts):
     text = r"\[\frac{\gamma - \beta}{1-\beta} \le \rho \iff \gamma - \beta \le \rho(1-\beta)\]"
     assert verdicts(text) == ["assumed", "open"]
+
+
+def test_an_argmax_is_typeset():
+    assert "".join(ElementTree.fromstring(str(mathml(r"\arg\max_a"))).itertext()) == "argmaxa"
+
+
+def test_a_step_that_its_context_bears_out_is_no_slip():
+    loosened = Mended(Verdict("open"), "other")
+    suspicion = Suspicion(None, alone=False, fails=True, mended=loosened)
+    assert suspicion.is_slip
+    suspicion.note(Weighed(Verdict("open", tried=1000), None), Verdict("open"))
+    assert not suspicion.is_slip
 
 
 def test_large_braces_are_typeset():
