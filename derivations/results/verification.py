@@ -84,6 +84,7 @@ def _cross_check(
     """In a user's own MDP only the result is tried, and hypotheses may well rule that MDP out."""
     from ..api.own_mdp import is_large, objection
     from ..evidence import cross_check
+    from ..judge.null_weights import with_positive_weights
     from ..terms import ops
 
     if result.claim.op is ops.FALSE:  # it stands for a statement that could not be read
@@ -93,6 +94,7 @@ def _cross_check(
     if own and is_large(own):
         return _in_own_mdp(result.name, result.statement, instances, seed, own)
     lines = [] if own or (printed is not None and result.name not in printed) else result.lines
+    lines = [*map(with_positive_weights, lines)]  # a proof may take 0 log 0 to be 0
     check, problems = cross_check(result.statement, lines, instances, seed, own), []
     named = ["the result", *(f"the line {line.claim}" for line in lines)]
     unchecked = [f"{named[n + 1]}: {check.lines[n].obstacle}" for n in check.unchecked_lines]

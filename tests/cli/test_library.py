@@ -185,6 +185,11 @@ def test_a_proved_result_fails_if_no_instance_meets_its_hypotheses(tmp_path):
     assert (check.status, check.problems) == ("proved", ("no instance met the hypotheses",))
 
 
+@pytest.mark.slow
+def test_a_proof_may_take_zero_log_zero_to_be_zero():
+    assert [check.passed for check in derivations.verify("gibbs", instances=500)] == [True, True]
+
+
 def test_no_listed_result_is_an_axiom():
     listed = [json.loads(line) for line in run_derive("list", "--json").stdout.splitlines()]
     assert {record["status"] for record in listed} == {"proved"}
