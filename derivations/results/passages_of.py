@@ -37,6 +37,10 @@ _GREEDY = re.compile(
     r"\$(\\pi[^$]*)\$ (?:is |be )?(?:a |any |the )?greedy (?:policy )?"
     r"(?:for|with respect to|w\.r\.t\.) \$([^$]+)\$"
 )
+_SUPPOSES = re.compile(
+    r"(?i)(?<!even )\b(?:let|suppose|assume|if|where|when|whenever|provided"
+    r"|for (?:all|every|each|any))(?: §,?| and| that| let)*(?: (?:a|any|the))?(?: policy)? $"
+)
 _LOGIC = re.compile(
     r"(?i)\b(?:only (?:if|when)|iff|(?:exactly|precisely) when|equivalent\w*|conversely)\b"
 )
@@ -77,9 +81,8 @@ def is_condition(chain: Sequence[Relation]) -> bool:
 
 
 def _is_asserted(greedy: re.Match[str]) -> bool:
-    """As in "then π is greedy for Q", and not in "if π is greedy for Q"."""
-    cue = Setting(before=greedy.string[: greedy.start()].rstrip()).cue
-    return "$ is " in greedy[0] and cue not in ("supposed", "named", "mentioned")
+    """Unless the words just before it suppose it, as in "if π is greedy for Q"."""
+    return "$ be " not in greedy[0] and not _SUPPOSES.search(greedy.string[: greedy.start()])
 
 
 def as_written(chain: Sequence[Relation]) -> str:

@@ -116,10 +116,22 @@ def test_a_slip_is_suspect_without_a_counterexample(findings, text, said):
     assert said in last.headline
 
 
-def test_an_indicator_elsewhere_leaves_the_identity_alone(findings):
-    text = r"""Write $I(y)$ for an indicator. \[ TV = TV \]
+def test_a_unit_vector_elsewhere_leaves_the_identity_alone(findings):
+    text = r"""Write $I_{S \times A}(y)$ for a unit vector. \[ TV = TV \]
     \[ (I - \gamma P^\pi) (Q^* - Q^\pi) = (I - \gamma P^\pi) Q^* - r \]"""
     assert findings(text)[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Define the operator $I(V) = 2V$. So \[ \gamma I V = \gamma V \]",
+        r"Write $I(t)$ for the inventory on day $t$. So \[ \gamma I \le \gamma \]",
+        r"Write $I(V)$ for the interpolant. So \[ \|\gamma I V\| \le \gamma \|V\| \]",
+    ],
+)
+def test_a_function_called_i_is_not_the_identity(findings, text):
+    assert findings(text)[-1].verdict not in ("proved", "follows")
 
 
 def test_a_slip_does_not_make_a_line_unreadable(findings):

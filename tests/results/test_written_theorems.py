@@ -150,6 +150,20 @@ def test_a_policy_is_greedy_only_where_that_is_supposed(tmp_path):
         _ = written(tmp_path, asserted, claim).proof
 
 
+@pytest.mark.parametrize(
+    "opening",
+    [
+        r"Even if no $\pi$ is greedy for $Q$, we have",
+        r"Let $Q \ge 0$. This makes every $\pi$ greedy for $Q$, so",
+        r"Let $Q \ge 0$. Then we call $\pi$ good, and $\pi$ is greedy for $Q$, so",
+    ],
+)
+def test_a_mention_of_greed_is_no_hypothesis(tmp_path, opening):
+    claim = r"$T^\pi Q = T Q$"
+    with pytest.raises(ProofError, match="a claim in words"):
+        _ = written(tmp_path, f"{opening} {claim}.", claim).proof
+
+
 def test_nor_the_prose_before_the_theorem(tmp_path):
     before = r"Throughout, $\|\cdot\|$ is the Euclidean norm."
     with pytest.raises(ProofError, match="another norm"):

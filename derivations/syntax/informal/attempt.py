@@ -86,7 +86,6 @@ class Attempt:
         self.consulted: list[Hashable] = []
         self.sorts: dict[Hashable, Sort] = {}
         self.letters: set[Tree] = set()  # the names in the relation, without their scripts
-        self.called: set[str] = set()  # the letters that take arguments in it
         self.bound: dict[str, Term] = {}
         self.parameters: set[str] = set()  # of what the formula may define
         self.averaging = 0  # how many expectations over trajectories enclose this place

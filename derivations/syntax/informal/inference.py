@@ -118,7 +118,6 @@ def _searched(tree: Tree, known: Knowledge, hopeless: frozenset[Tree], why: str)
             for x in tree.walk()
             if x.kind == "name" and not x.scripts
         }
-        reader.called = {x.letter for x in tree.walk() if x.kind == "call"}
         reader.parameters = _parameters(tree)
         try:
             return _understanding(reader, tree, reader.term(tree), why)

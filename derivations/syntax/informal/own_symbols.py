@@ -119,9 +119,7 @@ def _constant(r: Attempt, name: Tree, want: Sort | None) -> Term | None:
         return r.term(Tree("constant", "ones"), want)
     if letter == "e" and (name.above or not (letter in usage.arrays or (want and want.is_array))):
         return None if is_transposition(name.above) or r.choose("e", [False, True]) else EULER()
-    # A text that writes I(x) for an indicator still means the identity in I − γP.
-    discounted = letter not in r.called and Tree("name", usage.discount) in r.letters
-    if letter == "I" and (letter not in usage.functions or discounted):
+    if letter == "I" and letter not in usage.functions:
         rows = want.domain if want and want.is_function else None
         rows = rows.domain if rows and rows.is_vector else rows
         usual = [rows] if rows and rows.is_index else []

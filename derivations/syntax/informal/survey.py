@@ -220,7 +220,10 @@ def _kinds(
         roles = tuple(usage.role(index) for index in arguments(call.parts[1]))
         if roles in VECTORS:
             shapes[call.letter].add(VECTORS[roles])
-        if call.parts[1].kind != "call" and call.letter != usage.discount:
+        # I_{S × A}(x) is a row of the identity, or an indicator: neither makes I itself a function.
+        below = call.parts[0].below
+        is_row = call.letter == "I" and below is not None and below.kind != "name"
+        if call.parts[1].kind != "call" and call.letter != usage.discount and not is_row:
             usage.functions.add(call.letter)
     usage.entries = {letter: sorts.pop() for letter, sorts in shapes.items() if len(sorts) == 1}
     for node in nodes:
