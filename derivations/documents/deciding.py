@@ -121,7 +121,7 @@ def _can_hold(statement: Statement, used: tuple[int, ...], seed: int) -> bool:
     )
     if not testable:
         return True
-    search = refute(witness, seed, "quick")
+    search = refute(witness, seed, "quick", simplify=False)
     return bool(search.tried or search.counterexample)
 
 

@@ -9,6 +9,7 @@ from functools import cached_property
 from .. import library
 from ..evidence import Counterexample, Evaluation, Search, refute
 from ..evidence.exact import testable
+from ..evidence.special_cases import special_case
 from ..kernel import KernelError, Theorem, TooLarge, genuine, own_workspace
 from ..tactics import Budget, Instance, Lemma, OutOfBudget
 from ..tactics.automatic import MODERATE, QUICK, THOROUGH, Prover
@@ -77,7 +78,13 @@ class _Trial:
 
     def _survives(self, statement: Statement) -> bool:
         search = refute(statement, self.seed, "quick", self.deadline, simplify=False)
-        return search.counterexample is None
+        if search.counterexample is not None:
+            return False
+        return bool(search.tried) or self._holds_of_simple_functions(statement)
+
+    def _holds_of_simple_functions(self, statement: Statement) -> bool:
+        case = special_case(statement)
+        return case is None or self._survives(case)
 
     @cached_property
     def _reading(self) -> Verdict:
@@ -92,21 +99,16 @@ class _Trial:
             and (meant := with_positive_weights(self.statement)) != self.statement
         ):
             return self._by_convention(meant)
-        steps = _STEPS[MODERATE] if first.tried else self.untested_steps
-        sparing = self.untested_steps < _STEPS[MODERATE]
-        found = self._refuted(first) or (None if sparing else self._vacuous(first))
-        found = (
-            found
-            or self._proved(QUICK)
-            or (self._proved(MODERATE, 1 if sparing else 0.4, steps) if steps else None)
-        )
-        if found:
-            return self._unless_contradictory(found) if sparing else self._unless_empty(found)
+        if found := self._refuted(first):
+            return found
+        provable = bool(first.tried) or self._holds_of_simple_functions(self.statement)
+        if provable and (found := self._proved_briefly(first)):
+            return found
         if not self.thorough:
             late = time.monotonic() > self.deadline
             return replace(self._reading, message=_NEITHER, tried=first.tried, timed_out=late)
         second = refute(self.statement, self.seed, "thorough", self._within(0.6))
-        if found := self._refuted(second) or self._proved(THOROUGH):
+        if found := self._refuted(second) or (self._proved(THOROUGH) if provable else None):
             return self._unless_empty(found)
         timed_out = second.timed_out or time.monotonic() > self.deadline
         ratios = [search.closest for search in (first, second) if search.closest is not None]
@@ -117,6 +119,18 @@ class _Trial:
             closest=f"the smaller side reached {max(ratios):.4g} of the larger" if ratios else None,
             timed_out=timed_out,
         )
+
+    def _proved_briefly(self, first: Search) -> Verdict | None:
+        steps = _STEPS[MODERATE] if first.tried else self.untested_steps
+        sparing = self.untested_steps < _STEPS[MODERATE]
+        found = (
+            (None if sparing else self._vacuous(first))
+            or self._proved(QUICK)
+            or (self._proved(MODERATE, 1 if sparing else 0.4, steps) if steps else None)
+        )
+        if found is None:
+            return None
+        return self._unless_contradictory(found) if sparing else self._unless_empty(found)
 
     def _by_convention(self, meant: Statement) -> Verdict:
         search = refute(

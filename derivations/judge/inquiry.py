@@ -27,9 +27,15 @@ class Inquiry:
         return self._deadline - time.monotonic()
 
     def search(
-        self, statement: Statement, effort: Literal["quick", "thorough"], share: float = 0.6
+        self,
+        statement: Statement,
+        effort: Literal["quick", "thorough"],
+        share: float = 0.6,
+        *,
+        shown: bool = True,
     ) -> Search:
-        found = refute(statement, self.seed, effort, time.monotonic() + share * self.left)
+        """A counterexample that is not `shown` to anybody is not simplified."""
+        found = refute(statement, self.seed, effort, time.monotonic() + share * self.left, shown)
         self.cut_short |= found.timed_out
         return confirmed(found, statement)
 

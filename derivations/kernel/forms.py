@@ -63,12 +63,20 @@ def _code(head: str) -> int:
     return zlib.crc32(head.encode())
 
 
+def _summand(*parts: object) -> int:
+    """The hash of a tuple is nearly linear in its items, so sums of plain ones would often be the
+    same for x − y and y − x."""
+    return hash(parts) ** 2
+
+
 def summarise(node: Form, of_part: Any) -> int:
     """A hash of a form from hashes of its parts."""
     parts: Any
     if node.head == "polynomial":
         # Python hashes -1 and -2 alike, hence the factor.
-        parts = sum(hash((3 * c, sum(hash((of_part(a), p)) for a, p in m))) for m, c in node.parts)
+        parts = sum(
+            _summand(3 * c, sum(_summand(of_part(a), p) for a, p in m)) for m, c in node.parts
+        )
     elif isinstance(node.parts, frozenset):
         parts = sum(hash((of_part(part),)) for part in node.parts)
     else:

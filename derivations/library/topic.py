@@ -72,7 +72,7 @@ class Result(Lemma):
 
     @cached_property
     def conclusion(self) -> Term:
-        return substitute(self.statement.claim, self._named)
+        return substitute(self.claim, self._named)
 
     @property
     def status(self) -> Literal["axiom", "proved"]:
@@ -175,7 +175,7 @@ class Result(Lemma):
     @cached_property
     def _named(self) -> dict[Var, Term]:
         """Names that the givens only give to numbers, as ε_P = ‖P - P̂‖ does."""
-        names = (pair for given in self.statement.given for pair in replacement(given).items())
+        names = (pair for given in self.given for pair in replacement(given).items())
         return {name: value for name, value in names if name.sort.is_scalar and name not in RANGES}
 
     def __repr__(self) -> str:

@@ -160,11 +160,17 @@ def _instances(
     plain = ascending(in_matrix_form(goal))
     shapes = [plain, ops.EQ(*plain.args[::-1])] if plain.op is ops.EQ else [plain]
     for lemma in lemmas:
-        for head in [] if lemma.routine else lemma.heads:
+        for head in [] if lemma.routine or _is_another_relation(lemma, plain) else lemma.heads:
             for shape in shapes:
                 bindings = Bindings().matching(head, shape) if head.op is shape.op else None
                 if bindings and lemma.formula.free - bindings.values.keys() <= mentioned:
                     yield Instance(lemma, bindings)
+
+
+def _is_another_relation(lemma: Lemma, goal: Term) -> bool:
+    """This is seen without restating the conclusion, which is slow for a mean over trajectories."""
+    conclusion = ascending(lemma.conclusion)
+    return conclusion.op in ops.RELATIONS and conclusion.op is not goal.op
 
 
 def _counters(goal: Term) -> list[Var]:

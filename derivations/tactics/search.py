@@ -6,7 +6,6 @@ Nothing here is trusted. The facts found go to the kernel, which proves each and
 import heapq
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 
 from ..kernel import choice, counterexample_to, normal_form
@@ -39,6 +38,7 @@ from .words import is_ones
 
 Origin = frozenset[Term]  # the terms that called for a fact, and that it should not call on again
 Aside = Callable[[Term, list[Fact]], Fact | None]  # a search for one premise, with further facts
+Task = Callable[[], None]
 _NO_ORIGIN: Origin = frozenset()
 _CONNECTIVES = (ops.AND, ops.OR, ops.NOT, ops.IMPLIES, ops.IFF)
 _ENTRYWISE = (ops.ABS, ops.MAX, ops.MIN, ops.SQRT)
@@ -56,7 +56,7 @@ class ProofSearch:
     ) -> None:
         self._aside, self._shown_apart = aside, list[Fact]()
         self._goal, self._names = goal, names
-        self._agenda: list[tuple[int, int, Callable[[], None]]] = []
+        self._agenda: list[tuple[int, int, Iterator[Task]]] = []
         self._serial = itertools.count()
         self._backward = Backward(backward)
         self._given: list[Term] = []
@@ -92,8 +92,11 @@ class ProofSearch:
             self._see(without_common_terms(in_matrix_form(self._goal)), DOWN, 0, _NO_ORIGIN)
         for depth in range(-1, rounds + 1):  # the first round has only what was assumed
             while self._agenda and self._agenda[0][0] <= depth and len(self._selector) < most_facts:
+                if (task := next(self._agenda[0][2], None)) is None:
+                    heapq.heappop(self._agenda)
+                    continue
+                task()
                 budget.spend()
-                heapq.heappop(self._agenda)[2]()
                 # A long round may have found enough early.
                 if len(self._selector) >= 2 * max(self._tried, 20) and self._select(budget):
                     return self._found
@@ -111,8 +114,12 @@ class ProofSearch:
             self._tried = len(self._selector)
         return self._found is not None
 
-    def _later(self, depth: int, task: Callable[[], None]) -> None:
-        heapq.heappush(self._agenda, (depth, next(self._serial), task))
+    def _later(self, depth: int, task: Task) -> None:
+        self._each_later(depth, iter([task]))
+
+    def _each_later(self, depth: int, tasks: Iterator[Task]) -> None:
+        """Most are never reached, so they are worked out only when their turn comes."""
+        heapq.heappush(self._agenda, (depth, next(self._serial), tasks))
 
     def _add(self, fact: Fact, depth: int, origin: Origin, rewrites: bool = False) -> None:
         statement = ascending(fact.conclusion)
@@ -269,14 +276,18 @@ class ProofSearch:
 
     def _fire(self, term: Term, direction: int, depth: int) -> None:
         for firing in self._triggers.offer(term, direction, depth):
-            if firing.depth == depth and (firing.instance.lemma, term) in self._concluded:
-                firing = replace(firing, depth=depth + 1)  # or it could feed itself for ever
-            self._later(firing.depth, partial(self._use_lemma, firing))
+            if firing.depth == depth and (firing.rule.lemma, term) in self._concluded:
+                firing = firing._replace(depth=depth + 1)  # or it could feed itself for ever
+            self._each_later(firing.depth, self._uses(firing))
 
-    def _use_lemma(self, firing: Firing) -> None:
-        instance = self._names.instance(firing.instance)
-        if self._triggers.is_new(instance) and (fact := self._applied(instance, firing.apart)):
-            if firing.quiet:
+    def _uses(self, firing: Firing) -> Iterator[Task]:
+        for instance in self._triggers.instances(firing):
+            yield partial(self._use_lemma, firing, instance)
+
+    def _use_lemma(self, firing: Firing, proposed: Instance) -> None:
+        instance, trigger = self._names.instance(proposed), firing.rule.trigger
+        if self._triggers.is_new(instance) and (fact := self._applied(instance, trigger.apart)):
+            if trigger.quiet:
                 for part in conjuncts(fact.conclusion):
                     self._selector.add(fact.giving(part))
             else:

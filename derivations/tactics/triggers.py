@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from ..kernel import normal_form
 from ..kernel.forms import Form
@@ -30,13 +31,13 @@ Slot = tuple[TaggedLemma, int]  # a rule, and the place of one of its patterns
 Silhouette = tuple[tuple[Op | None, Sort], ...]
 
 
-@dataclass(frozen=True)
-class Firing:
-    instance: Instance
-    depth: int
+class Firing(NamedTuple):
+    """A rule whose patterns have all been matched, by these terms."""
+
+    rule: TaggedLemma
+    bindings: Bindings
     terms: frozenset[Term]
-    quiet: bool
-    apart: bool
+    depth: int
 
 
 @lru_cache(maxsize=4096)
@@ -140,6 +141,10 @@ class Triggers:
             if all(self._matched.get((rule, other)) for other in others):
                 yield from self._complete(rule, others, bindings, {term: depth})
 
+    def instances(self, firing: Firing) -> Iterator[Instance]:
+        for completed in _proposals(firing.rule, firing.bindings, self._context):
+            yield Instance(firing.rule.lemma, completed)
+
     def is_new(self, instance: Instance) -> bool:
         key = instance.lemma, instance.bindings.key()
         new = key not in self._fired
@@ -150,10 +155,7 @@ class Triggers:
         self, rule: TaggedLemma, places: list[int], bindings: Bindings, terms: dict[Term, int]
     ) -> Iterator[Firing]:
         if not places:
-            depth = max(terms.values()) + rule.trigger.cost
-            for completed in _proposals(rule, bindings, self._context):
-                instance, trigger = Instance(rule.lemma, completed), rule.trigger
-                yield Firing(instance, depth, frozenset(terms), trigger.quiet, trigger.apart)
+            yield Firing(rule, bindings, frozenset(terms), max(terms.values()) + rule.trigger.cost)
             return
         place, *rest = places
         for term, depth in list(self._matched.get((rule, place), {}).items()):

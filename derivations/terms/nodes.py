@@ -24,6 +24,18 @@ _operations: dict[str, Op] = {}
 _NOTHING: frozenset[Any] = frozenset()
 _assign = object.__setattr__
 
+# A term that is built again from the very same parts is the same object, which makes building and
+# comparing quick. A key has the addresses of the parts, which its term keeps alive.
+_recent: dict[tuple[object, ...], Any] = {}
+_MOST_RECENT = 50_000
+
+
+def _kept(parts: tuple[object, ...], term: Term) -> Any:
+    if len(_recent) >= _MOST_RECENT:
+        _recent.clear()
+    _recent[parts] = term
+    return term
+
 
 class Op(Frozen):
     """An operation. Its name is unique; its last `binds` arguments are `Lam`s."""
@@ -70,6 +82,7 @@ class Term(Frozen, sympy.Expr):
     depth: int
     _mhash: int
     _args: tuple[Term, ...]
+    args: tuple[Term, ...] = sympy.Basic._args  # the slot itself, which is quicker than a property
 
     op: Op | None = None
     printers: ClassVar[dict[str, Callable[[Term], str]]] = {}  # filled by `derivations.syntax`
@@ -91,7 +104,8 @@ class Term(Frozen, sympy.Expr):
         self = object.__new__(cls)
         free, loose, depth, hashed = _NOTHING, _NOTHING, 0, [key, sort._hash]
         for arg in args:
-            free = free | arg.free if free else arg.free
+            if not arg.free <= free:
+                free = free | arg.free if free else arg.free
             loose = loose | arg.loose if loose else arg.loose
             depth = arg.depth if arg.depth > depth else depth
             hashed.append(arg._mhash)
@@ -138,10 +152,6 @@ class Term(Frozen, sympy.Expr):
 
     def __setstate__(self, state: object) -> NoReturn:
         raise AttributeError("Term is immutable")
-
-    @property
-    def args(self) -> tuple[Term, ...]:
-        return self._args
 
     @property
     def func(self) -> Callable[..., Term]:
@@ -307,11 +317,13 @@ class Var(Term):
     def __new__(cls, name: str, sort: Sort = REAL, traits: tuple[str, ...] = ()) -> Var:
         if type(name) is not str or not name or type(sort) is not Sort:
             raise SortError("a variable needs a name and a sort")
-        if type(traits) is not tuple:
+        if type(traits) is not tuple or any(type(trait) is not str for trait in traits):
             raise SortError("traits are a tuple of names")
+        if (known := _recent.get(parts := (Var, name, id(sort), traits))) is not None:
+            return known
         self: Var = cls._make(sort, (), zlib.crc32(name.encode()), name=name, traits=traits)
         self._set(free=frozenset([self]))
-        return self
+        return _kept(parts, self)
 
     def _key(self) -> tuple[Any, ...]:
         return self.name, self.sort
@@ -330,8 +342,10 @@ class Bound(Term):
     def __new__(cls, index: int, sort: Sort) -> Bound:
         if type(index) is not int or index < 0 or type(sort) is not Sort:
             raise SortError("a bound variable needs an index and a sort")
-        self: Bound = cls._make(sort, (), (0, index), index=index, loose=frozenset([(index, sort)]))
-        return self
+        if (known := _recent.get(parts := (Bound, index, id(sort)))) is not None:
+            return known
+        loose = frozenset([(index, sort)])
+        return _kept(parts, cls._make(sort, (), (0, index), index=index, loose=loose))
 
     def _key(self) -> tuple[Any, ...]:
         return self.index, self.sort
@@ -350,11 +364,12 @@ class Num(Term):
         if type(value) not in (int, Fraction):
             raise SortError("a numeral is an int or a Fraction")
         denominator = value.denominator
+        if (known := _recent.get(parts := (Num, value.numerator, denominator))) is not None:
+            return known
         if value < 0 or pow(10, denominator.bit_length(), denominator):
             raise SortError("a numeral is a non-negative terminating decimal")
         sort = INTEGER if denominator == 1 else REAL
-        self: Num = cls._make(sort, (), hash(value), value=Fraction(value))
-        return self
+        return _kept(parts, cls._make(sort, (), hash(value), value=Fraction(value)))
 
     def _key(self) -> tuple[Any, ...]:
         return (self.value,)
@@ -373,11 +388,13 @@ class Lam(Term):
         _require_terms((body,))
         if type(name) is not str or not name or type(domain) is not Sort:
             raise SortError("a bound variable needs a name and a sort")
+        if (known := _recent.get(parts := (Lam, name, id(domain), id(body)))) is not None:
+            return known
         if any(index == 0 and sort != domain for index, sort in body.loose):
             raise SortError(f"{name} is used as something other than {domain}")
         loose = frozenset((index - 1, sort) for index, sort in body.loose if index)
-        self: Lam = cls._make(function(domain, body.sort), (body,), 1, name=name, loose=loose)
-        return self
+        sort = function(domain, body.sort)
+        return _kept(parts, cls._make(sort, (body,), 1, name=name, loose=loose))
 
     @property
     def body(self) -> Term:
@@ -403,17 +420,18 @@ class App(Term):
 
     def __new__(cls, op: Op, args: tuple[Term, ...], over: tuple[Sort, ...] = ()) -> App:
         _require_terms(args)
+        require_sorts(over)
+        if (known := _recent.get(parts := (id(op), over, *map(id, args)))) is not None:
+            return known
         if _operations.get(op.name) is not op:
             raise SortError(f"{op} is not an operation")
-        require_sorts(over)
         sorts = tuple([arg.sort for arg in args])
         sort = op.sort_rule(sorts, over)
         if type(sort) is not Sort:
             raise SortError(f"cannot apply {op} to {' and '.join(map(str, sorts + over))}")
         if op.binds and any(type(arg) is not Lam for arg in args[-op.binds :]):
             raise SortError(f"{op} binds a variable")
-        self: App = cls._make(sort, args, (op._hash, over), op=op, over=over)
-        return self
+        return _kept(parts, cls._make(sort, args, (op._hash, over), op=op, over=over))
 
     def with_args(self, args: tuple[Term, ...]) -> Term:
         return App(self.op, args, self.over)

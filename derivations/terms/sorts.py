@@ -19,8 +19,13 @@ class SortError(TypeError):
     """A term was put together from parts that do not fit."""
 
 
+_sorts: dict[tuple[str, str, tuple[Sort, ...]], Sort] = {}
+
+
 @final
 class Sort(Frozen):
+    """Equal sorts are one object, so to compare them costs nothing."""
+
     __slots__ = ("_hash", "is_scalar", "kind", "name", "parts", "shape")
     kind: str
     name: str
@@ -38,20 +43,13 @@ class Sort(Frozen):
         self._set(_hash=hash((zlib.crc32(f"{kind} {name}".encode()), parts)))
         self._set(is_scalar=kind in ("real", "integer"))
         self._set(shape=self._shape())
-        return self
+        return _sorts.setdefault((kind, name, parts), self)
 
     def __init_subclass__(cls) -> NoReturn:
         raise TypeError("Sort cannot be subclassed")
 
     def __hash__(self) -> int:
         return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            type(other) is Sort
-            and self._hash == other._hash
-            and (self.kind, self.name, self.parts) == (other.kind, other.name, other.parts)
-        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Sort, (self.kind, self.name, self.parts)

@@ -43,11 +43,17 @@ def values_in(example: Counterexample) -> str:
     return f"at {', '.join(shown)}, " if shown else ""
 
 
-def first_look(inquiry: Inquiry, statement: Statement, threshold: Term | None = None) -> Search:
+def first_look(
+    inquiry: Inquiry, statement: Statement, threshold: Term | None = None, *, shown: bool = True
+) -> Search:
     probed = probe(statement, inquiry.seed, threshold)
     if probed is not None and (probed.counterexample or probed.tried):
         return probed
-    return inquiry.search(statement, "quick")
+    return inquiry.search(statement, "quick", shown=shown)
+
+
+def is_seen_to_fail(inquiry: Inquiry, statement: Statement, threshold: Term | None = None) -> bool:
+    return first_look(inquiry, statement, threshold, shown=False).counterexample is not None
 
 
 def _settle(
@@ -56,7 +62,7 @@ def _settle(
     """Refute, prove or at least test a statement. Each of the `easier` ones implies it."""
     if first.counterexample is not None:
         return Settled(False, True, first.counterexample)
-    easier = [each for each in easier if first_look(inquiry, each).counterexample is None]
+    easier = [each for each in easier if not is_seen_to_fail(inquiry, each)]
     for effort in (QUICK, MODERATE):
         if any(inquiry.proof(each, effort) for each in (*easier, statement)):
             return Settled(True, True)
@@ -171,7 +177,7 @@ def compare_statements(
     if own is not None and own.op is wanted.op:
         same = key.state(eq(own.args[1], wanted.args[1]), *given)
         if normal_form(own.args[1]) is not normal_form(wanted.args[1]):
-            bounds_differ = first_look(inquiry, same).counterexample is not None
+            bounds_differ = is_seen_to_fail(inquiry, same)
         if not bounds_differ and inquiry.proof(same, QUICK, MODERATE):
             return Match("equivalent", "proved")
     enough = _implication(inquiry, key, answer, wanted, subject, given)

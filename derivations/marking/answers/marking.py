@@ -34,7 +34,7 @@ _A_CALCULATORS_DIGITS = 10
 def _usable(key: Key) -> Key:
     """On an empty domain every answer would be right."""
     nothing, inquiry = key.state(false), Inquiry(0, TIMEOUT, None)
-    unmet = nothing.given and inquiry.search(nothing, "quick").counterexample is None
+    unmet = nothing.given and inquiry.search(nothing, "quick", shown=False).counterexample is None
     if unmet and inquiry.proof(nothing, MODERATE):
         raise Unreadable("the givens contradict each other, or leave the key undefined")
     if unmet and inquiry.cut_short:

@@ -13,7 +13,7 @@ from ...terms import BOOL, Term, Var, fresh, ops
 from ...terms.build import all_of, conjuncts, false, forall
 from ...terms.declaration import Trait, has
 from .answer_forms import FLIPPED, SUMS, Key, is_compound
-from .exact_answers import bound_on, compare_values, first_look
+from .exact_answers import bound_on, compare_values, is_seen_to_fail
 
 
 class Counterparts(NamedTuple):
@@ -84,7 +84,7 @@ def _compound_freed(inquiry: Inquiry, key: Key, subject: Term, answer: Term) -> 
         return None
     signless = has(subject, Trait.NORM) or (
         key.whole.op in (ops.LE, ops.LT)  # a range would hide a wrong lower bound
-        and first_look(inquiry, key.state(subject >= 0)).counterexample is None
+        and not is_seen_to_fail(inquiry, key.state(subject >= 0))
         and inquiry.proof(key.state(subject >= 0), QUICK) is not None
     )
     return Counterparts(
@@ -120,7 +120,7 @@ def _is_a_condition(inquiry: Inquiry, key: Key, pair: Counterparts) -> bool:
         questions.append(key.state(false, *pair.ranges, wanted))
     if threshold is not None and threshold.args[0] == pair.name and not pair.ranges:
         return True
-    return all(first_look(inquiry, each, threshold).counterexample for each in questions)
+    return all(is_seen_to_fail(inquiry, each, threshold) for each in questions)
 
 
 def _is_the_key(key: Key, answer: Term) -> bool:
