@@ -91,12 +91,28 @@ class _Checker:
         self.note_suspicions(rounds.unproved(claims))
         self.compare_conditions()
         self.note_chances()
-        for line in self.document.lines:
-            self.found[line] = self.final(line)
+        self.seek_firmer_grounds()
+        self.settle()
         for line in self.workers.cut_short:
             if self.found[line].verdict not in ("proved", "follows", "refuted"):
                 self.found[line] = replace(self.found[line], timed_out=True)
         return [self.found[line] for line in self.document.in_order()]
+
+    def settle(self) -> None:
+        for line in self.document.lines:
+            self.found[line] = self.final(line)
+
+    def seek_firmer_grounds(self) -> None:
+        """A proof may have used a line in doubt that it could do without."""
+        before = dict(self.found)
+        self.settle()
+        doubtful = {line for line in self.document.lines if self.is_in_doubt(line)}
+        self.found = before
+        following = (x for x, found in before.items() if found.verdict == "follows")
+        shaky = [x for x in following if x in doubtful and doubtful & {*self.rests[x]}]
+        self.rounds.without(shaky, doubtful)
+        for line in shaky:
+            self.note_proof(line)
 
     def changed(self, line: Line) -> Line | None:
         """The line that has given a symbol in this one another meaning."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -86,6 +86,15 @@ class Rounds:
         true = {line.number for line in self.proved}
         premises = {x: self.context.premises(x, true, hard=self.first[x].seems_true) for x in lines}
         self._ask({line: self._questions(line, premises[line]) for line in lines}, at_length=True)
+
+    def without(self, lines: Sequence[Line], doubtful: Container[Line]) -> None:
+        """Seek proofs that do without these premises. Where there is none, the old one stays."""
+        true, before = {line.number for line in self.proved}, dict(self.last)
+        premises = {
+            x: [o for o in self.context.premises(x, true) if o not in doubtful] for x in lines
+        }
+        self._ask({line: self._questions(line, premises[line]) for line in lines}, at_length=True)
+        self.last |= {line: before[line] for line in self.unproved(lines)}
 
     def _questions(self, line: Line, around: list[Line], *, alone: bool = False) -> list[Question]:
         return [self.questions.question(line, x, around, alone=alone) for x in line.readings]

@@ -8,7 +8,20 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import count
 
-from ..terms import BOOL, REAL, SAMPLE, Sort, Statement, Term, Var, lam, ops, substitute
+from ..terms import (
+    BOOL,
+    INTEGER,
+    REAL,
+    SAMPLE,
+    Sort,
+    Statement,
+    Term,
+    Var,
+    conditions,
+    lam,
+    ops,
+    substitute,
+)
 from ..terms.build import sum_over
 from ..terms.sorts import vector
 
@@ -23,9 +36,12 @@ def special_case(statement: Statement) -> Statement | None:
     if not unknown:
         return None
     simple = {v: _affine(v.sort, [], lambda sort: Var(next(names), sort)) for v in unknown}
+    # That the index of an unknown sequence is not negative would be lost with the sequence.
+    defined = (x for part in statement.given if part.free & {*unknown} for x in conditions(part))
+    indices = [x for x in defined if all(variable.sort == INTEGER for variable in x.free)]
     given, ranges = (
         tuple(substitute(part, simple) for part in parts)
-        for parts in (statement.given, statement.ranges)
+        for parts in ([*statement.given, *indices], statement.ranges)
     )
     return Statement(substitute(statement.claim, simple), given, ranges)
 
@@ -60,5 +76,7 @@ def _as_number(value: Term, new: NewVariable) -> Iterator[Term]:
         index = new(sort.domain)
         for entry in _as_number(value(index), new):
             yield sum_over(index, new(vector(sort.domain))(index) * entry)
+    elif sort.is_sequence:
+        yield from _as_number(value(0), new)
     elif sort.is_function and (sort.domain.shape is not None or sort.domain.is_index):
         yield from _as_number(value(new(sort.domain)), new)

@@ -302,3 +302,10 @@ def test_a_file_name_is_no_command_to_github(run):
     assert result.exit_code == 2
     (line,) = result.output.splitlines()
     assert line.startswith("::error file=a%0A%3A%3Aerror%3A%3Ab%2C%25.tex,title=not read::")
+
+
+def test_a_step_does_without_a_doubtful_line_if_it_can(verdicts):
+    lemmas = r"By the lemma, $$f(x) \le g(x).$$ By the corollary, $$g(x) \le h(x).$$"
+    steps = r" Hence $$f(x) + 0 = f(x) < h(x).$$ Therefore $$2f(x) = f(x) + f(x) \le 2h(x).$$"
+    assert verdicts(lemmas + steps, "notes.md")[-3:] == ["open", "proved", "follows"]
+    assert verdicts(steps, "notes.md")[-3:] == ["open", "proved", "open"]

@@ -1,6 +1,7 @@
 """A term and its normal form have the same value, wherever the term has one."""
 
 from fractions import Fraction
+from itertools import permutations
 
 import pytest
 from kernel.generated import VARIABLES, XY, Generator
@@ -119,3 +120,10 @@ def test_a_huge_expansion_is_refused(name):
 @pytest.mark.parametrize("term", [nine**nine**nine**nine, sum_range(k, 1, 10**12, k * a)])
 def test_a_huge_number_stays_an_atom(term):
     assert arithmetic(eq(2 * term - term, term)).hypotheses == frozenset()
+
+
+def test_a_difference_and_its_opposite_have_different_digests():
+    """A tie would leave their order, and with it z3's answers, to the addresses of objects."""
+    names = [Var(f"x{number}") for number in range(20)]
+    terms = [t for x, y in permutations(names, 2) for t in (x - y, x * x * y)]
+    assert len({normal_form(term).digest for term in terms}) == len(terms)

@@ -16,7 +16,18 @@ from derivations import library
 from derivations.evidence import evaluate
 from derivations.kernel import arithmetic
 from derivations.symbols import A, I, P, P_pi, Q, R_max, S, V, gamma, k, n, pi_star, r, size
-from derivations.terms import BOOL, INTEGER, REAL, SortError, Var, as_term, ops, state, to_sympy
+from derivations.terms import (
+    BOOL,
+    INTEGER,
+    REAL,
+    SortError,
+    Var,
+    as_term,
+    nodes,
+    ops,
+    state,
+    to_sympy,
+)
 from derivations.terms.build import eq, log, sqrt, sum_range
 from derivations.terms.standard import RANGES
 
@@ -206,3 +217,19 @@ def test_hashes_are_the_same_in_every_process(capsys):
         [sys.executable, "-c", HASHES], cwd=Path(__file__).parents[1], env=os.environ | other
     )
     assert there.decode().strip() == capsys.readouterr().out.strip()
+
+
+def test_shared_terms_keep_what_equality_ignores():
+    plain, positive = Var("z"), Var("z", REAL, ("positive",))
+    assert plain + 1 is plain + 1
+    assert plain + 1 == positive + 1
+    assert (positive + 1).args[0].traits == ("positive",) and not (plain + 1).args[0].traits
+    by_k, by_m = sum_range(k, 0, n, k), sum_range(m, 0, n, m)
+    assert by_k == by_m and (by_k.args[-1].name, by_m.args[-1].name) == ("k", "m")
+
+
+def test_terms_that_are_no_longer_shared_are_still_equal(monkeypatch):
+    before = Var("z") * 2 + Var("w")
+    monkeypatch.setattr(nodes, "_recent", {})
+    after = Var("z") * 2 + Var("w")
+    assert after is not before and after == before and hash(after) == hash(before)
