@@ -20,7 +20,7 @@ from pathlib import Path
 from mutate import mutants
 
 from derivations import library
-from derivations.api.proving import prepare
+from derivations.api.search_jobs import prepare
 from derivations.evidence import refute
 from derivations.judge.decision import confirmed, grounds
 from derivations.judge.edits import anywhere, factors, signs

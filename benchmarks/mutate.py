@@ -15,7 +15,7 @@ from importlib import import_module
 from pathlib import Path
 
 from derivations import library
-from derivations.api.proving import LEMMA_SECONDS
+from derivations.api.search_jobs import LEMMA_SECONDS
 from derivations.evidence.runs.sources import is_sure
 from derivations.judge.decision import judge, warm_up
 from derivations.judge.edits import Edit, anywhere, direction, with_part

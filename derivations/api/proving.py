@@ -18,6 +18,7 @@ from ..runtime.options import INSTANCES, TIMEOUT, File, Progress, check_options,
 from ..runtime.workers import Done, Job, fall_back_on, prepare_once, shared_pool, stop_clock
 from ..verdicts.margins import Slack
 from ..verdicts.verdict import Verdict
+from .search_jobs import LEMMA_SECONDS, SEARCH_SHARE, prepare, prepare_for_numbers
 
 if TYPE_CHECKING:
     from ..syntax import Notation
@@ -25,9 +26,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Question = tuple[object, tuple[object, ...]]  # a claim and its givens
-
-SEARCH_SHARE = 0.85  # of the time limit: the judge stops itself before its worker is ended
-LEMMA_SECONDS = 120.0  # for the proofs of library lemmas, each of which a worker does once
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,31 +43,6 @@ class Decision(Verdict):
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
-
-
-def _prepare_for_numbers() -> None:
-    from ..judge import ambiguity  # noqa: F401
-    from ..syntax import read
-
-    read("0 < 1")  # the first reading builds the parser
-
-
-def prepare() -> None:
-    from ..judge.decision import warm_up
-
-    _prepare_for_numbers()
-    warm_up()
-
-
-def within_job(task: Callable[..., T], seed: int, timeout: float) -> T:
-    """The search stops before its worker would be ended, and proving lemmas is not charged."""
-    on_found = partial(stop_clock, timeout + LEMMA_SECONDS)
-    return task(seed=seed, timeout=SEARCH_SHARE * timeout, on_found=on_found)
-
-
-def search_job(task: Callable[..., T], seed: int, timeout: float) -> Job[T]:
-    """For a task that takes `seed`, `timeout` and `on_found`, as the judge does."""
-    return Job(partial(within_job, task, seed, timeout), timeout, prepare)
 
 
 def _verdict(question: Question, seed: int, timeout: float, letters: Notation) -> Verdict:
@@ -145,7 +118,7 @@ def decide(
     """
     check_options(seed, timeout)
     task = partial(_presented, present, seed, timeout, _loaded(notation))
-    jobs = (Job(partial(task, question), timeout, _prepare_for_numbers) for question in questions)
+    jobs = (Job(partial(task, question), timeout, prepare_for_numbers) for question in questions)
     for outcome in shared_pool().map(jobs):
         if isinstance(outcome, Done):
             yield outcome.value, outcome.seconds

@@ -8,7 +8,8 @@ from ..runtime.errors import UsageError
 from ..runtime.options import TIMEOUT, check_options
 from ..runtime.workers import Done, shared_pool
 from ..verdicts.solution import Solution
-from .proving import as_question, search_job
+from .proving import as_question
+from .search_jobs import search_job
 
 
 def _solution(*question: Any, **options: Any) -> Solution:

@@ -59,7 +59,7 @@ def check(
 
     Each FILE ends in .tex, .md, .markdown, .qmd, .Rmd, .rst or .ipynb, or is - for standard input.
     """
-    from ..api.proving import prepare
+    from ..api.search_jobs import prepare
     from ..runtime.workers import shared_pool
 
     shared_pool().start_early(prepare)  # before the imports, which take as long as it does

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import replace
 
-from ..api.proving import LEMMA_SECONDS, SEARCH_SHARE
+from ..api.search_jobs import LEMMA_SECONDS, SEARCH_SHARE
 from ..evidence import refute
 from ..judge.decision import judge
 from ..runtime.workers import stop_clock

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from ..api.proving import SEARCH_SHARE
+from ..api.search_jobs import SEARCH_SHARE
 from ..evidence import Counterexample, refute
 from ..judge.decision import confirmed
 from ..terms import REAL, Statement, Term, ops

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from ..api.proving import SEARCH_SHARE
+from ..api.search_jobs import SEARCH_SHARE
 from ..evidence import Counterexample, Search, refute
 from ..judge.decision import confirmed
 from ..judge.explanation import formula

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from ..api.proving import SEARCH_SHARE, prepare
+from ..api.search_jobs import SEARCH_SHARE, prepare
 from ..runtime.options import Progress
 from ..runtime.workers import Done, Job, shared_pool
 from ..verdicts.verdict import Verdict

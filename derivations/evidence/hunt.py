@@ -186,7 +186,7 @@ def _sizes(statement: Statement, sets: tuple[str, ...], wanted: tuple[int, int])
     limits = [
         part
         for part in statement.given
-        if not part.free and {sort.name for sort in sort_variables(part)} <= set(names)
+        if not part.free and set() < {sort.name for sort in sort_variables(part)} <= set(names)
     ]
 
     def allowed(choice: dict[str, int]) -> bool:

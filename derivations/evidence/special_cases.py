@@ -38,7 +38,7 @@ def special_case(statement: Statement) -> Statement | None:
     simple = {v: _affine(v.sort, [], lambda sort: Var(next(names), sort)) for v in unknown}
     # That the index of an unknown sequence is not negative would be lost with the sequence.
     defined = (x for part in statement.given if part.free & {*unknown} for x in conditions(part))
-    indices = [x for x in defined if all(variable.sort == INTEGER for variable in x.free)]
+    indices = [x for x in defined if {variable.sort for variable in x.free} == {INTEGER}]
     given, ranges = (
         tuple(substitute(part, simple) for part in parts)
         for parts in ([*statement.given, *indices], statement.ranges)

@@ -7,7 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeVar
 
-from ..api.proving import Decision, as_question, search_job
+from ..api.proving import Decision, as_question
+from ..api.search_jobs import search_job
 from ..runtime.batches import Item, Record, answered, read_batch
 from ..runtime.errors import UsageError
 from ..runtime.options import TIMEOUT, Progress, check_options, several

@@ -10,7 +10,7 @@ from ..documents.source.tokens import Source, directive, tokenise, written
 from ..library import Result, Topic, UnknownResult
 from ..results.bound_values import bound_at
 from ..results.passages_of import KINDS
-from ..results.written_theorems import WrittenResult
+from ..results.written_results import WrittenResult
 from ..runtime.errors import UsageError
 from ..syntax import ReadError, Scope
 from ..terms import Definition, Term, open_with, ops, unfold

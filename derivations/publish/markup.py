@@ -15,6 +15,7 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
+from ..documents.source.from_markdown import with_typed_headings
 from ..documents.source.sites import FRONT_MATTER
 from ..documents.source.tokens import Source
 from ..results.passages_of import ENVIRONMENT_LINE
@@ -137,7 +138,9 @@ class Manuscript:
         front = FRONT_MATTER.match(source.text)
         self.header = self._header(front[1]) if front else {}
         start = front.end() if front else 0
-        text = re.sub("[\ue000\ue001]", " ", "\n" * start + source.text[start:])
+        text = re.sub(
+            "[\ue000\ue001]", " ", "\n" * start + with_typed_headings(source.text[start:])
+        )
         parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
         tokens = parser.enable(["table", "smartquotes"]).parse(_TAKEN_OUT.sub(self._hold, text))
         self._place = f"{source.name}:1"

@@ -6,7 +6,7 @@ from ..library import Result
 from ..tactics import Instance, Lemma, ProofError, check_proof, have
 from ..tactics.script import Claiming, lines_of
 from ..verdicts.prose import listed
-from .written_theorems import WrittenResult
+from .written_results import WrittenResult
 
 
 def defaults_used(result: Result) -> Iterator[str]:

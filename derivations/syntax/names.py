@@ -47,7 +47,9 @@ def letter_of(spelling: str) -> str:
             return name
     found = _SYMBOL.fullmatch(spelling)
     if found is None or found[3]:
-        raise ValueError(rf"{spelling} is not a letter such as B, \mathcal{{B}} or \beta")
+        raise ValueError(
+            rf"{spelling or 'an empty value'} is not a letter such as B, \mathcal{{B}} or \beta"
+        )
     return found[1] or found[2]
 
 

@@ -9,7 +9,7 @@ from .build import choose, eq, max_over
 from .declaration import Trait
 from .definition import Definition, define
 from .linear import INVERTIBLE, STOCHASTIC, identity
-from .nodes import Var
+from .nodes import Op, Var
 from .sorts import index_set, matrix, product, vector
 
 S, A = index_set("S"), index_set("A")
@@ -86,3 +86,10 @@ V_STAR = define(
     domain=_discounted,
     traits=Trait.VALUE_FUNCTION | Trait.OPTIMAL,
 )
+
+FIXED_POINTS: dict[Op | None, Op] = {
+    BELLMAN: Q_STAR,
+    BELLMAN_V: V_STAR,
+    BELLMAN_POLICY: Q_VALUE,
+    BELLMAN_POLICY_V: V_VALUE,
+}

@@ -428,7 +428,9 @@ class App(Term):
         sorts = tuple([arg.sort for arg in args])
         sort = op.sort_rule(sorts, over)
         if type(sort) is not Sort:
-            raise SortError(f"cannot apply {op} to {' and '.join(map(str, sorts + over))}")
+            error = SortError(f"cannot apply {op} to {' and '.join(map(str, sorts + over))}")
+            error.operation = op
+            raise error
         if op.binds and any(type(arg) is not Lam for arg in args[-op.binds :]):
             raise SortError(f"{op} binds a variable")
         return _kept(parts, cls._make(sort, args, (op._hash, over), op=op, over=over))

@@ -18,6 +18,8 @@ from .frozen import Frozen
 class SortError(TypeError):
     """A term was put together from parts that do not fit."""
 
+    operation: object = None  # the one that was applied to them, if any
+
 
 _sorts: dict[tuple[str, str, tuple[Sort, ...]], Sort] = {}
 

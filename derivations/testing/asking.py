@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..api.proving import search_job
+from ..api.search_jobs import search_job
 from ..runtime.options import check_options
 from ..runtime.workers import Done, shared_pool
 from ..terms import Statement

@@ -239,3 +239,11 @@ def test_a_huge_formula_costs_only_itself():
     pieces = split("$a" + " = a" * 5000 + "$ and $x = y$")
     assert isinstance(pieces[0], Notice)
     assert [relation.text for relation in relations(pieces)] == ["x = y"]
+
+
+def test_of_a_link_only_the_words_are_prose():
+    text = "See [the $n$-step bound](https://example.org/let-us-suppose), and $f[1](x) = 2$."
+    pieces = split(text, "markdown")
+    prose = " ".join(piece.text for piece in pieces if isinstance(piece, Prose))
+    assert prose.split() == ["See", "the", "-step", "bound,", "and", "."]
+    assert [relation.text for relation in relations(pieces)] == ["f[1](x) = 2"]

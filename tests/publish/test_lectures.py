@@ -4,6 +4,7 @@ import pytest
 
 import derivations
 from derivations import UsageError, VerificationError
+from derivations.documents import Structure, split_file
 from derivations.publish.as_html import as_html
 from derivations.publish.as_latex import as_latex
 from derivations.publish.as_markdown import as_markdown
@@ -111,3 +112,9 @@ def test_a_copy_replaces_no_edited_file(tmp_path):
     path.write_text("Mine")
     with pytest.raises(UsageError, match="left as it is"):
         derivations.lectures("planning", output=path)
+
+
+def test_a_heading_may_have_a_no_break_space(lecture):
+    path = lecture("##\N{NO-BREAK SPACE}One\nWords.")
+    assert "## 1. One" in as_markdown(composed(path))
+    assert "One" in [piece.name for piece in split_file(path) if isinstance(piece, Structure)]

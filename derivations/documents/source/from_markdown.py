@@ -22,6 +22,7 @@ from .tokens import Source, directive, tokenise
 _MYST_BLOCK = re.compile(r"\{(?:prf:(\w+)|(note|admonition|tip|important|warning|exercise))\}")
 _QUOTE = re.compile(r"^[ \t]*(?:>[ \t]?)+", re.MULTILINE)
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n).)"
+_TARGET = r"\]\([^()$\n]{0,2000}\)"  # of a link
 _EVENT = re.compile(
     rf"""
     (?P<comment> <!--(?P<remark>.*?)(?:-->|\Z) )
@@ -36,6 +37,7 @@ _EVENT = re.compile(
   | (?P<div> ^[ \t]*:{{3,}}(?P<attributes>[^\n]*) )
   | (?P<item> ^[ \t]*(?:[-*+]|\d+[.)])[ \t] )
   | (?P<paragraph> \n(?=[ \t>]*\n) )
+  | (?P<link> !?\[(?=[^][\n]{{0,500}}{_TARGET}) | {_TARGET} )
   | (?P<escape> \\[$`] )
   | (?P<definition> \\(?:(?:re)?newcommand|DeclareMathOperator|def)\b[^\n]* )
   | (?P<math> \$\$? | \\{{1,2}}[(\[]
@@ -54,6 +56,11 @@ _KINDS = {
 
 def read_markdown(source: Source, into: Gathered) -> None:
     _Markdown(source, into).read()
+
+
+def with_typed_headings(text: str) -> str:
+    """Where # needs the Option key, the space after it often comes out as a no-break one."""
+    return re.sub("(?m)^(#{1,6})\N{NO-BREAK SPACE}", r"\1 ", text)
 
 
 class _Markdown:
@@ -83,7 +90,7 @@ class _Markdown:
 
     def find_blocks(self, first: int, stop: int, depth: int) -> None:
         parser = MarkdownIt("commonmark").disable(["inline", "html_block"])
-        blocks = parser.parse("\n".join(self.lines[first:stop]))
+        blocks = parser.parse(with_typed_headings("\n".join(self.lines[first:stop])))
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
             if block.map is None:
                 continue
@@ -161,7 +168,7 @@ class _Markdown:
             self.formula(found.start(), *found.span("content"), "`", display=False)
         elif kind == "math":
             return self.math(found)
-        else:
+        elif kind != "link":
             into.words(" ", self.source, found.start())
         return found.end()
 

@@ -22,9 +22,9 @@ from ...terms import (
 )
 from ...terms.binding import sort_variables
 from ...terms.build import conjuncts, eq, size
+from ...terms.mdp import FIXED_POINTS
 from ...terms.model import INDEPENDENCE
 from ...terms.sorts import index_set, sequence
-from ..exact.finite import FIXED_POINTS
 from ..exact.recurrences import offset, summands
 from .own import OwnMDP
 from .recipes import Recipe, entry_recipe, recipe

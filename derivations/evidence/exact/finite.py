@@ -15,12 +15,6 @@ from .numbers import ONE, ZERO, Number, Truth, Undecided, Undefined, has_sign, m
 from .tails import Tail, between
 from .valuation import MEANINGS, Valuation, meaning, unfold
 
-FIXED_POINTS: dict[Op | None, Op] = {
-    mdp.BELLMAN: mdp.Q_STAR,
-    mdp.BELLMAN_V: mdp.V_STAR,
-    mdp.BELLMAN_POLICY: mdp.Q_VALUE,
-    mdp.BELLMAN_POLICY_V: mdp.V_VALUE,
-}
 _SIGNS = {ops.EQ: (0,), ops.LE: (-1, 0), ops.LT: (-1,), ops.GE: (0, 1), ops.GT: (1,)}
 
 
@@ -201,13 +195,13 @@ def _iterate(scope: Valuation, term: App) -> Value:
 
 def _high_iterate(scope: Valuation, step: Term, count: Tail) -> Value:
     """A Bellman operator is a contraction by γ, so its iterates close in on its fixed point."""
-    if step.op not in FIXED_POINTS:
+    if step.op not in mdp.FIXED_POINTS:
         raise Undecided("an iterate has no closed form")
     P, _, gamma, *policy = step.args
     contracts = all_of(*map(linear.STOCHASTIC, (P, *policy)), gamma >= 0, gamma < 1)
     if not scope.value(contracts):
         raise Undecided("an operator may not be a contraction")
-    fixed = scope.value(FIXED_POINTS[step.op](*step.args))
+    fixed = scope.value(mdp.FIXED_POINTS[step.op](*step.args))
     shrinking = numbers.power(scope.value(gamma), count)
 
     def iterated(start: Value) -> Value:

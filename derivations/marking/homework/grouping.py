@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...api.proving import prepare
+from ...api.search_jobs import prepare
 from ...runtime.options import Progress
 from ...runtime.workers import Done, Job, shared_pool
 from .assignment import Problem

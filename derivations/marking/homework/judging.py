@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 
-from ...api.proving import prepare, within_job
+from ...api.search_jobs import prepare, within_job
 from ...runtime.options import Progress
 from ...runtime.workers import Done, Job, Pool, shared_pool
 from ...verdicts.prose import capitalised

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ...api.proving import decide, prepare
+from ...api.proving import decide
+from ...api.search_jobs import prepare
 from ...runtime.errors import FalseKeyError, UsageError
 from ...runtime.workers import Done, Job, shared_pool
 from ...verdicts.verdict import Verdict

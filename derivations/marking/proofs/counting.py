@@ -29,12 +29,6 @@ _CONTINUOUS = (
     ops.MAX_OVER, linear.NORM_INF, linear.MAT_VEC, linear.MAT_MAT, mdp.STATE_MAX,
 )  # fmt: skip
 _ARITHMETIC = (ops.ADD, ops.SUB, ops.NEG, ops.MUL, ops.DIV, ops.FILL)
-_FIXED_POINTS = {
-    mdp.BELLMAN: mdp.Q_STAR,
-    mdp.BELLMAN_V: mdp.V_STAR,
-    mdp.BELLMAN_POLICY: mdp.Q_VALUE,
-    mdp.BELLMAN_POLICY_V: mdp.V_VALUE,
-}
 
 
 def _place(term: Term) -> tuple[Term, Term] | None:
@@ -181,7 +175,7 @@ class Limits:
         steady = bool(term.args) and counter not in term.args[-1].free
         entry = term.op is ops.APPLY and (
             (steady and term.args[1].sort.is_index)
-            or (term.args[0].op in _FIXED_POINTS and counter not in term.args[0].free)
+            or (term.args[0].op in mdp.FIXED_POINTS and counter not in term.args[0].free)
         )
         if (
             term.op in _CONTINUOUS
@@ -221,8 +215,8 @@ class Limits:
 def _guesses(term: Term) -> Iterator[Term]:
     """For γ^k, T^k V, a partial sum, and a term of value iteration."""
     head = term.args[0] if term.op is ops.APPLY else term
-    if head.op is ops.ITERATE and head.args[0].op in _FIXED_POINTS:
-        yield _FIXED_POINTS[head.args[0].op](*head.args[0].args)
+    if head.op is ops.ITERATE and head.args[0].op in mdp.FIXED_POINTS:
+        yield mdp.FIXED_POINTS[head.args[0].op](*head.args[0].args)
     elif term.op is ops.SUM_RANGE:
         yield ops.SERIES(term.args[0], term.args[2])
     elif head.sort.is_sequence and term.sort in (mdp.V.sort, mdp.Q.sort):

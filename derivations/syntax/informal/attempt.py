@@ -68,8 +68,9 @@ class Knowledge:
 class MisfitError(Exception):
     """This tree has no meaning, unless one of these decisions is changed."""
 
-    def __init__(self, tree: Tree, suspects: Sequence[Hashable], message: str) -> None:
-        self.tree, self.suspects, self.message = tree, suspects, message
+    def __init__(self, tree: Tree, suspects: Sequence[Hashable], error: SortError) -> None:
+        self.tree, self.suspects = tree, suspects
+        self.message, self.operation = str(error), error.operation
 
 
 class NoMeaningError(Exception):
@@ -119,7 +120,7 @@ class Attempt:
             self.opaque.append(tree)
             return self.unknown(tree, self.choose(tree, self.likely(want)))
         except SortError as error:
-            raise MisfitError(tree, self.consulted[start:], str(error)) from None
+            raise MisfitError(tree, self.consulted[start:], error) from None
         self.progress += 1
         return found
 

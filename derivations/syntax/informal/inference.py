@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from ...terms import INTEGER, Term, Var, conditions, ops
+from ...terms import INTEGER, Term, Var, conditions, linear, ops
 from ...terms.build import conjuncts
 from ..choices import Choices, each_way
 from ..faults import MAX_DEPTH, ReadError
@@ -99,7 +99,8 @@ def _is_misshapen(tree: Tree, misfit: MisfitError) -> bool:
     standard = all(
         x.value in _MODEL and {*x.marks} <= {"hat", "star"} and not x.below for x in names
     )
-    return standard and "mat_" in misfit.message and not any(x.kind == "call" for x in tree.walk())
+    product = misfit.operation in (linear.MAT_VEC, linear.MAT_MAT)
+    return standard and product and not any(x.kind == "call" for x in tree.walk())
 
 
 def _searched(tree: Tree, known: Knowledge, hopeless: frozenset[Tree], why: str) -> Understanding:
