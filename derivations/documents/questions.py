@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..syntax.informal import Understanding
 from ..syntax.informal.model_symbols import MEAN_REWARD
 from ..terms import Statement, Term, Var, mdp, ops, state, substitute
-from ..terms.build import eq, forall
+from ..terms.build import eq
 from ..terms.defaults import overridden
 from ..terms.standard import (
     NEXT_REWARD,
@@ -19,8 +19,8 @@ from ..terms.standard import (
     P_hat,
     R_max,
     delta,
+    deterministic,
     epsilon,
-    k,
     n,
     pi_hat_star,
     r_hat,
@@ -294,10 +294,8 @@ def _usual(
             and part.args[0].args[0] == variable
             for part in line.term.subterms()
         )
-        if variable.sort == mdp.pi.sort and not mixes:
-            found.append(_deterministic(variable))
-        if variable.sort.is_sequence and variable.sort.codomain == mdp.pi.sort:
-            found.append(forall(k, ops.IMPLIES(k >= 0, _deterministic(variable(k)))))
+        if variable.sort.is_sequence or not mixes:
+            found += deterministic(variable)
     return [*found, *(eq(variable(0), 0) for variable in _unstarted(free, filters))]
 
 
@@ -308,8 +306,3 @@ def _unstarted(free: frozenset[Var], filters: Sequence[Line]) -> Iterator[Var]:
         values = variable.sort.is_sequence and variable.sort.codomain in (mdp.Q.sort, mdp.V.sort)
         if values and len(recurrences) == 1 and counters(recurrences[0].term):
             yield variable
-
-
-def _deterministic(policy: Term) -> Term:
-    weight = policy(mdp.s, mdp.a)
-    return forall(mdp.s, forall(mdp.a, eq(weight * weight, weight)))

@@ -5,7 +5,7 @@ A variable's name is a base letter and then, joined by underscores, any of the d
 """
 
 from . import mdp
-from .build import all_of, forall, implies
+from .build import all_of, eq, forall, implies
 from .linear import STOCHASTIC
 from .mdp import A, P, Q, S, V, a, gamma, pi, r, s
 from .model import RANGES, Model, Quantity
@@ -62,3 +62,11 @@ def for_every(variable: Var, body: Term) -> Term:
     """For every value of the variable within its standard range, if it has one."""
     within = RANGES.get(variable)
     return forall(variable, implies(all_of(*within), body) if within else body)
+
+
+def deterministic(policies: Term) -> list[Term]:
+    """That a policy is deterministic, or each of a sequence of them. Of other things, nothing."""
+    if policies.sort == pi.sort:
+        return [forall(s, forall(a, eq(policies(s, a) * policies(s, a), policies(s, a))))]
+    each = deterministic(policies(k)) if policies.sort == sequence(pi.sort) else []
+    return [forall(k, implies(k >= 0, fact)) for fact in each]

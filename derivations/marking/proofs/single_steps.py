@@ -16,8 +16,8 @@ from ...syntax import Name, Reading
 from ...tactics.automatic import MODERATE, QUICK
 from ...tactics.prover import Effort
 from ...terms import INTEGER, Term, Var, mdp, ops
-from ...terms.build import eq, exists, forall
-from ...terms.standard import RANGES, k
+from ...terms.build import exists
+from ...terms.standard import RANGES, deterministic
 from . import weights
 from .cases import Cases
 from .counting import room_for_dots, telescopes
@@ -44,17 +44,6 @@ class StepState(NamedTuple):
     advice: str = ""  # how it is mended, or a remark on a step that holds
 
 
-def _deterministic(variable: Var) -> Iterator[Term]:
-    if variable.sort == mdp.pi.sort:
-        weight = variable(mdp.s, mdp.a)
-        yield forall(mdp.s, forall(mdp.a, eq(weight * weight, weight)))
-    elif variable.sort.is_sequence and variable.sort.codomain == mdp.pi.sort:
-        weight = variable(k)(mdp.s, mdp.a)
-        yield forall(
-            k, ops.IMPLIES(k >= 0, forall(mdp.s, forall(mdp.a, eq(weight * weight, weight))))
-        )
-
-
 class Judge:
     def __init__(self, argument: Argument, sizer: Sizer) -> None:
         self.argument, self.sizer = argument, sizer
@@ -73,7 +62,7 @@ class Judge:
         found += room_for_dots(step.term) if step.elided and step.term.op in ops.RELATIONS else []
         free = step.term.free.union(*(fact.free for fact in found))
         policies = sorted(free, key=str) if self.argument.deterministic else []
-        return [*found, *(x for v in policies for x in _deterministic(v))]
+        return [*found, *(x for v in policies for x in deterministic(v))]
 
     def counterexample(
         self, step: Step, effort: Literal["quick", "thorough"] = "quick"
