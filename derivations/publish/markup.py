@@ -138,11 +138,10 @@ class Manuscript:
         front = FRONT_MATTER.match(source.text)
         self.header = self._header(front[1]) if front else {}
         start = front.end() if front else 0
-        text = re.sub(
-            "[\ue000\ue001]", " ", "\n" * start + with_typed_headings(source.text[start:])
-        )
+        text = re.sub("[\ue000\ue001]", " ", "\n" * start + source.text[start:])
+        marked = with_typed_headings(_TAKEN_OUT.sub(self._hold, text))
         parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
-        tokens = parser.enable(["table", "smartquotes"]).parse(_TAKEN_OUT.sub(self._hold, text))
+        tokens = parser.enable(["table", "smartquotes"]).parse(marked)
         self._place = f"{source.name}:1"
         self.elements = self._elements(SyntaxTreeNode(tokens).children)
 

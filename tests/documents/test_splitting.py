@@ -247,3 +247,23 @@ def test_of_a_link_only_the_words_are_prose():
     prose = " ".join(piece.text for piece in pieces if isinstance(piece, Prose))
     assert prose.split() == ["See", "the", "-step", "bound,", "and", "."]
     assert [relation.text for relation in relations(pieces)] == ["f[1](x) = 2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Rewards lie in [0, 1](we assume that they are costs).",
+        "The discount is in (0,1](episodes may be undiscounted).",
+        "Rewards lie in [0,1](costs).",
+        "This is in [Puterman](Theorem 6.2).",
+        "The mean E[X](s) is finite.",
+    ],
+)
+def test_a_remark_after_square_brackets_is_no_link(text):
+    assert [piece.text for piece in split(text, "markdown")] == [text]
+
+
+def test_a_formula_or_a_comment_after_square_brackets_is_read():
+    assert links(r"[1](\[a=b/2\])", "markdown") == links(r"\[a=b/2\]", "markdown") != []
+    pieces = split("[1](<!-- derive: skip -->) $$a = b$$", "markdown")
+    assert any(isinstance(piece, Directive) for piece in pieces)

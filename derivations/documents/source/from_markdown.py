@@ -22,7 +22,8 @@ from .tokens import Source, directive, tokenise
 _MYST_BLOCK = re.compile(r"\{(?:prf:(\w+)|(note|admonition|tip|important|warning|exercise))\}")
 _QUOTE = re.compile(r"^[ \t]*(?:>[ \t]?)+", re.MULTILINE)
 _IN_PARAGRAPH = r"(?:(?!\n[ \t]*\n).)"
-_TARGET = r"\]\([^()$\n]{0,2000}\)"  # of a link
+# Of a link: an address, with no space in it, and perhaps a title. Other brackets hold prose.
+_TARGET = r"""\]\((?=[^\s()]{0,2000}[./#])[^\s()$\\<]{1,2000}(?:[ ]"[^"$\\\n]{0,500}")?\)"""
 _EVENT = re.compile(
     rf"""
     (?P<comment> <!--(?P<remark>.*?)(?:-->|\Z) )
